@@ -1,0 +1,48 @@
+//! The command line: arguments in, text or JSON out.
+
+mod cases;
+mod input;
+mod output;
+mod rules;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A play-by-mail turn processor: one daemon, one mailbox, many games.
+#[derive(Parser)]
+#[command(name = "turnpost", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// The games, and their manuals
+    #[command(subcommand)]
+    Rules(rules::Command),
+    /// Run rule cases
+    Cases(cases::Args),
+    /// Let bots play with no mail, for balance
+    Simulate(simulate::Args),
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("turnpost: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match cli.command {
+        Command::Rules(command) => rules::run(command),
+        Command::Cases(args) => cases::run(args),
+        Command::Simulate(args) => simulate::run(args),
+    }
+}

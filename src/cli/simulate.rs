@@ -1,0 +1,89 @@
+//! `turnpost simulate`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Error, Result};
+use serde::Serialize;
+
+use super::input;
+use super::output::say;
+use crate::engine::play::{self, Played};
+use crate::engine::{Ruleset, Seat};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "ID")]
+    rules: String,
+    #[arg(long, value_name = "N")]
+    games: u64,
+    /// How many bots play [default: the game's usual number]
+    #[arg(long, value_name = "N")]
+    seats: Option<usize>,
+    /// The same seed gives the same games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// House rules to try
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Tally {
+    games: u64,
+    finished: u64,
+    steps: u64,
+    seconds: f64,
+    wins: BTreeMap<Seat, u64>,
+}
+
+impl Tally {
+    fn count(&mut self, played: Played) {
+        self.games += 1;
+        self.finished += u64::from(played.winners.is_some());
+        self.steps += u64::from(played.steps);
+        for winner in played.winners.into_iter().flatten() {
+            *self.wins.entry(winner).or_default() += 1;
+        }
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut rulebook = input::rulebook(&args.rules)?;
+    if let Some(path) = &args.settings {
+        rulebook.amend(input::toml(path)?).map_err(Error::msg)?;
+    }
+    let tally = simulate(&rulebook.open().map_err(Error::msg)?, &args).map_err(Error::msg)?;
+    if args.json {
+        say!("{}", serde_json::to_string(&tally)?);
+        return Ok(());
+    }
+    say!("{} of {} games finished, in {} steps and {:.2} s.", tally.finished, tally.games, tally.steps, tally.seconds);
+    for (seat, wins) in &tally.wins {
+        say!("{seat:12} {wins:6} wins {:5.1}%", 100.0 * *wins as f64 / tally.games as f64);
+    }
+    Ok(())
+}
+
+fn simulate(rules: &Arc<dyn Ruleset>, args: &Args) -> Result<Tally, String> {
+    let started = Instant::now();
+    let seats = args.seats.unwrap_or(rules.about().usual_seats);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut tally = Tally::default();
+    std::thread::scope(|scope| {
+        let (results, played) = std::sync::mpsc::sync_channel(64);
+        for core in 0..cores as u64 {
+            let results = results.clone();
+            let numbers = (core..args.games).step_by(cores).map(|game| args.seed.rotate_left(32) ^ game);
+            let mut games = numbers.map(move |number| play::game(rules, seats, number));
+            scope.spawn(move || games.try_for_each(|game| results.send(game)));
+        }
+        drop(results);
+        played.into_iter().try_for_each(|game| game.map(|game| tally.count(game)))
+    })?;
+    Ok(Tally { seconds: started.elapsed().as_secs_f64(), ..tally })
+}

@@ -1,0 +1,175 @@
+//! What every game must do, tried on whole games between its bots.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use serde_json::{Value, json};
+
+use super::facts::{self, Change};
+use super::{BotRng, Checked, Dice, Filed, Filing, Outlook, Ruleset, Seat, Seed, Table, Verdict, Viewer, play};
+
+const MOST_STEPS: usize = 5_000;
+/// Secrets are changed at about this many steps of each game, to keep the test quick.
+const PROBED_STEPS: usize = 12;
+const PROBES_A_VIEWER: usize = 10;
+
+/// One step of a game between bots.
+pub struct Moment {
+    pub before: Box<dyn Table>,
+    pub filing: Filing,
+    pub seed: Seed,
+}
+
+/// Plays a game, and gives each step and the table at the end.
+pub fn record(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> (Vec<Moment>, Box<dyn Table>) {
+    let rng = &mut BotRng::seed_from_u64(number);
+    let entrants = play::entrants(&**rules, seats, rng);
+    let (mut table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(rng))).unwrap();
+    let mut moments = Vec::new();
+    while table.winners().is_none() {
+        assert!(moments.len() < MOST_STEPS, "game {number} does not end");
+        let moment = Moment { before: table.fork(), filing: play::orders(&*table, rng), seed: Seed::draw(rng) };
+        table.advance(&moment.filing, &mut Dice::seeded(moment.seed)).unwrap();
+        moments.push(moment);
+    }
+    (moments, table)
+}
+
+pub fn holds(rules: &Arc<dyn Ruleset>) {
+    let about = rules.about();
+    for (number, seats) in (1..).zip([*about.seats.start(), about.usual_seats]) {
+        let (moments, last) = record(rules, seats, number);
+        assert!(last.step().awaiting.is_empty(), "a game that is over awaits nobody");
+        let after = moments.iter().skip(1).map(|moment| &moment.before).chain([&last]);
+        for (moment, after) in moments.iter().zip(after) {
+            replays_from_a_save(rules, moment, &**after);
+        }
+        let rng = &mut BotRng::seed_from_u64(number);
+        let lines: Vec<&Filed> = moments.iter().flat_map(|moment| moment.filing.values().flatten()).collect();
+        for moment in moments.iter().step_by(moments.len().div_ceil(PROBED_STEPS)) {
+            let tries: Vec<String> = lines.sample(rng, 12).map(|order| order.line.clone()).collect();
+            examples_are_legal(&*moment.before);
+            keeps_secrets(&*moment.before, &moments, &tries, rng);
+        }
+        ends_in_silence_with_a_seat_removed(moments[moments.len() / 2].before.fork(), rng);
+    }
+}
+
+/// The orders that the bots never sent, in games of the usual size.
+pub fn unused_forms(rules: &Arc<dyn Ruleset>, games: u64) -> Vec<String> {
+    let mut unused: BTreeSet<String> = rules.grammar().forms().map(|form| form.id.clone()).collect();
+    for number in 0..games {
+        for moment in record(rules, rules.about().usual_seats, number).0 {
+            for order in moment.filing.values().flatten() {
+                unused.remove(&moment.before.form_of(&order.line).unwrap());
+            }
+        }
+        if unused.is_empty() {
+            break;
+        }
+    }
+    unused.into_iter().collect()
+}
+
+fn all_accepted(table: &dyn Table, seat: &Seat, lines: &[String]) {
+    let checked = table.check(seat, lines);
+    let refused: Vec<_> = checked.lines.iter().filter(|(_, verdict)| matches!(verdict, Verdict::Refused(_))).collect();
+    assert!(refused.is_empty(), "{}: {seat}: {refused:?}", table.step().title);
+    assert_eq!(checked.lines.len(), lines.len(), "one verdict for each order");
+    assert_eq!(table.read(lines).orders(), checked.accepted(), "a mail of these lines must read as these orders");
+    assert_eq!(table.check(seat, &checked.accepted()), checked, "canonical orders must mean the same");
+}
+
+fn replays_from_a_save(rules: &Arc<dyn Ruleset>, moment: &Moment, after: &dyn Table) {
+    let mut loaded = rules.clone().load(&moment.before.save()).unwrap();
+    for (seat, orders) in &moment.filing {
+        all_accepted(&*loaded, seat, &Filed::lines(orders));
+    }
+    let mut dice = Dice::seeded(moment.seed);
+    let events = loaded.resolve(&moment.filing, &mut dice).unwrap().events;
+    assert_eq!(loaded.save(), after.save(), "{} differs when replayed", moment.before.step().title);
+    for event in events {
+        assert!(!event.story.text.is_empty() && !event.detail.is_null(), "untold: {event:?}");
+    }
+    let mut labels = BTreeSet::new();
+    for roll in dice.into_rolls() {
+        assert!(labels.insert(roll.label.clone()), "two dice are labelled {}", roll.label);
+    }
+}
+
+fn examples_are_legal(table: &dyn Table) {
+    for seat in table.step().awaiting {
+        let briefing = table.outlook(&Viewer::of(&seat)).briefing;
+        assert!(!briefing.wanted.is_empty() && !briefing.examples.is_empty(), "{seat} is not told what to do");
+        all_accepted(table, &seat, &briefing.examples);
+    }
+}
+
+/// All that reports, reminders and receipts for this viewer are made from.
+fn seen(table: &dyn Table, viewer: &Viewer, tries: &[String]) -> (Outlook, Vec<Checked>) {
+    let misspelt: Vec<String> = tries.iter().map(|line| format!("{line}x")).collect();
+    let messages = tries.chunks(1).chain([tries, &misspelt]);
+    let receipts = viewer.seat().map(|seat| messages.map(|lines| table.check(seat, lines)).collect());
+    (table.outlook(viewer), receipts.unwrap_or_default())
+}
+
+/// Changes facts that a viewer may not know, and requires that nothing for that viewer changes.
+fn keeps_secrets(table: &dyn Table, moments: &[Moment], tries: &[String], rng: &mut BotRng) {
+    let everything = table.facts(&Viewer::Gm);
+    let elsewhen = moments.choose(rng).unwrap().before.facts(&Viewer::Gm);
+    let seat = table.seats().choose(rng).unwrap().clone();
+    for viewer in [Viewer::Public, Viewer::Seat(seat)] {
+        let known = table.facts(&viewer);
+        let mut secrets = facts::leaves(&everything);
+        secrets.retain(|(path, _)| facts::get(&known, path).is_none());
+        secrets.shuffle(rng);
+        let expected = seen(table, &viewer, tries);
+        let mut other = table.fork();
+        let mut changed = Vec::new();
+        for (path, value) in secrets.into_iter().take(PROBES_A_VIEWER * 4) {
+            let change = Change { value: another(&path, value, &elsewhen, rng), path };
+            let mut trial = other.fork();
+            // A change that shows in what the viewer may know was no secret.
+            if trial.set(std::slice::from_ref(&change)).is_ok() && trial.facts(&viewer) == known {
+                other = trial;
+                changed.push(change);
+            }
+        }
+        assert!(
+            seen(&*other, &viewer, tries) == expected,
+            "{viewer:?} can tell that one of these changed: {changed:?}"
+        );
+        assert_eq!(other.standings(), table.standings(), "the standings betray one of {changed:?}");
+        assert_eq!(other.step(), table.step(), "the open step betrays one of {changed:?}");
+    }
+}
+
+/// A different value that the fact could well have.
+fn another(path: &str, value: &Value, elsewhen: &Value, rng: &mut BotRng) -> Value {
+    let name = path.rsplit('.').next();
+    let mut peers = facts::leaves(elsewhen);
+    peers.retain(|(other, peer)| other.rsplit('.').next() == name && *peer != value);
+    match (value, peers.choose(rng)) {
+        (Value::Bool(flag), _) => json!(!flag),
+        (_, Some((_, peer))) => (*peer).clone(),
+        (Value::Number(number), None) => json!(number.as_i64().unwrap_or(0) + 1),
+        (Value::Array(items), None) => items.iter().rev().cloned().collect(),
+        (_, None) => json!(""),
+    }
+}
+
+fn ends_in_silence_with_a_seat_removed(mut table: Box<dyn Table>, rng: &mut BotRng) {
+    let seat = table.seats().choose(rng).unwrap().clone();
+    table.remove(&seat);
+    for _ in 0..MOST_STEPS {
+        if let Some(winners) = table.winners() {
+            assert!(!winners.contains(&seat), "a removed seat cannot win");
+            return;
+        }
+        table.advance(&Filing::new(), &mut Dice::seeded(Seed::draw(rng))).unwrap();
+        assert!(!table.step().awaiting.contains(&seat), "a removed seat is not awaited");
+    }
+    panic!("a game of silent seats does not end");
+}

@@ -1,0 +1,197 @@
+//! Matches words against patterns, and explains the attempt that got furthest.
+
+use super::pattern::{Kind, Piece, Slot, Spelling, flag};
+use super::token::Token;
+use super::{Entry, Grammar, Parsed, Vocabulary};
+use crate::engine::words;
+
+const LARGEST_NUMBER: u32 = 1_000_000;
+/// A name is at most this many words.
+const LONGEST_NAME: usize = 8;
+/// A list is at most this many names, which also bounds the matcher's depth.
+const LONGEST_LIST: usize = 200;
+
+pub enum Failure {
+    NoVerb,
+    Faulty(String),
+}
+
+#[derive(Clone, Copy)]
+enum Wanted<'g> {
+    Slot(&'g Slot),
+    Word,
+    Colon,
+    End,
+}
+
+/// What is left to match: a stack that lives in the callers' frames, so that backtracking costs nothing.
+#[derive(Clone, Copy)]
+enum Rest<'g, 'r> {
+    End,
+    Pieces(&'g [Piece], &'r Rest<'g, 'r>),
+    /// Options, with a bit set for each that has been given.
+    Options(&'g [Vec<Piece>], u64, &'r Rest<'g, 'r>),
+    More(&'g Slot, &'r Rest<'g, 'r>),
+}
+
+struct Matcher<'g, 'l> {
+    line: &'l str,
+    tokens: &'l [Token<'l>],
+    vocabulary: &'l Vocabulary,
+    args: Vec<(&'g str, String)>,
+    entry: Option<&'g Entry>,
+    furthest: usize,
+    wanted: Vec<(&'g Entry, Wanted<'g>)>,
+}
+
+pub fn best<'g>(
+    grammar: &'g Grammar,
+    line: &str,
+    tokens: &[Token],
+    vocabulary: &Vocabulary,
+) -> Result<Parsed<'g>, Failure> {
+    let mut matcher =
+        Matcher { line, tokens, vocabulary, args: Vec::new(), entry: None, furthest: 0, wanted: Vec::new() };
+    for entry in &grammar.entries {
+        matcher.entry = Some(entry);
+        if entry.patterns.iter().any(|pattern| matcher.matches(Rest::Pieces(&pattern.pieces, &Rest::End), 0)) {
+            let canonical = entry.patterns.first().map(|pattern| pattern.canonical(&matcher.args)).unwrap_or_default();
+            return Ok(Parsed { form: &entry.form.id, args: matcher.args, canonical });
+        }
+    }
+    Err(if matcher.furthest == 0 { Failure::NoVerb } else { Failure::Faulty(matcher.explain()) })
+}
+
+impl<'g> Matcher<'g, '_> {
+    fn matches(&mut self, rest: Rest<'g, '_>, at: usize) -> bool {
+        match rest {
+            Rest::End => at == self.tokens.len() || self.miss(at, Wanted::End),
+            Rest::Pieces([], rest) => self.matches(*rest, at),
+            Rest::Pieces([piece, pieces @ ..], rest) => self.piece(piece, &Rest::Pieces(pieces, rest), at),
+            Rest::More(slot, rest) => {
+                self.matches(*rest, at) || (self.args.len() < LONGEST_LIST && self.slot(slot, rest, at))
+            }
+            Rest::Options(options, given, rest) => {
+                self.matches(*rest, at)
+                    || (0..64).zip(options).filter(|(bit, _)| given >> bit & 1 == 0).any(|(bit, option)| {
+                        let others = Rest::Options(options, given | 1 << bit, rest);
+                        let rest = Rest::Pieces(option, &others);
+                        match flag(option) {
+                            Some(name) => self.with(name, name.into(), rest, at),
+                            None => self.matches(rest, at),
+                        }
+                    })
+            }
+        }
+    }
+
+    fn piece(&mut self, piece: &'g Piece, rest: &Rest<'g, '_>, at: usize) -> bool {
+        match piece {
+            Piece::Word(word) => match self.spelt(&word.spellings, at) {
+                Some((_, next)) => self.matches(*rest, next),
+                None => self.miss(at, Wanted::Word),
+            },
+            Piece::Colon if self.tokens.get(at).is_some_and(|token| token.after_colon) => self.matches(*rest, at),
+            Piece::Colon => self.miss(at, Wanted::Colon),
+            Piece::Options(options) => self.matches(Rest::Options(options, 0, rest), at),
+            Piece::Slot(slot) => self.slot(slot, rest, at),
+        }
+    }
+
+    fn slot(&mut self, slot: &'g Slot, rest: &Rest<'g, '_>, at: usize) -> bool {
+        let rest = if slot.repeats { Rest::More(slot, rest) } else { *rest };
+        let values = self.values(&slot.kind, at);
+        if values.is_empty() {
+            return self.miss(at, Wanted::Slot(slot));
+        }
+        values.into_iter().rev().any(|(value, next)| self.with(&slot.name, value, rest, next))
+    }
+
+    fn with(&mut self, name: &'g str, value: String, rest: Rest<'g, '_>, at: usize) -> bool {
+        self.args.push((name, value));
+        let matched = self.matches(rest, at);
+        if !matched {
+            self.args.pop();
+        }
+        matched
+    }
+
+    /// Each value that a slot could take here, shortest first, with the position after it.
+    fn values(&self, kind: &Kind, at: usize) -> Vec<(String, usize)> {
+        let Some(token) = self.tokens.get(at) else {
+            return Vec::new();
+        };
+        let value = match kind {
+            Kind::Name(kind) if self.vocabulary.spellings(kind).is_some() => return self.names(kind, at),
+            Kind::Name(_) => Some((token.text.into(), at + 1)),
+            Kind::Choice(choices) => self.spelt(choices, at).map(|(text, next)| (text.into(), next)),
+            Kind::Amount if token.key == "all" => Some(("all".into(), at + 1)),
+            Kind::Number | Kind::Amount => {
+                let number = token.text.trim_start_matches('$').parse::<u32>().ok();
+                number.filter(|number| *number <= LARGEST_NUMBER).map(|number| (number.to_string(), at + 1))
+            }
+            Kind::Line | Kind::Text => Some((self.line[token.start..].trim().into(), self.tokens.len())),
+        };
+        value.into_iter().collect()
+    }
+
+    fn names(&self, kind: &str, at: usize) -> Vec<(String, usize)> {
+        let known = self.vocabulary.spellings(kind);
+        let mut key = String::new();
+        let name = |(next, token): (usize, &Token)| {
+            key.push_str(&token.key);
+            Some((known?.get(&key)?.clone(), next))
+        };
+        (at + 1..).zip(self.tokens.iter().skip(at).take(LONGEST_NAME)).filter_map(name).collect()
+    }
+
+    /// The spelling that the next words make up, as "tip off" does `tip-off`.
+    fn spelt<'s>(&self, spellings: &'s [Spelling], at: usize) -> Option<(&'s str, usize)> {
+        spellings.iter().find_map(|spelling| {
+            let (mut left, mut next) = (spelling.key.as_str(), at);
+            while !left.is_empty() {
+                left = left.strip_prefix(&self.tokens.get(next)?.key)?;
+                next += 1;
+            }
+            Some((spelling.text.as_str(), next))
+        })
+    }
+
+    fn miss(&mut self, at: usize, wanted: Wanted<'g>) -> bool {
+        if at > self.furthest {
+            self.furthest = at;
+            self.wanted.clear();
+        }
+        if at == self.furthest && at > 0 {
+            self.wanted.extend(self.entry.map(|entry| (entry, wanted)));
+        }
+        false
+    }
+
+    fn explain(&self) -> String {
+        let mut usages: Vec<String> = self.wanted.iter().map(|(entry, _)| entry.usage()).collect();
+        usages.dedup();
+        let write = format!("Write: {}", words::either(usages));
+        let slot = self.wanted.iter().find_map(|(_, wanted)| match wanted {
+            Wanted::Slot(slot) => Some(&slot.kind),
+            _ => None,
+        });
+        let Some(token) = self.tokens.get(self.furthest) else {
+            return match slot {
+                Some(Kind::Name(kind)) => format!("The {kind} is missing. {write}"),
+                Some(Kind::Number | Kind::Amount) => format!("A number is missing. {write}"),
+                _ => format!("Something is missing. {write}"),
+            };
+        };
+        let typed = token.text;
+        match slot {
+            Some(Kind::Name(kind)) => words::unknown(kind, typed, self.vocabulary.names(kind)),
+            Some(Kind::Choice(choices)) => words::unknown("choice", typed, choices.iter().map(|choice| &*choice.text)),
+            Some(Kind::Number | Kind::Amount) => format!("'{typed}' is not a whole number up to a million. {write}"),
+            _ if self.wanted.iter().any(|(_, wanted)| matches!(wanted, Wanted::Colon)) => {
+                format!("'{typed}' does not belong there, and your own words go after a colon. {write}")
+            }
+            _ => format!("'{typed}' does not belong there. {write}"),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Compiles the patterns in a table of orders, and writes them out again.
+
+use std::iter::Peekable;
+
+use super::fold;
+
+pub struct Pattern {
+    pub pieces: Vec<Piece>,
+}
+
+pub enum Piece {
+    Word(Word),
+    Slot(Slot),
+    /// Free text must follow a colon here.
+    Colon,
+    /// Adjacent options, in canonical order.
+    Options(Vec<Vec<Piece>>),
+}
+
+pub struct Word {
+    pub spellings: Vec<Spelling>,
+    /// Joined to the next piece by `=`.
+    pub assigns: bool,
+}
+
+pub struct Spelling {
+    pub text: String,
+    pub key: String,
+}
+
+pub struct Slot {
+    pub name: String,
+    pub kind: Kind,
+    pub repeats: bool,
+}
+
+pub enum Kind {
+    Name(String),
+    Choice(Vec<Spelling>),
+    Number,
+    Amount,
+    Line,
+    Text,
+}
+
+impl Word {
+    pub fn canonical(&self) -> &str {
+        self.spellings.first().map_or("", |spelling| &spelling.text)
+    }
+}
+
+/// The name under which an option with no slot is recorded.
+pub fn flag(option: &[Piece]) -> Option<&str> {
+    match option.first() {
+        Some(Piece::Word(word)) if option.iter().all(|piece| matches!(piece, Piece::Word(_))) => Some(word.canonical()),
+        _ => None,
+    }
+}
+
+impl Pattern {
+    pub fn compile(text: &str) -> Result<Self, String> {
+        let spaced = text.replace('[', " [ ").replace(']', " ] ").replace('=', "= ").replace(">:", "> :");
+        let mut parts = spaced.split_whitespace().peekable();
+        let pieces = sequence(&mut parts)?;
+        match (parts.next(), pieces.first()) {
+            (Some(_), _) => Err("has a ] too many".into()),
+            (None, Some(Piece::Word(_))) => Ok(Self { pieces }),
+            (None, _) => Err("must start with its verb".into()),
+        }
+    }
+
+    pub fn verbs(&self) -> impl Iterator<Item = &str> {
+        let spellings = match self.pieces.first() {
+            Some(Piece::Word(verb)) => verb.spellings.as_slice(),
+            _ => &[],
+        };
+        spellings.iter().map(|spelling| spelling.text.as_str())
+    }
+
+    /// Whether its free text runs on over the following lines.
+    pub fn runs_on(&self) -> bool {
+        matches!(self.pieces.last(), Some(Piece::Slot(Slot { kind: Kind::Text, .. })))
+    }
+
+    pub fn usage(&self) -> String {
+        usage(&self.pieces)
+    }
+
+    pub fn canonical(&self, args: &[(&str, String)]) -> String {
+        let mut line = String::new();
+        write(&self.pieces, args, &mut line);
+        line
+    }
+}
+
+fn sequence<'a>(parts: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Vec<Piece>, String> {
+    let mut pieces = Vec::new();
+    while let Some(part) = parts.next_if(|part| *part != "]") {
+        if part != "[" {
+            pieces.push(piece(part)?);
+            continue;
+        }
+        let option = sequence(parts)?;
+        if parts.next().is_none() || !matches!(option.first(), Some(Piece::Word(_) | Piece::Slot(_))) {
+            return Err("has a [ that is empty or never closed".into());
+        }
+        match pieces.last_mut() {
+            Some(Piece::Options(options)) => options.push(option),
+            _ => pieces.push(Piece::Options(vec![option])),
+        }
+    }
+    Ok(pieces)
+}
+
+fn spellings(text: &str) -> Vec<Spelling> {
+    text.split('|').map(|text| Spelling { text: text.into(), key: fold(text) }).collect()
+}
+
+fn piece(part: &str) -> Result<Piece, String> {
+    if part == ":" {
+        return Ok(Piece::Colon);
+    }
+    let Some(slot) = part.strip_prefix('<') else {
+        return Ok(Piece::Word(Word {
+            spellings: spellings(part.trim_end_matches('=')),
+            assigns: part.ends_with('='),
+        }));
+    };
+    let inside = slot.trim_end_matches("...").strip_suffix('>').ok_or("has a < that is never closed")?;
+    let (name, kind) = inside.split_once(':').unwrap_or((inside, inside));
+    let kind = match kind {
+        "number" => Kind::Number,
+        "amount" => Kind::Amount,
+        "line" => Kind::Line,
+        "text" => Kind::Text,
+        choice if choice.contains('|') => Kind::Choice(spellings(choice)),
+        kind => Kind::Name(kind.into()),
+    };
+    Ok(Piece::Slot(Slot { name: name.into(), kind, repeats: slot.ends_with("...") }))
+}
+
+fn append(line: &mut String, word: &str) {
+    if !line.is_empty() && !line.ends_with('=') {
+        line.push(' ');
+    }
+    line.push_str(word);
+}
+
+fn append_word(line: &mut String, word: &Word) {
+    append(line, word.canonical());
+    line.extend(word.assigns.then_some('='));
+}
+
+fn usage(pieces: &[Piece]) -> String {
+    let mut line = String::new();
+    for piece in pieces {
+        match piece {
+            Piece::Word(word) => append_word(&mut line, word),
+            Piece::Colon => line.push(':'),
+            Piece::Options(options) => {
+                options.iter().for_each(|option| append(&mut line, &format!("[{}]", usage(option))))
+            }
+            Piece::Slot(slot) => {
+                let shown = match &slot.kind {
+                    Kind::Number | Kind::Amount => "N".into(),
+                    Kind::Choice(choices) => choices.iter().map(|choice| &*choice.text).collect::<Vec<_>>().join("/"),
+                    Kind::Name(_) | Kind::Line | Kind::Text => slot.name.to_uppercase(),
+                };
+                append(&mut line, &shown);
+                line.extend(slot.repeats.then_some("..."));
+            }
+        }
+    }
+    line
+}
+
+fn given(option: &[Piece], args: &[(&str, String)]) -> bool {
+    let has = |wanted: &str| args.iter().any(|(name, _)| *name == wanted);
+    flag(option).is_some_and(has) || option.iter().any(|piece| matches!(piece, Piece::Slot(slot) if has(&slot.name)))
+}
+
+fn write(pieces: &[Piece], args: &[(&str, String)], line: &mut String) {
+    for piece in pieces {
+        match piece {
+            Piece::Word(word) => append_word(line, word),
+            Piece::Colon => line.push(':'),
+            Piece::Slot(slot) => {
+                args.iter().filter(|(name, _)| *name == slot.name).for_each(|(_, value)| append(line, value));
+            }
+            Piece::Options(options) => {
+                options.iter().filter(|option| given(option, args)).for_each(|option| write(option, args, line));
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What every game is built from. No I/O and no clock: a step is a pure function of state, orders and dice.
+
+pub mod board;
+pub mod cases;
+#[cfg(test)]
+pub mod contract;
+mod dice;
+mod event;
+pub mod facts;
+pub mod grammar;
+mod join;
+mod orders;
+pub mod play;
+mod rules;
+mod seat;
+pub mod settings;
+mod step;
+mod table;
+pub mod words;
+
+pub use dice::{Dice, Roll, Seed};
+pub use event::{Audience, Event, Log, Story};
+pub use join::{Entrant, JoinOption, Options};
+pub use orders::{Checked, Filed, Filing, Numbered, Orders, Review, Verdict};
+pub use rules::{About, BotRng, Rules, Secrecy};
+pub use seat::{Seat, Viewer};
+pub use step::{Briefing, Close, Mailing, Question, Standing, Step};
+pub use table::{Outlook, Resolution, Ruleset, Table, host};

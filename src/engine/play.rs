@@ -1,0 +1,55 @@
+//! Bots at a table, with no mail.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+
+use super::{BotRng, Dice, Entrant, Filed, Filing, Ruleset, Seat, Seed, Table};
+
+/// No game's bots come near this; a GM's script that does has no end.
+const MOST_STEPS: u32 = 20_000;
+
+const BOT_NAMES: [&str; 13] = [
+    "red", "blue", "green", "yellow", "orange", "silver", "white", "amber", "coral", "indigo", "jade", "olive",
+    "violet",
+];
+
+pub fn entrants(rules: &dyn Ruleset, seats: usize, rng: &mut BotRng) -> Vec<Entrant> {
+    let mut seated = Vec::new();
+    // One more than there is room for is enough to be refused.
+    for index in 0..seats.min(rules.about().seats.end().saturating_add(1)) {
+        let name = BOT_NAMES.get(index).map_or_else(|| format!("bot{}", index + 1), |name| (*name).into());
+        let options = rules.bot_options(&seated, rng);
+        seated.push(Entrant { seat: Seat::new(&name), options });
+    }
+    seated
+}
+
+/// What the bots would send for everyone whom the open step awaits.
+pub fn orders(table: &dyn Table, rng: &mut BotRng) -> Filing {
+    let file = |seat: Seat| {
+        let filed = Filed::in_order(table.bot(&seat, rng));
+        (seat, filed)
+    };
+    table.step().awaiting.into_iter().map(file).collect()
+}
+
+pub struct Played {
+    pub steps: u32,
+    /// `None` if it never ended.
+    pub winners: Option<Vec<Seat>>,
+}
+
+/// Plays one whole game. The same number gives the same game.
+pub fn game(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> Result<Played, String> {
+    let rng = &mut BotRng::seed_from_u64(number);
+    let entrants = entrants(&**rules, seats, rng);
+    let (mut table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(rng)))?;
+    let mut steps = 0;
+    while table.winners().is_none() && steps < MOST_STEPS {
+        let filing = orders(&*table, rng);
+        table.advance(&filing, &mut Dice::seeded(Seed::draw(rng)))?;
+        steps += 1;
+    }
+    Ok(Played { steps, winners: table.winners() })
+}

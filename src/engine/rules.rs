@@ -1,0 +1,157 @@
+//! The trait that a game implements.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::board::Board;
+use super::facts::{self, Change};
+use super::grammar::{Form, Parsed, Vocabulary};
+use super::{
+    Briefing, Dice, Entrant, JoinOption, Log, Mailing, Options, Orders, Review, Seat, Standing, Step, Story, Viewer,
+};
+
+pub type BotRng = rand::rngs::ChaCha8Rng;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct About {
+    pub id: String,
+    pub title: String,
+    /// One sentence, for lists.
+    pub summary: String,
+    /// Raised whenever a change to the code can change a step's result, so that `verify` knows what it can replay.
+    pub version: u32,
+    pub seats: RangeInclusive<usize>,
+    /// How many bots sit down in a demonstration.
+    pub usual_seats: usize,
+    /// The default for `game new --schedule`, such as "friday 18:00".
+    pub schedule: String,
+    /// The default for `game new --timezone`, such as "UTC".
+    pub timezone: String,
+    pub secrecy: Secrecy,
+    pub join_options: Vec<JoinOption>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Secrecy {
+    /// Dice can betray nothing: a step's seed is revealed with its digest.
+    Open,
+    /// Seeds are revealed when the game ends.
+    Hidden,
+}
+
+/// A game's rules under one set of settings.
+///
+/// Errors and refusals are sentences for players and GMs to read. No method may panic, whatever facts a GM has set.
+pub trait Rules: Send + Sync + 'static {
+    type State: Clone + Serialize + DeserializeOwned + Send + Sync;
+    type Order;
+    type Event: Serialize;
+    /// All that one viewer may know, arranged for templates and bots. Neither ever sees the state.
+    type View: Serialize;
+
+    fn about(&self) -> About;
+
+    /// The players' manual, in Markdown. The line `<!-- orders -->` stands for the table of orders.
+    fn manual(&self) -> String;
+
+    /// The table of orders.
+    fn forms(&self) -> Vec<Form>;
+
+    /// The names that orders may use. With no state there are no seats yet: leave out the kinds that need them.
+    /// Suggestions come from here, so it must hold no secret, and playing a step must not change it.
+    fn vocabulary(&self, state: Option<&Self::State>) -> Vocabulary;
+
+    /// Types a line that the grammar matched, refusing what no state could allow.
+    fn order(&self, parsed: &Parsed) -> Result<Self::Order, String>;
+
+    /// Whether these seats, in the order that they joined, can play together. More may yet join.
+    fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
+
+    /// Sets up for entrants that were admitted, and opens the first step.
+    fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Self::Event>) -> Result<Self::State, String>;
+
+    fn seats(&self, state: &Self::State) -> Vec<Seat>;
+
+    /// The open step. Once the game is over it awaits nobody.
+    fn step(&self, state: &Self::State) -> Step;
+
+    /// `Some` once the game is over, even if nobody won.
+    fn winners(&self, state: &Self::State) -> Option<Vec<Seat>>;
+
+    /// Judges one seat's orders in the order written, on what that seat may know. A refused order counts for
+    /// nothing. It runs on receipt and again just before [`Rules::resolve`]. `seat` may be [`Seat::gm`].
+    fn check(&self, state: &Self::State, seat: &Seat, orders: &[Self::Order]) -> Review;
+
+    /// Whether a later message's accepted orders displace one that is on file.
+    fn displaces(&self, _later: &[Self::Order], _earlier: &Self::Order) -> bool {
+        true
+    }
+
+    /// Whether an awaited seat's accepted orders answer the open step.
+    fn answers(&self, _state: &Self::State, _seat: &Seat, orders: &[Self::Order]) -> bool {
+        !orders.is_empty()
+    }
+
+    /// Runs the open step with the orders that [`Rules::check`] accepted, and opens the next.
+    fn resolve(
+        &self,
+        state: &mut Self::State,
+        orders: &Orders<Self::Order>,
+        dice: &mut Dice,
+        log: &mut Log<Self::Event>,
+    ) -> Result<(), String>;
+
+    fn mailing(&self, _before: &Self::State, _after: &Self::State) -> Mailing {
+        Mailing::Full
+    }
+
+    /// The GM takes a seat out. If that leaves a [`super::Close::WhenAnswered`] step awaiting nobody, it runs at once.
+    fn remove(&self, state: &mut Self::State, seat: &Seat, log: &mut Log<Self::Event>);
+
+    /// Puts an event into words. The state is for names only.
+    fn tell(&self, state: &Self::State, event: &Self::Event) -> Story;
+
+    /// The facts that a viewer may know, nested, derived ones included. This defines what is secret: the
+    /// contract test changes the others, and requires the same view and the same receipts.
+    fn facts(&self, state: &Self::State, viewer: &Viewer) -> Value;
+
+    /// Whether the order of the list at this path means something, so that rule cases compare it.
+    fn is_ordered(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Sets facts together. Each path is among the GM's facts, and its value has the right JSON type.
+    /// The default suits a state that serialises in the shape of its facts.
+    fn set(&self, state: &Self::State, changes: &[Change]) -> Result<Self::State, String> {
+        facts::patch(state, changes)
+    }
+
+    /// Refuses a state that [`Rules::set`] made and the rules could not play: an unknown owner, say.
+    fn validate(&self, state: &Self::State) -> Result<(), String>;
+
+    fn view(&self, state: &Self::State, viewer: &Viewer) -> Self::View;
+
+    fn briefing(&self, view: &Self::View) -> Briefing;
+
+    /// Best first. It is only ever asked of the public view.
+    fn standings(&self, view: &Self::View) -> Vec<Standing>;
+
+    fn board(&self, view: &Self::View) -> Option<Board>;
+
+    /// Legal orders that try to win, for an awaited seat or the GM.
+    fn bot(&self, view: &Self::View, rng: &mut BotRng) -> Vec<String>;
+
+    /// Join options for the next bot to sit down.
+    fn bot_options(&self, _seated: &[Entrant], _rng: &mut BotRng) -> Options {
+        Options::new()
+    }
+
+    /// A template that comes with these rules and not from `templates/`, by its document's name.
+    fn template(&self, _document: &str) -> Option<&str> {
+        None
+    }
+}

@@ -1,0 +1,55 @@
+//! A game's numbers and map: its built-in TOML, under a GM's house rules.
+
+use serde::de::DeserializeOwned;
+use toml::{Table, Value};
+
+use super::words;
+
+/// Lays house rules over settings. Tables merge key by key, except those whose paths are in `whole`
+/// (where `*` stands for any one key): such a table replaces the earlier one.
+pub fn overlay(settings: &mut Table, house: Table, whole: &[&str]) {
+    overlay_at(&mut Vec::new(), settings, house, whole);
+}
+
+fn overlay_at(path: &mut Vec<String>, settings: &mut Table, house: Table, whole: &[&str]) {
+    for (key, value) in house {
+        path.push(key.clone());
+        let replaces = whole.iter().any(|pattern| {
+            pattern.split('.').count() == path.len()
+                && pattern.split('.').zip(path.iter()).all(|(part, key)| part == "*" || part == key)
+        });
+        match (settings.get_mut(&key), value) {
+            (Some(Value::Table(earlier)), Value::Table(later)) if !replaces => overlay_at(path, earlier, later, whole),
+            (_, value) => drop(settings.insert(key, value)),
+        }
+        path.pop();
+    }
+}
+
+/// Reads settings into a game's own type, which should deny unknown fields.
+pub fn parse<T: DeserializeOwned>(settings: &str) -> Result<T, String> {
+    let table: Table = settings.parse().map_err(|error| format!("{error}"))?;
+    table.try_into().map_err(|error| explain(&error))
+}
+
+/// A TOML error on one line, with the nearest known key in place of serde's list of all of them.
+pub fn explain(error: &toml::de::Error) -> String {
+    let message = error.message();
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next() {
+        Some(key) if message.starts_with("unknown field") => words::unknown("setting", key, quoted),
+        _ => error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_merge_unless_they_are_named_whole() {
+        let mut settings: Table = "costs = { a = 1, b = 2 }\nkinds.x = { a = 1, b = 2 }".parse().unwrap();
+        overlay(&mut settings, "costs.a = 5\nkinds.x.a = 5".parse().unwrap(), &["kinds.*"]);
+        assert_eq!(settings, "costs = { a = 5, b = 2 }\nkinds.x = { a = 5 }".parse().unwrap());
+    }
+}

@@ -1,0 +1,324 @@
+//! Any game behind two object-safe traits, so that the layers above know none of them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::board::Board;
+use super::facts::{self, Change};
+use super::grammar::{Grammar, Reading, Vocabulary};
+use super::{
+    About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders,
+    Rules, Seat, Standing, Step, Verdict, Viewer, words,
+};
+
+/// A game's rules, with its settings.
+pub trait Ruleset: Send + Sync {
+    fn about(&self) -> &About;
+    fn manual(&self) -> String;
+    fn grammar(&self) -> &Grammar;
+    fn template(&self, document: &str) -> Option<&str>;
+    fn is_ordered(&self, path: &str) -> bool;
+    /// Reads orders by grammar and map alone.
+    fn read(&self, lines: &[String]) -> Reading;
+    fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
+    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options;
+    fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String>;
+    fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String>;
+}
+
+/// A game in play. A method that fails leaves it as it was.
+pub trait Table: Send + Sync {
+    fn rules(&self) -> &dyn Ruleset;
+    fn save(&self) -> String;
+    fn fork(&self) -> Box<dyn Table>;
+    fn seats(&self) -> Vec<Seat>;
+    /// The seat that a player means by a name: its own, or any other that orders may call it by.
+    fn seat_named(&self, name: &str) -> Option<Seat>;
+    fn step(&self) -> Step;
+    fn winners(&self) -> Option<Vec<Seat>>;
+    /// Finds the orders in what someone wrote.
+    fn read(&self, lines: &[String]) -> Reading;
+    /// The id of the form that an order takes.
+    #[cfg(test)]
+    fn form_of(&self, line: &str) -> Option<String>;
+    /// Judges orders, one to a line.
+    fn check(&self, seat: &Seat, lines: &[String]) -> Checked;
+    /// The orders on file that outlast a later message's accepted ones.
+    fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String>;
+    fn resolve(&mut self, filing: &Filing, dice: &mut Dice) -> Result<Resolution, String>;
+    /// Resolves without putting anything into words.
+    fn advance(&mut self, filing: &Filing, dice: &mut Dice) -> Result<(), String>;
+    fn remove(&mut self, seat: &Seat) -> Vec<Event>;
+    fn facts(&self, viewer: &Viewer) -> Value;
+    fn set(&mut self, changes: &[Change]) -> Result<(), String>;
+    fn outlook(&self, viewer: &Viewer) -> Outlook;
+    fn standings(&self) -> Vec<Standing>;
+    fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String>;
+}
+
+pub struct Resolution {
+    pub events: Vec<Event>,
+    pub mailing: Mailing,
+}
+
+/// Everything that a report may show one viewer of the present.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Outlook {
+    pub view: Value,
+    pub briefing: Briefing,
+    pub board: Option<Board>,
+}
+
+pub fn host<R: Rules>(rules: R) -> Result<Arc<dyn Ruleset>, String> {
+    let grammar = Grammar::new(rules.forms())?;
+    Ok(Arc::new(Hosted { about: rules.about(), vocabulary: rules.vocabulary(None), grammar, rules }))
+}
+
+struct Hosted<R> {
+    rules: R,
+    about: About,
+    grammar: Grammar,
+    vocabulary: Vocabulary,
+}
+
+impl<R: Rules> Hosted<R> {
+    fn parse(&self, vocabulary: &Vocabulary, line: &str) -> Result<(String, R::Order), String> {
+        let parsed = self.grammar.parse(line, vocabulary)?;
+        let order = self.rules.order(&parsed)?;
+        Ok((parsed.into_canonical(), order))
+    }
+
+    fn read_with(&self, vocabulary: &Vocabulary, lines: &[String]) -> Reading {
+        let mut reading = self.grammar.read(lines, vocabulary);
+        for attempt in &mut reading.attempts {
+            if let Ok(line) = &attempt.order {
+                attempt.order = self.parse(vocabulary, line).map(|(line, _)| line);
+            }
+        }
+        reading
+    }
+}
+
+impl<R: Rules> Ruleset for Hosted<R> {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn manual(&self) -> String {
+        self.rules.manual().replace("<!-- orders -->", &self.grammar.table())
+    }
+
+    fn grammar(&self) -> &Grammar {
+        &self.grammar
+    }
+
+    fn template(&self, document: &str) -> Option<&str> {
+        self.rules.template(document)
+    }
+
+    fn is_ordered(&self, path: &str) -> bool {
+        self.rules.is_ordered(path)
+    }
+
+    fn read(&self, lines: &[String]) -> Reading {
+        self.read_with(&self.vocabulary, lines)
+    }
+
+    fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
+        let most = *self.about.seats.end();
+        if entrants.len() > most {
+            return Err(format!("{} has room for {}.", self.about.title, words::count(most, "player")));
+        }
+        self.rules.admit(entrants)
+    }
+
+    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
+        self.rules.bot_options(seated, rng)
+    }
+
+    fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String> {
+        let fewest = *self.about.seats.start();
+        if entrants.len() < fewest {
+            return Err(format!("{} needs at least {}.", self.about.title, words::count(fewest, "player")));
+        }
+        self.admit(entrants)?;
+        let mut log = Log::default();
+        let state = self.rules.start(entrants, dice, &mut log)?;
+        let table = InPlay::new(self, state);
+        let events = table.told(log);
+        Ok((Box::new(table), events))
+    }
+
+    fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String> {
+        let state = serde_json::from_str(saved).map_err(|error| format!("The saved game is damaged: {error}."))?;
+        Ok(Box::new(InPlay::new(self, state)))
+    }
+}
+
+struct InPlay<R: Rules> {
+    host: Arc<Hosted<R>>,
+    state: R::State,
+    vocabulary: Arc<Vocabulary>,
+}
+
+impl<R: Rules> InPlay<R> {
+    fn new(host: Arc<Hosted<R>>, state: R::State) -> Self {
+        Self { vocabulary: Arc::new(host.rules.vocabulary(Some(&state))), host, state }
+    }
+
+    fn told(&self, log: Log<R::Event>) -> Vec<Event> {
+        let tell = |(audience, event)| Event {
+            audience,
+            story: self.host.rules.tell(&self.state, &event),
+            detail: facts::json(&event),
+        };
+        log.into_entries().into_iter().map(tell).collect()
+    }
+
+    fn parse(&self, line: &str) -> Result<(String, R::Order), String> {
+        if self.winners().is_some() {
+            return Err("The game is over.".into());
+        }
+        self.host.parse(&self.vocabulary, line)
+    }
+
+    fn accepted(&self, seat: &Seat, filed: &[Filed]) -> Vec<Numbered<R::Order>> {
+        let readable = filed.iter().filter_map(|filed| Some((filed, self.parse(&filed.line).ok()?.1)));
+        let (filed, orders): (Vec<&Filed>, Vec<R::Order>) = readable.unzip();
+        let verdicts = self.host.rules.check(&self.state, seat, &orders).verdicts;
+        let judged = filed.into_iter().zip(orders).zip(verdicts).filter(|(_, verdict)| verdict.is_accepted());
+        let number = |((filed, order), _): ((&Filed, _), _)| Numbered {
+            label: format!("{seat}.{}", filed.number),
+            line: filed.line.clone(),
+            order,
+        };
+        judged.map(number).collect()
+    }
+
+    /// Runs the step, and gives back the state from before it.
+    fn run(&mut self, filing: &Filing, dice: &mut Dice, log: &mut Log<R::Event>) -> Result<R::State, String> {
+        if self.winners().is_some() {
+            return Err("The game is over.".into());
+        }
+        let accepted = filing.iter().map(|(seat, filed)| (seat.clone(), self.accepted(seat, filed)));
+        let orders: Orders<R::Order> = accepted.filter(|(_, orders)| !orders.is_empty()).collect();
+        let mut next = self.state.clone();
+        self.host.rules.resolve(&mut next, &orders, dice, log)?;
+        Ok(std::mem::replace(&mut self.state, next))
+    }
+}
+
+impl<R: Rules> Table for InPlay<R> {
+    fn rules(&self) -> &dyn Ruleset {
+        &*self.host
+    }
+
+    fn save(&self) -> String {
+        facts::json(&self.state).to_string()
+    }
+
+    fn fork(&self) -> Box<dyn Table> {
+        Box::new(Self { host: self.host.clone(), state: self.state.clone(), vocabulary: self.vocabulary.clone() })
+    }
+
+    fn seats(&self) -> Vec<Seat> {
+        self.host.rules.seats(&self.state)
+    }
+
+    fn seat_named(&self, name: &str) -> Option<Seat> {
+        let meant = Seat::new(self.vocabulary.find("seat", name).unwrap_or(name));
+        self.seats().into_iter().find(|seat| *seat == meant)
+    }
+
+    fn step(&self) -> Step {
+        self.host.rules.step(&self.state)
+    }
+
+    fn winners(&self) -> Option<Vec<Seat>> {
+        self.host.rules.winners(&self.state)
+    }
+
+    fn read(&self, lines: &[String]) -> Reading {
+        self.host.read_with(&self.vocabulary, lines)
+    }
+
+    #[cfg(test)]
+    fn form_of(&self, line: &str) -> Option<String> {
+        Some(self.host.grammar.parse(line, &self.vocabulary).ok()?.form().into())
+    }
+
+    fn check(&self, seat: &Seat, lines: &[String]) -> Checked {
+        let mut orders = Vec::new();
+        let mut keep = |(line, order)| {
+            orders.push(order);
+            line
+        };
+        let read: Vec<Result<String, String>> = lines.iter().map(|line| self.parse(line).map(&mut keep)).collect();
+        let review = self.host.rules.check(&self.state, seat, &orders);
+        let mut verdicts = review.verdicts.iter().map(Verdict::is_accepted);
+        orders.retain(|_| verdicts.next().unwrap_or(false));
+        let mut verdicts = review.verdicts.into_iter();
+        let judged = lines.iter().zip(read).filter_map(|(typed, read)| match read {
+            Ok(line) => Some((line, verdicts.next()?)),
+            Err(why) => Some((typed.clone(), Verdict::Refused(why))),
+        });
+        let answers = self.host.rules.answers(&self.state, seat, &orders);
+        Checked { lines: judged.collect(), summary: review.summary, answers }
+    }
+
+    fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String> {
+        let later: Vec<R::Order> = later.iter().filter_map(|line| Some(self.parse(line).ok()?.1)).collect();
+        let stays =
+            |line: &&String| self.parse(line).is_ok_and(|(_, order)| !self.host.rules.displaces(&later, &order));
+        earlier.iter().filter(stays).cloned().collect()
+    }
+
+    fn resolve(&mut self, filing: &Filing, dice: &mut Dice) -> Result<Resolution, String> {
+        let mut log = Log::default();
+        let before = self.run(filing, dice, &mut log)?;
+        let mailing = match self.winners() {
+            Some(_) => Mailing::Full,
+            None => self.host.rules.mailing(&before, &self.state),
+        };
+        Ok(Resolution { events: self.told(log), mailing })
+    }
+
+    fn advance(&mut self, filing: &Filing, dice: &mut Dice) -> Result<(), String> {
+        self.run(filing, dice, &mut Log::default()).map(drop)
+    }
+
+    fn remove(&mut self, seat: &Seat) -> Vec<Event> {
+        let mut log = Log::default();
+        self.host.rules.remove(&mut self.state, seat, &mut log);
+        self.told(log)
+    }
+
+    fn facts(&self, viewer: &Viewer) -> Value {
+        self.host.rules.facts(&self.state, viewer)
+    }
+
+    fn set(&mut self, changes: &[Change]) -> Result<(), String> {
+        let known = self.facts(&Viewer::Gm);
+        let changes: Vec<Change> = changes.iter().map(|change| change.against(&known)).collect::<Result<_, _>>()?;
+        let state = self.host.rules.set(&self.state, &changes)?;
+        self.host.rules.validate(&state)?;
+        *self = Self::new(self.host.clone(), state);
+        Ok(())
+    }
+
+    fn outlook(&self, viewer: &Viewer) -> Outlook {
+        let rules = &self.host.rules;
+        let view = rules.view(&self.state, viewer);
+        Outlook { briefing: rules.briefing(&view), board: rules.board(&view), view: facts::json(&view) }
+    }
+
+    fn standings(&self) -> Vec<Standing> {
+        self.host.rules.standings(&self.host.rules.view(&self.state, &Viewer::Public))
+    }
+
+    fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String> {
+        self.host.rules.bot(&self.host.rules.view(&self.state, &Viewer::of(seat)), rng)
+    }
+}

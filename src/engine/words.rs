@@ -1,0 +1,66 @@
+//! Small pieces of English that every game's messages need.
+
+use std::fmt::Display;
+
+use super::grammar::fold;
+
+/// "a", "a and b", "a, b and c".
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    joined(items, "and")
+}
+
+/// "a, b or c".
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    joined(items, "or")
+}
+
+fn joined(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.clone(),
+        Some((last, rest)) => format!("{} {last_joint} {last}", rest.join(", ")),
+    }
+}
+
+/// "1 action", "3 actions".
+pub fn count(number: impl Display, noun: &str) -> String {
+    count_of(number, noun, &format!("{noun}s"))
+}
+
+/// "1 person", "3 people".
+pub fn count_of(number: impl Display, one: &str, many: &str) -> String {
+    let number = number.to_string();
+    let noun = if number == "1" { one } else { many };
+    format!("{number} {noun}")
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = fold(typed);
+    let allowed = (typed.chars().count() / 3).clamp(1, 3);
+    let distances = candidates.into_iter().filter_map(|candidate| {
+        let folded = fold(candidate);
+        let comparable = folded.len().abs_diff(typed.len()) <= 4 * allowed;
+        comparable.then(|| (strsim::osa_distance(&typed, &folded), candidate))
+    });
+    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// "No district 'Rigga'. Did you mean Riga?"
+pub fn unknown<'a>(noun: &str, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    const FEW_ENOUGH_TO_LIST: usize = 13;
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(typed, candidates.iter().copied()) {
+        Some(meant) => format!("No {noun} '{typed}'. Did you mean {meant}?"),
+        None if (1..=FEW_ENOUGH_TO_LIST).contains(&candidates.len()) => {
+            format!("No {noun} '{typed}'. Choose {}.", either(candidates))
+        }
+        None => format!("No {noun} '{typed}'."),
+    }
+}

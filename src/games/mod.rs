@@ -1,0 +1,85 @@
+//! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Ruleset, settings, words};
+
+const GAMES: &[Game] = &[];
+
+struct Game {
+    id: &'static str,
+    /// The text of `config/rules/ID.toml`.
+    settings: &'static str,
+    /// The tables that house rules replace whole: see [`settings::overlay`].
+    whole: &'static [&'static str],
+    /// From the full settings.
+    open: fn(&str) -> Result<Arc<dyn Ruleset>, String>,
+}
+
+pub fn ids() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().map(|game| game.id)
+}
+
+fn find(id: &str) -> Result<&'static Game, String> {
+    let found = GAMES.iter().find(|game| game.id.eq_ignore_ascii_case(id));
+    found.ok_or_else(|| words::unknown("rules", id, ids()))
+}
+
+/// All that defines a game's rules. A running game keeps its own copy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rulebook {
+    pub id: String,
+    /// Every setting, as TOML.
+    pub settings: String,
+    /// A GM's own game: the files of its folder, by name.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
+}
+
+impl Rulebook {
+    pub fn built_in(id: &str) -> Result<Self, String> {
+        let game = find(id)?;
+        Ok(Self { id: game.id.into(), settings: game.settings.into(), files: BTreeMap::new() })
+    }
+
+    /// Lays house rules over the settings.
+    pub fn amend(&mut self, house: toml::Table) -> Result<(), String> {
+        let mut table = self.settings.parse().map_err(|error| settings::explain(&error))?;
+        settings::overlay(&mut table, house, find(&self.id)?.whole);
+        self.settings = table.to_string();
+        Ok(())
+    }
+
+    pub fn open(&self) -> Result<Arc<dyn Ruleset>, String> {
+        (find(&self.id)?.open)(&self.settings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::contract;
+    use crate::engine::grammar::RESERVED;
+
+    fn each() -> impl Iterator<Item = Arc<dyn Ruleset>> {
+        ids().map(|id| Rulebook::built_in(id).unwrap().open().unwrap())
+    }
+
+    #[test]
+    fn every_game_keeps_the_contract() {
+        each().for_each(|rules| contract::holds(&rules));
+    }
+
+    #[test]
+    fn every_games_bots_use_every_order() {
+        each().for_each(|rules| assert_eq!(contract::unused_forms(&rules, 60), [""; 0], "{}", rules.about().id));
+    }
+
+    #[test]
+    fn no_game_takes_a_word_of_the_daemons() {
+        each().for_each(|rules| assert!(!RESERVED.iter().any(|word| rules.grammar().has_verb(word))));
+    }
+}

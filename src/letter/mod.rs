@@ -1,0 +1,12 @@
+//! A message in or out, as the office and every channel know it.
+
+mod address;
+pub mod frame;
+mod incoming;
+mod key;
+mod outgoing;
+
+pub use address::Address;
+pub use incoming::{Authentication, Incoming, Nature};
+pub use key::{MessageId, ReplyKey};
+pub use outgoing::{Body, Envelope, Image, Kind};

@@ -1,0 +1,11 @@
+//! Turnpost, a play-by-mail turn processor. `docs/architecture.md` explains the layers.
+
+mod cli;
+mod engine;
+mod games;
+mod letter;
+mod render;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
