@@ -1,6 +1,7 @@
 //! Turnpost, a play-by-mail turn processor. `docs/architecture.md` explains the layers.
 
 mod cli;
+mod config;
 mod engine;
 mod games;
 mod letter;

@@ -1,6 +1,7 @@
 //! The command line: arguments in, text or JSON out.
 
 mod cases;
+mod context;
 mod input;
 mod output;
 mod rules;
@@ -10,10 +11,14 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use context::Context;
+
 /// A play-by-mail turn processor: one daemon, one mailbox, many games.
 #[derive(Parser)]
 #[command(name = "turnpost", version)]
 struct Cli {
+    #[command(flatten)]
+    context: Context,
     #[command(subcommand)]
     command: Command,
 }
