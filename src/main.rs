@@ -6,6 +6,7 @@ mod engine;
 mod games;
 mod letter;
 mod render;
+mod store;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use crate::engine::{Ruleset, settings, words};
+use crate::engine::{Ruleset, facts, settings, words};
 
 const GAMES: &[Game] = &[];
 
@@ -51,6 +52,10 @@ impl Rulebook {
         settings::overlay(&mut table, house, find(&self.id)?.whole);
         self.settings = table.to_string();
         Ok(())
+    }
+
+    pub fn hash(&self) -> String {
+        hex::encode(Sha256::digest(facts::json(self).to_string()))
     }
 
     pub fn open(&self) -> Result<Arc<dyn Ruleset>, String> {

@@ -1,0 +1,81 @@
+//! All the effects of one piece of business, committed together or not at all.
+
+use anyhow::Result;
+
+use super::{GameId, GameUpdate, InboxId, JournalRow, KeyRecord, Queued, Settlement, Store, StoredDocument, Time};
+use crate::games::Rulebook;
+use crate::letter::{Address, ReplyKey};
+
+/// It is prepared with no lock held, so it names the revision that it was prepared from.
+#[derive(Default)]
+pub struct Batch {
+    pub game: Option<GameUpdate>,
+    /// The message being taken. If another process has taken it meanwhile, nothing is committed.
+    pub settlement: Option<Settlement>,
+    /// Held messages that were confirmed, or that lapsed.
+    pub released: Vec<Settlement>,
+    /// Messages that were waiting for the game's deadline to be settled are taken again.
+    pub retake_waiting: bool,
+    /// This step is struck from the history, with its documents and unsent mail.
+    pub undo: Option<u32>,
+    pub rulebooks: Vec<Rulebook>,
+    pub journal: Vec<JournalRow>,
+    pub documents: Vec<StoredDocument>,
+    /// Each picture's id and JSON.
+    pub pictures: Vec<(String, String)>,
+    pub keys: Vec<KeyRecord>,
+    pub revoked_keys: Vec<ReplyKey>,
+    /// People who have left the game: their keys are forgotten.
+    pub departed: Vec<Address>,
+    /// The caps that replies count against.
+    pub replies: Vec<String>,
+    pub letters: Vec<Queued>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Commit {
+    Done,
+    /// The game or the message has changed since it was read.
+    Stale,
+}
+
+impl Store {
+    pub fn commit(&self, batch: &Batch, now: Time) -> Result<Commit> {
+        let transaction = self.begin()?;
+        let taken = |id: InboxId| Ok::<_, anyhow::Error>(self.untaken(id)?.is_none());
+        if batch.settlement.as_ref().map_or(Ok(false), |settlement| taken(settlement.id))? {
+            return Ok(Commit::Stale);
+        }
+        let game = match batch.game.as_ref().map(|update| self.save_game(update)).transpose()? {
+            Some(None) => return Ok(Commit::Stale),
+            saved => saved.flatten(),
+        };
+        if let Some(game) = game {
+            self.write_for_game(game, batch)?;
+        }
+        batch.settlement.iter().chain(&batch.released).try_for_each(|settlement| self.settle(settlement, game))?;
+        batch.revoked_keys.iter().try_for_each(|key| self.revoke_key(key))?;
+        batch.pictures.iter().try_for_each(|(id, picture)| self.keep_picture(id, picture))?;
+        batch.replies.iter().try_for_each(|cap| self.count_reply(cap, now))?;
+        batch.letters.iter().try_for_each(|letter| self.queue(letter, game))?;
+        transaction.commit()?;
+        Ok(Commit::Done)
+    }
+
+    fn write_for_game(&self, game: GameId, batch: &Batch) -> Result<()> {
+        if let Some(step) = batch.undo {
+            self.strike_from_journal(game, step)?;
+            self.discard_documents(game, step)?;
+            self.withdraw_reports(game, step)?;
+        }
+        if batch.retake_waiting {
+            self.retake_waiting(game)?;
+        }
+        batch.departed.iter().try_for_each(|address| self.forget_keys(game, address))?;
+        batch.rulebooks.iter().try_for_each(|rulebook| self.keep_rulebook(rulebook))?;
+        batch.journal.iter().try_for_each(|row| self.append(game, row))?;
+        batch.documents.iter().try_for_each(|document| self.keep_document(game, document))?;
+        batch.keys.iter().try_for_each(|key| self.keep_key(game, key))
+    }
+}

@@ -1,0 +1,109 @@
+//! Games, who belongs to them, and their rulebooks.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use rusqlite::{Row, params};
+
+use super::{Store, Time, json, time};
+use crate::games::Rulebook;
+use crate::letter::Address;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameId(pub(super) i64);
+
+pub struct GameRow {
+    pub id: GameId,
+    pub revision: i64,
+    pub record: String,
+    pub state: Option<String>,
+}
+
+pub struct GameUpdate {
+    /// The game and revision that were read; `None` for a new game.
+    pub read: Option<(GameId, i64)>,
+    pub name: String,
+    pub wake: Option<Time>,
+    pub ended: Option<Time>,
+    pub record: String,
+    /// `None` if it is unchanged.
+    pub state: Option<String>,
+    /// `None` if they are unchanged.
+    pub members: Option<BTreeSet<Address>>,
+}
+
+fn game_id(row: &Row) -> rusqlite::Result<GameId> {
+    row.get(0).map(GameId)
+}
+
+impl Store {
+    pub fn game(&self, id: GameId) -> Result<GameRow> {
+        let read = |row: &Row| {
+            Ok(GameRow { id: game_id(row)?, revision: row.get(1)?, record: row.get(2)?, state: row.get(3)? })
+        };
+        self.one("SELECT id, revision, record, state FROM games WHERE id = ?", [id.0], read)?.context("No such game.")
+    }
+
+    pub fn game_named(&self, name: &str) -> Result<Option<GameId>> {
+        self.one("SELECT id FROM games WHERE name = ?", [name], game_id)
+    }
+
+    /// Every game, by name.
+    pub fn games(&self) -> Result<Vec<(GameId, String)>> {
+        self.all("SELECT id, name FROM games ORDER BY name", [], |row| Ok((game_id(row)?, row.get(1)?)))
+    }
+
+    /// The games that have not ended, newest first, up to a number.
+    pub fn live_games(&self, most: u32) -> Result<Vec<GameId>> {
+        self.all("SELECT id FROM games WHERE ended IS NULL ORDER BY id DESC LIMIT ?", [most], game_id)
+    }
+
+    /// The games in which an address has a seat or is a co-GM, newest first.
+    pub fn games_of(&self, address: &Address) -> Result<Vec<GameId>> {
+        self.all("SELECT game FROM members WHERE address = ? ORDER BY game DESC", [address.as_str()], game_id)
+    }
+
+    pub fn games_due(&self, now: Time) -> Result<Vec<GameId>> {
+        self.all("SELECT id FROM games WHERE wake <= ? ORDER BY wake", [now.timestamp()], game_id)
+    }
+
+    pub fn next_wake(&self) -> Result<Option<Time>> {
+        self.one("SELECT wake FROM games WHERE wake IS NOT NULL ORDER BY wake LIMIT 1", [], |row| time(row, 0))
+    }
+
+    /// `None` if the game has changed since it was read, or a new game's name is taken.
+    pub(super) fn save_game(&self, game: &GameUpdate) -> Result<Option<GameId>> {
+        let [wake, ended] = [game.wake, game.ended].map(|time| time.map(|time| time.timestamp()));
+        let saved = match game.read {
+            Some((id, revision)) => self.one(
+                "UPDATE games SET revision = revision + 1, wake = ?, ended = ?, record = ?, state = coalesce(?, state)
+                 WHERE id = ? AND revision = ? RETURNING id",
+                params![wake, ended, game.record, game.state, id.0, revision],
+                game_id,
+            ),
+            None => self.one(
+                "INSERT INTO games (name, revision, wake, ended, record, state) VALUES (?, 1, ?, ?, ?, ?)
+                 ON CONFLICT DO NOTHING RETURNING id",
+                params![game.name, wake, ended, game.record, game.state],
+                game_id,
+            ),
+        }?;
+        if let (Some(id), Some(members)) = (saved, &game.members) {
+            self.run("DELETE FROM members WHERE game = ?", [id.0])?;
+            for address in members {
+                self.run("INSERT INTO members VALUES (?, ?)", params![address.as_str(), id.0])?;
+            }
+        }
+        Ok(saved)
+    }
+
+    pub fn rulebook(&self, hash: &str) -> Result<Rulebook> {
+        let found = self.one("SELECT rulebook FROM rulebooks WHERE hash = ?", [hash], |row| json(row, 0))?;
+        found.context("The game's copy of its rules is missing from the database.")
+    }
+
+    pub(super) fn keep_rulebook(&self, rulebook: &Rulebook) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO rulebooks VALUES (?, ?)", [rulebook.hash(), serde_json::to_string(rulebook)?])?;
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! Every message to be sent. Nothing else talks to the outside.
+
+use anyhow::Result;
+use rusqlite::params;
+
+use super::{GameId, Store};
+use crate::letter::Envelope;
+
+#[derive(Clone, Debug)]
+pub struct Queued {
+    pub envelope: Envelope,
+    pub markdown: String,
+    /// The ids of its pictures.
+    pub pictures: Vec<String>,
+    /// The step whose results it gives, for a sheet or a digest.
+    pub reports: Option<u32>,
+}
+
+impl Store {
+    pub(super) fn queue(&self, letter: &Queued, game: Option<GameId>) -> Result<()> {
+        let Queued { envelope, markdown, pictures, reports } = letter;
+        self.run(
+            "INSERT INTO outbox (recipient, game, reports, queued, envelope, pictures, markdown)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                envelope.to.as_str(),
+                game.map(|game| game.0),
+                reports,
+                envelope.date.timestamp(),
+                serde_json::to_string(envelope)?,
+                serde_json::to_string(pictures)?,
+                markdown
+            ],
+        )?;
+        Ok(())
+    }
+
+    pub(super) fn withdraw_reports(&self, game: GameId, from_step: u32) -> Result<()> {
+        let sql = "UPDATE outbox SET state = 'withdrawn' WHERE state = 'queued' AND game = ? AND reports >= ?";
+        self.run(sql, params![game.0, from_step]).map(drop)
+    }
+}

@@ -1,0 +1,109 @@
+-- Format 1. Times are Unix seconds.
+
+CREATE TABLE installation (
+    created INTEGER NOT NULL -- mail that arrived before this is left alone
+) STRICT;
+INSERT INTO installation VALUES (unixepoch());
+
+-- Games that play by the same rules and settings share a row.
+CREATE TABLE rulebooks (
+    hash TEXT PRIMARY KEY,
+    rulebook TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    revision INTEGER NOT NULL,
+    wake INTEGER,         -- when the clock must next attend to it
+    ended INTEGER,
+    record TEXT NOT NULL, -- the office's JSON: players, policy, the open step and its orders
+    state TEXT            -- the rules' JSON, once it has started
+) STRICT;
+CREATE INDEX games_by_wake ON games (wake) WHERE wake IS NOT NULL;
+
+-- Finds a sender's games. It repeats what their records say.
+CREATE TABLE members (
+    address TEXT NOT NULL,
+    game INTEGER NOT NULL REFERENCES games,
+    PRIMARY KEY (address, game)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_game ON members (game);
+
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    game INTEGER NOT NULL REFERENCES games,
+    step INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    undone INTEGER NOT NULL,
+    standings TEXT,
+    entry TEXT NOT NULL,
+    state TEXT -- what the entry left, if it changed the rules' state
+) STRICT;
+CREATE INDEX journal_by_step ON journal (game, kind, step);
+
+-- Welcomes, sheets and digests, as Markdown. A digest's seat is ''.
+CREATE TABLE documents (
+    game INTEGER NOT NULL REFERENCES games,
+    seat TEXT NOT NULL COLLATE NOCASE,
+    step INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    subject TEXT NOT NULL,
+    pictures TEXT NOT NULL,
+    markdown TEXT NOT NULL,
+    PRIMARY KEY (game, seat, step)
+) STRICT;
+
+CREATE TABLE pictures (
+    id TEXT PRIMARY KEY,
+    picture TEXT NOT NULL,
+    png BLOB -- drawn when first sent
+) STRICT;
+
+CREATE TABLE keys (
+    key TEXT PRIMARY KEY,
+    game INTEGER NOT NULL REFERENCES games,
+    address TEXT NOT NULL,
+    seat TEXT,
+    step INTEGER NOT NULL,
+    sheets INTEGER NOT NULL,
+    hold INTEGER,
+    issued INTEGER NOT NULL,
+    revoked INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX keys_by_holder ON keys (game, address);
+
+-- The last day's replies, for the caps.
+CREATE TABLE replies (
+    cap TEXT NOT NULL,
+    at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX replies_by_cap ON replies (cap, at);
+CREATE INDEX replies_by_age ON replies (at);
+
+CREATE TABLE inbox (
+    id INTEGER PRIMARY KEY,
+    identity TEXT NOT NULL UNIQUE, -- kept for good, so that a rescan repeats nothing
+    received INTEGER NOT NULL,
+    junk INTEGER NOT NULL,
+    fate TEXT NOT NULL,
+    why TEXT NOT NULL DEFAULT '',
+    sender TEXT,
+    game INTEGER REFERENCES games,
+    raw BLOB
+) STRICT;
+CREATE INDEX inbox_by_fate ON inbox (fate, game);
+
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY,
+    recipient TEXT NOT NULL,
+    game INTEGER REFERENCES games,
+    reports INTEGER, -- the step whose results it gives, so that an undo can withdraw it
+    queued INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'queued',
+    envelope TEXT NOT NULL,
+    pictures TEXT NOT NULL,
+    markdown TEXT
+) STRICT;
+CREATE INDEX outbox_by_state ON outbox (state, game);
