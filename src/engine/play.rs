@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use super::{BotRng, Dice, Entrant, Filed, Filing, Ruleset, Seat, Seed, Table};
 
 /// No game's bots come near this; a GM's script that does has no end.
-const MOST_STEPS: u32 = 20_000;
+pub const MOST_STEPS: u32 = 20_000;
 
 const BOT_NAMES: [&str; 13] = [
     "red", "blue", "green", "yellow", "orange", "silver", "white", "amber", "coral", "indigo", "jade", "olive",

@@ -1,5 +1,17 @@
 //! Documents: templates, the output formats and pictures. Rendering changes nothing.
 
+mod documents;
+mod escape;
+mod format;
+mod library;
 mod matter;
+mod picture;
+mod rehearsal;
+#[cfg(test)]
+mod tests;
+mod variables;
 
+pub use documents::{Document, Rendered, Templates};
+pub use format::{Format, convert, mail_body};
 pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};
+pub use picture::Picture;

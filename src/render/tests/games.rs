@@ -1,0 +1,69 @@
+//! Every game's documents, from whole games between bots.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::*;
+use crate::engine::Ruleset;
+use crate::games::{self, Rulebook};
+
+fn each_game() -> impl Iterator<Item = Arc<dyn Ruleset>> {
+    let wanted = std::env::var("TURNPOST_RULES").ok();
+    let ids = games::ids().filter(move |id| wanted.as_ref().is_none_or(|wanted| wanted == id));
+    ids.map(|id| Rulebook::built_in(id).unwrap().open().unwrap())
+}
+
+#[test]
+fn every_document_of_every_game_renders_in_every_format() {
+    for rules in each_game() {
+        for (name, Rendered { document, fault }) in rehearsal::documents(&Templates::load(None), &rules).unwrap() {
+            let name = format!("{} {name}", rules.about().id);
+            assert_eq!(fault, None, "{name}");
+            assert!(document.subject.starts_with("[rehearsal] "), "{name}");
+            for format in FORMATS {
+                let converted = convert(&document.markdown, format, &|id| Some(format!("{id}.png")));
+                assert!(converted.len() < 100_000 && !converted.contains("&#"), "{name} as {format:?}");
+            }
+            let text = text(&document);
+            let stray = text.lines().find(|line| ["**", "`", "\\", "| "].iter().any(|mark| line.contains(mark)));
+            assert_eq!(stray, None, "{name} has Markdown in its plain text");
+        }
+    }
+}
+
+#[test]
+fn documents_read_as_their_snapshots_do() {
+    for rules in each_game() {
+        let rehearsal = Rehearsal::play(&rules, rules.about().usual_seats).unwrap();
+        let step = rehearsal.middle();
+        let documents = [0, step].map(|step| rehearsal.documents(&Templates::load(None), step)).concat();
+        for kind in ["welcome".into(), format!("{step:03}-sheet"), format!("{step:03}-digest")] {
+            let (_, Rendered { document, .. }) = documents.iter().find(|(name, _)| name.contains(&kind)).unwrap();
+            let name = format!("{}-{}", rules.about().id, kind.rsplit('-').next().unwrap());
+            insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+                insta::assert_snapshot!(name, format!("Subject: {}\n\n{}", document.subject, text(document)));
+            });
+        }
+    }
+}
+
+#[test]
+#[ignore = "writes files to look at: see docs/templates.md"]
+fn write_samples() {
+    let folder = std::env::var("TURNPOST_SAMPLES").expect("TURNPOST_SAMPLES names the folder to write to");
+    // Read from disk, so that a change to a template shows with no rebuild.
+    let templates = Templates::load(Some(&Path::new(env!("CARGO_MANIFEST_DIR")).join("templates")));
+    for rules in each_game() {
+        let folder = Path::new(&folder).join(&rules.about().id);
+        fs::create_dir_all(&folder).unwrap();
+        for (name, Rendered { document, fault }) in rehearsal::documents(&templates, &rules).unwrap() {
+            assert_eq!(fault, None, "{name}");
+            let pictures: Vec<_> = document.pictures.iter().map(|picture| (picture.id(), Vec::new())).collect();
+            let body = mail_body(Some("rehearsal"), &document.markdown, &pictures);
+            fs::write(folder.join(format!("{name}.txt")), format!("{}\n\n{}", document.subject, body.text)).unwrap();
+            fs::write(folder.join(format!("{name}.html")), body.html).unwrap();
+        }
+    }
+    assert_eq!(templates.faults(), [""; 0]);
+}

@@ -1,0 +1,63 @@
+//! The public standings, with their movement.
+
+use serde::Serialize;
+
+use crate::engine::{Seat, Standing};
+use crate::render::Report;
+
+#[derive(Serialize)]
+pub struct Row {
+    rank: usize,
+    seat: Seat,
+    name: String,
+    score: String,
+    /// "+3", "-1", or empty.
+    change: String,
+    /// Places climbed.
+    moved: isize,
+    note: String,
+    you: bool,
+}
+
+pub fn rows(report: &Report) -> Vec<Row> {
+    let earlier = ranked(report.earlier.map(|earlier| earlier.standings()).unwrap_or_default());
+    let row = |(rank, Standing { seat, name, score, note })| {
+        let was = earlier.iter().find(|(_, was)| was.seat == seat);
+        let change = was.map(|(_, was)| rounded(score - was.score)).filter(|change| *change != 0.0);
+        Row {
+            moved: was.and_then(|(was, _)| was.checked_signed_diff(rank)).unwrap_or(0),
+            change: change.map(|change| format!("{change:+}")).unwrap_or_default(),
+            score: rounded(score).to_string(),
+            you: report.viewer.seat() == Some(&seat),
+            rank,
+            seat,
+            name,
+            note,
+        }
+    };
+    ranked(report.table.standings()).into_iter().map(row).collect()
+}
+
+/// What reports call a seat.
+pub fn name(rows: &[Row], seat: &Seat) -> String {
+    match rows.iter().find(|row| row.seat == *seat) {
+        Some(row) => row.name.clone(),
+        None if seat.is_gm() => "the GM".into(),
+        None => seat.to_string(),
+    }
+}
+
+/// Neighbours with the same score share a rank.
+fn ranked(standings: Vec<Standing>) -> Vec<(usize, Standing)> {
+    let mut ranked: Vec<(usize, Standing)> = Vec::new();
+    for (place, standing) in (1..).zip(standings) {
+        let tie = ranked.last().filter(|(_, above)| above.score == standing.score);
+        ranked.push((tie.map_or(place, |(rank, _)| *rank), standing));
+    }
+    ranked
+}
+
+/// To two places. Adding zero turns -0 into 0.
+fn rounded(score: f64) -> f64 {
+    (score * 100.0).round() / 100.0 + 0.0
+}
