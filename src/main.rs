@@ -1,5 +1,6 @@
 //! Turnpost, a play-by-mail turn processor. `docs/architecture.md` explains the layers.
 
+mod channel;
 mod cli;
 mod config;
 mod engine;

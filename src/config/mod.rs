@@ -1,5 +1,6 @@
 //! The installation's settings. Games and players live in the database.
 
+pub mod forum;
 mod limits;
 mod secret;
 mod server;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
+pub use forum::Forum;
 pub use limits::Limits;
 pub use secret::{Password, Secret};
 pub use server::{Auth, Login, Security, Server};
@@ -35,6 +37,7 @@ pub struct Config {
     pub trusted_server: Option<String>,
     pub imap: Option<Server>,
     pub smtp: Option<Server>,
+    pub forum: Option<Forum>,
     pub limits: Limits,
 }
 
@@ -52,6 +55,7 @@ struct File {
     trusted_server: Option<String>,
     imap: Option<ServerTable>,
     smtp: Option<ServerTable>,
+    forum: Option<forum::ForumTable>,
     #[serde(default)]
     limits: Limits,
 }
@@ -89,6 +93,7 @@ impl Config {
             trusted_server: file.trusted_server.map(|id| id.trim().to_lowercase()).filter(|id| !id.is_empty()),
             imap: file.imap.map(|table| table.server(Protocol::Imap, folder)).transpose().context("in [imap]")?,
             smtp: file.smtp.map(|table| table.server(Protocol::Smtp, folder)).transpose().context("in [smtp]")?,
+            forum: file.forum.map(|table| table.forum(folder)).transpose().context("in [forum]")?,
             limits: file.limits,
         };
         match &config.address {

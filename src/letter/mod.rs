@@ -1,6 +1,7 @@
 //! A message in or out, as the office and every channel know it.
 
 mod address;
+pub mod forum;
 pub mod frame;
 mod incoming;
 mod key;

@@ -1,0 +1,95 @@
+//! The one interface to forums that a program may use, and its clients.
+
+mod discourse;
+mod http;
+mod nodebb;
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+pub use discourse::Discourse;
+pub use nodebb::NodeBb;
+
+use crate::letter::forum::{Member, Place};
+
+/// One post or private message, as a list shows it.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub id: u64,
+    pub author: Member,
+    pub written: DateTime<Utc>,
+    /// When it was last edited or, where the forum says, deleted.
+    pub changed: Option<DateTime<Utc>>,
+    /// A moderator edited it last, or anyone may.
+    pub changed_by_other: bool,
+    pub deleted: bool,
+    /// As the page shows it. This tells that a post has changed, but only its source tells what it says.
+    pub html: String,
+}
+
+/// The longest texts that a forum takes, in UTF-16 units.
+#[derive(Clone, Copy, Debug)]
+pub struct Lengths {
+    pub post: usize,
+    pub message: usize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("The forum does not accept the token. Ask its administrator for a new one, and put it in [forum].")]
+    Token,
+    #[error("The forum asks for a pause of {} seconds.", .0.as_secs())]
+    Busy(Duration),
+    #[error("The forum has nothing at {0}, or hides it from this account.")]
+    Missing(String),
+    #[error("The forum refused: {0}")]
+    Refused(String),
+    /// If this follows a post, the post may have been made.
+    #[error("{0:#}")]
+    Failed(#[from] anyhow::Error),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// For a request to which "there is none" is an answer.
+fn found<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(Error::Missing(_)) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
+pub trait Forum {
+    /// Whose the token is. Ask before reading, since a forum may serve a bad token as it would a guest.
+    async fn account(&self) -> Result<Member>;
+
+    async fn lengths(&self) -> Result<Lengths>;
+
+    /// The member who has this name now, in any case.
+    async fn member(&self, name: &str) -> Result<Option<Member>>;
+
+    /// Every conversation with a message since then, and perhaps some more.
+    async fn conversations(&self, since: DateTime<Utc>) -> Result<Vec<u64>>;
+
+    /// Every post by a member since then, and perhaps some more.
+    async fn posts(&self, place: Place, since: DateTime<Utc>) -> Result<Vec<Listed>>;
+
+    /// A post as its author typed it, or `None` if it is gone.
+    async fn source(&self, place: Place, post: u64) -> Result<Option<String>>;
+
+    /// The members of a conversation, or `None` if others can read it too or it takes no more messages.
+    async fn readers(&self, conversation: u64) -> Result<Option<Vec<u64>>>;
+
+    /// The conversation that `open` last began with a member.
+    async fn conversation_with(&self, member: &Member) -> Result<Option<u64>>;
+
+    /// Begins a conversation, with nothing secret in it.
+    async fn open(&self, member: &Member) -> Result<u64>;
+
+    /// A post that is held for a moderator counts as made.
+    async fn post(&self, place: Place, text: &str) -> Result<()>;
+
+    /// Where a post can show this picture from. Anyone who has that address can fetch it.
+    async fn upload(&self, file_name: &str, png: Vec<u8>) -> Result<String>;
+}

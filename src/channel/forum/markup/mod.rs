@@ -1,0 +1,35 @@
+//! What a member newly wrote in a post. BBCode, Markdown and plain text are read alike, since forums mix them.
+
+mod markdown;
+mod tags;
+#[cfg(test)]
+mod tests;
+
+/// The post's lines, without quotes, struck-out text or formatting. A blank line stands where a quote was cut out.
+pub fn written(post: &str) -> Vec<String> {
+    let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace('\u{feff}', "");
+    let mut lines: Vec<String> = markdown::plain(&tags::strip(&post)).trim().lines().map(tidy).collect();
+    lines.dedup_by(|next, last| next.is_empty() && last.is_empty());
+    lines
+}
+
+/// Cutting a word out leaves two spaces.
+fn tidy(line: &str) -> String {
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a line is what a forum's page shows above a quote.
+pub fn introduces_quote(line: &str) -> bool {
+    let line = line.trim();
+    ["Quote from:", "Originally Posted by", "Quote Originally Posted by"].iter().any(|start| line.starts_with(start))
+        || line.ends_with(" said:")
+        || line.contains(" wrote: \u{2191}")
+        || line.ends_with(" wrote:")
+        || line.starts_with('@') && line.contains(" said in ") && line.ends_with(':')
+}
+
+/// Whether a line is part of a Markdown quote. `>!` opens a spoiler.
+fn is_quoted(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('>') && (!line.starts_with(">!") || line.starts_with(">!["))
+}

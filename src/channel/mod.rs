@@ -1,0 +1,3 @@
+//! The ways that messages come and go. They know no game.
+
+pub mod forum;
