@@ -19,6 +19,7 @@
 mod matcher;
 mod pattern;
 mod reading;
+mod tidy;
 mod token;
 mod vocabulary;
 
@@ -27,6 +28,7 @@ use serde::Deserialize;
 use matcher::Failure;
 use pattern::Pattern;
 pub use reading::{Attempt, Reading};
+pub use tidy::{is_invisible, tidy};
 pub use token::fold;
 pub use vocabulary::Vocabulary;
 

@@ -1,0 +1,3 @@
+//! Mail: fetching, reading, composing and sending.
+
+pub mod read;

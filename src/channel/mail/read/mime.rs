@@ -1,0 +1,152 @@
+//! Picks out the parts of a message that a mail client would show.
+//!
+//! mail-parser's own walk has no limits: it decodes every photograph, and messages enclosed in one another can
+//! overflow the stack. So the tree is walked here, and an enclosed message is never opened.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+use mail_parser::ContentType;
+use mail_parser::parsers::MessageStream;
+
+use super::head::Head;
+use super::limits::{DEEPEST_MIME, MOST_PARTS, Unreadable};
+use super::plain::Flow;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Plain(Flow),
+    Html,
+    TextFile,
+    DeliveryStatus,
+    /// Another message, or its headers.
+    Enclosed,
+}
+
+#[derive(Clone, Copy)]
+enum Transfer {
+    Base64,
+    QuotedPrintable,
+    Verbatim,
+}
+
+pub struct Part<'m> {
+    pub role: Role,
+    /// Still encoded.
+    pub body: &'m [u8],
+    transfer: Transfer,
+    charset: &'static Encoding,
+}
+
+impl Part<'_> {
+    pub fn text(&self) -> String {
+        let mut stream = MessageStream::new(self.body);
+        let (_, decoded) = match self.transfer {
+            Transfer::Base64 => stream.decode_base64_mime(b""),
+            Transfer::QuotedPrintable => stream.decode_quoted_printable_mime(b""),
+            Transfer::Verbatim => (0, Cow::default()),
+        };
+        // Like a mail client, show what cannot be decoded as it stands.
+        self.charset.decode(if decoded.is_empty() { self.body } else { &decoded }).0.into_owned()
+    }
+
+    pub fn is_body(&self) -> bool {
+        matches!(self.role, Role::Plain(_) | Role::Html)
+    }
+}
+
+pub fn parts<'m>(head: &Head, body: &'m [u8]) -> Result<Vec<Part<'m>>, Unreadable> {
+    walk(head, body, 0, &mut 0)
+}
+
+fn walk<'m>(head: &Head, body: &'m [u8], depth: usize, seen: &mut usize) -> Result<Vec<Part<'m>>, Unreadable> {
+    let multipart = head.content_type().filter(|kind| kind.ctype() == "multipart");
+    let Some((kind, boundary)) = multipart.and_then(|kind| Some((kind, kind.attribute("boundary")?))) else {
+        return Ok(leaf(head, body).into_iter().collect());
+    };
+    if depth == DEEPEST_MIME {
+        return Err(Unreadable::PartsTooDeep);
+    }
+    let mut children = Vec::new();
+    for raw in between(body, boundary.as_bytes()) {
+        *seen += 1;
+        if *seen > MOST_PARTS {
+            return Err(Unreadable::TooManyParts);
+        }
+        let (head, body) = Head::split(raw)?;
+        children.push(walk(&head, body, depth + 1, seen)?);
+    }
+    if kind.subtype() == Some("alternative") {
+        keep_one_body(&mut children);
+    }
+    Ok(children.into_iter().flatten().collect())
+}
+
+/// Keeps the HTML where there is any, since phones wreck the plain text.
+fn keep_one_body(alternatives: &mut [Vec<Part>]) {
+    let worth = |parts: &[Part]| {
+        let bodies = parts.iter().filter(|part| part.is_body() && !part.body.trim_ascii().is_empty());
+        bodies.map(|part| part.role == Role::Html).max()
+    };
+    let best = alternatives.iter().enumerate().max_by_key(|(_, parts)| worth(parts)).map(|(index, _)| index);
+    for (index, parts) in alternatives.iter_mut().enumerate() {
+        parts.retain(|part| !part.is_body() || Some(index) == best);
+    }
+}
+
+/// What stands between the boundary lines. A message that was cut short ends its last part.
+fn between<'m>(body: &'m [u8], boundary: &[u8]) -> impl Iterator<Item = &'m [u8]> {
+    let (mut offset, mut start) = (0, None);
+    let mut lines = body.split_inclusive(|byte| *byte == b'\n');
+    std::iter::from_fn(move || {
+        for line in lines.by_ref() {
+            let end = offset;
+            offset += line.len();
+            let next = match line.strip_prefix(b"--").and_then(|rest| rest.trim_ascii_end().strip_prefix(boundary)) {
+                Some(b"") => Some(offset),
+                Some(b"--") => None,
+                _ => continue,
+            };
+            if let Some(start) = std::mem::replace(&mut start, next) {
+                return body.get(start..end);
+            }
+        }
+        body.get(start.take()?..)
+    })
+}
+
+fn leaf<'m>(head: &Head, body: &'m [u8]) -> Option<Part<'m>> {
+    let transfer = match head.first("Content-Transfer-Encoding") {
+        Some(name) if name.eq_ignore_ascii_case("base64") => Transfer::Base64,
+        Some(name) if name.eq_ignore_ascii_case("quoted-printable") => Transfer::QuotedPrintable,
+        _ => Transfer::Verbatim,
+    };
+    let label = head.content_type().and_then(|kind| kind.attribute("charset"));
+    // Scripts label UTF-8 as ASCII, which it includes.
+    let label = label.filter(|label| !label.eq_ignore_ascii_case("us-ascii"));
+    let charset = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes())).unwrap_or(UTF_8);
+    Some(Part { role: role(head)?, body, transfer, charset })
+}
+
+fn role(head: &Head) -> Option<Role> {
+    let kind = head.content_type();
+    let name = head.file_name().unwrap_or_default().to_lowercase();
+    match kind.map_or(("text", "plain"), |kind| (kind.ctype(), kind.subtype().unwrap_or("plain"))) {
+        ("message", "delivery-status" | "global-delivery-status") => Some(Role::DeliveryStatus),
+        ("message", _) | ("text", "rfc822-headers") => Some(Role::Enclosed),
+        _ if name.ends_with(".eml") => Some(Role::Enclosed),
+        ("text", "html") if !head.is_attached() => Some(Role::Html),
+        ("text", "plain") if !head.is_attached() => Some(Role::Plain(kind.map_or(Flow::Fixed, flow))),
+        ("text", "plain" | "markdown") => Some(Role::TextFile),
+        _ => (name.ends_with(".txt") || name.ends_with(".md")).then_some(Role::TextFile),
+    }
+}
+
+fn flow(kind: &ContentType) -> Flow {
+    let says = |name, value: &str| kind.attribute(name).is_some_and(|given| given.eq_ignore_ascii_case(value));
+    match (says("format", "flowed"), says("delsp", "yes")) {
+        (false, _) => Flow::Fixed,
+        (true, false) => Flow::Flowed,
+        (true, true) => Flow::FlowedDeletingSpace,
+    }
+}

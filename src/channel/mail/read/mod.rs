@@ -1,0 +1,104 @@
+//! Turns a raw message into what its sender newly wrote. `docs/reading.md` says what counts.
+
+mod authentication;
+mod element;
+mod head;
+mod history;
+mod html;
+mod limits;
+mod mime;
+mod nature;
+mod opening;
+mod page;
+mod plain;
+mod shape;
+mod signature;
+
+use sha2::{Digest, Sha256};
+
+use crate::letter::{Incoming, Nature};
+use head::Head;
+use history::Purpose;
+use limits::{LARGEST_ATTACHMENT, MOST_ATTACHMENTS, MOST_LINES};
+pub use limits::{LARGEST_MESSAGE, Unreadable};
+use mime::{Part, Role};
+use page::Page;
+use signature::Sender;
+
+/// `trusted_server` names the receiving server whose Authentication-Results are believed.
+pub fn read(raw: &[u8], trusted_server: Option<&str>) -> Result<Incoming, Unreadable> {
+    if raw.len() > LARGEST_MESSAGE {
+        return Err(Unreadable::TooLarge);
+    }
+    let (head, body) = Head::split(raw)?;
+    if head.is_empty() {
+        return Err(Unreadable::NotMail);
+    }
+    let parts = mime::parts(&head, body)?;
+    let mut letter = head.letter();
+    if let (Some(server), Some(from)) = (trusted_server, &letter.from) {
+        letter.authentication = authentication::verdict(&head, server, from.domain());
+    }
+    letter.nature = nature::of(&head, &parts);
+    match letter.nature {
+        Nature::Message => read_text(&head, &parts, &mut letter)?,
+        Nature::Bounce => nature::trace_bounce(&head, &parts, &mut letter),
+        Nature::Automatic => {}
+    }
+    Ok(letter)
+}
+
+/// What is newly written in plain text that is not a message, such as a file of orders.
+pub fn typed(text: &str) -> Vec<String> {
+    let mut page = Page::holding(usize::MAX);
+    plain::write(text, plain::Flow::Fixed, &mut page);
+    newly_written(page, Purpose::Reply, &Sender::default())
+}
+
+/// Whether a file holds a message, with its headers, and not just text.
+pub fn is_message(raw: &[u8]) -> bool {
+    Head::split(raw).map_or(true, |(head, _)| head.is_mail())
+}
+
+/// A hash that is the same for each delivery of one message, whatever headers the servers added on the way.
+pub fn identity(raw: &[u8]) -> String {
+    let mut hash = Sha256::new();
+    match Head::split(raw) {
+        Ok((head, body)) if head.first("Message-ID").is_some_and(|id| !id.is_empty()) => {
+            for name in ["From", "Message-ID", "Date", "Subject"] {
+                head.all(name).flat_map(str::split_whitespace).for_each(|word| hash.update(word));
+                hash.update([0]);
+            }
+            // A Maildir ends its lines with LF, and IMAP with CR LF.
+            body.trim_ascii_end().split(|byte| *byte == b'\r').for_each(|piece| hash.update(piece));
+        }
+        _ => hash.update(raw),
+    }
+    hex::encode(hash.finalize())
+}
+
+fn read_text(head: &Head, parts: &[Part], letter: &mut Incoming) -> Result<(), Unreadable> {
+    let mut page = Page::holding(MOST_LINES);
+    for part in parts {
+        match part.role {
+            Role::Html => html::write(&part.text(), &mut page)?,
+            Role::Plain(flow) => plain::write(&part.text(), flow, &mut page),
+            _ => {}
+        }
+    }
+    page.check()?;
+    let purpose = Purpose::of(&letter.subject);
+    letter.lines = newly_written(page, purpose, &Sender::new(head.sender_name(), letter.from.as_ref()));
+    // A forward brings the files of the mail that it forwards.
+    if purpose == Purpose::Reply {
+        let files = parts.iter().filter(|part| part.role == Role::TextFile && part.body.len() <= LARGEST_ATTACHMENT);
+        letter.attachments = files.take(MOST_ATTACHMENTS).map(|file| typed(&file.text())).collect();
+    }
+    Ok(())
+}
+
+fn newly_written(mut page: Page, purpose: Purpose, sender: &Sender) -> Vec<String> {
+    history::cut(&mut page.lines, purpose);
+    signature::cut(&mut page.lines, sender);
+    page.into_own()
+}

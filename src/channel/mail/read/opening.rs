@@ -1,0 +1,137 @@
+//! Recognises the lines with which a client introduces earlier mail.
+
+use super::page::Line;
+use super::shape::{self, has_address, has_date, has_mailbox, has_time};
+use crate::engine::grammar::fold;
+
+/// A longer line is prose.
+const LONGEST_ATTRIBUTION: usize = 400;
+const MOST_FIELDS: usize = 12;
+
+// Shape decides. These words only add weight where a client leaves out the address or the date.
+const WROTE: &str = "wrote writes schrieb écrit escribió escreveu scritto schreef skrev kirjoitti napisał napsal \
+    napísal írta yazdı scris escriure menulis viết έγραψε писал пишет написа 写道 寫道 書きました 작성 כתב كتب نوشت เขียน लिखा";
+const FROM: &str = "from von de da van od fra fran lahettaja kimden felado dela dari tu от від απο מאת من از จาก \
+    发件人 寄件者 寄件人 差出人 送信者";
+const EARLIER_MAIL: &str = "originalmessage originalmail originalemail forwardedmessage replymessage \
+    ursprunglichenachricht originalnachricht weitergeleitetenachricht messagedorigine messageoriginal messagetransfere \
+    mensajeoriginal mensajereenviado mensagemoriginal mensagemencaminhada messaggiooriginale messaggioinoltrato \
+    oorspronkelijkbericht doorgestuurdbericht исходноесообщение пересылаемоесообщение 原始邮件 转发的邮件";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// "On Tuesday, the GM wrote:", or "----- Original Message -----".
+    Attribution,
+    /// From, Date, Subject and so on.
+    Header,
+}
+
+#[derive(Clone, Copy)]
+pub struct Opening {
+    pub kind: Kind,
+    /// In lines.
+    pub length: usize,
+}
+
+/// The opening that `lines` starts with, if any.
+pub fn at_start(lines: &[Line], after_rule: bool) -> Option<Opening> {
+    let first = lines.first().filter(|line| line.is_written())?;
+    let header = header(lines, after_rule).map(|length| Opening { kind: Kind::Header, length });
+    header.or_else(|| match shape::banner(&first.text) {
+        Some(words) => banner(words, lines),
+        None if is_run_together(&first.text) => Some(Opening { kind: Kind::Header, length: 1 }),
+        None => attribution(lines).map(|length| Opening { kind: Kind::Attribution, length }),
+    })
+}
+
+pub fn says_wrote(text: &str) -> bool {
+    let text = text.to_lowercase();
+    WROTE.split(' ').any(|verb| text.contains(verb))
+}
+
+fn names_earlier_mail(words: &str) -> bool {
+    let words = fold(words);
+    let words = ["begin", "startof"].iter().find_map(|start| words.strip_prefix(start)).unwrap_or(&words);
+    EARLIER_MAIL
+        .split(' ')
+        .any(|name| words.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with("from")))
+}
+
+/// Whether it says two of who, when and "wrote", as a heading such as "Orders for 3 March 2026:" does not.
+fn attributes(text: &str) -> bool {
+    match (has_address(text), has_date(text)) {
+        (true, true) => has_mailbox(text) || has_time(text) || says_wrote(text),
+        (true, false) => says_wrote(text) || has_mailbox(text) && has_time(text),
+        (false, true) => says_wrote(text),
+        (false, false) => false,
+    }
+}
+
+/// The length of an attribution, which may be wrapped over three lines.
+fn attribution(lines: &[Line]) -> Option<usize> {
+    const SHORTEST_WRAPPED: usize = 35;
+    let mut text = String::new();
+    for (length, line) in (1..=3).zip(lines.iter().take_while(|line| line.is_written())) {
+        if line.text.len() > LONGEST_ATTRIBUTION {
+            return None;
+        }
+        text.push_str(&line.text);
+        if text.trim_end_matches('*').ends_with([':', '：']) {
+            return (attributes(&text) || names_earlier_mail(&text)).then_some(length);
+        }
+        // Only a line that already names the day or the writer is the first half of one, and not an order above it.
+        if text.len() < SHORTEST_WRAPPED || !has_date(&text) && !has_address(&text) {
+            return None;
+        }
+        text.push(' ');
+    }
+    None
+}
+
+/// A banner, or a rule, and the whole header on one line, as phones write their plain text.
+fn is_run_together(text: &str) -> bool {
+    let dashed = text.trim_start().starts_with("--") && text.matches(": ").nth(2).is_some();
+    (dashed || text.trim_start().starts_with(">>>")) && has_mailbox(text) && has_date(text) && has_time(text)
+}
+
+fn banner(words: &str, lines: &[Line]) -> Option<Opening> {
+    // Some clients write the fields below with no colons.
+    let fields = lines.iter().skip(1).take(MOST_FIELDS).take_while(|line| line.is_written());
+    let any = |test: fn(&str) -> bool| fields.clone().take(4).any(|line| test(&line.text));
+    if any(has_mailbox) && any(|text| has_date(text) && has_time(text)) && attribution(lines.get(1..)?).is_none() {
+        return Some(Opening { kind: Kind::Header, length: 1 + fields.count() });
+    }
+    let introduces = attributes(words) || has_mailbox(words) || names_earlier_mail(words) || words.ends_with(" wrote");
+    introduces.then_some(Opening { kind: Kind::Attribution, length: 1 })
+}
+
+/// The length of a block of fields that says enough of who and when. A player's own "Name:" and "Turn:" do not.
+fn header(lines: &[Line], after_rule: bool) -> Option<usize> {
+    const ENOUGH: usize = 4;
+    let is_from = |label| {
+        let label = fold(label);
+        FROM.split(' ').any(|from| from == label)
+    };
+    let (label, value) = shape::field(&lines.first()?.text)?;
+    if !(after_rule || is_from(label) || has_address(value) || has_date(value)) {
+        return None;
+    }
+    let (mut fields, mut length) = (Vec::new(), 0);
+    // One blank or wrapped line may stand between two fields.
+    for (index, line) in lines.iter().enumerate().take(MOST_FIELDS) {
+        match shape::field(&line.text) {
+            Some(field) => {
+                fields.push(field);
+                length = index + 1;
+            }
+            None if index > length || !line.is_written() && !line.is_blank() => break,
+            None => {}
+        }
+    }
+    let any = |test: fn(&str) -> bool| fields.iter().any(|(_, value)| test(value));
+    let from = fields.iter().any(|(label, _)| is_from(label));
+    let stamped = any(|value| has_date(value) && has_time(value));
+    let signs = [from, after_rule, fields.len() > 3, any(has_address), any(has_mailbox), stamped, stamped];
+    let set_off = any(has_date) || any(has_time) || after_rule && from;
+    (fields.len() > 1 && set_off && signs.iter().filter(|sign| **sign).count() >= ENOUGH).then_some(length)
+}

@@ -1,0 +1,100 @@
+//! Takes off what people and their programs put around an order.
+
+use std::borrow::Cow;
+
+/// Words that count the lines of a list, as in "Action 1:", folded.
+const COUNTERS: [&str; 14] = [
+    "action", "order", "step", "no", "nr", "aktion", "befehl", "accion", "orden", "azione", "ordre", "acao", "actie",
+    "item",
+];
+const ORDINALS: [&str; 7] = ["first", "second", "third", "fourth", "fifth", "sixth", "last"];
+
+/// Characters that take no room: joiners, direction marks, soft hyphens, an image's place and stray controls.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}' | '\u{fffc}')
+        || c.is_control() && !c.is_whitespace()
+}
+
+/// One line without its bullet or number, bold marks, invisible characters, comment and final stop.
+pub fn tidy(line: &str) -> String {
+    let line = visible(line);
+    let line = uncommented(unmarked(&line)).replace(['*', '`'], "");
+    line.trim_matches(|c: char| c.is_whitespace() || c == '_').trim_end_matches(['.', '!', '。', '_']).trim_end().into()
+}
+
+/// The line as it is seen, with plain spaces, and without what is struck out.
+pub(super) fn visible(line: &str) -> Cow<'_, str> {
+    if line.bytes().all(|byte| matches!(byte, b' '..=b'}')) {
+        return line.trim().into();
+    }
+    let mut seen = String::with_capacity(line.len());
+    let pieces = line.split("~~").count();
+    let standing = line.split("~~").enumerate().filter(|(index, _)| index % 2 == 0 || index + 1 == pieces);
+    for c in standing.flat_map(|(_, piece)| piece.chars()).filter(|c| !is_invisible(*c)) {
+        match c {
+            '\u{335}' | '\u{336}' => drop(seen.pop()),
+            _ if c.is_whitespace() => seen.push(' '),
+            // Full-width letters and signs, from Chinese and Japanese keyboards.
+            '！'..='～' => seen.extend(char::from_u32(u32::from(c) - 0xfee0)),
+            _ => seen.push(c),
+        }
+    }
+    seen.trim().to_owned().into()
+}
+
+/// Where a comment starts. A link's `//` starts none.
+pub(super) fn comment_start(text: &str) -> Option<usize> {
+    let slashes = text.match_indices("//").map(|(at, _)| at).find(|at| !text[..*at].ends_with(':'));
+    text.find('#').into_iter().chain(slashes).min()
+}
+
+pub(super) fn uncommented(text: &str) -> &str {
+    &text[..comment_start(text).unwrap_or(text.len())]
+}
+
+/// The text after any bullets, numbers and opening marks.
+pub(super) fn unmarked(text: &str) -> &str {
+    const MOST_MARKS: usize = 3;
+    let mut text = unbulleted(text);
+    for _ in 0..MOST_MARKS {
+        match unnumbered(text) {
+            Some(rest) => text = unbulleted(rest),
+            None => break,
+        }
+    }
+    text
+}
+
+fn unbulleted(text: &str) -> &str {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '/'));
+    // Word's second-level bullet is a letter, and a ticked box holds one.
+    ["o  ", "x] ", "X] "].iter().find_map(|bullet| text.strip_prefix(bullet)).map_or(text, str::trim_start)
+}
+
+/// The text after one "1.", "#2", "b)", "iii.", "Action 1:" or "First:".
+fn unnumbered(text: &str) -> Option<&str> {
+    let closes =
+        |rest: &str| rest.trim_start_matches(['*', '_', ' ']).starts_with(['.', ')', ']', ':', '-', '–', '—', '、']);
+    let after_word = text.trim_start_matches(char::is_alphabetic);
+    let word = super::fold(&text[..text.len() - after_word.len()]);
+    let counter = COUNTERS.contains(&&*word);
+    if word.is_empty() || counter {
+        let number = if counter {
+            after_word.trim_start_matches([' ', '.', '#'])
+        } else {
+            text.strip_prefix('#').unwrap_or(text)
+        };
+        let rest = number.trim_start_matches(char::is_numeric);
+        let digits = number.len() - rest.len();
+        let rest = ["st", "nd", "rd", "th"]
+            .iter()
+            .find_map(|ending| rest.strip_prefix(ending).filter(|rest| !rest.starts_with(char::is_alphabetic)))
+            .unwrap_or(rest);
+        let ends = closes(rest) || rest.starts_with([' ', '\u{20e3}']) || !number.starts_with(|c: char| c.is_ascii());
+        return ((1..=3).contains(&digits) && ends).then_some(rest);
+    }
+    let lettered = word.len() == 1 || word.len() <= 4 && word.chars().all(|c| "ivx".contains(c));
+    let listed = lettered && (after_word.starts_with(')') || after_word.starts_with(". "));
+    (listed || ORDINALS.contains(&&*word) && after_word.starts_with(':')).then_some(after_word)
+}
