@@ -1,9 +1,12 @@
 //! A game's numbers and map: its built-in TOML, under a GM's house rules.
 
+use std::collections::BTreeSet;
+
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use super::words;
+use super::grammar::fold;
+use super::{require, words};
 
 /// Lays house rules over settings. Tables merge key by key, except those whose paths are in `whole`
 /// (where `*` stands for any one key): such a table replaces the earlier one.
@@ -40,6 +43,20 @@ pub fn explain(error: &toml::de::Error) -> String {
         Some(key) if message.starts_with("unknown field") => words::unknown("setting", key, quoted),
         _ => error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
     }
+}
+
+/// Refuses names that orders and facts could not spell, or could not tell apart.
+pub fn check_names<'a>(setting: &str, names: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    for name in names {
+        let key = fold(name);
+        require!(
+            !key.is_empty() && !name.contains(['.', '/']),
+            "{setting}: '{name}' cannot be a name. Use letters, digits, spaces and hyphens."
+        );
+        require!(seen.insert(key), "{setting}: the name '{name}' is used twice. Change one of them.");
+    }
+    Ok(())
 }
 
 #[cfg(test)]
