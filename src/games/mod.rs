@@ -1,5 +1,7 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
+mod galactic_stronghold;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::engine::{Ruleset, facts, settings, words};
 
-const GAMES: &[Game] = &[];
+const GAMES: &[Game] = &[galactic_stronghold::GAME];
 
 struct Game {
     id: &'static str,
