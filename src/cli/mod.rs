@@ -1,6 +1,7 @@
 //! The command line: arguments in, text or JSON out.
 
 mod cases;
+mod check;
 mod context;
 mod input;
 mod output;
@@ -28,6 +29,8 @@ enum Command {
     /// The games, and their manuals
     #[command(subcommand)]
     Rules(rules::Command),
+    /// Show what would be read from a message or a text file
+    Check(check::Args),
     /// Run rule cases
     Cases(cases::Args),
     /// Let bots play with no mail, for balance
@@ -47,6 +50,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Rules(command) => rules::run(command),
+        Command::Check(args) => check::run(args),
         Command::Cases(args) => cases::run(args),
         Command::Simulate(args) => simulate::run(args),
     }

@@ -52,6 +52,14 @@ pub struct Incoming {
 }
 
 impl Incoming {
+    /// The lines to read orders from: the body's, or if it holds none, those of the first attached file that does.
+    pub fn order_lines(&self, holds_orders: impl Fn(&[String]) -> bool) -> &[String] {
+        if self.attachments.is_empty() || holds_orders(&self.lines) {
+            return &self.lines;
+        }
+        self.attachments.iter().find(|lines| holds_orders(lines)).unwrap_or(&self.lines)
+    }
+
     /// Every reply key that came back with it, the one for the mail that it answers first.
     pub fn keys(&self) -> Vec<ReplyKey> {
         let tags = self.recipients.iter().chain(&self.delivered_to).filter_map(Address::tag);

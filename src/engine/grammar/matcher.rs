@@ -1,6 +1,6 @@
 //! Matches words against patterns, and explains the attempt that got furthest.
 
-use super::pattern::{Kind, Piece, Slot, Spelling, flag};
+use super::pattern::{FreeText, Kind, Piece, Slot, Spelling, flag};
 use super::token::Token;
 use super::{Entry, Grammar, Parsed, Vocabulary};
 use crate::engine::words;
@@ -10,6 +10,8 @@ const LARGEST_NUMBER: u32 = 1_000_000;
 const LONGEST_NAME: usize = 8;
 /// A list is at most this many names, which also bounds the matcher's depth.
 const LONGEST_LIST: usize = 200;
+/// Names that run into one another can be split in very many ways. This many are tried.
+const MOST_TRIES: usize = 20_000;
 
 pub enum Failure {
     NoVerb,
@@ -39,6 +41,8 @@ struct Matcher<'g, 'l> {
     tokens: &'l [Token<'l>],
     vocabulary: &'l Vocabulary,
     args: Vec<(&'g str, String)>,
+    free_text: Option<FreeText>,
+    tries: usize,
     entry: Option<&'g Entry>,
     furthest: usize,
     wanted: Vec<(&'g Entry, Wanted<'g>)>,
@@ -50,13 +54,22 @@ pub fn best<'g>(
     tokens: &[Token],
     vocabulary: &Vocabulary,
 ) -> Result<Parsed<'g>, Failure> {
-    let mut matcher =
-        Matcher { line, tokens, vocabulary, args: Vec::new(), entry: None, furthest: 0, wanted: Vec::new() };
+    let mut matcher = Matcher {
+        line,
+        tokens,
+        vocabulary,
+        args: Vec::new(),
+        free_text: None,
+        tries: 0,
+        entry: None,
+        furthest: 0,
+        wanted: Vec::new(),
+    };
     for entry in &grammar.entries {
         matcher.entry = Some(entry);
         if entry.patterns.iter().any(|pattern| matcher.matches(Rest::Pieces(&pattern.pieces, &Rest::End), 0)) {
             let canonical = entry.patterns.first().map(|pattern| pattern.canonical(&matcher.args)).unwrap_or_default();
-            return Ok(Parsed { form: &entry.form.id, args: matcher.args, canonical });
+            return Ok(Parsed { form: &entry.form.id, args: matcher.args, canonical, free_text: matcher.free_text });
         }
     }
     Err(if matcher.furthest == 0 { Failure::NoVerb } else { Failure::Faulty(matcher.explain()) })
@@ -104,7 +117,13 @@ impl<'g> Matcher<'g, '_> {
         if values.is_empty() {
             return self.miss(at, Wanted::Slot(slot));
         }
-        values.into_iter().rev().any(|(value, next)| self.with(&slot.name, value, rest, next))
+        self.tries += 1;
+        let matched = self.tries <= MOST_TRIES
+            && values.into_iter().rev().any(|(value, next)| self.with(&slot.name, value, rest, next));
+        if matched {
+            self.free_text = self.free_text.or(slot.kind.free_text());
+        }
+        matched
     }
 
     fn with(&mut self, name: &'g str, value: String, rest: Rest<'g, '_>, at: usize) -> bool {
@@ -139,6 +158,10 @@ impl<'g> Matcher<'g, '_> {
         let known = self.vocabulary.spellings(kind);
         let mut key = String::new();
         let name = |(next, token): (usize, &Token)| {
+            // "1 2" is two names, even on a map that has a 12.
+            if key.ends_with(|c: char| c.is_ascii_digit()) && token.key.starts_with(|c: char| c.is_ascii_digit()) {
+                key.push(' ');
+            }
             key.push_str(&token.key);
             Some((known?.get(&key)?.clone(), next))
         };

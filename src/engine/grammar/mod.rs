@@ -16,17 +16,21 @@
 //!
 //! Case, accents, spaces and hyphens within a word or name make no difference.
 
+mod intent;
 mod matcher;
 mod pattern;
 mod reading;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod token;
 mod vocabulary;
+mod wrap;
 
 use serde::Deserialize;
 
 use matcher::Failure;
-use pattern::Pattern;
+use pattern::{FreeText, Pattern, Spelling};
 pub use reading::{Attempt, Reading};
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
@@ -70,6 +74,8 @@ pub struct Parsed<'g> {
     form: &'g str,
     args: Vec<(&'g str, String)>,
     canonical: String,
+    /// Set if the last of `args` is free text.
+    free_text: Option<FreeText>,
 }
 
 impl Parsed<'_> {
@@ -155,7 +161,33 @@ impl Grammar {
     }
 
     fn verbs(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().flat_map(|entry| &entry.patterns).flat_map(Pattern::verbs)
+        self.spellings().map(|verb| verb.text.as_str())
+    }
+
+    fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.entries.iter().flat_map(|entry| &entry.patterns)
+    }
+
+    /// Each way to write each verb.
+    fn spellings(&self) -> impl Iterator<Item = &Spelling> {
+        self.patterns().flat_map(Pattern::verbs)
+    }
+
+    /// Whether a folded word stands anywhere in any order.
+    fn has_word(&self, key: &str) -> bool {
+        self.patterns().any(|pattern| pattern.has_word(key))
+    }
+
+    fn has_free_text(&self) -> bool {
+        self.patterns().any(Pattern::has_free_text)
+    }
+
+    fn takes_free_text(&self, verb: &str) -> bool {
+        self.patterns().any(|pattern| pattern.has_free_text() && pattern.verbs().iter().any(|known| known.key == verb))
+    }
+
+    fn matching(&self, line: &str, vocabulary: &Vocabulary) -> Option<Parsed<'_>> {
+        matcher::best(self, line, &token::split(line), vocabulary).ok()
     }
 
     /// Reads one order, or says why it is none and how to mend it.

@@ -43,6 +43,24 @@ pub enum Kind {
     Text,
 }
 
+/// How far an order's free text runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FreeText {
+    Line,
+    /// To a blank line or the next order.
+    Paragraph,
+}
+
+impl Kind {
+    pub fn free_text(&self) -> Option<FreeText> {
+        match self {
+            Self::Line => Some(FreeText::Line),
+            Self::Text => Some(FreeText::Paragraph),
+            _ => None,
+        }
+    }
+}
+
 impl Word {
     pub fn canonical(&self) -> &str {
         self.spellings.first().map_or("", |spelling| &spelling.text)
@@ -69,17 +87,24 @@ impl Pattern {
         }
     }
 
-    pub fn verbs(&self) -> impl Iterator<Item = &str> {
-        let spellings = match self.pieces.first() {
-            Some(Piece::Word(verb)) => verb.spellings.as_slice(),
+    pub fn verbs(&self) -> &[Spelling] {
+        match self.pieces.first() {
+            Some(Piece::Word(verb)) => &verb.spellings,
             _ => &[],
-        };
-        spellings.iter().map(|spelling| spelling.text.as_str())
+        }
     }
 
-    /// Whether its free text runs on over the following lines.
-    pub fn runs_on(&self) -> bool {
-        matches!(self.pieces.last(), Some(Piece::Slot(Slot { kind: Kind::Text, .. })))
+    pub fn has_word(&self, key: &str) -> bool {
+        let has = |spellings: &[Spelling]| spellings.iter().any(|spelling| spelling.key == key);
+        any_piece(&self.pieces, &|piece| match piece {
+            Piece::Word(word) => has(&word.spellings),
+            Piece::Slot(Slot { kind: Kind::Choice(choices), .. }) => has(choices),
+            _ => false,
+        })
+    }
+
+    pub fn has_free_text(&self) -> bool {
+        any_piece(&self.pieces, &|piece| matches!(piece, Piece::Slot(slot) if slot.kind.free_text().is_some()))
     }
 
     pub fn usage(&self) -> String {
@@ -91,6 +116,13 @@ impl Pattern {
         write(&self.pieces, args, &mut line);
         line
     }
+}
+
+fn any_piece(pieces: &[Piece], test: &impl Fn(&Piece) -> bool) -> bool {
+    pieces.iter().any(|piece| match piece {
+        Piece::Options(options) => options.iter().any(|option| any_piece(option, test)),
+        _ => test(piece),
+    })
 }
 
 fn sequence<'a>(parts: &mut Peekable<impl Iterator<Item = &'a str>>) -> Result<Vec<Piece>, String> {

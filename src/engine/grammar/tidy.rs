@@ -7,6 +7,8 @@ const COUNTERS: [&str; 14] = [
     "action", "order", "step", "no", "nr", "aktion", "befehl", "accion", "orden", "azione", "ordre", "acao", "actie",
     "item",
 ];
+/// What people put before orders on the same line, folded.
+const LABELS: [&str; 8] = ["orders", "myorders", "order", "myorder", "actions", "myactions", "ps", "pps"];
 const ORDINALS: [&str; 7] = ["first", "second", "third", "fourth", "fifth", "sixth", "last"];
 
 /// Characters that take no room: joiners, direction marks, soft hyphens, an image's place and stray controls.
@@ -19,8 +21,26 @@ pub fn is_invisible(c: char) -> bool {
 /// One line without its bullet or number, bold marks, invisible characters, comment and final stop.
 pub fn tidy(line: &str) -> String {
     let line = visible(line);
-    let line = uncommented(unmarked(&line)).replace(['*', '`'], "");
-    line.trim_matches(|c: char| c.is_whitespace() || c == '_').trim_end_matches(['.', '!', '。', '_']).trim_end().into()
+    let line = unmarked(&line);
+    bare(&line[..marks(line).find(|(_, mark)| *mark != ';').map_or(line.len(), |(at, _)| at)])
+}
+
+/// The text without its bold marks and its final stop.
+pub(super) fn bare(text: &str) -> String {
+    let text = text.replace(['*', '`'], "");
+    text.trim_matches(|c: char| c.is_whitespace() || c == '_').trim_end_matches(['.', '!', '。', '_']).trim_end().into()
+}
+
+/// Free text without the mark that closes bold type which `opening` left open.
+pub(super) fn unclosed(opening: &str, text: &str) -> String {
+    let opening = opening.trim_start().strip_prefix("* ").unwrap_or(opening);
+    let mut text = text.trim();
+    for mark in ['*', '_', '`'] {
+        if opening.split(|c| c != mark).filter(|run| !run.is_empty()).count() % 2 == 1 {
+            text = if text.starts_with(mark) { text.trim_start_matches(mark) } else { text.trim_end_matches(mark) };
+        }
+    }
+    text.trim().into()
 }
 
 /// The line as it is seen, with plain spaces, and without what is struck out.
@@ -43,14 +63,17 @@ pub(super) fn visible(line: &str) -> Cow<'_, str> {
     seen.trim().to_owned().into()
 }
 
-/// Where a comment starts. A link's `//` starts none.
-pub(super) fn comment_start(text: &str) -> Option<usize> {
-    let slashes = text.match_indices("//").map(|(at, _)| at).find(|at| !text[..*at].ends_with(':'));
-    text.find('#').into_iter().chain(slashes).min()
+/// Each semicolon and each start of a comment. A link's `//` starts none.
+fn marks(text: &str) -> impl Iterator<Item = (usize, char)> {
+    text.char_indices().filter(|&(at, c)| match c {
+        '/' => text[at..].starts_with("//") && !text[..at].ends_with(':'),
+        _ => matches!(c, ';' | '#'),
+    })
 }
 
-pub(super) fn uncommented(text: &str) -> &str {
-    &text[..comment_start(text).unwrap_or(text.len())]
+/// Where the first order on a line ends, unless it has free text.
+pub(super) fn order_end(text: &str) -> usize {
+    marks(text).next().map_or(text.len(), |(at, _)| at)
 }
 
 /// The text after any bullets, numbers and opening marks.
@@ -58,7 +81,7 @@ pub(super) fn unmarked(text: &str) -> &str {
     const MOST_MARKS: usize = 3;
     let mut text = unbulleted(text);
     for _ in 0..MOST_MARKS {
-        match unnumbered(text) {
+        match unnumbered(text).or_else(|| unlabelled(text)) {
             Some(rest) => text = unbulleted(rest),
             None => break,
         }
@@ -67,7 +90,7 @@ pub(super) fn unmarked(text: &str) -> &str {
 }
 
 fn unbulleted(text: &str) -> &str {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '/'));
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '/' | ';'));
     // Word's second-level bullet is a letter, and a ticked box holds one.
     ["o  ", "x] ", "X] "].iter().find_map(|bullet| text.strip_prefix(bullet)).map_or(text, str::trim_start)
 }
@@ -97,4 +120,13 @@ fn unnumbered(text: &str) -> Option<&str> {
     let lettered = word.len() == 1 || word.len() <= 4 && word.chars().all(|c| "ivx".contains(c));
     let listed = lettered && (after_word.starts_with(')') || after_word.starts_with(". "));
     (listed || ORDINALS.contains(&&*word) && after_word.starts_with(':')).then_some(after_word)
+}
+
+/// The text after "Orders:" or "P.S.".
+fn unlabelled(text: &str) -> Option<&str> {
+    const LONGEST_LABEL: usize = 14;
+    let colon = text.bytes().take(LONGEST_LABEL).position(|byte| byte == b':');
+    let labelled = colon.filter(|at| LABELS.contains(&&*super::fold(&text[..*at]))).map(|at| &text[at + 1..]);
+    let rest = labelled.or_else(|| ["P.S.", "p.s.", "PS ", "PS."].iter().find_map(|label| text.strip_prefix(label)));
+    rest.filter(|rest| !rest.trim().is_empty())
 }

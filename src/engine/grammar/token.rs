@@ -33,7 +33,7 @@ pub fn split(line: &str) -> Vec<Token<'_>> {
         if !key.is_empty() {
             let colon = line[gap..offset].find(':');
             let start = colon.map_or(gap, |colon| gap + colon + 1);
-            let word = text.trim_matches(['*', '_', '`', '"', '.', '!']);
+            let word = text.trim_matches(|c| "*_`\"'“”„‘’«»()[].!".contains(c));
             tokens.push(Token { text: word, key, start, after_colon: colon.is_some() });
             gap = offset + text.len();
         }

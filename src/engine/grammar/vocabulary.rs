@@ -27,6 +27,15 @@ impl Vocabulary {
         self.spellings(kind)?.get(&fold(typed)).map(String::as_str)
     }
 
+    /// Whether a folded spelling is a name of any kind.
+    pub(super) fn knows(&self, key: &str) -> bool {
+        self.kinds.values().any(|names| names.contains_key(key))
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.kinds.values().flat_map(BTreeMap::keys).map(String::as_str)
+    }
+
     pub(super) fn spellings(&self, kind: &str) -> Option<&BTreeMap<String, String>> {
         self.kinds.get(kind)
     }

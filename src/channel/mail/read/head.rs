@@ -45,9 +45,15 @@ impl<'m> Head<'m> {
     }
 
     /// Orders such as "Claim: Riga" look like headers too, so it takes one that only mail has.
-    pub fn is_mail(&self) -> bool {
-        self.all("From").any(|from| from.contains('@'))
-            || ["Message-ID", "Received", "Return-Path", "Content-Type"].iter().any(|name| self.has(name))
+    pub fn starts_mail(raw: &[u8]) -> bool {
+        let raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw);
+        let name = raw.iter().take_while(|byte| byte.is_ascii_graphic() && **byte != b':').count();
+        // An mbox file starts with a line of its own.
+        let opens = raw.get(name) == Some(&b':') || raw.starts_with(b"From ");
+        let Ok((head, _)) = Head::split(raw.get(..LARGEST_HEAD).unwrap_or(raw)) else { return false };
+        opens
+            && (head.all("From").any(|from| from.contains('@'))
+                || ["Message-ID", "Received", "Return-Path", "Content-Type"].iter().any(|name| head.has(name)))
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = &Header<'m>> {

@@ -18,6 +18,8 @@ pub enum Unreadable {
     TooLarge,
     #[error("This is not a mail message: it has no headers. Give the whole message, as a mail client saves it.")]
     NotMail,
+    #[error("This is neither a mail message nor UTF-8 text. Save it as plain text in UTF-8 and try again.")]
+    NotText,
     #[error("The message's headers are over the limit of {} KiB. Send the orders in a new message.", LARGEST_HEAD >> 10)]
     HeadTooLarge,
     #[error("The message's parts are nested past the limit of {DEEPEST_MIME} deep. Send the orders in a new message.")]

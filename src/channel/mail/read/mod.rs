@@ -55,9 +55,22 @@ pub fn typed(text: &str) -> Vec<String> {
     newly_written(page, Purpose::Reply, &Sender::default())
 }
 
-/// Whether a file holds a message, with its headers, and not just text.
-pub fn is_message(raw: &[u8]) -> bool {
-    Head::split(raw).map_or(true, |(head, _)| head.is_mail())
+/// A file that holds a message with its headers, or else just text.
+pub fn file(raw: &[u8]) -> Result<Incoming, Unreadable> {
+    if raw.len() > LARGEST_MESSAGE {
+        return Err(Unreadable::TooLarge);
+    }
+    if Head::starts_mail(raw) {
+        return read(raw, None);
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(raw);
+    if malformed || text.contains('\0') {
+        return Err(Unreadable::NotText);
+    }
+    let mut page = Page::holding(MOST_LINES);
+    plain::write(&text, plain::Flow::Fixed, &mut page);
+    page.check()?;
+    Ok(Incoming { lines: newly_written(page, Purpose::Reply, &Sender::default()), ..Incoming::default() })
 }
 
 /// A hash that is the same for each delivery of one message, whatever headers the servers added on the way.

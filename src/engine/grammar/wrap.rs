@@ -1,0 +1,30 @@
+//! Tells a line that a mail client broke from one that its writer ended.
+
+use super::fold;
+
+/// Clients wrap plain text somewhere between these columns.
+const NARROWEST: usize = 66;
+const WIDEST: usize = 82;
+/// Words that no sentence stops at, folded.
+const DANGLING: &str = "not never to will would could should might may can cannot must shall dont wont cant didnt \
+    wouldnt shouldnt or nor and but than if the a an my your his their our i we you they ill id of";
+
+/// Whether `line` had no room for the first word of `next`.
+pub fn is_full(line: &str, next: &str) -> bool {
+    let width = line.chars().take(WIDEST + 1).count();
+    width <= WIDEST && width + 1 + next.chars().take(WIDEST).take_while(|c| *c != ' ').count() > NARROWEST
+}
+
+/// Whether `next`, which could stand alone, is the rest of a sentence, as in "I will not / bomb Goldman."
+pub fn finishes_sentence(line: &str, next: &str) -> bool {
+    let unfinished = line.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+    let last_word = fold(line.rsplit(' ').next().unwrap_or_default());
+    let dangles = DANGLING.split(' ').any(|word| word == last_word);
+    unfinished && next.starts_with(char::is_lowercase) && (dangles || next.ends_with(['.', '!', ',', ')']))
+}
+
+/// Whether a line has more words than a faulty order is likely to, and no bullet or number.
+pub fn reads_as_text(line: &str) -> bool {
+    const FEWEST_WORDS: usize = 6;
+    line.starts_with(char::is_alphabetic) && !line.contains(':') && line.split(' ').nth(FEWEST_WORDS - 1).is_some()
+}
