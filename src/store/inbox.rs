@@ -8,7 +8,7 @@ use super::{GameId, Store, Time, time};
 use crate::letter::Address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct InboxId(i64);
+pub struct InboxId(pub(super) i64);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Arrival {

@@ -1,12 +1,16 @@
 //! The one SQLite file: its schema, its migrations and all the SQL.
 
 mod batch;
+mod delivery;
 mod documents;
 mod games;
+mod health;
 mod inbox;
+mod intake;
 mod journal;
 mod keys;
 mod outbox;
+mod prune;
 mod replies;
 
 use std::os::unix::fs::DirBuilderExt;
@@ -16,13 +20,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
 use rusqlite::types::Type;
-use rusqlite::{Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
 use serde::de::DeserializeOwned;
 
 pub use batch::{Batch, Commit};
+pub use delivery::{LONGEST_WAIT, Lanes, OutboxId, Outcome, Outgoing, Route, Wanted};
 pub use documents::StoredDocument;
 pub use games::{GameId, GameRow, GameUpdate};
+pub use health::{Health, Part};
 pub use inbox::{Arrival, Fate, InboxId, Settlement};
+pub use intake::{Cursor, Fetched, Untaken};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;
 pub use outbox::Queued;
@@ -34,7 +41,7 @@ pub const FILE_NAME: &str = "turnpost.db";
 /// Each takes the file from one format to the next. Released ones are never edited.
 const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
 
-const LONGEST_WAIT_FOR_LOCK: Duration = Duration::from_secs(20);
+const MILLISECONDS_FOR_LOCK: i32 = 20_000;
 
 pub struct Store {
     db: Connection,
@@ -46,15 +53,15 @@ impl Store {
         let path = state.join(FILE_NAME);
         let open = || {
             std::fs::DirBuilder::new().recursive(true).mode(0o700).create(state)?;
-            let store = Self { db: Connection::open(&path)? };
+            let mut store = Self { db: Connection::open(&path)? };
             store.prepare()?;
             anyhow::Ok(store)
         };
         open().with_context(|| format!("Cannot open {}", path.display()))
     }
 
-    fn prepare(&self) -> Result<()> {
-        self.db.busy_timeout(LONGEST_WAIT_FOR_LOCK)?;
+    fn prepare(&mut self) -> Result<()> {
+        self.db.busy_handler(Some(wait_for_lock))?;
         self.db.set_prepared_statement_cache_capacity(64);
         let format = self.format()?;
         // A mail with a password in it is erased, and must not linger in free pages.
@@ -106,8 +113,24 @@ impl Store {
     }
 }
 
+/// SQLite's own waits grow to a tenth of a second, in which a receipt would lose its turn to a long run of deadlines.
+fn wait_for_lock(waits: i32) -> bool {
+    std::thread::sleep(Duration::from_millis(1));
+    waits < MILLISECONDS_FOR_LOCK
+}
+
 fn time(row: &Row, column: usize) -> rusqlite::Result<Time> {
     Ok(DateTime::from_timestamp(row.get(column)?, 0).unwrap_or_default())
+}
+
+fn time_if_any(row: &Row, column: usize) -> rusqlite::Result<Option<Time>> {
+    Ok(row.get::<_, Option<i64>>(column)?.and_then(|seconds| DateTime::from_timestamp(seconds, 0)))
+}
+
+/// Whether an error comes from the state of the disk or the file, and not from what was being written.
+pub fn is_unavailable(error: &anyhow::Error) -> bool {
+    let code = error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
+    code.is_some_and(|code| !matches!(code, ErrorCode::ConstraintViolation | ErrorCode::TooBig | ErrorCode::Unknown))
 }
 
 fn decoded<T>(column: usize, parsed: serde_json::Result<T>) -> rusqlite::Result<T> {

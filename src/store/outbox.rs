@@ -4,7 +4,7 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::{GameId, Store};
-use crate::letter::Envelope;
+use crate::letter::{Envelope, Kind};
 
 #[derive(Clone, Debug)]
 pub struct Queued {
@@ -20,13 +20,14 @@ impl Store {
     pub(super) fn queue(&self, letter: &Queued, game: Option<GameId>) -> Result<()> {
         let Queued { envelope, markdown, pictures, reports } = letter;
         self.run(
-            "INSERT INTO outbox (recipient, game, reports, queued, envelope, pictures, markdown)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO outbox (recipient, game, reports, queued, lane, envelope, pictures, markdown)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 envelope.to.as_str(),
                 game.map(|game| game.0),
                 reports,
                 envelope.date.timestamp(),
+                lane(envelope),
                 serde_json::to_string(envelope)?,
                 serde_json::to_string(pictures)?,
                 markdown
@@ -36,7 +37,19 @@ impl Store {
     }
 
     pub(super) fn withdraw_reports(&self, game: GameId, from_step: u32) -> Result<()> {
-        let sql = "UPDATE outbox SET state = 'withdrawn' WHERE state = 'queued' AND game = ? AND reports >= ?";
+        let sql = "UPDATE outbox SET state = 'withdrawn'
+                   WHERE state IN ('queued', 'failed') AND game = ? AND reports >= ?";
         self.run(sql, params![game.0, from_step]).map(drop)
+    }
+}
+
+/// Replies go first, since someone is waiting for each. Reports have room kept for them in the day's quota.
+fn lane(envelope: &Envelope) -> &'static str {
+    match envelope.kind {
+        Kind::Receipt | Kind::Confirm => "reply",
+        Kind::Welcome | Kind::Reminder => "report",
+        _ if envelope.in_reply_to.is_some() => "reply",
+        Kind::Sheet | Kind::Digest => "report",
+        Kind::Notice | Kind::Press => "other",
     }
 }

@@ -1,9 +1,10 @@
 -- Format 1. Times are Unix seconds.
 
 CREATE TABLE installation (
-    created INTEGER NOT NULL -- mail that arrived before this is left alone
+    created INTEGER NOT NULL, -- mail that arrived before this is left alone
+    rhythm INTEGER NOT NULL   -- the seconds between the last two runs from cron; 0 under a daemon
 ) STRICT;
-INSERT INTO installation VALUES (unixepoch());
+INSERT INTO installation VALUES (unixepoch(), 0);
 
 -- Games that play by the same rules and settings share a row.
 CREATE TABLE rulebooks (
@@ -87,6 +88,7 @@ CREATE TABLE inbox (
     identity TEXT NOT NULL UNIQUE, -- kept for good, so that a rescan repeats nothing
     received INTEGER NOT NULL,
     junk INTEGER NOT NULL,
+    oversize INTEGER NOT NULL DEFAULT 0, -- too large to fetch, so raw is only its head
     fate TEXT NOT NULL,
     why TEXT NOT NULL DEFAULT '',
     sender TEXT,
@@ -94,6 +96,15 @@ CREATE TABLE inbox (
     raw BLOB
 ) STRICT;
 CREATE INDEX inbox_by_fate ON inbox (fate, game);
+CREATE INDEX inbox_new ON inbox (received) WHERE fate = 'new';
+CREATE INDEX inbox_kept ON inbox (game, received) WHERE raw IS NOT NULL;
+
+-- How far each IMAP folder has been read.
+CREATE TABLE cursors (
+    folder TEXT PRIMARY KEY,
+    validity INTEGER NOT NULL,
+    uid INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY,
@@ -101,9 +112,53 @@ CREATE TABLE outbox (
     game INTEGER REFERENCES games,
     reports INTEGER, -- the step whose results it gives, so that an undo can withdraw it
     queued INTEGER NOT NULL,
-    state TEXT NOT NULL DEFAULT 'queued',
+    state TEXT NOT NULL DEFAULT 'queued', -- or sent, failed or withdrawn
+    lane TEXT NOT NULL,                   -- reply, report or other: a recipient gets each lane's mail in order
+    first INTEGER NOT NULL DEFAULT 0,     -- it is queued, and at the head of its recipient's lane
+    attempts INTEGER NOT NULL DEFAULT 0,
+    next_try INTEGER NOT NULL DEFAULT 0,
+    why TEXT NOT NULL DEFAULT '',
     envelope TEXT NOT NULL,
     pictures TEXT NOT NULL,
     markdown TEXT
 ) STRICT;
 CREATE INDEX outbox_by_state ON outbox (state, game);
+CREATE INDEX outbox_by_game ON outbox (game, queued);
+CREATE INDEX outbox_lanes ON outbox (recipient, lane) WHERE state = 'queued';
+CREATE INDEX outbox_heads ON outbox (lane != 'reply') WHERE first;
+
+-- These keep `first`, so that finding the next mail never walks past those that wait behind another.
+CREATE TRIGGER outbox_joined AFTER INSERT ON outbox BEGIN
+    UPDATE outbox SET first = 1 WHERE NOT first AND id =
+        (SELECT min(id) FROM outbox WHERE state = 'queued' AND recipient = new.recipient AND lane = new.lane);
+END;
+CREATE TRIGGER outbox_moved AFTER UPDATE OF state ON outbox BEGIN
+    UPDATE outbox SET first = 0 WHERE first AND id IN (new.id,
+        (SELECT min(id) FROM outbox WHERE state = 'queued' AND recipient = new.recipient AND lane = new.lane
+            AND id > new.id));
+    UPDATE outbox SET first = 1 WHERE id =
+        (SELECT min(id) FROM outbox WHERE state = 'queued' AND recipient = new.recipient AND lane = new.lane);
+END;
+
+-- When the last day's mails went, for the sending rates.
+CREATE TABLE sends (
+    at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sends_by_age ON sends (at);
+
+-- How each part of the daemon is faring.
+CREATE TABLE health (
+    part TEXT PRIMARY KEY,
+    worked INTEGER,
+    failing INTEGER, -- since when
+    why TEXT NOT NULL,
+    told INTEGER NOT NULL,
+    paused INTEGER   -- until when
+) STRICT;
+
+-- The latest time during which players could not play.
+CREATE TABLE outage (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    began INTEGER NOT NULL,
+    ended INTEGER NOT NULL
+) STRICT;

@@ -1,3 +1,18 @@
 //! Mail: fetching, reading, composing and sending.
 
+mod compose;
+mod fetched;
+mod imap;
+mod mailbox;
+mod maildir;
+mod net;
 pub mod read;
+mod smtp;
+mod transport;
+
+pub use compose::Sender;
+pub use fetched::receive;
+pub use imap::Imap;
+pub use mailbox::{Haul, Mailbox, Sweep};
+pub use smtp::{Fault, Refusal, Smtp};
+pub use transport::Transport;

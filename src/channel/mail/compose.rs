@@ -1,0 +1,154 @@
+//! An envelope and a body, made into a mail.
+
+use mail_builder::MessageBuilder;
+use mail_builder::headers::content_type::ContentType;
+use mail_builder::headers::raw::Raw;
+use mail_builder::headers::text::Text;
+use mail_builder::headers::url::URL;
+use mail_builder::mime::MimePart;
+
+use crate::letter::{Address, Body, Envelope, Image, Kind, MessageId};
+
+const SENDER_NAME: &str = "Turnpost";
+
+/// The game's mailbox, as the sender of mail.
+#[derive(Clone)]
+pub struct Sender {
+    pub address: Address,
+    pub plus_addressing: bool,
+}
+
+impl Sender {
+    pub fn compose(&self, envelope: &Envelope, body: &Body) -> Vec<u8> {
+        let answers = envelope.in_reply_to.is_some() || matches!(envelope.kind, Kind::Receipt | Kind::Confirm);
+        let mut mail = MessageBuilder::new()
+            .from((SENDER_NAME, self.address.as_str()))
+            .to(envelope.to.as_str())
+            .subject(envelope.subject.as_str())
+            .date(envelope.date.timestamp())
+            .message_id(envelope.id.as_str())
+            .header("Auto-Submitted", Raw::new(if answers { "auto-replied" } else { "auto-generated" }))
+            // Exchange ignores Auto-Submitted.
+            .header("X-Auto-Response-Suppress", Raw::new("OOF, AutoReply"))
+            .header("X-Turnpost-Game", Text::new(envelope.game.as_deref().unwrap_or("-")))
+            .header("X-Turnpost-Step", Raw::new(envelope.step.unwrap_or(0).to_string()))
+            .header("X-Turnpost-Kind", Raw::new(envelope.kind.as_str()));
+        if let Some(key) = envelope.key.as_ref().filter(|_| self.plus_addressing) {
+            mail = mail.reply_to((SENDER_NAME.to_owned(), String::from(self.address.tagged(key.expose()))));
+        }
+        if let Some(answered) = &envelope.in_reply_to {
+            mail = mail.in_reply_to(answered.as_str());
+        }
+        let references = self.references(envelope);
+        if !references.is_empty() {
+            mail = mail.references(references);
+        }
+        if let Some(subject) = &envelope.unsubscribe {
+            let link =
+                format!("mailto:{}?subject={}", percent_encoded(self.address.as_str()), percent_encoded(subject));
+            mail = mail.header("List-Unsubscribe", URL::new(link));
+        }
+        let mut bytes = Vec::new();
+        mail.body(parts(body)).serialize(&mut bytes);
+        bytes
+    }
+
+    /// The mail that is answered comes last, which is where clients look for the parent.
+    fn references(&self, envelope: &Envelope) -> Vec<String> {
+        let keyed = envelope.key.as_ref().map(|key| MessageId::keyed_reference(key, self.address.domain()));
+        keyed.iter().chain(&envelope.in_reply_to).map(|id| id.as_str().to_owned()).collect()
+    }
+}
+
+fn parts(body: &Body) -> MimePart<'_> {
+    let text = MimePart::new("text/plain", body.text.as_str());
+    if body.html.is_empty() {
+        return text;
+    }
+    let mut rich = MimePart::new("text/html", body.html.as_str());
+    if !body.images.is_empty() {
+        let related: Vec<_> = std::iter::once(rich).chain(body.images.iter().map(picture)).collect();
+        rich = MimePart::new(ContentType::new("multipart/related").attribute("type", "text/html"), related);
+    }
+    MimePart::new("multipart/alternative", vec![text, rich])
+}
+
+fn picture(image: &Image) -> MimePart<'_> {
+    let disposition = ContentType::new("inline").attribute("filename", image.file_name.as_str());
+    MimePart::new("image/png", image.png.as_slice()).header("Content-Disposition", disposition).cid(&image.content_id)
+}
+
+fn percent_encoded(text: &str) -> String {
+    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._@".contains(&byte);
+    text.bytes().map(|byte| if plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use mail_parser::{Message, MessageParser, MimeHeaders};
+
+    use super::*;
+    use crate::letter::ReplyKey;
+
+    fn receipt(key: &ReplyKey) -> Envelope {
+        Envelope {
+            to: "red@example.org".parse().unwrap(),
+            kind: Kind::Receipt,
+            game: Some("friday".into()),
+            step: Some(3),
+            subject: "Orders filed".into(),
+            date: chrono::DateTime::UNIX_EPOCH,
+            id: MessageId::keyed(key, "example.org"),
+            key: Some(key.clone()),
+            in_reply_to: MessageId::parse("theirs@example.org"),
+            unsubscribe: None,
+        }
+    }
+
+    fn composed(envelope: &Envelope, body: &Body, plus_addressing: bool) -> Message<'static> {
+        let bytes = Sender { address: "turns@example.org".parse().unwrap(), plus_addressing }.compose(envelope, body);
+        assert!(bytes.is_ascii() && bytes.split(|byte| *byte == b'\n').all(|line| line.len() < 998));
+        MessageParser::new().parse(&bytes).unwrap().into_owned()
+    }
+
+    #[test]
+    fn a_private_mail_carries_its_key_three_ways_and_threads_under_the_players() {
+        let key = ReplyKey::draw();
+        let mail = composed(&receipt(&key), &Body::default(), true);
+        let key = key.expose();
+        let reply_to = mail.reply_to().unwrap().first().unwrap().address().unwrap();
+        assert_eq!(reply_to, format!("turns+{key}@example.org"));
+        assert_eq!(mail.message_id().unwrap(), format!("{key}@example.org"));
+        assert_eq!(
+            mail.references().as_text_list().unwrap(),
+            [&format!("{key}.ref@example.org"), "theirs@example.org"]
+        );
+        assert_eq!(mail.header_raw("Auto-Submitted").unwrap().trim(), "auto-replied");
+    }
+
+    #[test]
+    fn without_plus_addressing_replies_go_to_the_mailbox_itself() {
+        assert!(composed(&receipt(&ReplyKey::draw()), &Body::default(), false).reply_to().is_none());
+    }
+
+    #[test]
+    fn no_text_can_add_a_header() {
+        let text = "x\r\nBcc: blue@example.org".to_owned();
+        let (game, unsubscribe) = (Some(text.clone()), Some(text.clone()));
+        let envelope = Envelope { subject: text, game, unsubscribe, ..receipt(&ReplyKey::draw()) };
+        let mail = composed(&envelope, &Body::default(), true);
+        assert!(mail.bcc().is_none());
+        assert!(mail.header_raw("List-Unsubscribe").unwrap().contains("<mailto:turns@example.org?subject=x%0D%0ABcc"));
+    }
+
+    #[test]
+    fn long_lines_and_pictures_arrive_whole() {
+        let line = "Zürich ".repeat(300) + "end";
+        let image = Image { content_id: "map@turnpost".into(), file_name: "map.png".into(), png: vec![137, 0, 255] };
+        let body = Body { text: line.clone(), html: "<img src=\"cid:map@turnpost\">".into(), images: vec![image] };
+        let mail = composed(&receipt(&ReplyKey::draw()), &body, true);
+        assert_eq!(mail.body_text(0).unwrap(), line);
+        let picture = mail.parts.iter().find(|part| part.content_id() == Some("map@turnpost")).unwrap();
+        assert_eq!(picture.contents(), [137, 0, 255]);
+    }
+}

@@ -1,0 +1,110 @@
+//! The daemon's side of the inbox: storing what was fetched, and finding what has yet to be taken.
+
+use anyhow::{Context, Result};
+use rusqlite::params;
+use serde::Serialize;
+
+use super::{Arrival, Fate, InboxId, Store, Time, time, word};
+use crate::letter::Address;
+
+/// A message as the mailbox gave it.
+pub struct Fetched {
+    pub identity: String,
+    pub raw: Vec<u8>,
+    pub arrival: Arrival,
+    /// It is too large to read, and `raw` is only its head.
+    pub oversize: bool,
+}
+
+/// How far an IMAP folder has been read.
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    /// The account and the folder's name.
+    pub folder: String,
+    pub validity: u32,
+    pub uid: u32,
+}
+
+pub struct Untaken {
+    pub id: InboxId,
+    pub raw: Vec<u8>,
+    pub oversize: bool,
+}
+
+/// A line of `turnpost inbox`.
+#[derive(Serialize)]
+pub struct Listed {
+    pub id: i64,
+    pub received: Time,
+    pub from: Option<Address>,
+    pub game: Option<String>,
+    pub status: Fate,
+    pub why: String,
+}
+
+impl Store {
+    /// When the database was made.
+    pub fn created(&self) -> Result<Time> {
+        self.one("SELECT created FROM installation", [], |row| time(row, 0))?.context("The database is damaged.")
+    }
+
+    pub fn cursors(&self) -> Result<Vec<Cursor>> {
+        self.all("SELECT folder, validity, uid FROM cursors", [], |row| {
+            Ok(Cursor { folder: row.get(0)?, validity: row.get(1)?, uid: row.get(2)? })
+        })
+    }
+
+    /// Stores the messages that have not come before, and moves the cursor past them in the same commit.
+    pub fn receive_all(&self, messages: &[Fetched], cursor: Option<&Cursor>) -> Result<()> {
+        let transaction = self.begin()?;
+        for Fetched { identity, raw, arrival, oversize } in messages {
+            if let Some(id) = self.receive(identity, raw, *arrival)?.filter(|_| *oversize) {
+                self.run("UPDATE inbox SET oversize = 1 WHERE id = ?", [id.0])?;
+            }
+        }
+        if let Some(Cursor { folder, validity, uid }) = cursor {
+            self.run("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", params![folder, validity, uid])?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    /// The earliest mail that has yet to be taken, of any that came by a given time.
+    pub fn next_untaken(&self, by: Time) -> Result<Option<Untaken>> {
+        self.one(
+            "SELECT id, coalesce(raw, x''), oversize FROM inbox INDEXED BY inbox_new
+             WHERE fate = 'new' AND received <= ? ORDER BY received, id LIMIT 1",
+            [by.timestamp()],
+            |row| Ok(Untaken { id: InboxId(row.get(0)?), raw: row.get(1)?, oversize: row.get(2)? }),
+        )
+    }
+
+    /// What is not settled or, with `all`, everything; oldest first.
+    pub fn list_inbox(&self, all: bool) -> Result<Vec<Listed>> {
+        self.all(
+            "SELECT inbox.id, received, sender, games.name, fate, why FROM inbox LEFT JOIN games ON games.id = game
+             WHERE ? OR fate IN ('new', 'waiting', 'held', 'quarantined') ORDER BY received, inbox.id",
+            [all],
+            |row| {
+                Ok(Listed {
+                    id: row.get(0)?,
+                    received: time(row, 1)?,
+                    from: word(row, 2)?,
+                    game: row.get(3)?,
+                    status: word(row, 4)?,
+                    why: row.get(5)?,
+                })
+            },
+        )
+    }
+
+    /// A message as it came, unless it has been pruned or erased.
+    pub fn raw_message(&self, id: i64) -> Result<Option<Vec<u8>>> {
+        self.one("SELECT raw FROM inbox WHERE id = ? AND raw IS NOT NULL", [id], |row| row.get(0))
+    }
+
+    /// Puts quarantined messages back in line, and says how many.
+    pub fn retry_inbox(&self) -> Result<usize> {
+        let sql = "UPDATE inbox SET fate = 'new' WHERE fate = 'quarantined' AND raw IS NOT NULL AND NOT oversize";
+        self.run(sql, [])
+    }
+}
