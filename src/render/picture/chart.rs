@@ -2,12 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::board::{Board, Faction};
+use super::canvas::{Anchor, Canvas, FAINT_INK, MARGIN, RULE, Stroke, TITLE_HEIGHT, WIDTH, line};
+use super::font::Type;
+use super::legend::Legend;
+use super::livery::{Liveries, Livery};
+use crate::engine::board::{Board, Faction, Point};
 use crate::engine::{Standing, words};
 use crate::render::Report;
+use crate::render::variables::rounded;
 
 /// With fewer, the standings say it all.
 const FEWEST_POINTS: usize = 3;
+/// No score is drawn beyond this, so that no sum overflows.
+const LARGEST_SCORE: f64 = 1e15;
+const TOP: f32 = TITLE_HEIGHT + 8.0;
+const BOTTOM: f32 = TOP + 150.0;
+/// Where the lines end. Beyond it stand their tokens.
+const RIGHT: f32 = WIDTH - 34.0;
+const TOKEN: f32 = 12.0;
+const FIGURES: Type = Type::regular(10.0);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chart {
@@ -29,11 +42,12 @@ impl Chart {
             factions.sort_by(|a, b| a.seat.cmp(&b.seat));
             factions
         });
-        let line = |faction: &Faction| -> Vec<f64> {
+        let series = |faction: &Faction| -> Vec<f64> {
             let score = |rows: &[Standing]| rows.iter().find(|row| row.seat == faction.seat).map(|row| row.score);
-            report.scores.iter().map(|(_, rows)| score(rows).filter(|score| score.is_finite()).unwrap_or(0.0)).collect()
+            let drawable = |score: &f64| score.abs() <= LARGEST_SCORE;
+            report.scores.iter().map(|(_, rows)| score(rows).filter(drawable).unwrap_or(0.0)).collect()
         };
-        let scores: Vec<Vec<f64>> = factions.iter().map(line).collect();
+        let scores: Vec<Vec<f64>> = factions.iter().map(series).collect();
         let until = report.chapters.last()?.title.clone();
         scores.iter().flatten().any(|score| *score != 0.0).then_some(Self { until, factions, scores })
     }
@@ -42,4 +56,98 @@ impl Chart {
         let names = words::list(self.factions.iter().map(|faction| &faction.name));
         format!("Chart: the scores of {names}, from the start to {}.", self.until)
     }
+
+    pub fn draw(&self) -> String {
+        let mut canvas = Canvas::titled("Scores over time", WIDTH);
+        let scale = Scale::covering(self.scores.iter().flatten().copied());
+        let left = scale.draw(&mut canvas);
+        canvas.text("Start", [left, BOTTOM + 12.0], FIGURES, FAINT_INK, Anchor::Start);
+        canvas.text(&self.until, [RIGHT, BOTTOM + 12.0], FIGURES.fitted(&self.until, 200.0), FAINT_INK, Anchor::End);
+
+        let liveries = Liveries::new(&self.factions);
+        let last = |scores: &[f64]| scores.last().copied().unwrap_or(0.0);
+        let mut ranked: Vec<_> = liveries.iter().zip(&self.scores).collect();
+        ranked.sort_by(|(_, a), (_, b)| last(b).total_cmp(&last(a)));
+        let ends = spread(ranked.iter().map(|(_, scores)| scale.y(last(scores))).collect());
+        // The leader is drawn last, on top.
+        for (((_, livery), scores), end) in ranked.iter().zip(ends).rev() {
+            let stride = (RIGHT - left) / (scores.len() as f32 - 1.0).max(1.0);
+            let point = |(index, score): (usize, &f64)| [left + stride * index as f32, scale.y(*score)];
+            trace(&mut canvas, *livery, &scores.iter().enumerate().map(point).collect::<Vec<_>>(), end);
+        }
+
+        let mut legend = Legend::new(&mut canvas, BOTTOM + 24.0);
+        for ((faction, livery), scores) in ranked {
+            legend.faction(faction, livery, &format!(": {}", figure(last(scores))));
+        }
+        let height = legend.bottom();
+        canvas.finish(height)
+    }
+}
+
+/// One faction's line, with its symbol along it and its token at the height `end` beside it.
+fn trace(canvas: &mut Canvas, livery: Livery, points: &[Point], end: f32) {
+    const MOST_SYMBOLS: usize = 12;
+    let (color, token) = (livery.color.line, [WIDTH - MARGIN - TOKEN / 2.0 - 2.0, end]);
+    canvas.stroke(&line(points.iter().copied()), Stroke::solid(color, 1.7));
+    canvas.stroke(&line(points.last().copied().into_iter().chain([token])), Stroke::dashed(color, 0.7, "1.5 1.5"));
+    for point in points.iter().rev().step_by(points.len().div_ceil(MOST_SYMBOLS).max(1)) {
+        livery.symbol(canvas, *point, 6.5, color);
+    }
+    livery.token(canvas, token, TOKEN);
+}
+
+/// Moves ascending heights apart until the tokens at them do not overlap.
+fn spread(mut heights: Vec<f32>) -> Vec<f32> {
+    let gap = (TOKEN + 1.0).min((BOTTOM - TOP) / heights.len() as f32);
+    let (mut highest, mut lowest) = (TOP, BOTTOM);
+    for height in &mut heights {
+        *height = height.max(highest);
+        highest = *height + gap;
+    }
+    for height in heights.iter_mut().rev() {
+        *height = height.min(lowest);
+        lowest = *height - gap;
+    }
+    heights
+}
+
+/// The upright axis: whole steps of 1, 2 or 5 times a power of ten, with zero among them.
+struct Scale {
+    step: f64,
+    first: i32,
+    last: i32,
+}
+
+impl Scale {
+    fn covering(scores: impl Iterator<Item = f64>) -> Self {
+        let (least, most) = scores.fold((0.0, 0.0), |(least, most), score| (score.min(least), score.max(most)));
+        let rough = ((most - least) / 6.0).max(0.01);
+        let power = 10f64.powf(rough.log10().floor());
+        let step = [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|step| *step >= rough);
+        let step = step.unwrap_or(10.0 * power);
+        let first = (least / step).floor() as i32;
+        Self { step, first, last: ((most / step).ceil() as i32).max(first + 1) }
+    }
+
+    fn y(&self, score: f64) -> f32 {
+        let share = (score / self.step - f64::from(self.first)) / f64::from(self.last - self.first);
+        BOTTOM - share as f32 * (BOTTOM - TOP)
+    }
+
+    /// Returns where the plot may begin, right of the figures.
+    fn draw(&self, canvas: &mut Canvas) -> f32 {
+        let marks = (self.first..=self.last).map(|steps| f64::from(steps) * self.step);
+        let left = MARGIN + 9.0 + marks.clone().map(|mark| FIGURES.width(&figure(mark))).fold(0.0, f32::max);
+        for mark in marks {
+            let (y, color) = (self.y(mark), if mark == 0.0 { FAINT_INK } else { RULE });
+            canvas.stroke(&line([[left, y], [RIGHT, y]]), Stroke::solid(color, 0.6));
+            canvas.text(&figure(mark), [left - 7.0, y], FIGURES, FAINT_INK, Anchor::End);
+        }
+        left
+    }
+}
+
+fn figure(score: f64) -> String {
+    rounded(score).to_string()
 }

@@ -1,12 +1,19 @@
-//! Maps and charts: kept as data, drawn as SVG, sent as PNG.
+//! Maps and charts: kept as data, drawn as SVG, sent as PNG. Nothing is drawn until a PNG is asked for.
 
+mod canvas;
 mod chart;
+mod font;
+mod legend;
+mod livery;
+mod map;
+mod raster;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::engine::board::{Board, Faction};
-use crate::engine::{facts, words};
+use crate::engine::board::Board;
 pub use chart::Chart;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,24 +24,31 @@ pub enum Picture {
 }
 
 impl Picture {
+    /// `None` for a board that is empty, or too large to draw.
+    pub fn map(board: Board) -> Option<Self> {
+        map::is_drawable(&board).then_some(Self::Map(board))
+    }
+
     /// A hash of the content, so that a picture is stored once however many documents show it.
     pub fn id(&self) -> String {
-        hex::encode(&Sha256::digest(facts::json(self).to_string())[..12])
+        hex::encode(&Sha256::digest(serde_json::to_vec(self).unwrap_or_default())[..12])
     }
 
     pub fn alt(&self) -> String {
         match self {
-            Self::Map(board) => describe(board),
+            Self::Map(board) => map::describe(board),
             Self::Chart(chart) => chart.describe(),
         }
     }
-}
 
-fn describe(board: &Board) -> String {
-    let holding = |faction: &Faction| {
-        let held = board.places.iter().filter(|place| place.owner.as_ref() == Some(&faction.seat));
-        let names = words::list(held.map(|place| &place.name));
-        (!names.is_empty()).then(|| format!(" {}: {names}.", faction.name))
-    };
-    format!("Map: {}.{}", board.title, board.factions.iter().filter_map(holding).collect::<String>())
+    pub fn png(&self) -> anyhow::Result<Vec<u8>> {
+        raster::png(&self.svg())
+    }
+
+    fn svg(&self) -> String {
+        match self {
+            Self::Map(board) => map::draw(board),
+            Self::Chart(chart) => chart.draw(),
+        }
+    }
 }

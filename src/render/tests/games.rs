@@ -49,6 +49,17 @@ fn documents_read_as_their_snapshots_do() {
 }
 
 #[test]
+fn every_games_pictures_are_small_enough_to_mail() {
+    for rules in each_game() {
+        let rehearsal = Rehearsal::play(&rules, rules.about().usual_seats).unwrap();
+        let digest = Templates::load(None).digest(&rehearsal.report(rehearsal.middle(), Viewer::Public).unwrap());
+        for picture in digest.document.pictures {
+            assert!(picture.png().unwrap().len() < 150_000, "{}", picture.alt());
+        }
+    }
+}
+
+#[test]
 #[ignore = "writes files to look at: see docs/templates.md"]
 fn write_samples() {
     let folder = std::env::var("TURNPOST_SAMPLES").expect("TURNPOST_SAMPLES names the folder to write to");
@@ -60,7 +71,13 @@ fn write_samples() {
         for (name, Rendered { document, fault }) in rehearsal::documents(&templates, &rules).unwrap() {
             assert_eq!(fault, None, "{name}");
             let pictures: Vec<_> = document.pictures.iter().map(|picture| (picture.id(), Vec::new())).collect();
-            let body = mail_body(Some("rehearsal"), &document.markdown, &pictures);
+            let mut body = mail_body(Some("rehearsal"), &document.markdown, &pictures);
+            for (picture, image) in document.pictures.iter().zip(&body.images) {
+                body.html = body.html.replace(&format!("cid:{}", image.content_id), &image.file_name);
+                if !folder.join(&image.file_name).exists() {
+                    fs::write(folder.join(&image.file_name), picture.png().unwrap()).unwrap();
+                }
+            }
             fs::write(folder.join(format!("{name}.txt")), format!("{}\n\n{}", document.subject, body.text)).unwrap();
             fs::write(folder.join(format!("{name}.html")), body.html).unwrap();
         }

@@ -11,6 +11,7 @@ use super::{Correction, Opening, Picture, Press, Receipt, Report};
 use crate::engine::{Briefing, Outlook, Seat, Table, Viewer, words};
 use journal::{SeenChapter, SeenEvent};
 use standings::Row;
+pub use standings::rounded;
 
 /// For a welcome, a sheet or a digest.
 #[derive(Serialize)]
@@ -82,7 +83,7 @@ impl<'a> Variables<'a> {
         let news = journal::news(&events);
         let title = journal::title(report.chapters);
         let chart = Chart::new(report, board.as_ref()).map(Picture::Chart);
-        let map = board.map(Picture::Map);
+        let map = board.and_then(Picture::map);
         let variables = Self {
             game: report.game,
             rules: Rules { id: &about.id, title: &about.title, summary: &about.summary },

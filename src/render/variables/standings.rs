@@ -58,6 +58,6 @@ fn ranked(standings: Vec<Standing>) -> Vec<(usize, Standing)> {
 }
 
 /// To two places. Adding zero turns -0 into 0.
-fn rounded(score: f64) -> f64 {
+pub fn rounded(score: f64) -> f64 {
     (score * 100.0).round() / 100.0 + 0.0
 }
