@@ -54,6 +54,8 @@ pub trait Table: Send + Sync {
     fn facts(&self, viewer: &Viewer) -> Value;
     fn set(&mut self, changes: &[Change]) -> Result<(), String>;
     fn outlook(&self, viewer: &Viewer) -> Outlook;
+    /// The outlook's board alone, which costs much less.
+    fn board(&self, viewer: &Viewer) -> Option<Board>;
     fn standings(&self) -> Vec<Standing>;
     fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String>;
 }
@@ -312,6 +314,10 @@ impl<R: Rules> Table for InPlay<R> {
         let rules = &self.host.rules;
         let view = rules.view(&self.state, viewer);
         Outlook { briefing: rules.briefing(&view), board: rules.board(&view), view: facts::json(&view) }
+    }
+
+    fn board(&self, viewer: &Viewer) -> Option<Board> {
+        self.host.rules.board(&self.host.rules.view(&self.state, viewer))
     }
 
     fn standings(&self) -> Vec<Standing> {

@@ -78,12 +78,11 @@ impl Templates {
     }
 
     fn report(&self, name: &str, report: &Report, subject: impl Fn(&Variables) -> String) -> Rendered {
-        let (variables, mut pictures) = Variables::new(report);
+        let variables = Variables::new(report);
         let correction = if report.correction.is_some() { "Correction: " } else { "" };
         let subject = format!("[{}] {correction}{}", report.game, subject(&variables));
         let mut rendered = self.render(name, Some(report.table.rules()), &subject, &variables);
-        pictures.retain(|picture| rendered.document.markdown.contains(&format!("picture:{}", picture.id())));
-        rendered.document.pictures = pictures;
+        rendered.document.pictures = variables.into_pictures(&rendered.document.markdown);
         rendered
     }
 

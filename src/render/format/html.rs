@@ -10,6 +10,7 @@ const PAGE: &str = "max-width:640px;margin:0 auto;padding:16px;overflow-wrap:bre
 const MASTHEAD: &str = "margin:0 0 18px;padding:0 0 8px;border-bottom:4px double #c9503a;color:#c9503a;\
     font:bold 18px/1.3 Georgia,'Times New Roman',serif;letter-spacing:.5px";
 const COLOPHON: &str = "margin:24px 0 0;font-size:12px;opacity:.7";
+const DATELINE: &str = "margin:0 0 6px;font-size:14px;letter-spacing:.3px;opacity:.75";
 const HEADLINE: &str = "margin:0 0 12px;font:bold 30px/1.15 Georgia,'Times New Roman',serif";
 const SECTION: &str = "margin:28px 0 10px;padding:0 0 4px;border-bottom:1px solid #999;\
     font:bold 20px/1.25 Georgia,'Times New Roman',serif";
@@ -46,8 +47,13 @@ pub fn page(nodes: &[Node], frame: Option<(&str, &str)>) -> String {
     )
 }
 
-/// What follows a document's only rule is its small print.
+/// An italic line over the headline is a document's dateline, and what follows its only rule is its small print.
 pub fn body(nodes: &[Node]) -> String {
+    if let [Node::Paragraph(first), Node::Heading(HeadingLevel::H1, _), ..] = nodes
+        && let [Span::Emphasis(words)] = &first[..]
+    {
+        return tag("p", DATELINE, &line(words)) + &body(&nodes[1..]);
+    }
     match nodes.split(|node| matches!(node, Node::Rule)).collect::<Vec<_>>()[..] {
         [main, small] => blocks(main) + &tag("div", SMALL_PRINT, &blocks(small)),
         _ => blocks(nodes),
@@ -108,7 +114,7 @@ fn table(table: &Table) -> String {
     let head = table.head.iter().any(|cell| !cell.is_empty()).then(|| row(&table.head, "th", ""));
     let rows = table.rows.iter().zip([STRIPE, ""].into_iter().cycle()).map(|(cells, stripe)| row(cells, "td", stripe));
     format!(
-        "<table width=\"100%\" cellpadding=\"6\" cellspacing=\"0\" style=\"font-size:14px;line-height:1.35\">\n{}</table>",
+        "<table width=\"100%\" cellpadding=\"5\" cellspacing=\"0\" style=\"font-size:14px;line-height:1.35\">\n{}</table>",
         head.into_iter().chain(rows).collect::<String>()
     )
 }

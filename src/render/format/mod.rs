@@ -28,6 +28,11 @@ pub fn convert(markdown: &str, format: Format, picture_url: &dyn Fn(&str) -> Opt
     }
 }
 
+/// HTML to put inside a page.
+pub fn fragment(markdown: &str, picture_url: &dyn Fn(&str) -> Option<String>) -> String {
+    html::body(&tree::parse(markdown, picture_url))
+}
+
 /// Both parts of a mail, each between the masthead and the colophon. `pictures` are PNGs by id.
 pub fn mail_body(game: Option<&str>, markdown: &str, pictures: &[(String, Vec<u8>)]) -> Body {
     let content_id = |id: &str| format!("{id}@turnpost");

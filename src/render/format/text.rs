@@ -17,7 +17,8 @@ fn node(element: &Node) -> String {
     match element {
         Node::Heading(HeadingLevel::H1, words) => underlined(&line(words), "="),
         Node::Heading(HeadingLevel::H2, words) => underlined(&line(words), "-"),
-        Node::Heading(_, words) | Node::Paragraph(words) => line(words),
+        Node::Heading(_, words) => format!("\u{bb} {}", line(words)),
+        Node::Paragraph(words) => line(words),
         Node::List { first, items } => layout::list(*first, items, node),
         Node::Code(code) => indent(code, "    ", "    "),
         Node::Quote(nodes) => indent(&write(nodes), "> ", "> "),

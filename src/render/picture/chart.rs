@@ -20,6 +20,8 @@ const BOTTOM: f32 = TOP + 150.0;
 /// Where the lines end. Beyond it stand their tokens.
 const RIGHT: f32 = WIDTH - 34.0;
 const TOKEN: f32 = 12.0;
+/// The most room that lines at one score may take.
+const LEVEL_BAND: f32 = 9.0;
 const FIGURES: Type = Type::regular(10.0);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +61,7 @@ impl Chart {
 
     pub fn draw(&self) -> String {
         let mut canvas = Canvas::titled("Scores over time", WIDTH);
-        let scale = Scale::covering(self.scores.iter().flatten().copied());
+        let scale = Scale::covering(&self.scores.concat());
         let left = scale.draw(&mut canvas);
         canvas.text("Start", [left, BOTTOM + 12.0], FIGURES, FAINT_INK, Anchor::Start);
         canvas.text(&self.until, [RIGHT, BOTTOM + 12.0], FIGURES.fitted(&self.until, 200.0), FAINT_INK, Anchor::End);
@@ -70,9 +72,16 @@ impl Chart {
         ranked.sort_by(|(_, a), (_, b)| last(b).total_cmp(&last(a)));
         let ends = spread(ranked.iter().map(|(_, scores)| scale.y(last(scores))).collect());
         // The leader is drawn last, on top.
-        for (((_, livery), scores), end) in ranked.iter().zip(ends).rev() {
+        for (rank, (((_, livery), scores), end)) in ranked.iter().zip(ends).enumerate().rev() {
             let stride = (RIGHT - left) / (scores.len() as f32 - 1.0).max(1.0);
-            let point = |(index, score): (usize, &f64)| [left + stride * index as f32, scale.y(*score)];
+            // Level scores run side by side, so that none hides another.
+            let point = |(index, score): (usize, &f64)| {
+                let is_level = |other: &&(_, &Vec<f64>)| other.1.get(index) == Some(score);
+                let [above, all] =
+                    [rank, ranked.len()].map(|end| ranked.iter().take(end).filter(is_level).count() as f32);
+                let aside = (above - (all - 1.0) / 2.0) * (LEVEL_BAND / all).min(1.8);
+                [left + stride * index as f32, scale.y(*score) + aside]
+            };
             trace(&mut canvas, *livery, &scores.iter().enumerate().map(point).collect::<Vec<_>>(), end);
         }
 
@@ -87,7 +96,7 @@ impl Chart {
 
 /// One faction's line, with its symbol along it and its token at the height `end` beside it.
 fn trace(canvas: &mut Canvas, livery: Livery, points: &[Point], end: f32) {
-    const MOST_SYMBOLS: usize = 12;
+    const MOST_SYMBOLS: usize = 8;
     let (color, token) = (livery.color.line, [WIDTH - MARGIN - TOKEN / 2.0 - 2.0, end]);
     canvas.stroke(&line(points.iter().copied()), Stroke::solid(color, 1.7));
     canvas.stroke(&line(points.last().copied().into_iter().chain([token])), Stroke::dashed(color, 0.7, "1.5 1.5"));
@@ -120,9 +129,10 @@ struct Scale {
 }
 
 impl Scale {
-    fn covering(scores: impl Iterator<Item = f64>) -> Self {
-        let (least, most) = scores.fold((0.0, 0.0), |(least, most), score| (score.min(least), score.max(most)));
-        let rough = ((most - least) / 6.0).max(0.01);
+    fn covering(scores: &[f64]) -> Self {
+        let (least, most) = scores.iter().fold((0.0, 0.0), |(least, most), score| (score.min(least), score.max(most)));
+        let rough =
+            ((most - least) / 6.0).max(if scores.iter().all(|score| score.fract() == 0.0) { 1.0 } else { 0.01 });
         let power = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|step| *step >= rough);
         let step = step.unwrap_or(10.0 * power);

@@ -24,12 +24,12 @@ const fn light(names: &'static [&'static str], fill: &'static str, line: &'stati
 }
 
 /// In the order that they are given out: the last are the most like unowned ground.
-const COLORS: [Color; 14] = [
+const COLORS: [Color; 19] = [
     dark(&["red", "crimson", "scarlet"], "#c23b32"),
     dark(&["blue", "azure"], "#2667b5"),
-    dark(&["green", "emerald", "jade"], "#2b7f45"),
-    light(&["yellow", "gold", "amber"], "#f2c832", "#b88f00"),
-    dark(&["purple", "violet", "indigo"], "#7a48a8"),
+    dark(&["green"], "#2b7f45"),
+    light(&["yellow", "gold"], "#f5d33f", "#b88f00"),
+    dark(&["purple"], "#7a48a8"),
     light(&["orange"], "#f39237", "#d9700f"),
     light(&["cyan", "teal", "turquoise"], "#5cc8d0", "#14929c"),
     light(&["pink", "rose", "magenta"], "#f29bc1", "#d6558f"),
@@ -37,12 +37,17 @@ const COLORS: [Color; 14] = [
     dark(&["black"], "#33343b"),
     light(&["lime", "olive"], "#b2d252", "#76961a"),
     dark(&["navy"], "#1f3566"),
+    light(&["jade", "emerald", "mint"], "#6fcfa0", "#1f9d68"),
+    light(&["violet", "lilac"], "#c3a0ee", "#9660d8"),
+    light(&["coral", "salmon"], "#fa9486", "#e5604e"),
+    dark(&["indigo"], "#473b9c"),
+    light(&["amber", "ochre"], "#d9a032", "#a8730a"),
     dark(&["grey", "gray", "silver"], "#6d737c"),
     light(&["white"], "#ffffff", "#8b8f96"),
 ];
 
 /// Each fills a box of ten units about the origin. Further factions are numbered.
-const SYMBOLS: [&str; 10] = [
+const SYMBOLS: [&str; 14] = [
     "M-4.4 0a4.4 4.4 0 1 0 8.8 0a4.4 4.4 0 1 0-8.8 0z",
     "M-3.9-3.9h7.8v7.8h-7.8z",
     "M0-5L5 4H-5z",
@@ -53,6 +58,10 @@ const SYMBOLS: [&str; 10] = [
     "M-4.2-4.4H4.2L1 0L4.2 4.4H-4.2L-1 0z",
     "M2.8-4.4A4.9 4.9 0 1 0 4.6 2.6A4.2 4.2 0 0 1 2.8-4.4z",
     "M0 5L5-4H-5z",
+    "M2-5.4L-4 1H-.6L-2 5.4L4-1.4H.6z",
+    "M-4.4-4.4h3v8.8h-3zM1.4-4.4h3v8.8h-3z",
+    "M-5 4V-4L-2.4-.4L0-4.6L2.4-.4L5-4V4z",
+    "M-4.6 0a4.6 4.6 0 1 0 9.2 0a4.6 4.6 0 1 0-9.2 0zM-2.6 0a2.6 2.6 0 1 1 5.2 0a2.6 2.6 0 1 1-5.2 0z",
 ];
 
 #[derive(Clone, Copy)]

@@ -119,7 +119,7 @@ fn a_seat_named_for_a_colour_gets_it_and_no_two_share_one() {
     let wishing = Faction { color: Some("Blue".into()), ..faction("tongs") };
     let factions = [faction("north"), faction("Red"), wishing, faction("blue")];
     let fills: Vec<_> = Liveries::new(&factions).iter().map(|(_, livery)| livery.color.fill).collect();
-    assert_eq!(fills, ["#2b7f45", "#c23b32", "#2667b5", "#f2c832"]);
+    assert_eq!(fills, ["#2b7f45", "#c23b32", "#2667b5", "#f5d33f"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::render::variables::Variables;
 
 /// Everything that any template could print.
 fn variables(step: usize, viewer: Viewer) -> serde_json::Value {
-    serde_json::to_value(Variables::new(&spies::rehearsal(None).report(step, viewer).unwrap()).0).unwrap()
+    serde_json::to_value(Variables::new(&spies::rehearsal(None).report(step, viewer).unwrap())).unwrap()
 }
 
 fn digest(step: usize) -> Document {
@@ -62,7 +62,7 @@ fn a_report_of_several_steps_says_when_each_thing_happened() {
     let report = Report { chapters: &rehearsal.chapters[1..=3], ..rehearsal.report(3, seat("blue")).unwrap() };
     let sheet = text(&Templates::load(None).sheet(&report).document);
     assert!(
-        sheet.contains("Night 1 to Night 3") && sheet.contains("Night 2\n\n- A safe is opened.\n\nNight 3"),
+        sheet.contains("Night 1 to Night 3") && sheet.contains("» Night 2\n\n- A safe is opened.\n\n» Night 3"),
         "{sheet}"
     );
 }

@@ -62,16 +62,17 @@ struct Usage<'a> {
 struct Figure {
     id: String,
     alt: String,
+    #[serde(skip)]
+    picture: Picture,
 }
 
 impl<'a> Variables<'a> {
-    /// The variables, and the pictures that they name.
-    pub fn new(report: &'a Report) -> (Self, Vec<Picture>) {
+    pub fn new(report: &'a Report) -> Self {
         let (table, viewer) = (report.table, &report.viewer);
         let about = table.rules().about();
         let Outlook { view, briefing, mut board } = table.outlook(viewer);
         if let Some(board) = &mut board
-            && let Some(earlier) = report.earlier.and_then(|earlier| earlier.outlook(viewer).board)
+            && let Some(earlier) = report.earlier.and_then(|earlier| earlier.board(viewer))
         {
             board.mark_changes_since(&earlier);
         }
@@ -84,7 +85,7 @@ impl<'a> Variables<'a> {
         let title = journal::title(report.chapters);
         let chart = Chart::new(report, board.as_ref()).map(Picture::Chart);
         let map = board.and_then(Picture::map);
-        let variables = Self {
+        Self {
             game: report.game,
             rules: Rules { id: &about.id, title: &about.title, summary: &about.summary },
             seat: viewer.seat(),
@@ -104,16 +105,24 @@ impl<'a> Variables<'a> {
             notes: &report.notes,
             correction: report.correction.as_ref(),
             usage: table.rules().grammar().usage().map(|(order, help)| Usage { order, help }).collect(),
-            map: map.as_ref().map(Figure::of),
-            chart: chart.as_ref().map(Figure::of),
+            map: map.map(Figure::of),
+            chart: chart.map(Figure::of),
             title,
             view,
             briefing,
             events,
             news,
             standings,
-        };
-        (variables, map.into_iter().chain(chart).collect())
+        }
+    }
+
+    /// The pictures that a document made from these variables shows.
+    pub fn into_pictures(self, markdown: &str) -> Vec<Picture> {
+        let figures = self.map.into_iter().chain(self.chart);
+        figures
+            .filter(|figure| markdown.contains(&format!("picture:{}", figure.id)))
+            .map(|figure| figure.picture)
+            .collect()
     }
 
     /// It says whose sheet this is, since one person may hold several seats, and whether a reply is wanted.
@@ -130,8 +139,8 @@ impl<'a> Variables<'a> {
 }
 
 impl Figure {
-    fn of(picture: &Picture) -> Self {
-        Self { id: picture.id(), alt: picture.alt() }
+    fn of(picture: Picture) -> Self {
+        Self { id: picture.id(), alt: picture.alt(), picture }
     }
 }
 

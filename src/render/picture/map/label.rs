@@ -77,7 +77,7 @@ impl<'a> Label<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, outline: Outline, [x, y]: Point, ink: &str, liveries: &Liveries) {
-        let inside = outline.grown(-2.0);
+        let inside = outline.grown(-2.5);
         let scale = (inside.size()[1] / self.height()).min(1.0);
         let mut top = -self.height() * scale / 2.0;
         for row in &self.rows {

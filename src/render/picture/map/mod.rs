@@ -115,6 +115,7 @@ fn draw_key(mut legend: Legend, board: &Board, liveries: &Liveries) -> f32 {
     }
     if board.places.iter().any(|place| place.changed) {
         legend.meaning("just changed", |canvas, at| {
+            let (outline, at) = (outline.grown(-2.0), [at[0] - 1.0, at[1] + 1.0]);
             tile::draw_ground(canvas, outline, at, Ground::Plain, None);
             tile::mark_change(canvas, outline, at);
         });
