@@ -20,13 +20,14 @@ pub fn run(args: Args) -> Result<()> {
     for path in &args.files {
         let file: CaseFile = input::toml(path)?;
         ensure!(!file.cases.is_empty(), "{} has no [[case]].", path.display());
-        let rulebook = input::rulebook(&file.rules)?;
+        let rulebook = input::rulebook_from(path.parent().unwrap_or(path), &file.rules)?;
         for case in &file.cases {
             match play(&file, case, rulebook.clone()) {
                 Ok(()) => passed += 1,
                 Err(why) => {
                     failed += 1;
-                    say!("FAILED {}: {} (rule {})\n  {why}", path.display(), case.name, case.rule);
+                    let rule = if case.rule.is_empty() { String::new() } else { format!(" (rule {})", case.rule) };
+                    say!("FAILED {}: {}{rule}\n  {why}", path.display(), case.name);
                 }
             }
         }

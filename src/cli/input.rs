@@ -1,11 +1,12 @@
 //! Files as people save them.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::games::Rulebook;
+use crate::games::{self, Rulebook};
 
 const LARGEST_TEXT: u64 = 8 << 20;
 
@@ -28,7 +29,32 @@ pub fn toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     toml::from_str(&text(path)?).with_context(|| path.display().to_string())
 }
 
-/// The rules that an ID names.
-pub fn rulebook(id: &str) -> Result<Rulebook> {
-    Rulebook::built_in(id).map_err(|why| anyhow!(why))
+/// The rules that an ID or a folder names.
+pub fn rulebook(source: &str) -> Result<Rulebook> {
+    rulebook_from(Path::new(""), source)
+}
+
+/// The same, where a folder's path starts at `base`. A built-in game wins: `./NAME` means the folder.
+pub fn rulebook_from(base: &Path, source: &str) -> Result<Rulebook> {
+    let path = base.join(source);
+    let names_a_file = path.is_file() && games::FILES.iter().any(|name| path.ends_with(name));
+    match (Rulebook::built_in(source), path.parent()) {
+        (Ok(rulebook), _) => Ok(rulebook),
+        _ if path.is_dir() => folder(&path),
+        (_, Some(parent)) if names_a_file => folder(parent),
+        _ if source.contains(['/', '\\']) => bail!("There is no game's folder at {}.", path.display()),
+        (Err(why), _) => bail!("{why} For a game of your own, give its folder."),
+    }
+}
+
+fn folder(folder: &Path) -> Result<Rulebook> {
+    let mut files = BTreeMap::new();
+    for name in games::FILES {
+        let path = folder.join(name);
+        if path.try_exists().with_context(|| format!("Cannot read {}", path.display()))? {
+            // So that a game is the same whichever system saved it.
+            files.insert(name.to_owned(), text(&path)?.replace("\r\n", "\n").replace('\r', "\n"));
+        }
+    }
+    Rulebook::of_folder(files).map_err(|why| anyhow!(why)).with_context(|| folder.display().to_string())
 }

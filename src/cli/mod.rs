@@ -7,6 +7,7 @@ mod input;
 mod output;
 mod rules;
 mod simulate;
+mod trial;
 
 use std::process::ExitCode;
 
@@ -26,7 +27,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// The games, and their manuals
+    /// The games and their manuals, and games of your own
     #[command(subcommand)]
     Rules(rules::Command),
     /// Show what would be read from a message or a text file

@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Error, Result};
 use serde::Serialize;
 
-use super::input;
 use super::output::say;
+use super::{input, trial};
 use crate::engine::play::{self, Played};
 use crate::engine::{Ruleset, Seat};
 
@@ -57,7 +57,12 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.settings {
         rulebook.amend(input::toml(path)?).map_err(Error::msg)?;
     }
-    let tally = simulate(&rulebook.open().map_err(Error::msg)?, &args).map_err(Error::msg)?;
+    let rules = rulebook.open().map_err(Error::msg)?;
+    // A GM's bot whose orders are refused would make the figures meaningless.
+    if !rulebook.is_built_in() {
+        trial::play_through(&rules, args.seats, args.seed, &mut drop).map_err(Error::msg)?;
+    }
+    let tally = simulate(&rules, &args).map_err(Error::msg)?;
     if args.json {
         say!("{}", serde_json::to_string(&tally)?);
         return Ok(());

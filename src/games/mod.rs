@@ -1,6 +1,7 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
 mod galactic_stronghold;
+mod scripted;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::engine::{Ruleset, facts, settings, words};
+pub use scripted::{FILES, SCRIPT, STARTER};
 
 const GAMES: &[Game] = &[galactic_stronghold::GAME];
 
@@ -48,10 +50,20 @@ impl Rulebook {
         Ok(Self { id: game.id.into(), settings: game.settings.into(), files: BTreeMap::new() })
     }
 
+    /// A GM's own game, from those of [`FILES`] that its folder holds.
+    pub fn of_folder(files: BTreeMap<String, String>) -> Result<Self, String> {
+        scripted::rulebook(files)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.files.is_empty()
+    }
+
     /// Lays house rules over the settings.
     pub fn amend(&mut self, house: toml::Table) -> Result<(), String> {
         let mut table = self.settings.parse().map_err(|error| settings::explain(&error))?;
-        settings::overlay(&mut table, house, find(&self.id)?.whole);
+        let whole = if self.is_built_in() { find(&self.id)?.whole } else { &[] };
+        settings::overlay(&mut table, house, whole);
         self.settings = table.to_string();
         Ok(())
     }
@@ -61,7 +73,7 @@ impl Rulebook {
     }
 
     pub fn open(&self) -> Result<Arc<dyn Ruleset>, String> {
-        (find(&self.id)?.open)(&self.settings)
+        if self.is_built_in() { (find(&self.id)?.open)(&self.settings) } else { scripted::open(self) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use tera::{Context, Tera};
@@ -50,6 +50,11 @@ impl Templates {
         let rendered = rules.flat_map(|rules| rehearsal::documents(self, &rules).unwrap_or_default());
         let found: BTreeSet<String> = rendered.filter_map(|(_, rendered)| rendered.fault).collect();
         overrides.faults.iter().cloned().chain(found).collect()
+    }
+
+    /// Documents of every kind from a game between bots, by names such as `003-sheet-red`.
+    pub fn samples(&self, rules: &Arc<dyn Ruleset>) -> Result<Vec<(String, Rendered)>, String> {
+        rehearsal::documents(self, rules)
     }
 
     pub fn welcome(&self, report: &Report) -> Rendered {

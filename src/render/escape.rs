@@ -30,7 +30,7 @@ pub fn decode(code: &str) -> String {
     };
     let mut pieces = code.split("&#");
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| text + &reference(piece).unwrap_or_else(|| format!("&#{piece}")))
+    pieces.fold(first, |text, piece| text + reference(piece).unwrap_or_else(|| format!("&#{piece}")).as_str())
 }
 
 /// For HTML and XML, in an element or a quoted attribute.

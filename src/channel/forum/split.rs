@@ -82,7 +82,7 @@ impl Open {
 
     fn reopening(&self) -> String {
         let lines = self.fence.iter().chain(&self.table_head).map(String::as_str).chain(self.code.then_some("[code]"));
-        "[quote]".repeat(self.quotes) + &lines.flat_map(|line| [line, "\n"]).collect::<String>()
+        "[quote]".repeat(self.quotes) + lines.flat_map(|line| [line, "\n"]).collect::<String>().as_str()
     }
 }
 

@@ -20,6 +20,7 @@ mod intent;
 mod matcher;
 mod pattern;
 mod reading;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -32,6 +33,7 @@ use serde::Deserialize;
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
 pub use reading::{Attempt, Reading};
+pub use shape::{Argument, Holds};
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
 pub use vocabulary::Vocabulary;
@@ -153,7 +155,7 @@ impl Grammar {
     pub fn table(&self) -> String {
         let rows = self.usage().map(|(usage, help)| format!("| `{usage}` | {help} |").replace('\n', " "));
         let rows = rows.map(|row| format!("\n{row}"));
-        rows.fold("| Order | What it does |\n| --- | --- |".to_owned(), |table, row| table + &row)
+        rows.fold("| Order | What it does |\n| --- | --- |".to_owned(), |table, row| table + row.as_str())
     }
 
     pub fn has_verb(&self, verb: &str) -> bool {

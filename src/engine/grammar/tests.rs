@@ -184,7 +184,8 @@ fn jumble() -> impl Strategy<Value = String> {
         "claim Riga launder shake red scheme place war 5 end cliam tip off ; # // : * ** _ ~~ 1. P.S. ? , é ß 😀";
     let word = prop::sample::select(words.split(' ').map(String::from).collect::<Vec<_>>());
     let piece = (prop_oneof![9 => word, 1 => ".{0,3}", 1 => "[a-z ]{60}"], "[ \n]?| ");
-    prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.into_iter().map(|(word, gap)| word + &gap).collect())
+    prop::collection::vec(piece, 0..24)
+        .prop_map(|pieces| pieces.into_iter().map(|(word, gap)| word + gap.as_str()).collect())
 }
 
 proptest! {

@@ -52,10 +52,10 @@ pub fn body(nodes: &[Node]) -> String {
     if let [Node::Paragraph(first), Node::Heading(HeadingLevel::H1, _), ..] = nodes
         && let [Span::Emphasis(words)] = &first[..]
     {
-        return tag("p", DATELINE, &line(words)) + &body(&nodes[1..]);
+        return tag("p", DATELINE, &line(words)) + body(&nodes[1..]).as_str();
     }
     match nodes.split(|node| matches!(node, Node::Rule)).collect::<Vec<_>>()[..] {
-        [main, small] => blocks(main) + &tag("div", SMALL_PRINT, &blocks(small)),
+        [main, small] => blocks(main) + tag("div", SMALL_PRINT, &blocks(small)).as_str(),
         _ => blocks(nodes),
     }
 }
@@ -92,7 +92,7 @@ fn block(node: &Node) -> String {
 
 fn item(nodes: &[Node]) -> String {
     match nodes {
-        [Node::Paragraph(words), rest @ ..] => line(words) + &blocks(rest),
+        [Node::Paragraph(words), rest @ ..] => line(words) + blocks(rest).as_str(),
         _ => blocks(nodes),
     }
 }

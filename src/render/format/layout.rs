@@ -51,7 +51,7 @@ fn aligned(row: &[String], widths: &[usize], alignments: &[Alignment]) -> String
     let cells = row.iter().zip(widths).zip(alignments).filter(|((_, width), _)| **width > 0);
     let padded = cells.map(|((cell, width), alignment)| {
         let padding = " ".repeat(width - cell.width());
-        if *alignment == Alignment::Right { padding + cell } else { format!("{cell}{padding}") }
+        if *alignment == Alignment::Right { padding + cell.as_str() } else { format!("{cell}{padding}") }
     });
     padded.collect::<Vec<_>>().join("  ").trim_end().to_owned()
 }

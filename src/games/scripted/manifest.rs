@@ -1,0 +1,209 @@
+//! `game.toml`: all of a game that is not code.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+use super::chart::Chart;
+use super::folder::{self, MANIFEST};
+use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, fold};
+use crate::engine::{JoinOption, require, settings, words};
+
+const MOST_PLAYERS: usize = 100;
+/// The kinds of name that every game has. A `word` is any one word.
+const KINDS: [&str; 3] = ["seat", "place", "word"];
+/// What the script finds in every order, beside its slots.
+const ORDER_FIELDS: [&str; 4] = ["id", "by", "label", "line"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub title: Spanned<String>,
+    #[serde(default)]
+    pub summary: String,
+    pub players: Spanned<Players>,
+    pub schedule: Option<String>,
+    pub timezone: Option<String>,
+    #[serde(default)]
+    pub settings: Table,
+    #[serde(default)]
+    pub names: BTreeMap<String, Spanned<Vec<String>>>,
+    #[serde(default, rename = "option")]
+    pub options: Vec<Choice>,
+    #[serde(rename = "order")]
+    pub orders: Vec<Row>,
+    pub board: Option<Chart>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Players {
+    pub min: usize,
+    pub max: usize,
+}
+
+/// A join option.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    pub key: Spanned<String>,
+    help: String,
+    /// Empty if any text will do.
+    #[serde(default)]
+    pub choices: Vec<String>,
+}
+
+/// A row of the table of orders.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    pattern: Spanned<String>,
+    help: String,
+    id: Option<String>,
+    #[serde(default)]
+    also: Vec<String>,
+    /// Whether it is the GM who sends it.
+    #[serde(default)]
+    pub gm: bool,
+}
+
+/// Where in the file, and why.
+pub type Flaw = (Range<usize>, String);
+
+pub fn at<T>(place: &Spanned<T>) -> impl Fn(String) -> Flaw {
+    let span = place.span();
+    move |why| (span.clone(), why)
+}
+
+impl Manifest {
+    pub fn read(text: &str) -> Result<Self, String> {
+        let parsed = toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), explain(&error)));
+        let checked = parsed.and_then(|manifest: Self| manifest.check().map(|()| manifest));
+        checked.map_err(|(span, why)| folder::fault(MANIFEST, text, span.start, &why))
+    }
+
+    /// The title in lower case, with hyphens.
+    pub fn id(&self) -> String {
+        let words = self.title.get_ref().split([' ', '-']).map(fold).filter(|word| !word.is_empty());
+        words.collect::<Vec<_>>().join("-")
+    }
+
+    /// Puts a running game's settings in place of the defaults.
+    pub fn settle(&mut self, text: &str) -> Result<(), String> {
+        let house: Table = settings::parse(text)?;
+        for (key, value) in &house {
+            let known = self.settings.keys().map(String::as_str);
+            let default = self.settings.get(key).ok_or_else(|| words::unknown("setting", key, known))?;
+            let fits = default.same_type(value) || default.is_float() && value.is_integer();
+            require!(fits, "The setting {key} must be of the same type as {default}, not {value}.");
+        }
+        let fraction = |(key, value): (String, Value)| match (self.settings.get(&key), value) {
+            (Some(Value::Float(_)), Value::Integer(whole)) => (key, Value::Float(whole as f64)),
+            (_, value) => (key, value),
+        };
+        let house = house.into_iter().map(fraction).collect();
+        settings::overlay(&mut self.settings, house, &[]);
+        Ok(())
+    }
+
+    /// The text with each `{setting}` filled in.
+    pub fn fill(&self, text: &str) -> String {
+        self.settings.iter().fold(text.to_owned(), |text, (key, value)| {
+            text.replace(&format!("{{{key}}}"), &value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        })
+    }
+
+    pub fn forms(&self) -> Vec<Form> {
+        self.orders.iter().map(|row| Form { help: self.fill(&row.help), ..row.form() }).collect()
+    }
+
+    pub fn join_options(&self) -> Vec<JoinOption> {
+        let option = |choice: &Choice| {
+            let choices = match choice.choices.as_slice() {
+                [] => String::new(),
+                [first, ..] => format!(" Choose {}; otherwise it is {first}.", words::either(&choice.choices)),
+            };
+            JoinOption::new(choice.key.get_ref(), self.fill(&choice.help) + choices.as_str())
+        };
+        self.options.iter().map(option).collect()
+    }
+
+    fn check(&self) -> Result<(), Flaw> {
+        self.check_title().map_err(at(&self.title))?;
+        self.players.get_ref().check().map_err(at(&self.players))?;
+        for (kind, names) in &self.names {
+            check_kind(kind, names.get_ref()).map_err(at(names))?;
+        }
+        if let Some(option) = self.options.iter().find(|option| option.key.get_ref() == "out") {
+            return Err(at(&option.key)("Every seat already has a fact called out. Choose another key.".into()));
+        }
+        let mut ids = BTreeSet::new();
+        for row in &self.orders {
+            self.check_order(row.form(), &mut ids).map_err(at(&row.pattern))?;
+        }
+        self.board.as_ref().map_or(Ok(()), Chart::check)
+    }
+
+    fn check_title(&self) -> Result<(), String> {
+        let id = self.id();
+        let taken = id.is_empty() || id == "common" || crate::games::ids().any(|built_in| built_in == id);
+        require!(!taken, "Give the game a title of its own.");
+        Ok(())
+    }
+
+    fn check_order(&self, form: Form, ids: &mut BTreeSet<String>) -> Result<(), String> {
+        let id = form.id.clone();
+        let grammar = Grammar::new(vec![form])?;
+        for word in RESERVED {
+            require!(!grammar.has_verb(word), "'{word}' is one of Turnpost's own commands. Choose another verb.");
+        }
+        let kinds = || KINDS.into_iter().chain(self.names.keys().map(String::as_str));
+        for argument in grammar.arguments(&id) {
+            let name = argument.name;
+            require!(!ORDER_FIELDS.contains(&name), "Every order already has a field '{name}'. Rename the slot.");
+            let Holds::Name(kind) = argument.holds else { continue };
+            let unknown = || words::unknown("kind of slot", kind, kinds().chain(["number", "amount", "line", "text"]));
+            require!(kinds().any(|known| known == kind), "{} Your own kinds go under [names].", unknown());
+            require!(kind != "place" || self.board.is_some(), "A <place> needs a [board].");
+        }
+        require!(ids.insert(id.clone()), "Two orders have the id '{id}'. Give one of them its own: id = \"...\".");
+        Ok(())
+    }
+}
+
+impl Players {
+    fn check(&self) -> Result<(), String> {
+        let sound = 1 <= self.min && self.min <= self.max && self.max <= MOST_PLAYERS;
+        require!(sound, "A game has 1 to {MOST_PLAYERS} players, and min cannot be above max.");
+        Ok(())
+    }
+}
+
+impl Row {
+    pub fn id(&self) -> &str {
+        let verb = || self.pattern.get_ref().trim().split([' ', '|', ':', '=', '[']).next();
+        self.id.as_deref().or_else(verb).unwrap_or_default()
+    }
+
+    fn form(&self) -> Form {
+        Form { also: self.also.clone(), ..Form::new(self.id(), self.pattern.get_ref(), &self.help) }
+    }
+}
+
+fn check_kind(kind: &str, names: &[String]) -> Result<(), String> {
+    let taken = KINDS.iter().chain(&["number", "amount", "line", "text"]).any(|taken| *taken == kind);
+    require!(!taken, "Every game already has the kind '{kind}'. Call yours something else.");
+    settings::check_names(kind, names.iter().map(String::as_str))
+}
+
+fn explain(error: &toml::de::Error) -> String {
+    let message = error.message().trim();
+    match message.strip_prefix("missing field ") {
+        Some("`order`") => "A game needs at least one [[order]].".into(),
+        Some(key) => format!("The key {key} is missing."),
+        None if message.starts_with("unknown field") => settings::explain(error).replacen("setting", "key", 1),
+        None => message.into(),
+    }
+}

@@ -1,0 +1,217 @@
+//! A GM's own game: a folder with `game.toml` and `game.rhai`. `docs/scripting.md` is the promise that this keeps.
+
+mod bot;
+mod briefing;
+mod chart;
+mod folder;
+mod manifest;
+mod orders;
+mod picture;
+mod script;
+mod state;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use self::chart::Chart;
+use self::folder::Files;
+pub use self::folder::{FILES, SCRIPT, STARTER};
+use self::manifest::Manifest;
+use self::orders::Order;
+use self::script::{Powers, Script, Stage};
+use self::state::State;
+use self::view::View;
+use super::Rulebook;
+use crate::engine::board::Board;
+use crate::engine::facts::{self, Change};
+use crate::engine::grammar::{Form, Grammar, Parsed, Vocabulary};
+use crate::engine::{
+    About, BotRng, Briefing, Dice, Entrant, Log, Options, Orders, Review, Rules, Ruleset, Seat, Secrecy, Standing,
+    Step, Story, Viewer, host,
+};
+
+const USUAL_SEATS: usize = 4;
+
+/// The rules in a folder's files, which must load.
+pub fn rulebook(files: Files) -> Result<Rulebook, String> {
+    folder::check_sizes(&files)?;
+    let manifest = Manifest::read(folder::needed(&files, folder::MANIFEST)?)?;
+    let rulebook = Rulebook { id: manifest.id(), settings: manifest.settings.to_string(), files };
+    open(&rulebook).map(|_| rulebook)
+}
+
+pub fn open(Rulebook { settings, files, .. }: &Rulebook) -> Result<Arc<dyn Ruleset>, String> {
+    let mut manifest = Manifest::read(folder::needed(files, folder::MANIFEST)?)?;
+    manifest.settle(settings)?;
+    let constants = [("settings", facts::json(&manifest.settings)), ("names", facts::json(&manifest.names))];
+    let neighbours = manifest.board.as_ref().map(Chart::neighbours).unwrap_or_default();
+    let script = Script::compile(folder::needed(files, folder::SCRIPT)?, &constants, neighbours)?;
+    host(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: files.clone() })
+}
+
+struct Scripted {
+    manifest: Manifest,
+    grammar: Grammar,
+    script: Script,
+    files: Files,
+}
+
+impl Scripted {
+    fn names(&self, seats: Option<Vec<Seat>>) -> Vocabulary {
+        let mut vocabulary = Vocabulary::default();
+        for (kind, names) in &self.manifest.names {
+            vocabulary.add(kind, names.get_ref());
+        }
+        vocabulary.add("place", self.manifest.board.iter().flat_map(Chart::names));
+        if let Some(seats) = seats {
+            vocabulary.add("seat", seats.iter().map(Seat::as_str));
+        }
+        vocabulary
+    }
+}
+
+impl Rules for Scripted {
+    type State = State;
+    type Order = Order;
+    type Event = Story;
+    type View = View;
+
+    fn about(&self) -> About {
+        let (manifest, players) = (&self.manifest, self.manifest.players.get_ref());
+        About {
+            id: manifest.id(),
+            title: manifest.title.get_ref().clone(),
+            summary: manifest.fill(&manifest.summary),
+            version: 1,
+            seats: players.min..=players.max,
+            usual_seats: USUAL_SEATS.clamp(players.min, players.max),
+            schedule: manifest.schedule.clone().unwrap_or_else(|| "friday 18:00".into()),
+            timezone: manifest.timezone.clone().unwrap_or_else(|| "UTC".into()),
+            secrecy: Secrecy::Hidden,
+            join_options: manifest.join_options(),
+        }
+    }
+
+    fn manual(&self) -> String {
+        const ORDERS: &str = "<!-- orders -->";
+        let plain = || format!("# {}\n\n{}\n", self.manifest.title.get_ref(), self.manifest.summary);
+        let manual = self.manifest.fill(&self.files.get(folder::MANUAL).cloned().unwrap_or_else(plain));
+        if manual.contains(ORDERS) { manual } else { format!("{}\n\n## Orders\n\n{ORDERS}\n", manual.trim_end()) }
+    }
+
+    fn forms(&self) -> Vec<Form> {
+        self.manifest.forms()
+    }
+
+    fn vocabulary(&self, state: Option<&State>) -> Vocabulary {
+        self.names(state.map(|state| state::seats(&state.game)))
+    }
+
+    fn order(&self, parsed: &Parsed) -> Result<Order, String> {
+        Ok(self.typed(parsed))
+    }
+
+    fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
+        let game = self.blank_game(entrants)?;
+        if self.script.has("admit") {
+            self.script.call::<IgnoredAny>("admit", &[&game], "nothing", &mut Stage::new(Powers::Judge))?;
+        }
+        Ok(())
+    }
+
+    fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Story>) -> Result<State, String> {
+        self.settle(self.run("setup", &[&self.blank_game(entrants)?], dice, log)?)
+    }
+
+    fn seats(&self, state: &State) -> Vec<Seat> {
+        state.private.keys().cloned().collect()
+    }
+
+    fn step(&self, state: &State) -> Step {
+        state.step()
+    }
+
+    fn winners(&self, state: &State) -> Option<Vec<Seat>> {
+        state.winners.clone()
+    }
+
+    fn check(&self, state: &State, seat: &Seat, orders: &[Order]) -> Review {
+        Review { verdicts: self.verdicts(&state.view(&Viewer::of(seat)), orders), summary: Vec::new() }
+    }
+
+    fn resolve(
+        &self,
+        state: &mut State,
+        orders: &Orders<Order>,
+        dice: &mut Dice,
+        log: &mut Log<Story>,
+    ) -> Result<(), String> {
+        let mut game = self.run("resolve", &[&state.game, &self.listed(state, orders)?], dice, log)?;
+        let turn = state.game["turn"].as_i64().unwrap_or(0).saturating_add(1);
+        facts::put(&mut game, "turn", turn);
+        *state = self.settle(game)?;
+        Ok(())
+    }
+
+    fn remove(&self, state: &mut State, seat: &Seat, log: &mut Log<Story>) {
+        let Some(seat) = state.seat(seat).filter(|seat| !state::is_out(&state.game, seat)).cloned() else { return };
+        facts::put(&mut state.game, &format!("seats.{seat}.out"), true);
+        log.public(Story::new(format!("{seat} has left the game.")).weight(40));
+    }
+
+    fn tell(&self, _: &State, story: &Story) -> Story {
+        story.clone()
+    }
+
+    fn facts(&self, state: &State, viewer: &Viewer) -> Value {
+        state.facts(viewer)
+    }
+
+    fn set(&self, state: &State, changes: &[Change]) -> Result<State, String> {
+        let game: Value = facts::patch(&state.game, changes)?;
+        match game["turn"].is_i64() {
+            true => self.settle(game),
+            false => Err(format!("turn must be a whole number, not {}.", game["turn"])),
+        }
+    }
+
+    /// [`Rules::set`] has already tried the new state on the script.
+    fn validate(&self, _: &State) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn view(&self, state: &State, viewer: &Viewer) -> View {
+        state.view(viewer)
+    }
+
+    fn briefing(&self, view: &View) -> Briefing {
+        self.brief(view)
+    }
+
+    fn standings(&self, view: &View) -> Vec<Standing> {
+        briefing::standings(view)
+    }
+
+    fn board(&self, view: &View) -> Option<Board> {
+        self.picture(view).ok()?
+    }
+
+    /// A fault goes out as the bot's one order, so that whoever sees it refused learns the line.
+    fn bot(&self, view: &View, rng: &mut BotRng) -> Vec<String> {
+        self.play(view, rng).unwrap_or_else(|fault| vec![fault])
+    }
+
+    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
+        self.legal_options(seated, rng)
+    }
+
+    fn template(&self, document: &str) -> Option<&str> {
+        let own = self.files.get(&format!("{document}.md")).map(String::as_str);
+        own.or((document == "digest").then_some(include_str!("digest.md")))
+    }
+}

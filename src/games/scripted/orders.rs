@@ -1,0 +1,117 @@
+//! Orders as a script sees them, and its judgement of them.
+
+use serde_json::{Value, json};
+
+use super::Scripted;
+use super::script::{Halt, Powers, Stage};
+use super::state::{self, State};
+use super::view::View;
+use crate::engine::grammar::{Argument, Holds, Parsed};
+use crate::engine::{Orders, Seat, Verdict, Viewer, facts};
+
+const MOST_ORDERS: usize = 100;
+
+/// A map of `id`, `line` and the slots.
+#[derive(Clone)]
+pub struct Order(Value);
+
+impl Order {
+    fn sent_by(&self, seat: &Value) -> Value {
+        let mut order = self.0.clone();
+        facts::put(&mut order, "by", seat);
+        order
+    }
+}
+
+impl Scripted {
+    pub fn typed(&self, parsed: &Parsed) -> Order {
+        let arguments = self.grammar.arguments(parsed.form());
+        let slots = arguments.iter().map(|argument| (argument.name, slot(argument, parsed)));
+        Order(slots.chain([("id", json!(parsed.form())), ("line", json!(parsed.canonical()))]).collect())
+    }
+
+    pub fn is_for(&self, id: &str, viewer: &Viewer) -> bool {
+        self.manifest.orders.iter().any(|row| row.id() == id && row.gm == (*viewer == Viewer::Gm))
+    }
+
+    /// Judges an order after the accepted ones in `earlier`, and adds it to them unless it is refused.
+    pub fn judge(&self, view: &View, order: &Order, earlier: &mut Vec<Value>) -> Result<Verdict, String> {
+        let order = order.sent_by(&view.seen["me"]);
+        let verdict = match self.bar(view, &order, earlier.len()) {
+            Some(why) => Ok(Verdict::Refused(why)),
+            None => self.ask_check(view, &order, earlier),
+        };
+        if !matches!(verdict, Ok(Verdict::Refused(_))) {
+            earlier.push(order);
+        }
+        verdict
+    }
+
+    /// What every game refuses.
+    fn bar(&self, view: &View, order: &Value, earlier: usize) -> Option<String> {
+        let is_out = view.seen["me"].as_str().is_some_and(|me| state::is_out(&view.seen, &Seat::new(me)));
+        let is_theirs = self.is_for(order["id"].as_str().unwrap_or_default(), &view.viewer);
+        Some(match view.viewer {
+            _ if is_out => "You are out of the game.".into(),
+            Viewer::Gm if !is_theirs => "That is an order for a player.".into(),
+            _ if !is_theirs => "Only the GM can send that.".into(),
+            _ if !view.awaited => "It is not your move. You will be told when it is.".into(),
+            _ if earlier >= MOST_ORDERS => format!("You can send at most {MOST_ORDERS} orders."),
+            _ => return None,
+        })
+    }
+
+    fn ask_check(&self, view: &View, order: &Value, earlier: &[Value]) -> Result<Verdict, String> {
+        if !self.script.has("check") {
+            return Ok(Verdict::accepted(""));
+        }
+        let mut stage = Stage::new(Powers::Judge);
+        let wanted = "a note for the receipt, or nothing (to refuse an order, call `refuse`)";
+        match self.script.call::<Option<String>>("check", &[&view.seen, order, &earlier.into()], wanted, &mut stage) {
+            Ok(note) => {
+                let warning = (!stage.warnings.is_empty()).then(|| stage.warnings.join(" "));
+                Ok(Verdict::Accepted { note: note.unwrap_or_default(), warning })
+            }
+            Err(Halt::Refused(why)) => Ok(Verdict::Refused(why)),
+            Err(Halt::Fault(fault)) => Err(fault),
+        }
+    }
+
+    /// A fault in the script is not the player's: the order is kept, and [`Self::listed`] stops the step.
+    pub fn verdicts(&self, view: &View, orders: &[Order]) -> Vec<Verdict> {
+        let unchecked = |fault: String| Verdict::Accepted {
+            note: String::new(),
+            warning: Some(format!("A fault in the game kept this from being checked. Please tell the GM: {fault}")),
+        };
+        let mut earlier = Vec::new();
+        orders.iter().map(|order| self.judge(view, order, &mut earlier).unwrap_or_else(unchecked)).collect()
+    }
+
+    /// Every accepted order, by seat and then as written, for `resolve`.
+    pub fn listed(&self, state: &State, orders: &Orders<Order>) -> Result<Value, String> {
+        let mut all = Vec::new();
+        for (seat, orders) in orders {
+            let (view, mut earlier) = (state.view(&Viewer::of(seat)), Vec::new());
+            for numbered in orders {
+                let judged = self.judge(&view, &numbered.order, &mut earlier);
+                judged.map_err(|fault| format!("{fault} (It was checking {seat}'s '{}'.)", numbered.line))?;
+                let mut order = numbered.order.sent_by(&view.seen["me"]);
+                facts::put(&mut order, "label", &numbered.label);
+                all.push(order);
+            }
+        }
+        Ok(all.into())
+    }
+}
+
+fn slot(argument: &Argument, parsed: &Parsed) -> Value {
+    let mut values = parsed.all(argument.name).map(|text| match (argument.holds, text.parse::<i64>()) {
+        (Holds::Number, Ok(number)) => json!(number),
+        _ => json!(text),
+    });
+    match argument.holds {
+        Holds::Flag => parsed.has(argument.name).into(),
+        _ if argument.repeats => values.collect(),
+        _ => values.next().unwrap_or_default(),
+    }
+}

@@ -1,0 +1,180 @@
+//! A scripted game's state: the script's own data, and what its functions last made of it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::Scripted;
+use super::script::{Powers, Stage};
+use super::view::Sight;
+use crate::engine::grammar::fold;
+use crate::engine::{Audience, Close, Dice, Entrant, Log, Seat, Step, Story, Viewer, facts, require, words};
+
+const LONGEST_STEP_IN_HOURS: f64 = 24.0 * 366.0;
+
+/// All but `game` is worked out whenever `game` changes, so that a script's fault stops the change.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct State {
+    pub game: Value,
+    pub next: Next,
+    pub winners: Option<Vec<Seat>>,
+    pub public: Sight,
+    pub private: BTreeMap<Seat, Sight>,
+}
+
+/// What `next_step` returns.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Next {
+    title: Option<String>,
+    awaiting: Option<Vec<Seat>>,
+    hours: Option<f64>,
+    early: bool,
+}
+
+pub fn seats(game: &Value) -> Vec<Seat> {
+    game["seats"].as_object().into_iter().flatten().map(|(name, _)| Seat::new(name)).collect()
+}
+
+pub fn is_out(game: &Value, seat: &Seat) -> bool {
+    game["seats"][seat.as_str()]["out"] == true
+}
+
+impl State {
+    pub fn step(&self) -> Step {
+        let mut awaiting = self.next.awaiting.clone().unwrap_or_else(|| seats(&self.game));
+        awaiting.retain(|seat| self.winners.is_none() && !is_out(&self.game, seat));
+        Step {
+            title: self.next.title.clone().unwrap_or_else(|| format!("Turn {}", self.game["turn"])),
+            awaiting,
+            close: if self.next.early { Close::WhenAnswered } else { Close::AtDeadline },
+            limit: self.next.hours.and_then(|hours| Duration::try_from_secs_f64(hours * 3600.0).ok()),
+        }
+    }
+
+    /// The seat as the game spells it.
+    pub fn seat(&self, seat: &Seat) -> Option<&Seat> {
+        self.private.get_key_value(seat).map(|(seat, _)| seat)
+    }
+}
+
+impl Scripted {
+    /// What `admit` and `setup` are given.
+    pub fn blank_game(&self, entrants: &[Entrant]) -> Result<Value, String> {
+        let seat = |entrant: &Entrant| Ok((entrant.seat.to_string(), self.blank_seat(entrant)?));
+        let seats: Value = entrants.iter().map(seat).collect::<Result<_, String>>()?;
+        let mut game = json!({ "turn": 1, "seats": seats });
+        if let Some(board) = &self.manifest.board {
+            facts::put(&mut game, "places", board.starting_facts());
+        }
+        Ok(game)
+    }
+
+    fn blank_seat(&self, entrant: &Entrant) -> Result<Value, String> {
+        let mut seat = Map::from_iter([("out".into(), false.into())]);
+        for option in &self.manifest.options {
+            let (key, choices) = (option.key.get_ref(), option.choices.iter().map(String::as_str));
+            let value = match entrant.option(key) {
+                None => choices.clone().next().unwrap_or_default(),
+                Some(typed) if option.choices.is_empty() => typed,
+                Some(typed) => (choices.clone().find(|choice| fold(choice) == fold(typed)))
+                    .ok_or_else(|| words::unknown(key, typed, choices))?,
+            };
+            seat.insert(key.clone(), value.into());
+        }
+        Ok(seat.into())
+    }
+
+    /// Runs `setup` or `resolve` on the game, which is the first argument, and gives the game that it returns.
+    pub fn run(
+        &self,
+        function: &str,
+        arguments: &[&Value],
+        dice: &mut Dice,
+        log: &mut Log<Story>,
+    ) -> Result<Value, String> {
+        let mut stage = Stage::new(Powers::Run);
+        stage.seats = arguments.first().copied().map(seats).unwrap_or_default();
+        stage.dice = Some(std::mem::replace(dice, Dice::listed(BTreeMap::new())));
+        let returned = self.script.call(function, arguments, "the game: end it with the line `game`", &mut stage);
+        if let Some(rolled) = stage.dice {
+            *dice = rolled;
+        }
+        let game = Value::Object(returned?);
+        check_shape(&game, &stage.seats).map_err(|why| self.script.blame(function, &why))?;
+        for (audience, story) in stage.events {
+            match audience {
+                Audience::Public => log.public(story),
+                Audience::Seats(seats) => log.shared(seats, story),
+                Audience::Gm => log.gm(story),
+            }
+        }
+        Ok(game)
+    }
+
+    /// Asks the script all that follows from a game.
+    pub fn settle(&self, game: Value) -> Result<State, String> {
+        let winners = self.ask_winners(&game)?;
+        let next = if winners.is_none() { self.ask_next(&game)? } else { Next::default() };
+        let sight = |seat: Seat| Ok((seat.clone(), self.sight(&game, seat.as_str())?));
+        let private = seats(&game).into_iter().map(sight).collect::<Result<_, String>>()?;
+        let state = State { public: self.sight(&game, "")?, private, winners, next, game };
+        self.rehearse(&state).map(|()| state)
+    }
+
+    /// A fault in a report must show now, while the step can still be refused.
+    fn rehearse(&self, state: &State) -> Result<(), String> {
+        for viewer in state.private.keys().cloned().map(Viewer::Seat).chain([Viewer::Public, Viewer::Gm]) {
+            let view = state.view(&viewer);
+            self.ask_brief(&view)?;
+            self.picture(&view)?;
+        }
+        Ok(())
+    }
+
+    fn ask_winners(&self, game: &Value) -> Result<Option<Vec<Seat>>, String> {
+        if seats(game).iter().all(|seat| is_out(game, seat)) {
+            return Ok(Some(Vec::new()));
+        }
+        let named: Option<Vec<Seat>> = self.script.ask("winners", &[game], "a list of seats, or nothing")?;
+        let winners = named.map(|named| self.known("winners", &named, seats(game))).transpose()?;
+        Ok(winners.map(|winners| winners.into_iter().filter(|seat| !is_out(game, seat)).collect()))
+    }
+
+    fn ask_next(&self, game: &Value) -> Result<Next, String> {
+        if !self.script.has("next_step") {
+            return Ok(Next::default());
+        }
+        let next: Next = self.script.ask("next_step", &[game], "a map such as #{ title: \"Spring\" }")?;
+        if next.hours.is_some_and(|hours| hours <= 0.0 || hours > LONGEST_STEP_IN_HOURS) {
+            return Err(self.script.blame("next_step", "must give `hours` above 0, and no more than a year's."));
+        }
+        let awaitable = [seats(game), vec![Seat::gm()]].concat();
+        let awaiting = next.awaiting.map(|named| self.known("next_step", &named, awaitable)).transpose()?;
+        Ok(Next { awaiting, ..next })
+    }
+
+    /// The seats that a function named, once each.
+    pub fn known(&self, function: &str, named: &[Seat], mut seats: Vec<Seat>) -> Result<Vec<Seat>, String> {
+        if let Some(stranger) = named.iter().find(|seat| !seats.contains(seat)) {
+            return Err(self.script.blame(function, &format!("named '{stranger}', which is not a seat.")));
+        }
+        seats.retain(|seat| named.contains(seat));
+        Ok(seats)
+    }
+}
+
+/// Turnpost's own facts must still be there.
+fn check_shape(game: &Value, seated: &[Seat]) -> Result<(), String> {
+    require!(game["turn"].is_i64(), "must return the whole game, with `turn` a whole number.");
+    let kept = seated.iter().all(|seat| game["seats"][seat.as_str()]["out"].is_boolean());
+    require!(
+        kept && seats(game).len() == seated.len(),
+        "must keep every seat and its `out`, and add none. Set a seat's facts one at a time, and put a seat out \
+         with `game.seats[seat].out = true`."
+    );
+    require!(game.get("me").is_none(), "cannot set `game.me`: views use that name for their reader.");
+    Ok(())
+}
