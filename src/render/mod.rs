@@ -7,6 +7,7 @@ mod library;
 mod matter;
 mod picture;
 mod rehearsal;
+pub mod site;
 #[cfg(test)]
 mod tests;
 mod variables;

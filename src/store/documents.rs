@@ -21,6 +21,15 @@ pub struct StoredDocument {
     pub markdown: String,
 }
 
+/// Enough of a document to list it, and to tell it from one that took its place.
+#[derive(Clone, Debug, Serialize)]
+pub struct DocumentHead {
+    pub step: u32,
+    pub at: Time,
+    pub subject: String,
+    pub bytes: u32,
+}
+
 macro_rules! select {
     ($rest:literal) => {
         concat!("SELECT nullif(seat, ''), step, at, subject, pictures, markdown FROM documents ", $rest)
@@ -56,6 +65,15 @@ impl Store {
     /// All of a seat's sheets, or all the digests, oldest first.
     pub fn documents(&self, game: GameId, seat: Option<&Seat>) -> Result<Vec<StoredDocument>> {
         self.all(select!("WHERE game = ? AND seat = ? ORDER BY step"), params![game.0, column(seat)], document)
+    }
+
+    /// Oldest first. It reads none of their text.
+    pub fn digest_heads(&self, game: GameId) -> Result<Vec<DocumentHead>> {
+        let sql = "SELECT step, at, subject, octet_length(markdown) FROM documents
+                   WHERE game = ? AND seat = '' ORDER BY step";
+        self.all(sql, [game.0], |row| {
+            Ok(DocumentHead { step: row.get(0)?, at: time(row, 1)?, subject: row.get(2)?, bytes: row.get(3)? })
+        })
     }
 
     pub(super) fn keep_document(&self, game: GameId, document: &StoredDocument) -> Result<()> {

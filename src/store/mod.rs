@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 
 pub use batch::{Batch, Commit};
 pub use delivery::{LONGEST_WAIT, Lanes, OutboxId, Outcome, Outgoing, Route, Wanted};
-pub use documents::StoredDocument;
+pub use documents::{DocumentHead, StoredDocument};
 pub use games::{GameId, GameRow, GameUpdate};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, Fate, InboxId, Settlement};

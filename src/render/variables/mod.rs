@@ -11,7 +11,7 @@ use super::{Correction, Opening, Picture, Press, Receipt, Report};
 use crate::engine::{Briefing, Outlook, Seat, Table, Viewer, words};
 use journal::{SeenChapter, SeenEvent};
 use standings::Row;
-pub use standings::rounded;
+pub use standings::{ranked, rounded};
 
 /// For a welcome, a sheet or a digest.
 #[derive(Serialize)]

@@ -48,7 +48,7 @@ pub fn name(rows: &[Row], seat: &Seat) -> String {
 }
 
 /// Neighbours with the same score share a rank.
-fn ranked(standings: Vec<Standing>) -> Vec<(usize, Standing)> {
+pub fn ranked(standings: Vec<Standing>) -> Vec<(usize, Standing)> {
     let mut ranked: Vec<(usize, Standing)> = Vec::new();
     for (place, standing) in (1..).zip(standings) {
         let tie = ranked.last().filter(|(_, above)| above.score == standing.score);
