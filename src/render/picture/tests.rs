@@ -97,7 +97,7 @@ fn odd_boards_still_draw() {
 fn a_board_that_cannot_be_drawn_gives_no_picture() {
     let with = |places| Picture::map(Board { places, ..Board::default() });
     assert_eq!(with(Vec::new()), None);
-    assert_eq!(with(vec![Place::default(); 601]), None);
+    assert_eq!(with(vec![Place::default(); 1001]), None);
     assert_eq!(with(vec![Place { at: [f32::NAN, 0.0], ..Place::default() }]), None);
 }
 

@@ -14,9 +14,9 @@ use crate::engine::words;
 use plan::{LANE_WIDTH, Plan};
 use tile::Outline;
 
-const MOST_PLACES: usize = 600;
+const MOST_PLACES: usize = 1000;
 /// Of links, lanes, captions and factions together.
-const MOST_OTHER_THINGS: usize = 1500;
+const MOST_OTHER_THINGS: usize = 4000;
 const FARTHEST: f32 = 10_000.0;
 
 const ROAD: &str = "#57534c";
