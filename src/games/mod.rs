@@ -1,6 +1,7 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
 mod galactic_stronghold;
+mod hive_campaign;
 mod scripted;
 
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use sha2::{Digest, Sha256};
 use crate::engine::{Ruleset, facts, settings, words};
 pub use scripted::{FILES, SCRIPT, STARTER};
 
-const GAMES: &[Game] = &[galactic_stronghold::GAME];
+const GAMES: &[Game] = &[galactic_stronghold::GAME, hive_campaign::GAME];
 
 struct Game {
     id: &'static str,

@@ -1,0 +1,1 @@
+//! What the rule cases cannot reach.
