@@ -17,7 +17,7 @@ pub fn front(listings: &[Listing]) -> String {
         games.sort_by_key(|listing| Reverse(listing.digests.last().map(|digest| digest.at)));
         entries(heading, games.into_iter().map(card))
     };
-    let games = section("Being played", false) + &section("Finished", true);
+    let games = section("Being played", false) + section("Finished", true).as_str();
     let games = if games.is_empty() { "<p>No game has been set up yet.</p>\n" } else { &games };
     page(None, "Games", &format!("<h1>Games</h1>\n{games}"))
 }
@@ -30,7 +30,7 @@ pub fn game(listing: &Listing, volume: &Volume) -> String {
     let [name, title, status, summary] =
         [&listing.name, &listing.title, &listing.status, &listing.summary].map(|text| markup(text));
     let latest = listing.digests.last().map(|digest| format!("<p>Latest: {}</p>\n", link(listing, digest, "")));
-    let digests = listing.digests.iter().rev().map(|digest| link(listing, digest, "") + &date(digest));
+    let digests = listing.digests.iter().rev().map(|digest| link(listing, digest, "") + date(digest).as_str());
     let body = format!(
         "<p class=\"dateline\">{title} \u{b7} {status}</p>\n<h1>{name}</h1>\n<p>{summary}</p>\n{}{}{}{}",
         latest.unwrap_or_default(),
@@ -87,7 +87,7 @@ fn entries(heading: &str, items: impl Iterator<Item = String>) -> String {
 fn card(listing: &Listing) -> String {
     let folder = listing.folder() + "/";
     let [name, title, status] = [&listing.name, &listing.title, &listing.status].map(|text| markup(text));
-    let latest = listing.digests.last().map(|digest| link(listing, digest, &folder) + &date(digest));
+    let latest = listing.digests.last().map(|digest| link(listing, digest, &folder) + date(digest).as_str());
     format!(
         "<a class=\"game\" href=\"{folder}index.html\">{name}</a> <small>{title} \u{b7} {status}</small> {}",
         latest.unwrap_or_default()
