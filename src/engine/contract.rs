@@ -61,13 +61,13 @@ pub fn holds(rules: &Arc<dyn Ruleset>) {
 pub fn unused_forms(rules: &Arc<dyn Ruleset>, games: u64) -> Vec<String> {
     let mut unused: BTreeSet<String> = rules.grammar().forms().map(|form| form.id.clone()).collect();
     for number in 0..games {
+        if unused.is_empty() {
+            break;
+        }
         for moment in record(rules, rules.about().usual_seats, number).0 {
             for order in moment.filing.values().flatten() {
                 unused.remove(&moment.before.form_of(&order.line).unwrap());
             }
-        }
-        if unused.is_empty() {
-            break;
         }
     }
     unused.into_iter().collect()

@@ -68,6 +68,11 @@ pub trait Rules: Send + Sync + 'static {
     /// Types a line that the grammar matched, refusing what no state could allow.
     fn order(&self, parsed: &Parsed) -> Result<Self::Order, String>;
 
+    /// For a game with no table of orders: all that someone wrote, line breaks included, as one order.
+    fn verbatim(&self, _text: &str) -> Option<Self::Order> {
+        None
+    }
+
     /// Whether these seats, in the order that they joined, can play together. More may yet join.
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
 

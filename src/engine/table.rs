@@ -20,6 +20,8 @@ pub trait Ruleset: Send + Sync {
     fn grammar(&self) -> &Grammar;
     fn template(&self, document: &str) -> Option<&str>;
     fn is_ordered(&self, path: &str) -> bool;
+    /// Whether a whole message is one order, in the sender's own words.
+    fn is_verbatim(&self) -> bool;
     /// Reads orders by grammar and map alone.
     fn read(&self, lines: &[String]) -> Reading;
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
@@ -87,12 +89,18 @@ struct Hosted<R> {
 
 impl<R: Rules> Hosted<R> {
     fn parse(&self, vocabulary: &Vocabulary, line: &str) -> Result<(String, R::Order), String> {
+        if let Some(order) = self.rules.verbatim(line) {
+            return Ok((line.into(), order));
+        }
         let parsed = self.grammar.parse(line, vocabulary)?;
         let order = self.rules.order(&parsed)?;
         Ok((parsed.into_canonical(), order))
     }
 
     fn read_with(&self, vocabulary: &Vocabulary, lines: &[String]) -> Reading {
+        if self.is_verbatim() {
+            return Reading::verbatim(lines);
+        }
         let mut reading = self.grammar.read(lines, vocabulary);
         for attempt in &mut reading.attempts {
             if let Ok(line) = &attempt.order {
@@ -122,6 +130,10 @@ impl<R: Rules> Ruleset for Hosted<R> {
 
     fn is_ordered(&self, path: &str) -> bool {
         self.rules.is_ordered(path)
+    }
+
+    fn is_verbatim(&self) -> bool {
+        self.rules.verbatim("").is_some()
     }
 
     fn read(&self, lines: &[String]) -> Reading {

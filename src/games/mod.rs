@@ -1,5 +1,6 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
+mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
 mod scripted;
@@ -13,7 +14,7 @@ use sha2::{Digest, Sha256};
 use crate::engine::{Ruleset, facts, settings, words};
 pub use scripted::{FILES, SCRIPT, STARTER};
 
-const GAMES: &[Game] = &[galactic_stronghold::GAME, hive_campaign::GAME];
+const GAMES: &[Game] = &[galactic_stronghold::GAME, hive_campaign::GAME, freeform::GAME];
 
 struct Game {
     id: &'static str,

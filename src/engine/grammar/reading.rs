@@ -25,6 +25,14 @@ pub struct Attempt {
 }
 
 impl Reading {
+    /// All the lines as one order, less the blank ones around them.
+    pub fn verbatim(lines: &[String]) -> Self {
+        let text =
+            lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned();
+        let attempt = (!text.is_empty()).then(|| Attempt { order: Ok(text.clone()), text });
+        Self { attempts: attempt.into_iter().collect(), ignored: Vec::new() }
+    }
+
     pub fn orders(&self) -> Vec<String> {
         self.attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
     }

@@ -12,6 +12,7 @@ use crate::engine::{BotRng, Dice, Entrant, Options, Rules, Seat, Seed, Verdict};
 const MOST_ORDERS: usize = 4;
 /// Random lines tried for the first order, and for each later one.
 const TRIES: (usize, usize) = (200, 4);
+const CHOOSY: usize = 20;
 
 impl Scripted {
     pub fn play(&self, view: &View, rng: &mut BotRng) -> Result<Vec<String>, String> {
@@ -39,6 +40,11 @@ impl Scripted {
             let Ok(parsed) = self.grammar.parse(&line, &vocabulary) else { continue };
             match self.judge(view, &self.typed(&parsed), &mut earlier) {
                 Ok(Verdict::Refused(_)) => {}
+                // An order that draws a warning is a last resort.
+                Ok(Verdict::Accepted { warning: Some(_), .. }) if !lines.is_empty() || tries > TRIES.0 - CHOOSY => {
+                    earlier.pop();
+                    continue;
+                }
                 judged => {
                     lines.push(parsed.into_canonical());
                     tries = if judged.is_ok() { TRIES.1 } else { 0 };

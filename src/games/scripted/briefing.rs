@@ -44,7 +44,8 @@ impl Scripted {
         let rng = &mut BotRng::seed_from_u64(view.seen["turn"].as_u64().unwrap_or(0));
         briefing.examples = brief.examples.unwrap_or_else(|| self.legal_orders(view, EXAMPLES, rng));
         briefing.wanted = brief.wanted.unwrap_or_else(|| "Send your orders.".into());
-        briefing.silence = brief.silence.unwrap_or_else(|| "If you send nothing, the game goes on without it.".into());
+        briefing.silence =
+            brief.silence.unwrap_or_else(|| "If you send nothing, the step runs without your orders.".into());
         if view.viewer == Viewer::Gm {
             let text = vec![std::mem::replace(&mut briefing.wanted, "The game waits for you.".into())];
             let (answers, silence) = (briefing.examples.clone(), std::mem::take(&mut briefing.silence));
