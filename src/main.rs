@@ -6,6 +6,7 @@ mod config;
 mod engine;
 mod games;
 mod letter;
+mod office;
 mod render;
 mod store;
 

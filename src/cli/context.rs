@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::config::Config;
+use crate::office::Office;
 
 #[derive(clap::Args)]
 pub struct Context {
@@ -17,5 +18,9 @@ pub struct Context {
 impl Context {
     pub fn config(&self) -> Result<Config> {
         Config::load(&self.config_file)
+    }
+
+    pub fn office(&self) -> Result<Office> {
+        Office::open(&self.config()?)
     }
 }

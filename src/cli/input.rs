@@ -8,18 +8,20 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::games::{self, Rulebook};
 
-const LARGEST_TEXT: u64 = 8 << 20;
-
 /// A text file, or standard input for `-`.
 pub fn text(path: &Path) -> Result<String> {
+    text_up_to(path, 8)
+}
+
+pub fn text_up_to(path: &Path, mebibytes: u64) -> Result<String> {
     let cannot = || format!("Cannot read {}", path.display());
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).with_context(cannot)?),
     };
     let mut bytes = Vec::new();
-    source.take(LARGEST_TEXT + 1).read_to_end(&mut bytes).with_context(cannot)?;
-    ensure!(bytes.len() as u64 <= LARGEST_TEXT, "{} is over the limit of 8 MiB.", path.display());
+    source.take((mebibytes << 20) + 1).read_to_end(&mut bytes).with_context(cannot)?;
+    ensure!(bytes.len() as u64 <= mebibytes << 20, "{} is over the limit of {mebibytes} MiB.", path.display());
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!malformed, "{} is not UTF-8. Save it as UTF-8 and try again.", path.display());
     Ok(text.into_owned())
@@ -32,6 +34,15 @@ pub fn toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
 /// The rules that an ID or a folder names.
 pub fn rulebook(source: &str) -> Result<Rulebook> {
     rulebook_from(Path::new(""), source)
+}
+
+/// The same, with house rules laid over its settings.
+pub fn amended_rulebook(source: &str, house: Option<&Path>) -> Result<Rulebook> {
+    let mut rulebook = rulebook(source)?;
+    if let Some(path) = house {
+        rulebook.amend(toml(path)?).map_err(|why| anyhow!(why))?;
+    }
+    Ok(rulebook)
 }
 
 /// The same, where a folder's path starts at `base`. A built-in game wins: `./NAME` means the folder.

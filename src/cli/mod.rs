@@ -1,17 +1,22 @@
 //! The command line: arguments in, text or JSON out.
 
+mod backup;
 mod cases;
 mod check;
 mod context;
+mod desk;
+mod game;
 mod input;
 mod output;
+mod player;
 mod rules;
 mod simulate;
 mod trial;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use context::Context;
 
@@ -27,6 +32,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make, run and correct games
+    #[command(subcommand)]
+    Game(game::Command),
+    /// Seat, list and replace players
+    #[command(subcommand)]
+    Player(player::Command),
+    /// File orders for a seat
+    #[command(subcommand)]
+    Orders(player::Orders),
     /// The games and their manuals, and games of your own
     #[command(subcommand)]
     Rules(rules::Command),
@@ -36,6 +50,10 @@ enum Command {
     Cases(cases::Args),
     /// Let bots play with no mail, for balance
     Simulate(simulate::Args),
+    /// Write a consistent copy of the database, even while the daemon runs
+    Backup { file: PathBuf },
+    /// Print a script of completions for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -50,9 +68,22 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
+        Command::Game(command) => game::run(&cli.context, command),
+        Command::Player(command) => player::run(&cli.context, command),
+        Command::Orders(command) => player::orders(&cli.context, command),
         Command::Rules(command) => rules::run(command),
         Command::Check(args) => check::run(args),
         Command::Cases(args) => cases::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Backup { file } => backup::run(&cli.context, &file),
+        Command::Completions { shell } => completions(shell),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator panics if it cannot write, as to a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "turnpost", &mut script);
+    output::say!("{}", String::from_utf8(script)?);
+    Ok(())
 }

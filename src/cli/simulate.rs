@@ -53,10 +53,7 @@ impl Tally {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut rulebook = input::rulebook(&args.rules)?;
-    if let Some(path) = &args.settings {
-        rulebook.amend(input::toml(path)?).map_err(Error::msg)?;
-    }
+    let rulebook = input::amended_rulebook(&args.rules, args.settings.as_deref())?;
     let rules = rulebook.open().map_err(Error::msg)?;
     // A GM's bot whose orders are refused would make the figures meaningless.
     if !rulebook.is_built_in() {

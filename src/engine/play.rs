@@ -9,7 +9,8 @@ use super::{BotRng, Dice, Entrant, Filed, Filing, Ruleset, Seat, Seed, Table};
 /// No game's bots come near this; a GM's script that does has no end.
 pub const MOST_STEPS: u32 = 20_000;
 
-const BOT_NAMES: [&str; 13] = [
+/// Also the seats of players who join without naming one.
+pub const SEAT_NAMES: [&str; 13] = [
     "red", "blue", "green", "yellow", "orange", "silver", "white", "amber", "coral", "indigo", "jade", "olive",
     "violet",
 ];
@@ -18,7 +19,7 @@ pub fn entrants(rules: &dyn Ruleset, seats: usize, rng: &mut BotRng) -> Vec<Entr
     let mut seated = Vec::new();
     // One more than there is room for is enough to be refused.
     for index in 0..seats.min(rules.about().seats.end().saturating_add(1)) {
-        let name = BOT_NAMES.get(index).map_or_else(|| format!("bot{}", index + 1), |name| (*name).into());
+        let name = SEAT_NAMES.get(index).map_or_else(|| format!("bot{}", index + 1), |name| (*name).into());
         let options = rules.bot_options(&seated, rng);
         seated.push(Entrant { seat: Seat::new(&name), options });
     }

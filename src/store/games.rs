@@ -58,9 +58,13 @@ impl Store {
         self.all("SELECT id FROM games WHERE ended IS NULL ORDER BY id DESC LIMIT ?", [most], game_id)
     }
 
-    /// The games in which an address has a seat or is a co-GM, newest first.
+    /// The games that an address belongs to and that have not ended, newest first; or else the last that did.
     pub fn games_of(&self, address: &Address) -> Result<Vec<GameId>> {
-        self.all("SELECT game FROM members WHERE address = ? ORDER BY game DESC", [address.as_str()], game_id)
+        let live =
+            "SELECT game FROM members JOIN games ON id = game WHERE address = ? AND ended IS NULL ORDER BY 1 DESC";
+        let last = "SELECT game FROM members WHERE address = ? ORDER BY game DESC LIMIT 1";
+        let games = self.all(live, [address.as_str()], game_id)?;
+        if games.is_empty() { self.all(last, [address.as_str()], game_id) } else { Ok(games) }
     }
 
     pub fn games_due(&self, now: Time) -> Result<Vec<GameId>> {

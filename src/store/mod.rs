@@ -94,6 +94,12 @@ impl Store {
         Ok(Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?)
     }
 
+    /// Reads all that `read` asks for as it stood at one moment.
+    pub fn at_one_moment<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _snapshot = self.db.unchecked_transaction()?;
+        read()
+    }
+
     /// Writes a consistent copy, while others go on using the database.
     pub fn back_up(&self, to: &Path) -> Result<()> {
         self.db.execute("VACUUM INTO ?", [to.to_string_lossy()])?;

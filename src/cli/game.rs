@@ -1,0 +1,301 @@
+//! `turnpost game`: the GM's desk.
+
+use std::path::PathBuf;
+
+use anyhow::{Error, Result, ensure};
+use base64::Engine;
+use chrono::Utc;
+
+use super::desk::{self, Guard, Target};
+use super::output::say;
+use super::{Context, input};
+use crate::engine::facts;
+use crate::games::Rulebook;
+use crate::letter::Address;
+use crate::office::{Directive, Founding, Office};
+use crate::render::{self, Format};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make a game
+    New(New),
+    /// List the games
+    List {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show where a game stands, and who has sent orders
+    Show {
+        name: String,
+        #[arg(long)]
+        json: bool,
+        /// List every fact too
+        #[arg(long)]
+        facts: bool,
+    },
+    /// Set the game up and send the welcomes
+    Start(Target),
+    /// Stop the clock
+    Pause(Target),
+    /// Start the clock again
+    Resume(Target),
+    /// Move this step's deadline
+    Deadline {
+        #[command(flatten)]
+        target: Target,
+        /// "2027-01-08 18:00" in the game's zone, "+2d" from now, or "none"
+        #[arg(required = true)]
+        when: Vec<String>,
+    },
+    /// Show what the step would do, changing nothing
+    Preview(Target),
+    /// Take in waiting mail, then run the step now
+    Resolve(Target),
+    /// Send out a step that waits for review
+    Approve(Target),
+    /// Take back the last step, to correct it
+    Undo {
+        #[command(flatten)]
+        target: Target,
+        /// What players are told
+        #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+        reason: String,
+    },
+    /// Give an undone step back to the players, with new dice
+    Reopen(Target),
+    /// Set a fact, on the record
+    Set {
+        #[command(flatten)]
+        target: Target,
+        fact: String,
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Write to every player
+    Announce { name: String, text: String },
+    /// Add a line of story to the next digest
+    Story { name: String, text: String },
+    /// Show or change how a game is run
+    Policy {
+        name: String,
+        #[arg(value_name = "KEY=VALUE", value_parser = pair)]
+        changes: Vec<(String, String)>,
+    },
+    /// Update a game's own copy of its rules, on the record
+    Rules {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        rules: Rules,
+    },
+    /// Name a co-GM
+    Cogm {
+        name: String,
+        address: Address,
+        /// Take the role away
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Print a digest or a seat's sheet
+    Report(Report),
+    /// Show each message with its receipt, each step and each intervention
+    Log {
+        name: String,
+        #[arg(long)]
+        seat: Option<String>,
+    },
+    /// Replay a game from its record, and compare each step
+    Verify { name: String },
+    /// Write a whole game to standard output. It holds every secret
+    Export { name: String },
+    /// Take in an exported game, paused
+    Import {
+        file: PathBuf,
+        /// Another name for it
+        #[arg(long = "as", value_name = "NAME")]
+        name: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Rules {
+    /// A built-in game, or the folder of your own
+    #[arg(long, value_name = "ID")]
+    rules: String,
+    /// House rules, laid over the game's settings
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    name: String,
+    #[command(flatten)]
+    rules: Rules,
+    /// A crontab line, "friday 18:00", "daily 17:00" or "manual" [default: the rules']
+    #[arg(long, value_name = "WHEN")]
+    schedule: Option<String>,
+    /// Such as Europe/London [default: the rules']
+    #[arg(long, value_name = "ZONE")]
+    timezone: Option<String>,
+    /// How it is run; `game policy` lists the keys
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    policy: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub struct Report {
+    name: String,
+    #[arg(long)]
+    seat: Option<String>,
+    /// [default: the latest]
+    #[arg(long, value_name = "N")]
+    step: Option<u32>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+fn pair(typed: &str) -> Result<(String, String), String> {
+    typed.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE".into())
+}
+
+impl Rules {
+    fn read(&self) -> Result<Rulebook> {
+        input::amended_rulebook(&self.rules, self.settings.as_deref())
+    }
+}
+
+pub fn run(context: &Context, command: Command) -> Result<()> {
+    let direct = |target: Target, directive| desk::direct(context, &target, &directive);
+    let named = |name| Target { name, guard: Guard::default() };
+    match command {
+        Command::New(new) => found(&context.office()?, new),
+        Command::List { json } => list(&context.office()?, json),
+        Command::Show { name, json, facts } => show(&context.office()?, &name, json, facts),
+        Command::Start(target) => direct(target, Directive::Start),
+        Command::Pause(target) => direct(target, Directive::Pause),
+        Command::Resume(target) => direct(target, Directive::Resume),
+        Command::Deadline { target, when } => direct(target, Directive::Deadline(when.join(" "))),
+        Command::Preview(target) => direct(target, Directive::Preview),
+        Command::Resolve(target) => direct(target, Directive::Resolve),
+        Command::Approve(target) => direct(target, Directive::Approve),
+        Command::Undo { target, reason } => direct(target, Directive::Undo { reason }),
+        Command::Reopen(target) => direct(target, Directive::Reopen),
+        Command::Set { target, fact, value } => direct(target, Directive::Set { fact, value }),
+        Command::Announce { name, text } => direct(named(name), Directive::Announce(text)),
+        Command::Story { name, text } => direct(named(name), Directive::Story(text)),
+        Command::Policy { name, changes } if changes.is_empty() => policy(&context.office()?, &name),
+        Command::Policy { name, changes } => direct(named(name), Directive::Policy(changes)),
+        Command::Rules { target, rules } => direct(target, Directive::Rules(rules.read()?)),
+        Command::Cogm { name, address, remove: false } => direct(named(name), Directive::AddGm(address)),
+        Command::Cogm { name, address, remove: true } => direct(named(name), Directive::RemoveGm(address)),
+        Command::Report(args) => report(&context.office()?, &args),
+        Command::Log { name, seat } => log(&context.office()?, &name, seat.as_deref()),
+        Command::Verify { name } => verify(&context.office()?, &name),
+        Command::Export { name } => export(&context.office()?, &name),
+        Command::Import { file, name } => import(&context.office()?, &file, name),
+    }
+}
+
+fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: New) -> Result<()> {
+    let (rulebook, now) = (rules.read()?, Utc::now());
+    policy.extend(
+        [("schedule", schedule), ("timezone", timezone)].into_iter().filter_map(|(key, it)| Some((key.into(), it?))),
+    );
+    let policy = office.found(Founding { name: name.clone(), rulebook, policy }, now)?;
+    say!("Made {name}. Seat its players with `player add`, or let them mail `join {name}`; then `game start {name}`.");
+    match policy.coming(now).as_slice() {
+        [] => say!("It has no schedule: run each step with `game resolve {name}`."),
+        times => say!("The next deadlines on its schedule:\n  {}", times.join("\n  ")),
+    }
+    Ok(())
+}
+
+fn list(office: &Office, json: bool) -> Result<()> {
+    let mut listed = Vec::new();
+    for (id, _) in office.store().games()? {
+        let game = office.summary(id)?;
+        if json {
+            let (name, rules, status, step, deadline) = (game.name, game.rules, game.status, game.step, game.deadline);
+            listed.push(
+                serde_json::json!({"name": name, "rules": rules, "status": status, "step": step, "deadline": deadline}),
+            );
+            continue;
+        }
+        let deadline =
+            game.deadline.filter(|_| game.status == "running").map(|time| time.format("%F %R UTC").to_string());
+        say!(
+            "{:20} {:20} {:8} {:16} {}",
+            game.name,
+            game.rules,
+            game.status,
+            game.title.unwrap_or_default(),
+            deadline.unwrap_or_default()
+        );
+    }
+    if json {
+        say!("{}", facts::json(&listed));
+    }
+    Ok(())
+}
+
+fn show(office: &Office, name: &str, json: bool, with_facts: bool) -> Result<()> {
+    let game = office.find(name)?;
+    if json {
+        say!("{}", serde_json::to_string(&office.summary(game)?)?);
+        return Ok(());
+    }
+    desk::print(&office.overview(game)?);
+    if with_facts {
+        facts::leaves(&office.summary(game)?.facts).iter().for_each(|(path, value)| say!("{path} = {value}"));
+    }
+    Ok(())
+}
+
+fn policy(office: &Office, name: &str) -> Result<()> {
+    for (key, value, help) in office.policy(office.find(name)?)?.describe() {
+        say!("{:32} {help}", format!("{key}={value}"));
+    }
+    Ok(())
+}
+
+fn report(office: &Office, Report { name, seat, step, format }: &Report) -> Result<()> {
+    let paper = office.report(office.find(name)?, seat.as_deref(), *step)?;
+    let inline = |id: &str| {
+        let png = (*format == Format::Html).then(|| office.png(id).ok()).flatten()?;
+        Some(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(png)))
+    };
+    say!("{}", render::convert(&paper.markdown, *format, &inline));
+    Ok(())
+}
+
+fn log(office: &Office, name: &str, seat: Option<&str>) -> Result<()> {
+    office.log(office.find(name)?, seat)?.iter().for_each(|entry| say!("{entry}"));
+    Ok(())
+}
+
+fn verify(office: &Office, name: &str) -> Result<()> {
+    let findings = office.verify(office.find(name)?)?;
+    for finding in &findings {
+        say!(
+            "{}: {}",
+            finding.entry,
+            finding.outcome.as_ref().map_or_else(|why| format!("FAILED: {why}"), |it| (*it).into())
+        );
+    }
+    ensure!(findings.iter().all(|finding| finding.outcome.is_ok()), "{name} does not agree with its record.");
+    say!("{name} agrees with its record.");
+    Ok(())
+}
+
+fn export(office: &Office, name: &str) -> Result<()> {
+    use std::io::Write;
+    // A file cut short by a full disk must not pass for a copy.
+    writeln!(std::io::stdout(), "{}", office.export(office.find(name)?)?).map_err(Error::from)
+}
+
+fn import(office: &Office, file: &std::path::Path, name: Option<String>) -> Result<()> {
+    let name = office.import(&input::text_up_to(file, 1024)?, name, Utc::now())?;
+    say!("Imported {name}. If it was running it is now paused: stop it at its old home, then `game resume {name}`.");
+    Ok(())
+}

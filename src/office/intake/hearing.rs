@@ -1,0 +1,278 @@
+//! The checks on a message whose game is known.
+
+use anyhow::Result;
+use chrono::TimeDelta;
+
+use super::proof::Proof;
+use super::{Mail, Verdict, verdict};
+use crate::engine::Seat;
+use crate::letter::{Address, Kind};
+use crate::office::letters::{Call, Command, Request, take_passwords};
+use crate::office::record::{Hold, LetterEntry, Reason};
+use crate::office::tray::Cap;
+use crate::office::{Paper, Sitting};
+use crate::render::Block;
+use crate::store::{EntryKind, Fate, KeyRecord, Time};
+
+/// In characters of new text: twenty times a long turn's orders and press.
+const LONGEST_TEXT: usize = 100_000;
+/// Mail written this soon after a step closed was meant for that step, unless steps are short.
+const JUST_MISSED: TimeDelta = TimeDelta::hours(2);
+
+type Check = fn(&mut Hearing) -> Result<Option<Verdict>>;
+
+const CHECKS: [(&str, Check); 9] = [
+    ("unsubscribe", |hearing| hearing.unsubscribe()),
+    ("too long", |hearing| hearing.too_long()),
+    ("other address", |hearing| hearing.other_address()),
+    ("newcomer", |hearing| hearing.newcomer()),
+    ("step closed", |hearing| hearing.step_closed()),
+    ("proof", |hearing| hearing.prove()),
+    ("confirmation", |hearing| hearing.confirmation()),
+    ("no proof", |hearing| hearing.no_proof()),
+    ("too late", |hearing| hearing.too_late()),
+];
+
+pub struct Hearing<'a> {
+    pub sitting: Sitting<'a>,
+    pub mail: &'a Mail<'a>,
+    pub from: &'a Address,
+    /// The sender's, which may be the GM's. `None` for a stranger.
+    pub seat: Option<Seat>,
+    /// The message's keys for this game.
+    pub keys: Vec<&'a KeyRecord>,
+    /// What it says, with an attached file's orders if it has none of its own.
+    pub lines: Vec<String>,
+    pub request: Request,
+    pub has_directives: bool,
+    pub proof: Option<Proof>,
+    pub remarks: Vec<String>,
+    /// What was sent back, for the journal.
+    pub answer: Option<Paper>,
+}
+
+impl<'a> Hearing<'a> {
+    pub fn open(sitting: Sitting<'a>, mail: &'a Mail<'a>, from: &'a Address) -> Result<Self> {
+        let keys = mail.keys.iter().filter(|(game, _)| *game == sitting.id).map(|(_, key)| key).collect();
+        let holds_orders = |lines: &[String]| sitting.has_orders(&Request::parse(lines, sitting.table().ok()));
+        let (chosen, mut lines) = (mail.letter.order_lines(holds_orders), mail.lines.clone());
+        if chosen != mail.letter.lines {
+            lines.splice(..0, take_passwords(chosen).0.into_iter().chain([String::new()]));
+        }
+        let (request, remarks) = (Request::default(), Vec::new());
+        let mut hearing = Self {
+            sitting,
+            mail,
+            from,
+            seat: None,
+            keys,
+            lines,
+            request,
+            has_directives: false,
+            proof: None,
+            remarks,
+            answer: None,
+        };
+        hearing.seat = hearing.role();
+        (hearing.has_directives, hearing.request) = hearing.sitting.read_as(hearing.seat.as_ref(), &hearing.lines);
+        Ok(hearing)
+    }
+
+    /// Gives the verdict, and the name of the check that gave it.
+    pub fn hear(&mut self) -> Result<(&'static str, Verdict)> {
+        for (name, check) in CHECKS {
+            if let Some(verdict) = check(self)? {
+                return self.minute(name, verdict);
+            }
+        }
+        let (call, lines) = (self.call(), self.lines.clone());
+        self.answer = self.sitting.act(&call, &lines)?;
+        self.minute("sender", Verdict(Fate::Accepted, self.proof.map_or("it only asks", Proof::as_str).into()))
+    }
+
+    /// Puts a player's or GM's message in the game's journal. Mail that may be forged goes in only within its cap.
+    fn minute(&mut self, name: &'static str, Verdict(fate, why): Verdict) -> Result<(&'static str, Verdict)> {
+        let noteworthy = self.answer.is_some() || self.proof.is_some() && self.sitting.has_orders(&self.request);
+        if let Some(seat) = self.seat.clone().filter(|_| (noteworthy || fate == Fate::Held) && fate != Fate::Waiting) {
+            let entry = LetterEntry {
+                from: self.from.clone(),
+                seat,
+                received: self.mail.arrival.received,
+                lines: std::mem::take(&mut self.lines),
+                fate,
+                why: why.clone(),
+                receipt: self.answer.take().map(|paper| (paper.subject, paper.markdown)),
+            };
+            self.sitting.journal(EntryKind::Letter, &entry, None)?;
+            // It came before whatever it brought about.
+            let journal = &mut self.sitting.tray.batch.journal;
+            journal.rotate_right(1);
+            if let [letter, next, ..] = &mut journal[..] {
+                letter.step = letter.step.min(next.step.max(1));
+            }
+        }
+        Ok((name, Verdict(fate, why)))
+    }
+
+    pub fn call(&self) -> Call {
+        Call {
+            seat: self.seat.clone().unwrap_or_else(|| Seat::new("")),
+            from: self.from.clone(),
+            message: self.mail.letter.id.clone(),
+            written: self.mail.written(),
+            step: self.keys.iter().find(|key| self.is_senders(key)).map(|key| key.step),
+            proven: self.proof.is_some(),
+            remarks: self.remarks.clone(),
+        }
+    }
+
+    pub fn says(&self, command: &Command) -> bool {
+        self.request.commands.contains(command)
+    }
+
+    /// Whether it would change anything, and so needs proof.
+    pub fn acts(&self) -> bool {
+        let commands = self.request.commands.iter().any(|command| !command.only_asks() && *command != Command::Confirm);
+        self.has_directives || commands || self.files()
+    }
+
+    fn files(&self) -> bool {
+        !self.request.draft.check && self.sitting.has_orders(&self.request)
+    }
+
+    fn too_long(&mut self) -> Result<Option<Verdict>> {
+        if self.lines.iter().map(|line| line.chars().count() + 1).sum::<usize>() <= LONGEST_TEXT {
+            return Ok(None);
+        }
+        self.lines.clear();
+        let why = format!("it has over {LONGEST_TEXT} characters of new text");
+        if self.seat.is_some() {
+            let text = format!("Nothing in your message was filed, because {why}. Send your orders in a shorter one.");
+            let paper = self.sitting.notice("Not filed: your message is too long", vec![Block::Text(text)])?;
+            self.answer = self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
+        }
+        verdict(Fate::Refused, why)
+    }
+
+    /// Orders that came after the open step closed wait until it has run, or until its deadline moves.
+    fn step_closed(&mut self) -> Result<Option<Verdict>> {
+        let game = &self.sitting.game;
+        let confirms = self.says(&Command::Confirm) && self.asked_hold().is_some_and(|hold| hold.urgent);
+        if self.sitting.live_table().is_err() || !(self.files() || confirms) {
+            return Ok(None);
+        }
+        let received = self.mail.arrival.received;
+        if game.is_ticking() && game.turn.closes().is_some_and(|closes| received > closes) && !self.has_directives {
+            return verdict(Fate::Waiting, "it came after the deadline, and waits for the step to run");
+        }
+        if game.turn.is_open() || self.seat.as_ref().is_some_and(Seat::is_gm) {
+            return Ok(None);
+        }
+        self.revoke_shared_keys();
+        let text = "Nothing has been filed. Your message is kept, and you will get its receipt when the game goes on.";
+        let blocks = vec![self.sitting.deadline_block(), Block::Text(text.into())];
+        let paper = self.sitting.notice(&format!("Not filed yet: {} is closed", self.sitting.title()), blocks)?;
+        self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
+        verdict(Fate::Waiting, "the step is with the GM")
+    }
+
+    fn prove(&mut self) -> Result<Option<Verdict>> {
+        self.revoke_shared_keys();
+        self.proof = self.weigh_proof()?;
+        let (own, named) = (&self.sitting.game.name, self.request.game.as_ref());
+        if let Some(other) = named.filter(|name| !name.eq_ignore_ascii_case(own))
+            && self.sitting.office().store.game_named(other)?.is_some()
+        {
+            self.remarks.push(format!(
+                "You named the game {other}, but replied to mail from {own}, so this went to {own}. For {other}, \
+                 reply to its own sheet."
+            ));
+        }
+        Ok(None)
+    }
+
+    fn no_proof(&mut self) -> Result<Option<Verdict>> {
+        let over = self.sitting.live_table().is_err() && self.request.commands.is_empty() && !self.has_directives;
+        if self.proof.is_some() || !self.acts() || over {
+            return Ok(None);
+        }
+        let hold = self.hold_of(Reason::Unproven, self.from, self.lines.clone());
+        self.hold_and_ask(hold, Cap::Unproven(self.from))?;
+        verdict(Fate::Held, "nothing shows that its sender wrote it, so they were asked to confirm")
+    }
+
+    fn too_late(&mut self) -> Result<Option<Verdict>> {
+        let call = self.call();
+        let missed =
+            if self.files() && !self.has_directives { self.sitting.missed(&call, Some(call.written))? } else { None };
+        let Some(missed) = missed else { return Ok(None) };
+        if !self.request.commands.is_empty() || !call.remarks.is_empty() {
+            self.sitting.serve(&call, &Request { commands: self.request.commands.clone(), ..Request::default() })?;
+        }
+        self.remarks.clear();
+        let why = format!("it was written for {missed}, so its sender was asked to confirm");
+        let (hold, name) = (
+            self.hold_of(Reason::Late(missed), self.from, self.request.filing.clone()),
+            self.sitting.game.name.clone(),
+        );
+        self.hold_and_ask(hold, Cap::Acts(&name, &call.seat))?;
+        verdict(Fate::Held, why)
+    }
+
+    pub fn hold_of(&self, reason: Reason, address: &Address, lines: Vec<String>) -> Hold {
+        let urgent = self.files() && self.sitting.live_table().is_ok();
+        let blank = self.sitting.blank_hold(reason, address, self.seat.as_ref());
+        Hold { message: Some(self.mail.id), lines, written: self.mail.written(), urgent, ..blank }
+    }
+
+    /// Past the cap it is still held, and the reminder before the deadline asks for it.
+    pub fn hold_and_ask(&mut self, hold: Hold, cap: Cap) -> Result<()> {
+        let hold = self.sitting.hold(hold);
+        if self.sitting.tray.spend(cap)? {
+            let paper = self.sitting.confirmation_paper(&hold, &self.remarks)?;
+            self.sitting.send_confirmation(&hold, Kind::Confirm, &paper, self.mail.letter.id.clone());
+            self.answer = Some(paper);
+        }
+        Ok(())
+    }
+}
+
+impl Sitting<'_> {
+    pub(super) fn read_as(&self, seat: Option<&Seat>, lines: &[String]) -> (bool, Request) {
+        match seat {
+            Some(seat) if seat.is_gm() => self.read_as_gms(lines),
+            _ => (false, Request::parse(lines, self.table().ok())),
+        }
+    }
+
+    /// Does all that a message says.
+    pub(super) fn act(&mut self, call: &Call, lines: &[String]) -> Result<Option<Paper>> {
+        let (has_directives, request) = self.read_as(Some(&call.seat), lines);
+        let more = self.has_orders(&request) || !request.commands.is_empty();
+        if call.seat.is_gm() && !has_directives && !more {
+            return self.serve(call, &Request { commands: vec![Command::Help], ..request });
+        }
+        // A GM's answers come first, since a directive may run the step that they are for.
+        let served = if more || !has_directives { self.serve(call, &request)? } else { None };
+        if has_directives { self.serve_gm(call, lines) } else { Ok(served) }
+    }
+
+    /// The title of the step that a message's orders were meant for, if that is not the open one.
+    /// `written` is `None` where no lapse of time could make them right for a later step.
+    pub(super) fn missed(&self, call: &Call, written: Option<Time>) -> Result<Option<String>> {
+        let turn = &self.game.turn;
+        if call.step == Some(turn.number) || self.live_table().is_err() {
+            return Ok(None);
+        }
+        let asked = self.game.player(&call.seat).and_then(|player| player.asked.as_ref());
+        let window = turn.deadline.map_or(JUST_MISSED, |deadline| ((deadline - turn.opened) / 4).min(JUST_MISSED));
+        let before = |time: Time| written.is_none_or(|written| written < time);
+        let just_missed = asked.filter(|asked| match call.step {
+            Some(step) => step <= asked.step && before(asked.closed + window),
+            None => before(asked.closed),
+        });
+        let out_of_turn = call.step.is_some_and(|step| step > turn.number)
+            || self.hangs_on(&call.seat)? && (call.step.is_some() || turn.number > 1 && before(turn.opened));
+        Ok(just_missed.map(|asked| asked.title.clone()).or_else(|| out_of_turn.then(|| "an earlier step".into())))
+    }
+}

@@ -1,0 +1,65 @@
+//! Carries out a GM's message, and answers it.
+
+use anyhow::Result;
+
+use super::instruction::{self, Instruction};
+use super::{Call, Request};
+use crate::letter::Kind;
+use crate::office::tray::Cap;
+use crate::office::{Directive, Paper, Refusal, Sitting, refusal};
+use crate::render::Block;
+
+const MOST_DIRECTIVES: usize = 100;
+
+impl Sitting<'_> {
+    /// Whether someone who both plays and is a GM wrote this as the GM.
+    pub fn is_marked_as_gms(&self, lines: &[String]) -> bool {
+        lines.iter().any(|line| instruction::is_marked_as_gms(line, self.rules.grammar()))
+    }
+
+    /// Whether a GM's message has a directive in it, and what else it says.
+    pub fn read_as_gms(&self, lines: &[String]) -> (bool, Request) {
+        let (instructions, rest) = instruction::sort(lines, self.rules.grammar());
+        (!instructions.is_empty(), Request::parse(&rest, self.table().ok()))
+    }
+
+    /// Obeys each directive until one is refused, since those below it may depend on it.
+    pub fn serve_gm(&mut self, call: &Call, lines: &[String]) -> Result<Option<Paper>> {
+        let (instructions, _) = instruction::sort(lines, self.rules.grammar());
+        let (mut answer, mut subject) =
+            (self.notice("", call.remarks.iter().cloned().map(Block::Text).collect())?, "Done");
+        for (done, instruction) in instructions.iter().enumerate() {
+            answer = answer.above(self.notice("", vec![Block::Heading(instruction.line.clone())])?);
+            let obeyed = if done < MOST_DIRECTIVES {
+                self.instruct(call, instruction)
+            } else {
+                Err(refusal("That is too many commands."))
+            };
+            match obeyed {
+                Ok(paper) => answer = answer.above(paper),
+                Err(error) => {
+                    let Refusal(why) = error.downcast()?;
+                    let more = if done + 1 < instructions.len() { " Nor was anything below it." } else { "" };
+                    answer = answer.above(self.notice("", vec![Block::Text(format!("{why} It was not done.{more}"))])?);
+                    subject = "Problem: not done";
+                    break;
+                }
+            }
+        }
+        let name = self.game.name.clone();
+        let paper = Paper { subject: self.subject(subject), ..answer };
+        self.reply(call, Kind::Receipt, paper, Cap::Acts(&name, &call.seat))
+    }
+
+    /// A reply's key names the step that was open, which serves where the line names none.
+    fn instruct(&mut self, call: &Call, instruction: &Instruction) -> Result<Paper> {
+        let Instruction { directive, step, .. } = instruction;
+        let implied =
+            call.step.filter(|step| *step == self.game.turn.number && !matches!(directive, Directive::Undo { .. }));
+        if instruction.needs_step() && step.or(implied).is_none() {
+            let line = instruction.naming(self.aim(directive));
+            return Err(refusal(format!("Name the step, so that a delayed mail cannot hit another: `{line}`.")));
+        }
+        self.obey(directive, *step, Some(&call.from))
+    }
+}

@@ -1,0 +1,65 @@
+//! The entries of a game's journal.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bulletin, Turn};
+use crate::engine::facts::Change;
+use crate::engine::{Entrant, Seat};
+use crate::letter::Address;
+use crate::render::Chapter;
+use crate::store::{Fate, Time};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepEntry {
+    pub chapter: Chapter,
+    pub origin: Origin,
+    /// The hash of the rulebook, and the version of the rules' code, that it ran under.
+    pub rulebook: String,
+    pub version: u32,
+    /// These three are as they stood just before, for an undo.
+    pub turn: Turn,
+    pub bulletin: Bulletin,
+    pub reported: BTreeMap<Seat, u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    SetUp(Vec<Entrant>),
+    Orders,
+    /// The GM's intervention ended the game, and no orders ran.
+    Intervention,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Intervention {
+    /// `None` for the command line or the clock.
+    pub by: Option<Address>,
+    pub what: String,
+    pub change: Option<Alteration>,
+}
+
+/// A change to the rules' state between steps, which `verify` repeats.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Alteration {
+    Set(Change),
+    Remove(Seat),
+    /// The hash of the new rulebook.
+    Rules(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LetterEntry {
+    pub from: Address,
+    pub seat: Seat,
+    pub received: Time,
+    /// What was newly written, without any password.
+    pub lines: Vec<String>,
+    pub fate: Fate,
+    pub why: String,
+    /// The subject and Markdown of the answer.
+    pub receipt: Option<(String, String)>,
+}

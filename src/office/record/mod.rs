@@ -1,0 +1,219 @@
+//! All that the office keeps about a game, beside the rules' own state. It is stored as JSON.
+
+mod hold;
+mod journal;
+mod policy;
+mod schedule;
+mod turn;
+pub mod when;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+pub use hold::{Hold, Reason};
+pub use journal::{Alteration, Intervention, LetterEntry, Origin, StepEntry};
+pub use policy::{Admission, Policy};
+pub use schedule::Schedule;
+pub use turn::{Answer, Slip, Stage, Turn};
+
+use crate::engine::{Entrant, Options, Seat};
+use crate::letter::Address;
+use crate::render::Press;
+use crate::store::Time;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Game {
+    pub name: String,
+    /// The id of its rules, and the hash of its own copy of them.
+    pub rules: String,
+    pub rulebook: String,
+    pub policy: Policy,
+    pub phase: Phase,
+    pub ended: Option<Time>,
+    pub turn: Turn,
+    /// The steps that followed one that was undone, the next last.
+    pub shelved: Vec<Turn>,
+    /// In the order that they joined.
+    pub players: Vec<Player>,
+    pub co_gms: BTreeSet<Address>,
+    /// Hashed, by each player's first address or by a GM's.
+    pub passwords: BTreeMap<Address, String>,
+    pub applicants: Vec<Applicant>,
+    pub spectators: BTreeSet<Address>,
+    pub holds: Vec<Hold>,
+    /// How many holds there have been, so that no two share a number.
+    pub held: u32,
+    pub bulletin: Bulletin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Forming,
+    Running,
+    Paused,
+    Over,
+}
+
+impl Phase {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Forming => "forming",
+            Self::Running => "running",
+            Self::Paused => "paused",
+            Self::Over => "over",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Player {
+    pub seat: Seat,
+    pub options: Options,
+    /// Mail goes to the first. There is none once the player has resigned or been removed.
+    pub addresses: Vec<Address>,
+    /// The step during which the GM took the seat out of the game.
+    pub removed: Option<u32>,
+    /// How many sheets the seat has been sent, and the last step that they covered.
+    pub sheets: u32,
+    pub reported: u32,
+    /// The last step that awaited this seat and has closed.
+    pub asked: Option<Asked>,
+    /// Steps missed in a row.
+    pub misses: u32,
+    pub away_until: Option<Time>,
+    pub away_seconds: i64,
+    /// The GM has been told that mail to this player fails.
+    pub bounced: bool,
+    /// For the next sheet.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Asked {
+    pub step: u32,
+    pub title: String,
+    pub closed: Time,
+}
+
+impl Player {
+    pub fn new(Entrant { seat, options }: Entrant, address: Address) -> Self {
+        Self {
+            seat,
+            options,
+            addresses: vec![address],
+            removed: None,
+            sheets: 0,
+            reported: 0,
+            asked: None,
+            misses: 0,
+            away_until: None,
+            away_seconds: 0,
+            bounced: false,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn is_present(&self) -> bool {
+        !self.addresses.is_empty()
+    }
+}
+
+/// Someone whose address is confirmed, and who wants a seat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Applicant {
+    pub address: Address,
+    pub wish: Wish,
+    /// If so, they wait only for a seat to come free.
+    pub approved: bool,
+}
+
+/// What a newcomer asked for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Wish {
+    pub seat: Option<Seat>,
+    pub options: Options,
+}
+
+/// What the next digest will carry, beside the steps.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Bulletin {
+    /// The last step that a digest has covered.
+    pub since: u32,
+    /// Where digests have a schedule of their own.
+    pub due: Option<Time>,
+    pub press: Vec<Press>,
+    pub story: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Bulletin {
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+impl Game {
+    pub fn player(&self, seat: &Seat) -> Option<&Player> {
+        self.players.iter().find(|player| player.seat == *seat)
+    }
+
+    pub fn player_mut(&mut self, seat: &Seat) -> Option<&mut Player> {
+        self.players.iter_mut().find(|player| player.seat == *seat)
+    }
+
+    pub fn seat_of(&self, address: &Address) -> Option<&Seat> {
+        self.players.iter().find(|player| player.addresses.contains(address)).map(|player| &player.seat)
+    }
+
+    /// The seats that someone is playing.
+    pub fn seats(&self) -> Vec<Seat> {
+        self.players.iter().filter(|player| player.is_present()).map(|player| player.seat.clone()).collect()
+    }
+
+    /// Whether anyone could answer for a seat.
+    pub fn is_manned(&self, seat: &Seat) -> bool {
+        seat.is_gm() || self.player(seat).is_some_and(Player::is_present)
+    }
+
+    pub fn entrants(&self) -> Vec<Entrant> {
+        let entrant = |player: &Player| Entrant { seat: player.seat.clone(), options: player.options.clone() };
+        self.players.iter().map(entrant).collect()
+    }
+
+    /// Everyone whose mail may be about this game, but for the installation's own GMs.
+    pub fn members(&self) -> BTreeSet<Address> {
+        let players = self.players.iter().flat_map(|player| &player.addresses);
+        let applicants = self.applicants.iter().map(|applicant| &applicant.address);
+        players.chain(applicants).chain(&self.co_gms).chain(&self.spectators).cloned().collect()
+    }
+
+    /// Text for the digest, which must be safe to publish.
+    pub fn without_addresses(&self, text: &str) -> String {
+        let members = self.members();
+        let hidden = |word: &'_ str| {
+            let named = word.contains('@') && members.iter().any(|it| word.to_lowercase().contains(it.as_str()));
+            if named { word.replace(word.trim_end(), "(an address)") } else { word.into() }
+        };
+        text.split_inclusive(char::is_whitespace).map(hidden).collect()
+    }
+
+    /// A time as this game's players read it.
+    pub fn tell_time(&self, time: Time) -> String {
+        when::tell(time, self.policy.timezone)
+    }
+
+    /// The deadline, while one is in force.
+    pub fn deadline(&self) -> Option<Time> {
+        self.turn.deadline.filter(|_| self.is_ticking())
+    }
+
+    /// Whether the clock can close the open step.
+    pub fn is_ticking(&self) -> bool {
+        self.phase == Phase::Running && self.turn.is_open()
+    }
+}

@@ -1,0 +1,155 @@
+//! Times and lengths of time, as people type and read them.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use chrono_tz::{TZ_VARIANTS, Tz};
+use serde::{Deserialize, Serialize};
+
+use super::Schedule;
+use crate::engine::words;
+use crate::store::Time;
+
+const LONGEST_DAYS: i64 = 3660;
+
+/// A length of time in whole seconds, up to ten years.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Span(pub TimeDelta);
+
+impl From<Duration> for Span {
+    fn from(duration: Duration) -> Self {
+        let seconds = i64::try_from(duration.as_secs()).unwrap_or(i64::MAX);
+        Self(TimeDelta::seconds(seconds.min(LONGEST_DAYS * 86_400)))
+    }
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let folded = typed.trim().to_lowercase();
+        let duration = match folded.as_str() {
+            "0" | "none" | "off" => Some(Duration::ZERO),
+            _ => humantime::parse_duration(&folded).ok(),
+        };
+        let span = duration.map(Self::from).filter(|span| span.0.num_days() < LONGEST_DAYS);
+        span.ok_or_else(|| format!("'{typed}' is not a length of time. Write it as 30m, 12h or 3d, up to ten years."))
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seconds = self.0.num_seconds();
+        let units = [(86_400, "day"), (3600, "hour"), (60, "minute"), (1, "second")];
+        let (length, unit) = units.into_iter().find(|(length, _)| seconds % length == 0).unwrap_or((1, "second"));
+        f.write_str(&if seconds == 0 { "none".into() } else { words::count(seconds / length, unit) })
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> Self {
+        span.to_string()
+    }
+}
+
+impl TryFrom<String> for Span {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        typed.parse()
+    }
+}
+
+pub fn zone(typed: &str) -> Result<Tz, String> {
+    let names = || TZ_VARIANTS.iter().map(|zone| zone.name());
+    let typed = typed.trim().replace(' ', "_");
+    let found = TZ_VARIANTS.into_iter().find(|zone| zone.name().eq_ignore_ascii_case(&typed));
+    found.ok_or_else(|| {
+        let by_city = names().find(|name| name.rsplit('/').next().is_some_and(|end| end.eq_ignore_ascii_case(&typed)));
+        match by_city.or_else(|| words::nearest(&typed, names())) {
+            Some(meant) => format!("No time zone '{typed}'. Did you mean {meant}?"),
+            None => format!("No time zone '{typed}'. Name one as in Europe/London or America/New_York."),
+        }
+    })
+}
+
+/// "Friday 8 January 2027, 18:00 (Europe/London)".
+pub fn tell(time: Time, zone: Tz) -> String {
+    format!("{} ({zone})", time.with_timezone(&zone).format("%A %-d %B %Y, %H:%M"))
+}
+
+/// A wall-clock time in a zone. One that the clocks skip moves forward; one that they repeat is the first.
+pub fn place(wall: NaiveDateTime, zone: Tz) -> Option<Time> {
+    let first = |wall| zone.from_local_datetime(&wall).earliest().map(|time| time.to_utc());
+    let day = TimeDelta::days(1);
+    first(wall).or_else(|| Some(first(wall - day)? + day))
+}
+
+/// "18:00", "6pm" or "6:30pm".
+pub fn time_of_day(typed: &str) -> Option<NaiveTime> {
+    let whole_hour = typed.replace("am", ":00am").replace("pm", ":00pm");
+    let forms = [(typed, "%H:%M"), (typed, "%H:%M:%S"), (typed, "%I:%M%P"), (&whole_hour, "%I:%M%P")];
+    forms.into_iter().find_map(|(typed, form)| NaiveTime::parse_from_str(typed, form).ok())
+}
+
+fn date(typed: &str) -> Option<NaiveDate> {
+    let forms = ["%Y-%m-%d", "%d %B %Y", "%B %d %Y", "%A %d %B %Y"];
+    let date = forms.into_iter().find_map(|form| NaiveDate::parse_from_str(typed, form).ok());
+    date.filter(|date| (1970..10_000).contains(&chrono::Datelike::year(date)))
+}
+
+/// `+2d` from now, a date and time, or the next `friday 18:00`.
+pub fn moment(typed: &str, now: Time, zone: Tz) -> Result<Time, String> {
+    let typed = typed.trim();
+    if let Some(span) = typed.strip_prefix('+') {
+        return Ok(now + span.parse::<Span>()?.0);
+    }
+    let folded = typed.to_lowercase().replace(", ", " ").replace(" at ", " ");
+    let dated = || {
+        let (day, time) = folded.rsplit_once([' ', 't'])?;
+        place(date(day.trim())?.and_time(time_of_day(time)?), zone)
+    };
+    let exact = DateTime::parse_from_rfc3339(typed).ok().and_then(|time| Time::from_timestamp(time.timestamp(), 0));
+    let time = exact.or_else(dated).or_else(|| typed.parse::<Schedule>().ok()?.after(now, zone));
+    time.ok_or_else(|| format!("'{typed}' is not a date and time. Write it as 2027-01-08 18:00, or as +2d from now."))
+}
+
+/// The end of an absence: "5 days", or "until 2027-01-10", which takes in all of that day.
+pub fn absence(typed: &str, now: Time, zone: Tz) -> Option<Time> {
+    let folded = typed.trim().to_lowercase().replace(", ", " ");
+    match folded.strip_prefix("until ") {
+        Some(end) => match date(end) {
+            Some(day) => place(day.and_hms_opt(23, 59, 0)?, zone),
+            None => moment(end, now, zone).ok(),
+        },
+        None => Some(now + folded.trim_start_matches("for ").parse::<Span>().ok()?.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moment_is_read_in_the_games_zone() {
+        let now: Time = "2027-07-01T12:00:00Z".parse().unwrap();
+        let read = |typed| moment(typed, now, Tz::Europe__London).map(|time| time.to_rfc3339());
+        for typed in ["2027-07-02 18:00", "2027-07-02T18:00:00", "2 July 2027, 6pm", "Friday 18:00", "+1d 5h"] {
+            assert_eq!(read(typed).unwrap(), "2027-07-02T17:00:00+00:00", "{typed}");
+        }
+        assert_eq!(read("2027-07-02T18:00:00-04:00").unwrap(), "2027-07-02T22:00:00+00:00");
+        for typed in ["2027-07-02", "02/07/2027 18:00", "+99999999999d", "soon", ""] {
+            assert!(read(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_span_reads_back_as_it_is_written() {
+        for typed in ["none", "1 second", "90 minutes", "36 hours", "14 days"] {
+            assert_eq!(typed.parse::<Span>().unwrap().to_string(), typed);
+        }
+    }
+}
