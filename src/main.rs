@@ -3,6 +3,7 @@
 mod channel;
 mod cli;
 mod config;
+mod daemon;
 mod engine;
 mod games;
 mod letter;

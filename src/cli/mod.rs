@@ -5,13 +5,19 @@ mod cases;
 mod check;
 mod context;
 mod desk;
+mod doctor;
 mod game;
+mod init;
 mod input;
 mod output;
 mod player;
+mod queues;
 mod rules;
+mod run;
 mod simulate;
+mod status;
 mod trial;
+mod unit;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +38,20 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a commented configuration
+    Init(init::Args),
+    /// Try the configuration, templates, database and servers, and say how to mend what fails
+    Doctor,
+    /// Run the daemon
+    Run(run::Args),
+    /// Take one message on standard input, as from a mail alias
+    Deliver,
+    /// Say in one line, and by the exit code, whether all is well
+    Status,
+    /// List the mail that is held or quarantined, and why
+    Inbox(queues::InboxArgs),
+    /// List the mail that is unsent, and why
+    Outbox(queues::OutboxArgs),
     /// Make, run and correct games
     #[command(subcommand)]
     Game(game::Command),
@@ -68,6 +88,13 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
+        Command::Init(args) => init::run(&cli.context, args),
+        Command::Doctor => doctor::run(&cli.context),
+        Command::Run(args) => run::run(&cli.context, args),
+        Command::Deliver => run::deliver(&cli.context),
+        Command::Status => status::run(&cli.context),
+        Command::Inbox(args) => queues::inbox(&cli.context, args),
+        Command::Outbox(args) => queues::outbox(&cli.context, args),
         Command::Game(command) => game::run(&cli.context, command),
         Command::Player(command) => player::run(&cli.context, command),
         Command::Orders(command) => player::orders(&cli.context, command),

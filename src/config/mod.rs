@@ -76,7 +76,7 @@ impl Config {
         ensure!(!malformed, "{name} is not UTF-8. Save it as UTF-8 and try again.");
         let mut folder = std::path::absolute(path)?;
         folder.pop();
-        Self::parse(&text, &folder).with_context(|| name.to_string())
+        Self::parse(&text, &folder.canonicalize()?).with_context(|| name.to_string())
     }
 
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
@@ -111,8 +111,11 @@ impl Config {
     }
 }
 
-/// Where a path in the file points.
+/// Where a path in the file points. A leading `..` is worked out, since systemd takes none.
 fn place(folder: &Path, path: &Path) -> PathBuf {
+    if let (Ok(rest), Some(parent)) = (path.strip_prefix(".."), folder.parent()) {
+        return place(parent, rest);
+    }
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),

@@ -23,6 +23,15 @@ pub(super) fn explain(error: &toml::de::Error, text: &str) -> String {
         _ if line.contains(['“', '”', '‘', '’']) => {
             "This has curly quotes. Use straight ones: \"like this\".".into()
         }
+        _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            "This has a no-break space, as text copied from a web page may. Type its spaces again.".into()
+        }
+        _ if line.starts_with("```") => "This line of backticks is not part of the settings. Remove it.".into(),
+        _ if message.starts_with("invalid type: string")
+            && ["u16", "u32", "boolean"].iter().any(|it| message.ends_with(it)) =>
+        {
+            "Write this as a number, or as true or false, without quotes.".into()
+        }
         _ if message.contains("escape") => "A backslash is special in \"double quotes\". Use 'single quotes'.".into(),
         _ => message
             .replace("a nonzero u32", "a number above 0")

@@ -44,6 +44,8 @@ fn each_mistake_is_named_with_its_remedy() {
         ("password = 'x'\nsecurity = 'none'", "only for loopback"),
         ("password = 'x'\npassword_file = 'y'", "Set only one of"),
         ("password = “x”", "curly quotes"),
+        ("port\u{a0}= 993", "no-break space"),
+        ("port = '993'", "without quotes"),
         ("port = 99999", "a port number"),
         ("[limits]\noutage = 30", "line 6: Write a length of time"),
         ("[limits]\nsends_per_day = 0", "a number above 0"),

@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use rusqlite::params;
 use serde::Serialize;
 
-use super::{Store, Time, json, time, time_if_any};
+use super::{Part, Store, Time, json, time, time_if_any};
 use crate::letter::{Address, Envelope, Kind};
 
 /// No wait is set longer than this. One that seems to be was set before the clock jumped back, and is over.
@@ -117,6 +117,7 @@ impl Store {
             }?;
             if route == Route::Mail && matches!(outcome, Outcome::Sent) {
                 self.run("INSERT INTO sends VALUES (?)", [now.timestamp()])?;
+                self.note_working(Part::Sending, now)?;
             }
         }
         Ok(transaction.commit()?)

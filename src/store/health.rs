@@ -1,10 +1,10 @@
 //! How the daemon is faring, kept so that a restart forgets no outage and repeats no warning.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::TimeDelta;
 use rusqlite::params;
 
-use super::{Store, Time, time, time_if_any};
+use super::{LONGEST_WAIT, Store, Time, time, time_if_any};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -68,11 +68,25 @@ impl Store {
         Ok(health?.unwrap_or_default())
     }
 
-    pub fn set_health(&self, part: Part, health: &Health) -> Result<()> {
-        let [worked, failing, paused] =
-            [health.worked, health.failing, health.paused].map(|time| time.map(|time| time.timestamp()));
-        let values = params![part.as_str(), worked, failing, health.why, health.told, paused];
-        self.run("INSERT OR REPLACE INTO health VALUES (?, ?, ?, ?, ?, ?)", values).map(drop)
+    pub fn note_working(&self, part: Part, now: Time) -> Result<()> {
+        let sql = "INSERT INTO health (part, worked) VALUES (?1, ?2)
+                   ON CONFLICT DO UPDATE SET worked = ?2, failing = NULL, why = '', paused = NULL";
+        self.run(sql, params![part.as_str(), now.timestamp()]).map(drop)
+    }
+
+    pub fn note_failing(&self, part: Part, why: &str, now: Time) -> Result<()> {
+        let sql = "INSERT INTO health (part, failing, why) VALUES (?1, ?2, ?3)
+                   ON CONFLICT DO UPDATE SET failing = min(coalesce(failing, ?2), ?2), why = ?3";
+        self.run(sql, params![part.as_str(), now.timestamp(), why]).map(drop)
+    }
+
+    pub fn note_told(&self, part: Part, told: bool) -> Result<()> {
+        self.run("UPDATE health SET told = ? WHERE part = ?", params![told, part.as_str()]).map(drop)
+    }
+
+    /// For a part that is failing.
+    pub fn pause(&self, part: Part, until: Time) -> Result<()> {
+        self.run("UPDATE health SET paused = ? WHERE part = ?", params![until.timestamp(), part.as_str()]).map(drop)
     }
 
     pub fn end_pauses(&self) -> Result<()> {
@@ -87,28 +101,40 @@ impl Store {
     /// One that overlaps the last is joined to it.
     pub fn add_outage(&self, began: Time, ended: Time) -> Result<()> {
         let sql = "INSERT INTO outage VALUES (1, ?1, ?2)
-                   ON CONFLICT DO UPDATE SET began = iif(?1 <= ended, min(began, ?1), ?1), ended = ?2";
+                   ON CONFLICT DO UPDATE SET began = iif(ended BETWEEN ?1 AND ?2, min(began, ?1), ?1), ended = ?2";
         self.run(sql, [began.timestamp(), ended.timestamp()]).map(drop)
     }
 
-    /// How long before the last `run --once` the one before it came.
+    /// How long before the last `run --once` the one before it came. Zero if a daemon has run since.
     pub fn rhythm(&self) -> Result<TimeDelta> {
         Ok(TimeDelta::seconds(self.one("SELECT rhythm FROM installation", [], |row| row.get(0))?.unwrap_or(0)))
     }
 
     pub fn set_rhythm(&self, gap: TimeDelta) -> Result<()> {
-        self.run("UPDATE installation SET rhythm = ?1 WHERE rhythm != ?1", [gap.num_seconds().max(0)]).map(drop)
+        self.run("UPDATE installation SET rhythm = ?1 WHERE rhythm != ?1", [gap.num_seconds()]).map(drop)
     }
 
     /// One look at three indexes: all that an idle daemon does.
     pub fn pending(&self, now: Time) -> Result<Pending> {
         let mut query = self.db.prepare_cached(
             "SELECT EXISTS (SELECT 1 FROM inbox WHERE fate = 'new'),
-                    EXISTS (SELECT 1 FROM games WHERE wake <= ?),
-                    EXISTS (SELECT 1 FROM outbox WHERE first)",
+                    EXISTS (SELECT 1 FROM games WHERE wake <= ?1),
+                    EXISTS (SELECT 1 FROM outbox WHERE first AND next_try NOT BETWEEN ?1 + 1 AND ?2)",
         )?;
-        Ok(query.query_row([now.timestamp()], |row| {
+        Ok(query.query_row([now.timestamp(), (now + LONGEST_WAIT).timestamp()], |row| {
             Ok(Pending { inbox: row.get(0)?, deadline: row.get(1)?, outbox: row.get(2)? })
         })?)
+    }
+
+    /// A number that changes whenever another connection writes.
+    pub fn version(&self) -> Result<i64> {
+        Ok(self.one("PRAGMA data_version", [], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// Fails if the file is damaged, or cannot be written.
+    pub fn examine(&self) -> Result<()> {
+        let verdict: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        ensure!(verdict == "ok", "The database is damaged ({verdict}). Restore it from a backup.");
+        self.run("UPDATE installation SET created = created", []).map(drop)
     }
 }

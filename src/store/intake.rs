@@ -97,11 +97,6 @@ impl Store {
         )
     }
 
-    /// A message as it came, unless it has been pruned or erased.
-    pub fn raw_message(&self, id: i64) -> Result<Option<Vec<u8>>> {
-        self.one("SELECT raw FROM inbox WHERE id = ? AND raw IS NOT NULL", [id], |row| row.get(0))
-    }
-
     /// Puts quarantined messages back in line, and says how many.
     pub fn retry_inbox(&self) -> Result<usize> {
         let sql = "UPDATE inbox SET fate = 'new' WHERE fate = 'quarantined' AND raw IS NOT NULL AND NOT oversize";

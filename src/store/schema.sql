@@ -151,8 +151,8 @@ CREATE TABLE health (
     part TEXT PRIMARY KEY,
     worked INTEGER,
     failing INTEGER, -- since when
-    why TEXT NOT NULL,
-    told INTEGER NOT NULL,
+    why TEXT NOT NULL DEFAULT '',
+    told INTEGER NOT NULL DEFAULT 0,
     paused INTEGER   -- until when
 ) STRICT;
 

@@ -5,4 +5,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod daemon;
+mod lab;
+mod servers;
+mod setup;
 mod usage;

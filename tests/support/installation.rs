@@ -103,6 +103,18 @@ impl Installation {
         self.ok(&format!("game deadline {name} +2d"));
     }
 
+    /// Neo-City, called `friday`, between `red`, `blue` and `green`.
+    pub fn start_usual_game(&self) {
+        self.start_game("friday", "neo-city", &["red", "blue", "green"]);
+    }
+
+    /// Waits until a game's step has this number.
+    #[track_caller]
+    pub fn await_step(&self, game: &str, step: u32) {
+        let reached = watch_for(|| (self.json(&format!("game show {game} --json"))["step"] == step).then_some(()));
+        assert!(reached.is_some(), "{game} never came to step {step}");
+    }
+
     pub fn start_daemon(&self) {
         self.start_daemon_as(self.command("run"));
     }

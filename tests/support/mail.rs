@@ -68,6 +68,12 @@ impl Mail {
         self
     }
 
+    /// The orders that a welcome or a sheet offers as an example.
+    pub fn example(&self) -> String {
+        let offer = self.text.split("\n\n").skip_while(|paragraph| !paragraph.ends_with("send:")).nth(1);
+        offer.unwrap_or_else(|| panic!("no example in:\n{}", self.text)).into()
+    }
+
     /// What hitting Reply and typing above the quote makes.
     pub fn reply(&self, text: &str) -> Draft {
         let quote: String = self.text.lines().flat_map(|line| ["> ", line, "\n"]).collect();

@@ -12,6 +12,7 @@
 mod installation;
 mod lab;
 mod mail;
+pub mod mock;
 mod process;
 
 use std::time::{Duration, Instant};

@@ -1,0 +1,147 @@
+//! `turnpost doctor`.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+
+use super::context::Context;
+use super::output::say;
+use super::unit::{self, Unit, shell};
+use crate::channel::mail::{Imap, Smtp};
+use crate::config::{Config, Secret, Server};
+use crate::daemon;
+use crate::render::Templates;
+use crate::store::Store;
+
+enum Finding {
+    Sound(String),
+    /// It works, but may not be what was meant.
+    Doubtful(String),
+}
+
+use Finding::{Doubtful, Sound};
+
+pub fn run(context: &Context) -> Result<()> {
+    let unit = Unit::find(&context.config_file);
+    let config = context.config().map_err(|error| match &unit {
+        Some((_, unit)) if !context.config_file.exists() => {
+            anyhow!("{error:#} To use the service's, run: {} doctor", unit.command())
+        }
+        _ => error,
+    })?;
+    let mut faults = Vec::new();
+    let mut report = |name: &str, finding: Result<Finding>| match finding {
+        Ok(Sound(what)) => say!("ok    {name}: {what}"),
+        Ok(Doubtful(what)) => say!("note  {name}: {what}"),
+        Err(error) => {
+            say!("FAIL  {name}: {error:#}");
+            faults.push(format!("{name}: {error:#}"));
+        }
+    };
+    report("configuration", file(&context.config_file, &config));
+    report("addresses", addresses(&config));
+    report("templates", templates(&config));
+    report("database", database(&config));
+    report("service", service(&config, unit));
+    report("IMAP", daemon::block_on(imap(&config)));
+    report("SMTP", daemon::block_on(smtp(&config)));
+    ensure!(faults.is_empty(), "Mend this, and run doctor again.\n{}", faults.join("\n"));
+    say!("All is well.");
+    Ok(())
+}
+
+fn file(path: &Path, config: &Config) -> Result<Finding> {
+    let logins = config.imap.iter().chain(&config.smtp).filter_map(|server| server.login.as_ref());
+    let mut holders = logins.filter_map(|login| match &login.secret {
+        Secret::Written(_) => Some(path),
+        Secret::File(file) => Some(file.as_path()),
+        Secret::Command { .. } => None,
+    });
+    Ok(match holders.find(|file| file.metadata().is_ok_and(|file| file.mode() & 0o004 != 0)) {
+        Some(file) => Doubtful(format!("Anyone on this machine can read the password. Run: chmod o-r {}", shell(file))),
+        None => Sound(path.display().to_string()),
+    })
+}
+
+fn addresses(config: &Config) -> Result<Finding> {
+    let Some(address) = &config.address else {
+        return Ok(Doubtful("There is no address, so no game is by mail.".into()));
+    };
+    let login = config.imap.as_ref().and_then(|imap| imap.login.as_ref()?.username.parse().ok());
+    if let Some(gm) = config.gm.iter().find(|gm| login.iter().chain([address]).any(|mailbox| gm.reaches(mailbox))) {
+        bail!(
+            "The GM's address {gm} is the game's own mailbox, so Turnpost would be writing to itself. \
+             Set gm to another address, one that you read."
+        );
+    }
+    Ok(match config.gm.first() {
+        Some(gm) => Sound(format!("players write to {address}, and the GM is {gm}")),
+        None => Doubtful("There is no gm, so nobody will be told of trouble.".into()),
+    })
+}
+
+fn templates(config: &Config) -> Result<Finding> {
+    let faults = Templates::load(config.templates.as_deref()).faults();
+    ensure!(faults.is_empty(), "{}\nMend that file, or remove it to use the built-in one.", faults.join("\n"));
+    Ok(Sound(config.templates.as_ref().map_or("built in".into(), |folder| folder.display().to_string())))
+}
+
+fn database(config: &Config) -> Result<Finding> {
+    let store = Store::open(&config.state)?;
+    store.examine().with_context(|| format!("Cannot use {}", config.database().display()))?;
+    Ok(Sound(config.database().display().to_string()))
+}
+
+/// Commands that open another database than the service's seem to work, and do nothing.
+fn service(config: &Config, unit: Option<(std::path::PathBuf, Unit)>) -> Result<Finding> {
+    let running = if daemon::is_running(config) { "a daemon is running" } else { "no daemon is running" };
+    let Some((path, unit)) = unit else { return Ok(Sound(format!("there is no systemd unit, and {running}"))) };
+    let (path, remedy) = (path.display(), format!("Give every command as: {} ...", unit.command()));
+    let theirs = Config::load(&unit.config_file)
+        .map_err(|error| anyhow!("{path} runs on a configuration that cannot be used from here: {error:#} {remedy}"))?;
+    let real = |config: &Config| config.database().canonicalize().unwrap_or_else(|_| config.database());
+    ensure!(
+        real(&theirs) == real(config),
+        "{path} uses the database {}, but this command uses {}. {remedy}",
+        real(&theirs).display(),
+        real(config).display()
+    );
+    let (user, state) = (&unit.user, shell(&config.state));
+    if let Some(uid) = unit::uid_of(user).filter(|uid| *uid != 0) {
+        let owned = |path: &Path| path.metadata().is_ok_and(|file| file.uid() == uid);
+        ensure!(
+            owned(&config.state) && owned(&config.database()),
+            "{path} runs as {user}, who does not own the database. Run: sudo chown -R {user} {state}\n{remedy}"
+        );
+    }
+    Ok(Sound(format!("{path} uses this database, and {running}")))
+}
+
+async fn imap(config: &Config) -> Result<Finding> {
+    let Some(server) = &config.imap else { return Ok(maildir(config, "read from", "inbox")) };
+    let imap = Imap::open(server, &[], chrono::Utc::now()).await?;
+    let folders = imap.folders().collect::<Vec<_>>().join(" and ");
+    let how = if imap.can_idle() { "as mail comes" } else { "every few seconds, as the server has no IDLE" };
+    Ok(Sound(format!("{server} accepts the login; {folders} will be read {how}")))
+}
+
+async fn smtp(config: &Config) -> Result<Finding> {
+    let (Some(server), Some(address)) = (&config.smtp, &config.address) else {
+        return Ok(maildir(config, "written to", "sent"));
+    };
+    Smtp::new(server)?.try_out(address).await.map_err(|refusal| blocked(server, &refusal.why))?;
+    Ok(Sound(format!("{server} takes mail from {address}")))
+}
+
+fn blocked(server: &Server, why: &str) -> anyhow::Error {
+    if !why.contains("blocked") {
+        return anyhow!("{why}");
+    }
+    let other = if server.port == 587 { "465 with \"tls\"" } else { "587 with \"starttls\"" };
+    anyhow!("{why} Many hosting companies block SMTP ports until asked not to. Try port {other}.")
+}
+
+fn maildir(config: &Config, verb: &str, name: &str) -> Finding {
+    Doubtful(format!("There is no server, so mail is {verb} the Maildir {}.", config.state.join(name).display()))
+}

@@ -1,0 +1,54 @@
+//! `turnpost status`: one line and an exit code, for a monitor. It contacts no server.
+
+use anyhow::{Result, ensure};
+use chrono::{TimeDelta, Utc};
+
+use super::context::Context;
+use super::output::say;
+use crate::daemon;
+use crate::store::{Part, Store, Time};
+
+/// How late each of these may be before it is trouble. The time between runs from cron is added.
+const SWEEP: TimeDelta = TimeDelta::minutes(5);
+const TURN: TimeDelta = TimeDelta::minutes(1);
+const MAIL: TimeDelta = TimeDelta::hours(1);
+
+pub fn run(context: &Context) -> Result<()> {
+    let config = context.config()?;
+    let (store, running, now) = (Store::open(&config.state)?, daemon::is_running(&config), Utc::now());
+    let ago = |time: Option<Time>| time.map_or("never".into(), |time| format!("{} ago", span(now - time)));
+    let (read, oldest, rhythm) = (store.health(Part::Mailbox)?.worked, store.oldest_queued()?, store.rhythm()?);
+    let overdue = store.games_due(now - rhythm - TURN)?.len();
+    let is_late = |time: Option<Time>, allowed| time.is_some_and(|time| now - time > rhythm + allowed);
+
+    let signs = [
+        (!running && rhythm.is_zero(), "The daemon is not running. Start it."),
+        (is_late(read, SWEEP), "The mailbox has not been read lately."),
+        (is_late(oldest, MAIL), "Mail has long been waiting: see `turnpost outbox`."),
+        (overdue > 0, "A turn is overdue."),
+    ];
+    let mut troubles: Vec<String> = signs.iter().filter(|(seen, _)| *seen).map(|(_, why)| (*why).into()).collect();
+    for part in Part::ALL {
+        let health = store.health(part)?;
+        troubles.extend(health.failing.map(|_| format!("{}: {}", part.as_str(), health.why)));
+    }
+    say!(
+        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}",
+        if troubles.is_empty() { "OK" } else { "TROUBLE" },
+        if running { "running" } else { "not running" },
+        ago(read),
+        ago(store.health(Part::Sending)?.worked),
+        oldest.map_or("empty".into(), |oldest| format!("{} old", span(now - oldest))),
+    );
+    ensure!(troubles.is_empty(), troubles.join("\n"));
+    Ok(())
+}
+
+fn span(span: TimeDelta) -> String {
+    match span.num_seconds().max(0) {
+        seconds @ ..120 => format!("{seconds}s"),
+        120..7200 => format!("{}m", span.num_minutes()),
+        7200..172_800 => format!("{}h", span.num_hours()),
+        _ => format!("{}d", span.num_days()),
+    }
+}

@@ -1,0 +1,199 @@
+//! The daemon: loops that fetch mail, take it, keep the deadlines and send what is queued. The database is all that
+//! passes between them, and a bell only tells a loop to look there.
+
+mod clock;
+mod desk;
+mod fetching;
+mod lock;
+mod outage;
+mod sending;
+mod service;
+mod taking;
+mod trouble;
+mod upkeep;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::Utc;
+use tokio::sync::watch;
+use tracing::{info, warn};
+
+pub use lock::is_running;
+pub use service::start_log;
+
+use crate::config::Config;
+use crate::office::Office;
+use crate::store::{Fetched, Store, Time};
+use clock::Clock;
+use desk::{Bell, Desk};
+use fetching::Fetcher;
+use sending::Sending;
+
+/// How often an idle daemon looks for what commands have written, and for deadlines.
+const TICK: Duration = Duration::from_millis(500);
+/// A step can release waiting mail that lets the next one run. Anything past this many is left for the next run.
+const MOST_ROUNDS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Daemon,
+    Once,
+    /// A command that fetches mail for its own ends, which is no sign that anything is running.
+    Errand,
+}
+
+struct Daemon<'a> {
+    config: &'a Config,
+    mode: Mode,
+    /// For the queues and the record of health.
+    books: Desk<Store>,
+    /// Takes mail. It is apart from the back room, so that no run of deadlines holds up a receipt.
+    counter: Desk<Office>,
+    back_room: Desk<Office>,
+    bells: Bells,
+    /// When the latest thorough sweep began, or `None` if the mailbox has failed since.
+    swept: watch::Sender<Option<Time>>,
+}
+
+#[derive(Default)]
+struct Bells {
+    sweep: Bell,
+    inbox: Bell,
+    deadline: Bell,
+    outbox: Bell,
+}
+
+/// Runs until SIGTERM or SIGINT.
+pub fn run(config: &Config) -> Result<()> {
+    let daemon = Daemon::open(config, Mode::Daemon)?;
+    let _lock = lock::take(config)?;
+    block_on(daemon.serve())
+}
+
+/// Does all that is due. A part that fails holds up no other, and its error is returned at the end.
+pub fn once(config: &Config) -> Result<()> {
+    let daemon = Daemon::open(config, Mode::Once)?;
+    let _lock = lock::take(config)?;
+    block_on(daemon.catch_up())
+}
+
+/// Fetches and takes all that the mailbox has received, whether or not a daemon is running.
+pub fn drain(config: &Config) -> Result<()> {
+    let daemon = Daemon::open(config, Mode::Errand)?;
+    block_on(async {
+        Fetcher::new(&daemon).sweep_all().await?;
+        daemon.take_all().await
+    })
+}
+
+/// Stores a message and takes it. Once it is stored nothing is an error, lest a mail server bounce what we hold.
+pub fn deliver(config: &Config, message: Fetched) -> Result<()> {
+    let daemon = Daemon::open(config, Mode::Errand)?;
+    block_on(async {
+        daemon.books.call(move |store| store.receive_all(&[message], None)).await?;
+        daemon.take_all().await.unwrap_or_else(|error| warn!("The message is stored, but not yet taken: {error:#}"));
+        Ok(())
+    })
+}
+
+/// One thread does for the network, since all other work is done at a desk.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.context("Cannot start the runtime")?.block_on(work)
+}
+
+impl<'a> Daemon<'a> {
+    fn open(config: &'a Config, mode: Mode) -> Result<Self> {
+        Ok(Self {
+            config,
+            mode,
+            books: Desk::new(Store::open(&config.state)?),
+            counter: Desk::new(Office::open(config)?),
+            back_room: Desk::new(Office::open(config)?),
+            bells: Bells::default(),
+            swept: watch::Sender::new(None),
+        })
+    }
+
+    async fn serve(&self) -> Result<()> {
+        let stop = service::stop_signal()?;
+        let sending = Sending::open(self).await?;
+        service::ready();
+        info!("Turnpost {} is running on {}", env!("CARGO_PKG_VERSION"), self.config.database().display());
+        let loops = async {
+            tokio::join!(
+                Fetcher::new(self).run(),
+                self.keep_taking(),
+                Clock::new(self).run(),
+                self.keep_house(),
+                self.keep_looking(),
+                self.feed_watchdog(),
+            )
+        };
+        // These may be dropped anywhere, as each commit stands alone. Only a mail on its way is worth waiting for.
+        let until_stopped = async {
+            tokio::select! { _ = loops => (), () = stop => () }
+            service::stopping();
+        };
+        sending.run(until_stopped).await;
+        info!("Stopped");
+        Ok(())
+    }
+
+    async fn catch_up(&self) -> Result<()> {
+        let sending = Sending::open(self).await?;
+        self.check_templates().await;
+        let (mut fetcher, mut clock) = (Fetcher::new(self), Clock::new(self));
+        let mut faults = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            let swept = fetcher.sweep_all().await.map_err(|error| faults.push(error)).ok();
+            let taken = self.take_all().await.map_err(|error| faults.push(error));
+            let due = clock.due().await?;
+            if due.is_empty() {
+                break;
+            }
+            faults.extend(clock.attend(due, swept.filter(|_| taken.is_ok())).await.err());
+            if swept.is_none() {
+                break;
+            }
+        }
+        faults.extend(self.tidy_once().await.err());
+        faults.extend(sending.flush().await.err());
+        // Word that sending works again can be written only once it has.
+        if self.tell_of_trouble().await? {
+            faults.extend(sending.flush().await.err());
+        }
+        faults.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    async fn keep_looking(&self) {
+        loop {
+            self.look().await;
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    /// Rings for each loop that has work waiting. If the database fails, the loop that is rung reports that.
+    async fn look(&self) {
+        let Ok(pending) = self.books.glance(|store| store.pending(Utc::now())).await else {
+            return self.bells.inbox.ring();
+        };
+        let Bells { inbox, deadline, outbox, .. } = &self.bells;
+        for (waiting, bell) in [(pending.inbox, inbox), (pending.deadline, deadline), (pending.outbox, outbox)] {
+            if waiting {
+                bell.ring();
+            }
+        }
+    }
+
+    /// Waits its turn at each desk, so that a job that never ends gets the service restarted.
+    async fn feed_watchdog(&self) {
+        let Some(interval) = service::watchdog_interval() else { return };
+        loop {
+            tokio::join!(self.books.vacant(), self.counter.vacant(), self.back_room.vacant());
+            service::alive();
+            tokio::time::sleep(interval).await;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! An outbox row made into a mail, with its pictures.
+
+use anyhow::{Context, Result};
+use tokio::sync::Mutex;
+use tracing::warn;
+
+use crate::channel::mail::Sender;
+use crate::daemon::Daemon;
+use crate::daemon::desk::aside;
+use crate::letter::Address;
+use crate::render::{self, Picture};
+use crate::store::Outgoing;
+
+pub struct Packer<'a> {
+    daemon: &'a Daemon<'a>,
+    sender: Sender,
+    /// Held while drawing, so that a map that goes to every player is drawn once.
+    easel: Mutex<()>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(daemon: &'a Daemon<'a>) -> Result<Self> {
+        // With no address there are no servers either, and this only ever stands in a Maildir.
+        let address = daemon.config.address.clone().map_or_else(|| "turnpost@localhost".parse(), Ok);
+        let sender =
+            Sender { address: address.map_err(anyhow::Error::msg)?, plus_addressing: daemon.config.plus_addressing };
+        Ok(Self { daemon, sender, easel: Mutex::default() })
+    }
+
+    pub fn from(&self) -> &Address {
+        &self.sender.address
+    }
+
+    pub async fn pack(&self, mail: &Outgoing) -> Result<Vec<u8>> {
+        let mut pictures = Vec::new();
+        for id in &mail.pictures {
+            // The text says all that a picture shows.
+            match self.png(id).await {
+                Ok(png) => pictures.push((id.clone(), png)),
+                Err(error) => warn!("A mail goes without its picture: {error:#}"),
+            }
+        }
+        let (sender, envelope, markdown) = (self.sender.clone(), mail.envelope.clone(), mail.markdown.clone());
+        aside(move || Ok(sender.compose(&envelope, &render::mail_body(envelope.game.as_deref(), &markdown, &pictures))))
+            .await
+    }
+
+    async fn png(&self, id: &str) -> Result<Vec<u8>> {
+        let (books, _easel) = (&self.daemon.books, self.easel.lock().await);
+        if let Some(png) = books.glance(|store| store.png(id)).await? {
+            return Ok(png);
+        }
+        let picture: Picture = books.glance(|store| store.picture(id)).await?.context("it is not in the database")?;
+        let (id, png) = (id.to_owned(), aside(move || picture.png()).await?);
+        books.call(move |store| store.keep_png(&id, &png).map(|()| png)).await
+    }
+}

@@ -1,0 +1,58 @@
+//! The chores that nobody waits for: checking templates, warning the GM and pruning.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use chrono::Utc;
+use tracing::warn;
+
+use super::Daemon;
+use super::desk::aside;
+use crate::render::Templates;
+use crate::store::Part;
+
+const BETWEEN_ROUNDS: Duration = Duration::from_secs(2);
+const BETWEEN_PRUNINGS: Duration = Duration::from_hours(1);
+const AFTER_FAILURE: Duration = Duration::from_secs(30);
+
+impl Daemon<'_> {
+    pub(super) async fn keep_house(&self) {
+        self.check_templates().await;
+        let mut pruned: Option<Instant> = None;
+        loop {
+            let mut outcome = self.tell_of_trouble().await.map(drop);
+            if pruned.is_none_or(|pruned| pruned.elapsed() > BETWEEN_PRUNINGS) {
+                pruned = Some(Instant::now());
+                outcome = outcome.and(self.prune().await);
+            }
+            if let Err(error) = &outcome {
+                warn!("Upkeep failed: {error:#}");
+            }
+            let failed = outcome.is_err();
+            tokio::time::sleep(if failed { AFTER_FAILURE } else { BETWEEN_ROUNDS }).await;
+        }
+    }
+
+    pub(super) async fn tidy_once(&self) -> Result<()> {
+        self.tell_of_trouble().await?;
+        self.prune().await
+    }
+
+    /// A faulty template stops nothing, since the built-in one takes its place.
+    pub(super) async fn check_templates(&self) {
+        let folder = self.config.templates.clone();
+        let checked = aside(move || {
+            let faults = Templates::load(folder.as_deref()).faults();
+            ensure!(faults.is_empty(), faults.join("\n"));
+            Ok(())
+        });
+        let _on_record = self.note(Part::Templates, checked.await).await;
+    }
+
+    async fn prune(&self) -> Result<()> {
+        let now = Utc::now();
+        let before = now - self.config.limits.keep_mail;
+        while self.books.call(move |store| store.prune(before, now)).await? {}
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! What providers do that the lab cannot, against mocks.
+
+use crate::support::mock::{Mock, TOKEN};
+use crate::support::{Draft, Installation, watch_for};
+
+fn on(mock: &Mock) -> Installation {
+    let post = Installation::new();
+    post.configure(&mock.table());
+    post.write("config/token", TOKEN);
+    post
+}
+
+fn with_welcomes_for(smtp: &Mock) -> Installation {
+    let post = on(smtp);
+    post.start_usual_game();
+    post
+}
+
+fn statuses(post: &Installation) -> Vec<String> {
+    let outbox = post.json("outbox --json");
+    outbox.as_array().unwrap().iter().map(|mail| mail["status"].as_str().unwrap().to_owned()).collect()
+}
+
+fn text(draft: &Draft) -> String {
+    String::from_utf8(draft.bytes()).unwrap()
+}
+
+#[test]
+fn a_stale_token_is_named_and_never_shown_and_a_fresh_one_logs_in() {
+    let (imap, smtp) = (Mock::imap(), Mock::smtp());
+    let post = on(&imap);
+    post.configure(&(imap.table() + &smtp.table()));
+    post.write("config/token", "stale-token");
+    let error = post.fails("doctor");
+    assert_eq!(error.matches("prints a fresh access token").count(), 2, "{error}");
+    assert!(!error.contains("stale-token"));
+    post.write("config/token", TOKEN);
+    assert!(post.ok("doctor").contains("has no IDLE"));
+}
+
+#[test]
+fn a_server_without_idle_is_polled() {
+    let imap = Mock::imap();
+    let post = on(&imap);
+    post.start_usual_game();
+    post.start_daemon();
+    let reply = post.next("red", "welcome").reply("status");
+    watch_for(|| (!post.run("status").stdout.contains("read never")).then_some(())).unwrap();
+    imap.state().messages.push(text(&reply));
+    watch_for(|| post.mail("red").into_iter().find(|mail| mail.answers(&reply))).unwrap();
+}
+
+#[test]
+fn a_fetch_that_is_refused_or_cut_off_skips_no_mail() {
+    let imap = Mock::imap();
+    let post = on(&imap);
+    post.ok("run --once");
+    imap.state().messages.push(text(&Draft::new("red", "hello")));
+    for answer in ["NO Try later", "BAD What?", ""] {
+        imap.state().fault = Some(("BODY.PEEK", answer));
+        assert!(post.fails("run --once").contains("Cannot take mail from INBOX"));
+    }
+    imap.state().fault = None;
+    post.ok("run --once");
+    post.ok("run --once");
+    assert_eq!(post.json("inbox --all --json").as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_spent_quota_or_a_refused_login_drops_no_mail() {
+    let smtp = Mock::smtp();
+    let post = with_welcomes_for(&smtp);
+    let queued = statuses(&post);
+    for fault in
+        [("RCPT", "550 5.4.5 Daily user sending limit exceeded"), ("AUTH", "535 5.7.8 No"), ("MAIL", "451 Busy")]
+    {
+        smtp.state().fault = Some(fault);
+        assert!(post.fails("run --once").contains("waits in the outbox"));
+        assert_eq!(statuses(&post), queued);
+    }
+    smtp.state().fault = None;
+    post.ok("run --once");
+    assert_eq!((statuses(&post).len(), smtp.state().messages.len()), (0, queued.len()));
+}
+
+#[test]
+fn retry_ends_a_daemons_pause() {
+    let smtp = Mock::smtp();
+    let post = with_welcomes_for(&smtp);
+    smtp.state().fault = Some(("AUTH", "535 5.7.8 No"));
+    post.start_daemon();
+    watch_for(|| post.ok("outbox").contains("The login as turns").then_some(())).unwrap();
+    assert!(post.fails("status").contains("sending: The login"));
+    smtp.state().fault = None;
+    post.ok("outbox retry");
+    watch_for(|| statuses(&post).is_empty().then_some(())).unwrap();
+}
+
+#[test]
+fn a_mail_whose_acknowledgement_is_lost_goes_again_as_the_same_mail() {
+    let smtp = Mock::smtp();
+    let post = with_welcomes_for(&smtp);
+    smtp.state().fault = Some(("END OF DATA", ""));
+    post.ok("run --once");
+    smtp.state().fault = None;
+    post.ok("outbox retry");
+    post.ok("run --once");
+    let state = smtp.state();
+    let to_red = state.messages.iter().filter(|message| message.contains("To: <red@example.org>"));
+    let ids: Vec<_> = to_red.flat_map(|mail| mail.lines().find(|line| line.starts_with("Message-ID"))).collect();
+    assert!(ids.len() > 1 && ids.iter().all(|id| *id == ids[0]), "{ids:?}");
+}
+
+#[test]
+fn an_address_that_the_server_cannot_carry_is_given_up() {
+    let smtp = Mock::smtp();
+    let post = on(&smtp);
+    post.start_game("friday", "neo-city", &["red", "blue", "grün"]);
+    post.ok("run --once");
+    assert_eq!(statuses(&post), ["failed"]);
+    assert!(post.ok("outbox").contains("only ASCII addresses"));
+}
