@@ -125,7 +125,7 @@ impl Rules for Scripted {
     }
 
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Story>) -> Result<State, String> {
-        self.settle(self.run("setup", &[&self.blank_game(entrants)?], dice, log)?)
+        self.settle(self.run("setup", &[&self.blank_game(entrants)?], dice, log)?, &[])
     }
 
     fn seats(&self, state: &State) -> Vec<Seat> {
@@ -154,14 +154,15 @@ impl Rules for Scripted {
         let mut game = self.run("resolve", &[&state.game, &self.listed(state, orders)?], dice, log)?;
         let turn = state.game["turn"].as_i64().unwrap_or(0).saturating_add(1);
         facts::put(&mut game, "turn", turn);
-        *state = self.settle(game)?;
+        *state = self.settle(game, &state.left)?;
         Ok(())
     }
 
     fn remove(&self, state: &mut State, seat: &Seat, log: &mut Log<Story>) {
-        let Some(seat) = state.seat(seat).filter(|seat| !state::is_out(&state.game, seat)).cloned() else { return };
+        let Some(seat) = state.seat(seat).filter(|seat| !state.left.contains(seat)).cloned() else { return };
         facts::put(&mut state.game, &format!("seats.{seat}.out"), true);
         log.public(Story::new(format!("{seat} has left the game.")).weight(40));
+        state.left.push(seat);
     }
 
     fn tell(&self, _: &State, story: &Story) -> Story {
@@ -175,7 +176,7 @@ impl Rules for Scripted {
     fn set(&self, state: &State, changes: &[Change]) -> Result<State, String> {
         let game: Value = facts::patch(&state.game, changes)?;
         match game["turn"].is_i64() {
-            true => self.settle(game),
+            true => self.settle(game, &state.left),
             false => Err(format!("turn must be a whole number, not {}.", game["turn"])),
         }
     }

@@ -14,10 +14,12 @@ use crate::engine::{Audience, Close, Dice, Entrant, Log, Seat, Step, Story, View
 
 const LONGEST_STEP_IN_HOURS: f64 = 24.0 * 366.0;
 
-/// All but `game` is worked out whenever `game` changes, so that a script's fault stops the change.
+/// What follows `left` is worked out whenever `game` changes, so that a script's fault stops the change.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
     pub game: Value,
+    /// The seats that resigned or were removed. Unlike those that the script puts out, they cannot win.
+    pub left: Vec<Seat>,
     pub next: Next,
     pub winners: Option<Vec<Seat>>,
     pub public: Sight,
@@ -115,12 +117,13 @@ impl Scripted {
     }
 
     /// Asks the script all that follows from a game.
-    pub fn settle(&self, game: Value) -> Result<State, String> {
-        let winners = self.ask_winners(&game)?;
+    pub fn settle(&self, game: Value, left: &[Seat]) -> Result<State, String> {
+        let left: Vec<Seat> = left.iter().filter(|seat| is_out(&game, seat)).cloned().collect();
+        let winners = self.ask_winners(&game, &left)?;
         let next = if winners.is_none() { self.ask_next(&game)? } else { Next::default() };
         let sight = |seat: Seat| Ok((seat.clone(), self.sight(&game, seat.as_str())?));
         let private = seats(&game).into_iter().map(sight).collect::<Result<_, String>>()?;
-        let state = State { public: self.sight(&game, "")?, private, winners, next, game };
+        let state = State { public: self.sight(&game, "")?, private, winners, next, game, left };
         self.rehearse(&state).map(|()| state)
     }
 
@@ -134,13 +137,12 @@ impl Scripted {
         Ok(())
     }
 
-    fn ask_winners(&self, game: &Value) -> Result<Option<Vec<Seat>>, String> {
-        if seats(game).iter().all(|seat| is_out(game, seat)) {
-            return Ok(Some(Vec::new()));
-        }
+    fn ask_winners(&self, game: &Value, left: &[Seat]) -> Result<Option<Vec<Seat>>, String> {
         let named: Option<Vec<Seat>> = self.script.ask("winners", &[game], "a list of seats, or nothing")?;
-        let winners = named.map(|named| self.known("winners", &named, seats(game))).transpose()?;
-        Ok(winners.map(|winners| winners.into_iter().filter(|seat| !is_out(game, seat)).collect()))
+        let nobody_plays = seats(game).iter().all(|seat| is_out(game, seat));
+        let Some(named) = named.or(nobody_plays.then(Vec::new)) else { return Ok(None) };
+        let winners = self.known("winners", &named, seats(game))?;
+        Ok(Some(winners.into_iter().filter(|seat| !left.contains(seat)).collect()))
     }
 
     fn ask_next(&self, game: &Value) -> Result<Next, String> {

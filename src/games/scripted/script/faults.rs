@@ -48,7 +48,8 @@ fn cause(mut error: Error) -> String {
     match error.clear_position() {
         Error::ErrorTerminated(why, _) | Error::ErrorRuntime(why, _) => why.to_string(),
         Error::ErrorPropertyNotFound(key, _) => format!(
-            "There is no '{key}' here. Check its spelling, that it has been set and, in a view, that `reveal` shows it."
+            "There is no '{key}' here. Check its spelling, that it has been set and, in a view, that `reveal` shows it. \
+             For a key that may be missing, write `map.get(key) ?? 0`."
         ),
         Error::ErrorFunctionNotFound(call, _) => {
             let call = call.replace("&str | ImmutableString | String", "string");

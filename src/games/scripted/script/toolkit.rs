@@ -110,6 +110,10 @@ impl Stage {
         self.record(Audience::Seats(vec![seat.clone()]), Story::new(text).by(&seat))
     }
 
+    fn confide(&mut self, names: &Array, text: &str) -> Outcome<()> {
+        names.iter().try_for_each(|name| self.tell(&name.to_string(), text))
+    }
+
     fn judging(&self) -> Outcome<()> {
         match self.powers {
             Powers::Judge => Ok(()),
@@ -129,6 +133,7 @@ pub fn register(engine: &mut Engine, neighbours: BTreeMap<String, Vec<String>>) 
         .register_fn("pick", |label: &str, mut items: Array| on_stage(|stage| stage.take(label, &mut items)))
         .register_fn("shuffle", shuffle)
         .register_fn("tell", |seat: &str, text: &str| on_stage(|stage| stage.tell(seat, text)))
+        .register_fn("tell", |seats: Array, text: &str| on_stage(|stage| stage.confide(&seats, text)))
         .register_fn("announce", |text: &str| publish(Story::new(text).weight(ANNOUNCEMENT)))
         .register_fn("headline", |title: &str, text: &str| publish(Story::new(text).headline(title).weight(HEADLINE)))
         .register_fn("refuse", refuse)

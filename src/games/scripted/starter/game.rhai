@@ -52,6 +52,12 @@ fn winners(game) {
     if game.turn > settings.turns { return leaders(game, "score"); }
 }
 
+// Optional: what a seat's mail asks for. With no `position` here, its sheet lists every fact in its view.
+fn brief(view) {
+    let reach = listed(neighbours(view.seats[view.me].at));
+    #{ wanted: `Send one order. You can reach ${reach}, or stay put.`, silence: "If you send nothing, you lie at anchor." }
+}
+
 // Your own functions. They get copies, so one that changes the game is called as game.attack(...) and uses `this`.
 fn attack(raid, victim) {
     // Every die has a label of its own, so players can verify it and cases can fix it.

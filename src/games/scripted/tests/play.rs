@@ -162,6 +162,16 @@ fn setting_a_fact_asks_the_script_again() {
 }
 
 #[test]
+fn a_seat_that_the_script_put_out_can_win_but_not_one_that_left() {
+    let script = r#"fn resolve(game, orders) { game.seats.bob.out = true; tell(["Ann", "bob"], "Alas."); game }
+        fn winners(game) { if game.turn > 1 { return game.seats.keys(); } }"#;
+    let mut table = start("", script).unwrap();
+    table.remove(&Seat::new("Ann"));
+    assert_eq!(resolve(&mut *table, &[]).unwrap().len(), 2);
+    assert_eq!(table.winners(), Some(vec![Seat::new("bob")]));
+}
+
+#[test]
 fn sorting_is_stable() {
     let script =
         r#"fn setup(game) { game.words = ["bb", "c", "aa", "d"]; game.words.sort(|a, b| a.len - b.len); game }"#;
