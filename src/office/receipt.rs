@@ -52,7 +52,8 @@ impl Sitting<'_> {
     fn advice(&self, seat: &Seat, draft: &Draft, weighed: &Weighed) -> Result<Vec<Block>> {
         let mut notes = Vec::new();
         let mut say = |text: &str| notes.push(Block::Text(text.into()));
-        if !weighed.faults.is_empty() && !weighed.slip.orders.is_empty() && !draft.check {
+        let by_line = !self.rules.is_verbatim();
+        if by_line && !weighed.faults.is_empty() && !weighed.slip.orders.is_empty() && !draft.check {
             say("To mend this, reply with all your orders again. Or write `add`, and below it only the mended lines.");
         }
         match (draft.ready, weighed.slip.ready) {
@@ -69,7 +70,7 @@ impl Sitting<'_> {
         if awaited && wanting && !weighed.slip.ready {
             let briefing = self.table()?.outlook(&Viewer::of(seat)).briefing;
             say(&briefing.wanted);
-            if !briefing.examples.is_empty() {
+            if by_line && !briefing.examples.is_empty() {
                 say("Write each order on a line of its own. For example:");
                 notes.push(Block::Copy(briefing.examples));
             }

@@ -19,13 +19,23 @@ impl Sitting<'_> {
 
     /// Whether a GM's message has a directive in it, and what else it says.
     pub fn read_as_gms(&self, lines: &[String]) -> (bool, Request) {
-        let (instructions, rest) = instruction::sort(lines, self.rules.grammar());
+        let (instructions, rest) = self.sort_instructions(lines);
         (!instructions.is_empty(), Request::parse(&rest, self.table().ok()))
+    }
+
+    /// In a game of free text, a message that does not open with a directive has none.
+    fn sort_instructions(&self, lines: &[String]) -> (Vec<Instruction>, Vec<String>) {
+        let grammar = self.rules.grammar();
+        let first = lines.iter().find(|line| !line.trim().is_empty()).map(std::slice::from_ref).unwrap_or_default();
+        if self.rules.is_verbatim() && instruction::sort(first, grammar).0.is_empty() && !self.is_marked_as_gms(first) {
+            return (Vec::new(), lines.to_vec());
+        }
+        instruction::sort(lines, grammar)
     }
 
     /// Obeys each directive until one is refused, since those below it may depend on it.
     pub fn serve_gm(&mut self, call: &Call, lines: &[String]) -> Result<Option<Paper>> {
-        let (instructions, _) = instruction::sort(lines, self.rules.grammar());
+        let (instructions, _) = self.sort_instructions(lines);
         let (mut answer, mut subject) =
             (self.notice("", call.remarks.iter().cloned().map(Block::Text).collect())?, "Done");
         for (done, instruction) in instructions.iter().enumerate() {

@@ -88,10 +88,11 @@ impl Sitting<'_> {
             let orders = self.rules.grammar().usage().map(|(order, help)| (order, help.into()));
             let lead = "Reply to any private mail from the game, with each order or command on a line of its own. \
                         Words in capitals are yours to fill in; parts in square brackets may be left out.";
+            let own_words = "Write what you do in your own words. A command counts only above them.";
             vec![
                 Block::Text(lead.into()),
                 Block::Heading("Orders".into()),
-                Block::Usage(orders.collect()),
+                if self.rules.is_verbatim() { Block::Text(own_words.into()) } else { Block::Usage(orders.collect()) },
                 Block::Heading("Commands".into()),
                 usage(&commands),
             ]

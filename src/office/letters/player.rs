@@ -255,7 +255,8 @@ impl Sitting<'_> {
         };
         let mut blocks = vec![Block::Text(done), Block::Quote(text.into())];
         let lines: Vec<String> = text.lines().map(String::from).collect();
-        if let Some(order) = self.table().ok().and_then(|table| table.read(&lines).orders().into_iter().next()) {
+        let table = self.table().ok().filter(|_| !self.rules.is_verbatim());
+        if let Some(order) = table.and_then(|table| table.read(&lines).orders().into_iter().next()) {
             blocks.push(Block::Text(format!("`{order}` was part of that text, and is not filed. Orders go above it.")));
         }
         Ok(Notice { subject: "Your text was passed on".into(), blocks })

@@ -92,7 +92,14 @@ impl Request {
     /// With no table, nothing is known of the game's own orders and seats.
     pub fn parse(lines: &[String], table: Option<&dyn Table>) -> Self {
         let mut parser = Parser { table, request: Self::default(), writing: false };
-        for line in lines {
+        let is_verbatim = table.is_some_and(|table| table.rules().is_verbatim());
+        for (at, line) in lines.iter().enumerate() {
+            // In a game of free text, commands come first, and all from the first other line on is the sender's own.
+            if is_verbatim && !parser.writing && !parser.is_plain_command(line) {
+                parser.request.draft.lines.extend_from_slice(&lines[at..]);
+                parser.request.filing.extend_from_slice(&lines[at..]);
+                break;
+            }
             match (tidy(line).to_lowercase().as_str(), parser.writing) {
                 ("end", false) => break,
                 ("end" | "endpress" | "end press", true) => parser.writing = false,
@@ -195,6 +202,24 @@ impl Parser<'_> {
         }
         draft.lines.push(if inline { rest.into() } else { String::new() });
         true
+    }
+
+    /// Whether a line is blank, or a command that no story would open with.
+    fn is_plain_command(&self, line: &str) -> bool {
+        let mut alone = Parser { table: self.table, request: Request::default(), writing: true };
+        let (verb, rest) = split_verb(line);
+        match alone.opening(line) {
+            Some(Command::Write { to: Reader::Seat(name), .. }) => {
+                self.table.is_some_and(|table| table.seat_named(&name).is_some())
+            }
+            Some(_) => rest.is_empty() || fold(rest) == "anonymously",
+            None if ["join", "subscribe"].contains(&verb.as_str()) => false,
+            None if verb == "game" || verb == "rules" => rest.is_empty() || line.starts_with(char::is_lowercase),
+            None => {
+                alone.piece(line);
+                alone.request.draft.lines.iter().all(|line| line.trim().is_empty())
+            }
+        }
     }
 
     fn is_order(&self, text: &str) -> bool {
