@@ -3,6 +3,7 @@
 mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
+mod moonshine_kingdom;
 mod neo_city;
 mod scripted;
 
@@ -15,7 +16,8 @@ use sha2::{Digest, Sha256};
 use crate::engine::{Ruleset, facts, settings, words};
 pub use scripted::{FILES, SCRIPT, STARTER};
 
-const GAMES: &[Game] = &[neo_city::GAME, galactic_stronghold::GAME, hive_campaign::GAME, freeform::GAME];
+const GAMES: &[Game] =
+    &[neo_city::GAME, galactic_stronghold::GAME, hive_campaign::GAME, moonshine_kingdom::GAME, freeform::GAME];
 
 struct Game {
     id: &'static str,
