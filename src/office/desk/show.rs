@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::engine::{Options, Seat, Viewer, words};
+use crate::engine::{BotRng, Options, Seat, Viewer, words};
 use crate::letter::Address;
 use crate::office::record::{Answer, Intervention, LetterEntry, Phase, Policy, Stage, StepEntry};
 use crate::office::{Office, Paper, Sitting, demand, refusal};
@@ -62,6 +62,11 @@ impl Office {
     pub fn overview(&self, game: GameId) -> Result<Paper> {
         let mut sitting = self.look(game)?;
         sitting.notice("Status", sitting.overview(None)?)
+    }
+
+    /// What a bot would write for a seat, from that seat's view.
+    pub fn bot(&self, game: GameId, seat: &Seat, rng: &mut BotRng) -> Result<Vec<String>> {
+        Ok(self.look(game)?.live_table()?.bot(seat, rng))
     }
 
     pub fn policy(&self, game: GameId) -> Result<Policy> {
