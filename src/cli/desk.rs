@@ -2,11 +2,12 @@
 
 use std::io::{IsTerminal, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use chrono::Utc;
 
 use super::Context;
 use super::output::say;
+use crate::daemon;
 use crate::office::{Directive, Office, Paper};
 use crate::render::{Format, convert};
 
@@ -38,6 +39,9 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
         let open = office.summary(game)?.step;
         let aim = *step.get_or_insert(if matches!(directive, Directive::Undo { .. }) { open - 1 } else { open });
         ensure!(guard.yes || agrees(&format!("{name}, step {aim}: {deed}"))?, "Nothing was done.");
+    }
+    if *directive == Directive::Resolve {
+        daemon::drain(&config).context("Waiting mail could not be taken in, so the step was not run")?;
     }
     let paper = office.direct(game, directive, step, Utc::now())?;
     if matches!(directive, Directive::Orders { .. }) {

@@ -4,6 +4,7 @@ mod backup;
 mod cases;
 mod check;
 mod context;
+mod demo;
 mod desk;
 mod doctor;
 mod game;
@@ -38,6 +39,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch bots play a whole game by mail, or take a seat against them
+    Demo(demo::Args),
     /// Write a commented configuration
     Init(init::Args),
     /// Try the configuration, templates, database and servers, and say how to mend what fails
@@ -88,6 +91,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
+        Command::Demo(args) => demo::run(args),
         Command::Init(args) => init::run(&cli.context, args),
         Command::Doctor => doctor::run(&cli.context),
         Command::Run(args) => run::run(&cli.context, args),

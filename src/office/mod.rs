@@ -9,6 +9,8 @@ mod receipt;
 mod record;
 mod seating;
 mod sitting;
+#[cfg(test)]
+mod tests;
 mod tray;
 mod turn;
 

@@ -5,8 +5,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod commands;
 mod daemon;
+mod demo;
+mod desk;
 mod lab;
+mod receipts;
 mod servers;
 mod setup;
+mod trust;
 mod usage;

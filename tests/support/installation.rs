@@ -108,6 +108,19 @@ impl Installation {
         self.start_game("friday", "neo-city", &["red", "blue", "green"]);
     }
 
+    /// The usual game on Maildirs, and red's welcome.
+    pub fn with_welcome() -> (Self, Mail) {
+        let post = Self::new();
+        post.start_usual_game();
+        let welcome = post.next("red", "welcome");
+        (post, welcome)
+    }
+
+    /// What a seat has on file in the usual game: a list, or null.
+    pub fn orders(&self, seat: &str) -> serde_json::Value {
+        self.json("game show friday --json")["orders"][seat].clone()
+    }
+
     /// Waits until a game's step has this number.
     #[track_caller]
     pub fn await_step(&self, game: &str, step: u32) {

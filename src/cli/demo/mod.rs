@@ -53,11 +53,17 @@ fn address(seat: &Seat) -> Result<Address> {
 pub fn run(args: Args) -> Result<()> {
     let rules = args.rules.as_deref().or(crate::games::ids().next()).unwrap_or_default();
     let rulebook = input::rulebook(rules)?;
-    let dir = args.dir.map_or_else(|| Ok(tempfile::Builder::new().prefix("turnpost-demo-").tempdir()?.keep()), Ok::<_, Error>)?;
+    let dir = args
+        .dir
+        .map_or_else(|| Ok(tempfile::Builder::new().prefix("turnpost-demo-").tempdir()?.keep()), Ok::<_, Error>)?;
     let mut demo = Demo::set_up(&dir, rulebook)?;
     if args.play { demo.play_with_user() } else { demo.play_alone() }?;
     let (sent, config) = (demo.config.state.join("sent"), dir.join("turnpost.toml"));
-    say!("\nAll {} mails are in the Maildir {}. Any mail program can open its files.", demo.post.count(), sent.display());
+    say!(
+        "\nAll {} mails are in the Maildir {}. Any mail program can open its files.",
+        demo.post.count(),
+        sent.display()
+    );
     say!("To look further: turnpost --config {} game report {NAME} --format html", config.display());
     Ok(())
 }
@@ -66,7 +72,9 @@ impl Demo {
     fn set_up(dir: &Path, rulebook: crate::games::Rulebook) -> Result<Self> {
         let (file, rules) = (dir.join("turnpost.toml"), rulebook.open().map_err(Error::msg)?);
         ensure!(!file.exists() && !dir.join("state").exists(), "{} is in use. Name a new folder.", dir.display());
-        std::fs::create_dir_all(dir).and_then(|()| std::fs::write(&file, CONFIG)).with_context(|| format!("Cannot write {}", file.display()))?;
+        std::fs::create_dir_all(dir)
+            .and_then(|()| std::fs::write(&file, CONFIG))
+            .with_context(|| format!("Cannot write {}", file.display()))?;
         let config = Config::load(&file)?;
         let (office, mut rng) = (Office::open(&config)?, rand::make_rng());
         let policy = vec![("cooling-off".into(), "none".into())];
@@ -93,7 +101,11 @@ impl Demo {
     /// The open step's number, title and awaited seats; `None` once the game is over.
     fn open_step(&self) -> Result<Option<(u32, String, Vec<Seat>)>> {
         let game = self.office.summary(self.game)?;
-        ensure!(game.status != "paused", "The game has stopped: {}", self.post.latest(&address(&Seat::gm())?, Kind::Notice).map_or("", |mail| &mail.text));
+        ensure!(
+            game.status != "paused",
+            "The game has stopped: {}",
+            self.post.latest(&address(&Seat::gm())?, Kind::Notice).map_or("", |mail| &mail.text)
+        );
         ensure!(game.step <= play::MOST_STEPS, "The game has not ended after {} steps.", play::MOST_STEPS);
         Ok(game.title.map(|title| (game.step, title, game.awaiting)))
     }
@@ -127,8 +139,11 @@ impl Demo {
                 None => say!("[{NAME}] {title}"),
             }
         }
-        for (kind, caption) in [(Kind::Receipt, "A receipt"), (Kind::Sheet, "A private sheet"), (Kind::Digest, "The last digest")] {
-            let mail = if kind == Kind::Digest { self.post.latest(&first, kind) } else { self.post.middle(&first, kind) };
+        for (kind, caption) in
+            [(Kind::Receipt, "A receipt"), (Kind::Sheet, "A private sheet"), (Kind::Digest, "The last digest")]
+        {
+            let mail =
+                if kind == Kind::Digest { self.post.latest(&first, kind) } else { self.post.middle(&first, kind) };
             mail.into_iter().for_each(|mail| say!("\n=== {caption} ===\n\n{mail}"));
         }
         Ok(())

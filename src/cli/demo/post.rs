@@ -83,11 +83,17 @@ impl Post {
     /// Replies to someone's last private mail.
     pub fn reply(&mut self, from: &Address, text: &str) -> Result<()> {
         let mut private = self.mails.iter().rev().filter(|mail| mail.to == from.as_str());
-        let (mail, to) = private.find_map(|mail| Some((mail, mail.reply_to.as_deref()?))).with_context(|| format!("{from} has no mail to reply to"))?;
+        let (mail, to) = private
+            .find_map(|mail| Some((mail, mail.reply_to.as_deref()?)))
+            .with_context(|| format!("{from} has no mail to reply to"))?;
         self.written += 1;
         let mut bytes = Vec::new();
         let reply = MessageBuilder::new().from(from.as_str()).to(to).subject(format!("Re: {}", mail.subject));
-        reply.message_id(format!("{}.{from}", self.written)).in_reply_to(&*mail.id).text_body(text).serialize(&mut bytes);
+        reply
+            .message_id(format!("{}.{from}", self.written))
+            .in_reply_to(&*mail.id)
+            .text_body(text)
+            .serialize(&mut bytes);
         let inbox = self.state.join("inbox/new");
         fs::create_dir_all(&inbox)?;
         Ok(fs::write(inbox.join(format!("{:08}", self.written)), bytes)?)
