@@ -1,6 +1,7 @@
 //! Reminders, for those who need one.
 
 use anyhow::Result;
+use chrono::SubsecRound;
 
 use crate::engine::{Seat, Viewer};
 use crate::letter::Kind;
@@ -23,7 +24,8 @@ impl Game {
     fn reminder_for(&self, hold: &Hold) -> Option<Time> {
         let deadline = self.turn.deadline.filter(|_| !hold.reminded && self.is_pending(hold))?;
         let last = self.policy.reminders.iter().map(|lead| deadline - lead.0).max();
-        Some(last.filter(|last| *last > hold.since).unwrap_or(hold.since + (deadline - hold.since) / 2))
+        let halfway = (hold.since + (deadline - hold.since) / 2).trunc_subsecs(0);
+        Some(last.filter(|last| *last > hold.since).unwrap_or(halfway))
     }
 
     /// Whether held orders would still be the seat's latest for this step.
