@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::words;
 
 /// Far above any game's figures, and far enough below `i32::MAX` that the rules' sums cannot overflow.
-const LARGEST_NUMBER: f64 = 1_000_000.0;
+pub const LARGEST_NUMBER: f64 = 1_000_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 pub struct Change {

@@ -1,5 +1,6 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
+mod fallen_sons;
 mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
@@ -16,8 +17,14 @@ use sha2::{Digest, Sha256};
 use crate::engine::{Ruleset, facts, settings, words};
 pub use scripted::{FILES, SCRIPT, STARTER};
 
-const GAMES: &[Game] =
-    &[neo_city::GAME, galactic_stronghold::GAME, hive_campaign::GAME, moonshine_kingdom::GAME, freeform::GAME];
+const GAMES: &[Game] = &[
+    neo_city::GAME,
+    galactic_stronghold::GAME,
+    hive_campaign::GAME,
+    fallen_sons::GAME,
+    moonshine_kingdom::GAME,
+    freeform::GAME,
+];
 
 struct Game {
     id: &'static str,

@@ -1,0 +1,65 @@
+//! Henchmen on the move: sending, crews and gains (4.3).
+
+use super::Week;
+use crate::engine::Seat;
+use crate::games::fallen_sons::orders::Task;
+use crate::games::fallen_sons::terms::{Place, Post, henchmen};
+
+pub struct Crew<'a> {
+    task: &'a Task,
+    territory: &'a Place,
+    from: Post,
+    heads: u64,
+}
+
+impl<'a> Week<'a> {
+    pub(super) fn send(&mut self, task: &Task, heads: u64, from: &Post, to: &Place) -> Result<(), String> {
+        let moved = self.city.shift(&task.seat, from, &Post::Garrison(to.clone()), heads)?;
+        self.report(task, format!("{} moved.", henchmen(moved)));
+        Ok(())
+    }
+
+    pub(super) fn set_crew_aside(&mut self, task: &'a Task) -> Result<(), String> {
+        let wanted = task.action.with.filter(|_| task.action.deed.takes_crew());
+        if let Some((wanted, territory)) = wanted.zip(task.place.as_ref())
+            && let Some(from) = self.city.post_in(&task.seat, territory)
+        {
+            let heads = self.city.withdraw(&task.seat, &from, wanted)?;
+            self.crews.push(Crew { task, territory, from, heads });
+        }
+        Ok(())
+    }
+
+    pub(super) fn crew_of(&self, task: &Task) -> u64 {
+        self.crews.iter().find(|crew| crew.task.label == task.label).map_or(0, |crew| crew.heads)
+    }
+
+    pub(super) fn return_crews(&mut self) -> Result<(), String> {
+        for Crew { task, territory, from, heads } in std::mem::take(&mut self.crews) {
+            let is_held = match from {
+                Post::Base => self.city.gang(&task.seat)?.has_base_in(territory),
+                _ => self.city.owns(&task.seat, territory),
+            };
+            *self.city.heads_mut(&task.seat, if is_held { &from } else { &Post::Reserve })? += heads;
+            if !is_held && heads > 0 {
+                self.report(task, format!("Its crew of {heads} had nowhere to return to, and joined your reserve."));
+            }
+        }
+        Ok(())
+    }
+
+    /// All who count toward the cap.
+    pub(super) fn headcount(&self, seat: &Seat) -> u64 {
+        let crews = self.crews.iter().filter(|crew| crew.task.seat == *seat);
+        self.city.henchmen(seat) + crews.map(|crew| crew.heads).sum::<u64>()
+    }
+
+    /// Takes on as many as fit under the cap, where the character stands. Says how many, and where.
+    pub(super) fn enlist(&mut self, seat: &Seat, wanted: u64) -> Result<(u64, Post), String> {
+        let gang = self.city.gang(seat)?;
+        let joined = wanted.min(gang.cap(self.settings).saturating_sub(self.headcount(seat)));
+        let post = gang.at.as_ref().and_then(|at| self.city.post_in(seat, at)).unwrap_or(Post::Reserve);
+        *self.city.heads_mut(seat, &post)? += joined;
+        Ok((joined, post))
+    }
+}
