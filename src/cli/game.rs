@@ -86,7 +86,7 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
         #[command(flatten)]
-        rules: Rules,
+        rules: Source,
     },
     /// Name a co-GM
     Cogm {
@@ -118,7 +118,7 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Rules {
+pub struct Source {
     /// A built-in game, or the folder of your own
     #[arg(long, value_name = "ID")]
     rules: String,
@@ -131,7 +131,7 @@ pub struct Rules {
 pub struct New {
     name: String,
     #[command(flatten)]
-    rules: Rules,
+    rules: Source,
     /// A crontab line, "friday 18:00", "daily 17:00" or "manual" [default: the rules']
     #[arg(long, value_name = "WHEN")]
     schedule: Option<String>,
@@ -159,7 +159,7 @@ fn pair(typed: &str) -> Result<(String, String), String> {
     typed.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE".into())
 }
 
-impl Rules {
+impl Source {
     fn read(&self) -> Result<Rulebook> {
         input::amended_rulebook(&self.rules, self.settings.as_deref())
     }

@@ -39,7 +39,7 @@ impl Sitting<'_> {
             let faults = if weighed.faults.is_empty() { "no problems" } else { &faults };
             receipt.subject = self.subject(format!("Checked but not filed: {faults}"));
             receipt.lead =
-                vec!["You asked for a check, so nothing was filed. To file these, send them without `check`.".into()];
+                vec!["You asked for a check, so nothing was filed. To file these, send them without 'check'.".into()];
             as_trial(&mut receipt);
         }
         Ok(receipt)
@@ -54,14 +54,14 @@ impl Sitting<'_> {
         let mut say = |text: &str| notes.push(Block::Text(text.into()));
         let by_line = !self.rules.is_verbatim();
         if by_line && !weighed.faults.is_empty() && !weighed.slip.orders.is_empty() && !draft.check {
-            say("To mend this, reply with all your orders again. Or write `add`, and below it only the mended lines.");
+            say("To mend this, reply with all your orders again. Or write 'add', and below it only the mended lines.");
         }
         match (draft.ready, weighed.slip.ready) {
             _ if draft.check => {}
             (Some(true), false) => say("You are not marked as ready, because of the problem above."),
             (Some(false), _) => say("You are no longer marked as ready."),
             (_, true) if !self.game.policy.early => say("You are marked as ready, but this game does not run early."),
-            (_, true) => say("You are marked as ready: it runs early if everyone is. `not ready` takes that back."),
+            (_, true) => say("You are marked as ready: it runs early if everyone is. 'not ready' takes that back."),
             (None, false) => {}
         }
         let awaited = self.awaited()?.contains(seat);

@@ -237,7 +237,7 @@ impl Sitting<'_> {
         (slip.ready, slip.passed, slip.answers, slip.written) = (false, false, false, None);
         let inherited = (!slip.orders.is_empty()).then(|| format!("On file from them: {}.", words::list(slip.lines())));
         let lead =
-            "You take over from another player. Their sheets come in separate mails, and `report N` fetches any.";
+            "You take over from another player. Their sheets come in separate mails, and 'report N' fetches any.";
         self.game.player_mut(seat).into_iter().for_each(|player| {
             player.notes = [lead.into()].into_iter().chain(inherited.clone()).collect();
         });

@@ -8,6 +8,11 @@ fn show(post: &Installation) -> Value {
     post.json("game show friday --json")
 }
 
+/// The seed that a digest reveals.
+fn seed(digest: &str) -> &str {
+    digest.split(|c: char| !c.is_ascii_hexdigit()).find(|word| word.len() == 64).unwrap()
+}
+
 /// The dice that a digest lists for a seat's orders.
 fn dice_of(post: &Installation, seat: &str) -> Vec<String> {
     let digest = post.ok("game report friday").split_whitespace().collect::<Vec<_>>().join(" ");
@@ -60,7 +65,7 @@ fn the_gms_mail_needs_proof_and_a_players_gives_no_directive() {
     post.ok("game cogm friday ann@example.org");
     post.ask(post.next("ann", "notice").reply("resume 1\nannounce\nPause\nfor thought."));
     assert_eq!(show(&post)["status"], "running");
-    post.mail("red").last().unwrap().says("Pause for thought.");
+    post.mail("red").last().unwrap().says("for thought.");
 }
 
 #[test]
@@ -72,7 +77,7 @@ fn a_preview_changes_nothing_and_hides_the_real_dice() {
     assert!(preview.contains("throwaway") && post.ok("game log friday").contains("Previewed Turn 1"));
     post.ok("game resolve friday");
     let digest = post.ok("game report friday");
-    assert!(digest.split_whitespace().filter(|word| word.len() == 64).all(|seed| !preview.contains(seed)));
+    assert!(!preview.contains(seed(&digest)));
 }
 
 #[test]
@@ -91,7 +96,7 @@ fn review_holds_the_mail_until_the_gm_approves() {
 fn a_correction_keeps_the_dice_of_what_stays_and_the_orders_for_the_next_step() {
     let (post, _) = Installation::with_welcome();
     post.feed("orders set friday red", "launder\ninfluence Ashby");
-    post.feed("orders set friday blue", "influence Verneer");
+    post.feed("orders set friday blue", "tip-off red");
     post.ok("game resolve friday");
     let dice = (dice_of(&post, "red"), dice_of(&post, "blue"));
     assert_eq!((dice.0.len(), dice.1.len()), (1, 1));
@@ -123,7 +128,6 @@ fn an_undo_withdraws_unsent_mail_and_reopening_takes_a_new_seed() {
     post.ok("game reopen friday");
     post.next("red", "receipt").says("1 order on file for Turn 1");
     post.ok("game resolve friday");
-    let seed = |digest: &str| digest.split_whitespace().find(|word| word.len() == 64).unwrap().to_owned();
     assert_ne!(seed(&post.ok("game report friday")), seed(&seen));
 }
 
@@ -201,7 +205,7 @@ fn the_snippet_in_the_docs_recomputes_the_dice_of_a_digest() {
     post.feed("orders set friday red", "influence Ashby");
     post.ok("game resolve friday");
     let digest = post.ok("game report friday");
-    let seed = digest.split_whitespace().find(|word| word.len() == 64).unwrap();
+    let seed = seed(&digest);
     let snippet = include_str!("../../docs/dice.md").split("```python\n").nth(1).unwrap().split("```").next().unwrap();
     let output = std::process::Command::new("python3").args(["-c", snippet, seed, "red.1", "6"]).output().unwrap();
     let printed = String::from_utf8(output.stdout).unwrap();

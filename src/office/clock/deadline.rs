@@ -94,9 +94,9 @@ impl Sitting<'_> {
     pub fn grant_absence(&mut self, seat: &Seat, typed: &str) -> Result<String> {
         self.live_table()?;
         let (now, cap) = (self.now(), self.game.policy.absence);
-        demand!(!cap.0.is_zero(), "This game allows no absences. To ask the GM, write `gm` and your message below it.");
+        demand!(!cap.0.is_zero(), "This game allows no absences. To ask the GM, write 'gm' and your message below it.");
         let until = when::absence(typed, now, self.game.policy.timezone).filter(|until| *until > now);
-        let until = until.ok_or_else(|| refusal("Say how long, as in `away 5 days` or `away until 2027-01-10`."))?;
+        let until = until.ok_or_else(|| refusal("Say how long, as in 'away 5 days' or 'away until 2027-01-10'."))?;
         let player = self.game.player_mut(seat).ok_or_else(|| refusal("Only a player can be away."))?;
         let longer = (until - player.away_until.unwrap_or(now).max(now)).num_seconds().max(0);
         let left = Span(TimeDelta::hours((cap.0.num_seconds() - player.away_seconds).max(0) / 3600));

@@ -70,7 +70,7 @@ impl Sitting<'_> {
             Answer::Partial => ("an answer is still wanted", format!("Your orders on file do not answer {title}.")),
             Answer::Faulty => (
                 "your orders need mending",
-                "A line in your last message was not accepted. Send your orders again, or reply `ready` if you are \
+                "A line in your last message was not accepted. Send your orders again, or reply 'ready' if you are \
                  content as things stand."
                     .into(),
             ),
@@ -84,7 +84,7 @@ impl Sitting<'_> {
             blocks.push(Block::Copy(briefing.examples));
         }
         blocks.push(Block::Text(briefing.silence));
-        blocks.push(Block::Text("If you mean to do nothing, reply `pass`.".into()));
+        blocks.push(Block::Text("If you mean to do nothing, reply 'pass'.".into()));
         self.tell(seat, Kind::Reminder, &format!("{call}: {state} for {title}"), blocks)
     }
 }

@@ -34,7 +34,7 @@ impl Sitting<'_> {
         let paper = self.receipt_paper(&seat, &receipt)?;
         if changed && !seat.is_gm() {
             self.game.bulletin.note(format!("The GM filed orders for {seat}."));
-            receipt.lead = vec!["The GM has filed orders for you. If that is a surprise, reply `gm` and ask.".into()];
+            receipt.lead = vec!["The GM has filed orders for you. If that is a surprise, reply 'gm' and ask.".into()];
             let told = self.receipt_paper(&seat, &receipt)?;
             self.send_to_seat(&seat, Kind::Receipt, &told, &Ties::default());
         }
@@ -88,7 +88,7 @@ impl Sitting<'_> {
             }
             if self.game.turn.is_open() {
                 let lead = "The GM has changed the game, and these orders of yours can no longer be accepted:";
-                let rest = "Any others still stand. To replace these, reply `add` with new orders below it.";
+                let rest = "Any others still stand. To replace these, reply 'add' with new orders below it.";
                 let blocks =
                     vec![Block::Text(lead.into()), Block::List(lines), Block::Text(rest.into()), self.deadline_block()];
                 let subject = format!("Problem: {} dropped", words::count(struck.len(), "order"));
@@ -145,7 +145,7 @@ impl Sitting<'_> {
             self.record(gm, &what)?;
             return Ok(vec![Block::Text(what)]);
         };
-        self.game.bulletin.note("The GM updated the rules. Write `rules` for the new ones.");
+        self.game.bulletin.note("The GM updated the rules. Write 'rules' for the new ones.");
         self.alter(table, Alteration::Rules(rulebook.hash()), what, gm)
     }
 }

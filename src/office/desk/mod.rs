@@ -173,8 +173,8 @@ impl Sitting<'_> {
         let title = self.live_table()?.step().title;
         demand!(
             !matches!(self.game.turn.stage, Stage::Correction { .. }),
-            "{title} was undone, and players have seen its dice. Use `resolve` to run it again with the same dice, \
-             or `reopen` to give it back to the players with new ones."
+            "{title} was undone, and players have seen its dice. Use 'resolve' to run it again with the same dice, \
+             or 'reopen' to give it back to the players with new ones."
         );
         if self.game.phase == Phase::Paused {
             let (now, deadline) = (self.now(), self.game.turn.deadline);
@@ -193,13 +193,13 @@ impl Sitting<'_> {
 
     fn change_deadline(&mut self, typed: &str, gm: Option<&Address>) -> Result<Vec<Block>> {
         let (title, now) = (self.live_table()?.step().title, self.now());
-        demand!(self.game.turn.is_open(), "{title} is closed. Use `resolve` to run it, or `reopen`.");
+        demand!(self.game.turn.is_open(), "{title} is closed. Use 'resolve' to run it, or 'reopen'.");
         let deadline = match typed.trim().to_lowercase().as_str() {
             "none" => None,
             _ => Some(when::moment(typed, now, self.game.policy.timezone).map_err(refusal)?),
         };
         let told = deadline.map_or_else(|| "none".into(), |deadline| self.game.tell_time(deadline));
-        demand!(deadline.is_none_or(|deadline| deadline >= now), "{told} is past. To run {title} now, use `resolve`.");
+        demand!(deadline.is_none_or(|deadline| deadline >= now), "{told} is past. To run {title} now, use 'resolve'.");
         match self.game.phase {
             Phase::Running => self.move_deadline(deadline, "The GM has moved the deadline.")?,
             _ => self.set_deadline(deadline),
@@ -226,7 +226,7 @@ impl Sitting<'_> {
         }
         if self.game.turn.number == number {
             let text =
-                format!("{title} is closed, and waits for review. See it with `preview`; send it with `approve`.");
+                format!("{title} is closed, and waits for review. See it with 'preview'; send it with 'approve'.");
             return Ok(vec![Block::Text(text)]);
         }
         Ok(self.and_deadline(format!("{title} has run, and its mail is in the outbox.")))
@@ -235,7 +235,7 @@ impl Sitting<'_> {
     fn undone(&self) -> Vec<Block> {
         let text = format!(
             "{} is back as it was before it ran, and the game is paused. Facts set and seats removed since are undone \
-             too. Change its orders or facts, then `resolve` it with the same dice, or `reopen` it to the players.",
+             too. Change its orders or facts, then 'resolve' it with the same dice, or 'reopen' it to the players.",
             self.title()
         );
         vec![Block::Text(text)]

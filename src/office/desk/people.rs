@@ -92,7 +92,7 @@ impl Sitting<'_> {
             self.vet(address)?;
         }
         self.game.co_gms.insert(address.clone());
-        let text = "You are now a GM of this game. Reply `help` for what you can write.";
+        let text = "You are now a GM of this game. Reply 'help' for what you can write.";
         let paper = self.notice("You are a co-GM", vec![Block::Text(text.into())])?;
         self.send(address, Some(&Seat::gm()), Kind::Notice, &paper, Ties::default());
         self.record(gm, format!("Made {address} a co-GM."))?;

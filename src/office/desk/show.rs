@@ -162,7 +162,7 @@ impl Sitting<'_> {
             Answer::Passed | Answer::Partial | Answer::Given => orders,
         };
         let held = self.game.holds.iter().any(|hold| hold.seat.as_ref() == Some(seat) && self.game.is_pending(hold));
-        let marks = [(slip.ready, " (ready)"), (held, " (orders wait for `confirm`)")];
+        let marks = [(slip.ready, " (ready)"), (held, " (orders wait for 'confirm')")];
         format!(
             "{seat}: {state}{}",
             marks.iter().filter(|(shown, _)| *shown).map(|(_, mark)| *mark).collect::<String>()

@@ -109,7 +109,7 @@ impl Sitting<'_> {
     fn question(&self, hold: &Hold) -> (String, Vec<String>) {
         let (name, title) = (&self.game.name, self.title());
         let waiting = if hold.urgent { "Not filed yet: reply confirm" } else { "Not done yet: reply confirm" };
-        let ask = |what: &str| format!("Reply with the one word `confirm` {what}. Otherwise, ignore this message.");
+        let ask = |what: &str| format!("Reply with the one word 'confirm' {what}. Otherwise, ignore this message.");
         match &hold.reason {
             Reason::Unproven => {
                 let why = "A message came from your address, but it was not a reply to a recent private mail from the \
@@ -120,12 +120,12 @@ impl Sitting<'_> {
                 let why = format!(
                     "A reply to your mail came from {other}, which is not your address in this game. Nothing has been filed or done yet."
                 );
-                let add = format!("To write from there in future, also send this line: `address add {other}`");
+                let add = format!("To write from there in future, also send this line: 'address add {other}'");
                 (waiting.into(), vec![why, ask("from this address if it is yours"), add])
             }
             Reason::Late(missed) => (
                 format!("Not filed yet: too late for {missed}"),
-                vec![format!("Too late for {missed}. Reply `confirm` to use them in {title}, or send new orders.")],
+                vec![format!("Too late for {missed}. Reply confirm to use them in {title}, or send new orders.")],
             ),
             Reason::Resignation => (
                 "Reply confirm to resign".into(),

@@ -119,7 +119,7 @@ impl Sitting<'_> {
             self.game.spectators.insert(address.clone());
             return Ok(said(
                 "You are subscribed",
-                format!("You will get each digest. To stop, write `unsubscribe {}`.", self.game.name),
+                format!("You will get each digest. To stop, write 'unsubscribe {}'.", self.game.name),
             ));
         };
         let wish = self.wish(rest, &request.draft.lines).map_err(refusal);

@@ -68,7 +68,7 @@ impl Sitting<'_> {
             call.step.filter(|step| *step == self.game.turn.number && !matches!(directive, Directive::Undo { .. }));
         if instruction.needs_step() && step.or(implied).is_none() {
             let line = instruction.naming(self.aim(directive));
-            return Err(refusal(format!("Name the step, so that a delayed mail cannot hit another: `{line}`.")));
+            return Err(refusal(format!("Name the step, so that a delayed mail cannot hit another: '{line}'.")));
         }
         self.obey(directive, *step, Some(&call.from))
     }

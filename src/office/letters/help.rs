@@ -12,43 +12,43 @@ const FOR_PLAYERS: [(&str, &str); 17] = [
     ("add", "Adds the orders below it to those on file."),
     ("cancel", "Takes all your orders off the file."),
     ("pass", "Says that you mean to do nothing this time."),
-    ("ready", "Lets the step run early if everyone is ready. `not ready` takes it back."),
+    ("ready", "Lets the step run early if everyone is ready. 'not ready' takes it back."),
     ("press SEAT", "Sends the text below it to another player. Neither address is shown."),
     ("say", "Puts the text below it in the next digest."),
     ("gm", "Sends the text below it to the GM."),
-    ("away 5 days", "Keeps your deadlines out of an absence. Or `away until 2027-01-10`."),
+    ("away 5 days", "Keeps your deadlines out of an absence. Or 'away until 2027-01-10'."),
     ("password WORD", "Sets a password. With that line in it, a fresh mail counts as well as a reply."),
-    ("address add ADDRESS", "Lets you write from another address too. `address remove` undoes it."),
+    ("address add ADDRESS", "Lets you write from another address too. 'address remove' undoes it."),
     ("game NAME", "Says which game a fresh mail is for, if you are in several."),
     ("resign", "Gives up your seat. You will be asked to confirm."),
-    ("end", "Ends the text below `press`, `say` or `gm`. Elsewhere, nothing after it is read."),
+    ("end", "Ends the text below 'press', 'say' or 'gm'. Elsewhere, nothing after it is read."),
 ];
 
 const FOR_GMS: [(&str, &str); 19] = [
     ("status", "Who has sent orders."),
     ("start", "Starts a game that is forming."),
-    ("pause N", "Stops the clock. `resume N` starts it again."),
-    ("deadline N WHEN", "Moves the deadline: `2027-01-08 18:00`, `+2d` from now, or `none`."),
+    ("pause N", "Stops the clock. 'resume N' starts it again."),
+    ("deadline N WHEN", "Moves the deadline: '2027-01-08 18:00', '+2d' from now, or 'none'."),
     ("preview", "Shows what the step would do."),
-    ("resolve N", "Runs the step now. `approve N` sends one that waits for review."),
+    ("resolve N", "Runs the step now. 'approve N' sends one that waits for review."),
     ("undo N REASON", "Takes back the last step, to be corrected and resolved again with the same dice."),
     ("reopen N", "Gives an undone step back to the players, with new dice."),
     ("orders N SEAT", "Files the orders below it for a seat, which is told."),
     ("set N FACT VALUE", "Sets a fact."),
-    ("announce", "Sends the text below it to every player. `end` ends the text."),
+    ("announce", "Sends the text below it to every player. 'end' ends the text."),
     ("story", "Puts the text below it in the next digest."),
     ("press SEAT", "Sends the text below it to one player."),
     ("seat SEAT ADDRESS [OPTION=VALUE...]", "Seats a player in a game that is forming."),
-    ("accept ADDRESS", "Approves someone who asks to join. `decline ADDRESS` turns them down."),
+    ("accept ADDRESS", "Approves someone who asks to join. 'decline ADDRESS' turns them down."),
     ("replace N SEAT ADDRESS", "Gives a seat to a new player."),
     ("remove N SEAT", "Takes a seat out of the game."),
-    ("cogm add ADDRESS", "Names a co-GM. `cogm remove ADDRESS` undoes it."),
+    ("cogm add ADDRESS", "Names a co-GM. 'cogm remove ADDRESS' undoes it."),
     ("policy KEY VALUE", "Changes how the game is run."),
 ];
 
 const FOR_STRANGERS: [(&str, &str); 4] = [
     ("join GAME [as SEAT] [OPTION=VALUE...]", "Asks for a seat, or a place on the waiting list."),
-    ("subscribe GAME", "Sends you the game's public digest. `unsubscribe GAME` stops it."),
+    ("subscribe GAME", "Sends you the game's public digest. 'unsubscribe GAME' stops it."),
     ("rules GAME", "The game's rules."),
     ("help", "This message."),
 ];
@@ -73,7 +73,7 @@ impl Sitting<'_> {
             let step = self.game.turn.number;
             let lead = format!(
                 "Write each command on a line of its own. N is the number of the step, now {step}, so that a delayed \
-                 mail cannot hit another. If you also play, put `gm` before each."
+                 mail cannot hit another. If you also play, put 'gm' before each."
             );
             vec![Block::Text(lead), usage(&FOR_GMS)]
         } else {
@@ -83,7 +83,7 @@ impl Sitting<'_> {
             let mut commands = FOR_PLAYERS.to_vec();
             commands.retain(|(line, _)| !off.contains(&(true, line)));
             if policy.anonymous {
-                commands.push(("press SEAT anonymously", "Leaves your name off. So does `say anonymously`."));
+                commands.push(("press SEAT anonymously", "Leaves your name off. So does 'say anonymously'."));
             }
             let orders = self.rules.grammar().usage().map(|(order, help)| (order, help.into()));
             let lead = "Reply to any private mail from the game, with each order or command on a line of its own. \

@@ -132,14 +132,14 @@ impl Sitting<'_> {
             Command::Resign => return self.ask_to_resign(call).map(|()| None),
             Command::Confirm => said(
                 "Nothing was confirmed",
-                "`confirm` works only in a reply to the mail that asks for it, and only once. Reply `status` to see \
+                "'confirm' works only in a reply to the mail that asks for it, and only once. Reply 'status' to see \
                  what is on file.",
             ),
             Command::Join(_) | Command::Subscribe(_) => {
                 said("You are in already", format!("You are {seat} in {name}."))
             }
             Command::Unsubscribe(_) => {
-                said("Not unsubscribed", "Players get every digest. To leave the game, reply `resign`.")
+                said("Not unsubscribed", "Players get every digest. To leave the game, reply 'resign'.")
             }
             Command::Away(typed) => said("Your absence", self.grant_absence(seat, typed)?),
             Command::AddAddress(typed) => self.add_address(seat, &typed.parse().map_err(refusal)?)?,
@@ -248,7 +248,7 @@ impl Sitting<'_> {
             Reader::Digest => self.say(from, text)?,
             Reader::Seat(_) | Reader::Gm => {
                 demand!(!self.gms().is_empty(), "This game's GM has no address, so your text was not sent.");
-                let answer = format!("To answer, reply with `press {seat}` and your words below it.");
+                let answer = format!("To answer, reply with 'press {seat}' and your words below it.");
                 self.tell_gms(&format!("{seat} writes to you"), vec![Block::Quote(text.into()), Block::Text(answer)])?;
                 "Sent to the GM:".into()
             }
@@ -257,7 +257,7 @@ impl Sitting<'_> {
         let lines: Vec<String> = text.lines().map(String::from).collect();
         let table = self.table().ok().filter(|_| !self.rules.is_verbatim());
         if let Some(order) = table.and_then(|table| table.read(&lines).orders().into_iter().next()) {
-            blocks.push(Block::Text(format!("`{order}` was part of that text, and is not filed. Orders go above it.")));
+            blocks.push(Block::Text(format!("'{order}' was part of that text, and is not filed. Orders go above it.")));
         }
         Ok(Notice { subject: "Your text was passed on".into(), blocks })
     }
@@ -267,8 +267,8 @@ impl Sitting<'_> {
         let to = self.player_named(to).map_err(|why| refusal(format!("Your text was not sent. {why}")))?.seat.clone();
         demand!(self.game.is_manned(&to), "Nobody plays {to} just now, so your text was not sent.");
         let how = match &from {
-            Some(_) if seat.is_gm() => "To answer, reply with `gm` on the first line and your words below it.".into(),
-            Some(_) => format!("To answer, reply with `press {seat}` on the first line and your words below it."),
+            Some(_) if seat.is_gm() => "To answer, reply with 'gm' on the first line and your words below it.".into(),
+            Some(_) => format!("To answer, reply with 'press {seat}' on the first line and your words below it."),
             None => "Its writer gave no name, so it cannot be answered.".into(),
         };
         let subject = from.map_or_else(|| "Anonymous press".into(), |from| format!("Press from {from}"));

@@ -53,7 +53,7 @@ const KEYS: [(&str, &str); 20] = [
     ("gap", "the least time before a scheduled deadline; auto is half the schedule's period, at most a day"),
     ("reminders", "how long before the deadline those who need it are reminded"),
     ("grace", "how much longer a step waits, once, for missing orders"),
-    ("early", "whether a step runs early once everyone has written `ready`"),
+    ("early", "whether a step runs early once everyone has written 'ready'"),
     ("cooling-off", "the wait before a step that awaited several seats runs early"),
     ("misses", "missed steps in a row before the GM is told and the seat is offered on; 0 for never"),
     ("absence", "how much absence each player may ask for in the whole game"),

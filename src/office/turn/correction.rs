@@ -49,7 +49,7 @@ impl Sitting<'_> {
         let (step, batch) = (self.last_step(), &self.tray.batch);
         demand!(step > 0, "No step has run yet, so there is nothing to undo.");
         let settled = batch.undo.is_none() && batch.journal.iter().all(|row| row.state.is_none());
-        demand!(settled, "Send `undo` in a message of its own.");
+        demand!(settled, "Send 'undo' in a message of its own.");
         let (entry, first_run) = self.steps_from(step)?.pop().context("The step is missing from the journal")?;
         let StepEntry { turn, chapter, origin, rulebook, bulletin, reported, .. } = entry;
         let ran = matches!(origin, Origin::Orders);

@@ -44,7 +44,7 @@ impl Sitting<'_> {
             self.send_welcome(&seat, std::slice::from_ref(&chapter))?;
         }
         self.ask_gm()?;
-        let advice = "You need do nothing more. To step in, reply to this message; `help` lists what you can write.";
+        let advice = "You need do nothing more. To step in, reply to this message; 'help' lists what you can write.";
         self.tell_gms("The game has started", vec![self.deadline_block(), Block::Text(advice.into())])
     }
 
