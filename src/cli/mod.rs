@@ -7,10 +7,12 @@ mod context;
 mod demo;
 mod desk;
 mod doctor;
+mod forum;
 mod game;
 mod init;
 mod input;
 mod output;
+mod paste;
 mod player;
 mod queues;
 mod rules;
@@ -64,6 +66,9 @@ enum Command {
     /// File orders for a seat
     #[command(subcommand)]
     Orders(player::Orders),
+    /// Play on a forum
+    #[command(subcommand)]
+    Forum(forum::Command),
     /// The games and their manuals, and games of your own
     #[command(subcommand)]
     Rules(rules::Command),
@@ -102,6 +107,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Game(command) => game::run(&cli.context, command),
         Command::Player(command) => player::run(&cli.context, command),
         Command::Orders(command) => player::orders(&cli.context, command),
+        Command::Forum(command) => forum::run(&cli.context, command),
         Command::Rules(command) => rules::run(command),
         Command::Check(args) => check::run(args),
         Command::Cases(args) => cases::run(args),

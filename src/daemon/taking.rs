@@ -54,7 +54,9 @@ fn take_next(office: &Office, trusted: Option<&str>, by: Time) -> Result<bool> {
         Ok(()) => (),
         Err(error) if store::is_unavailable(&error) => return Err(error),
         Err(error) => {
-            office.quarantine(message.id, &format!("{error:#}"), Utc::now())?;
+            // Its sender is told only of what they can mend.
+            let head = error.is::<Unreadable>().then(|| read::head(&message.raw)).flatten();
+            office.quarantine(message.id, head.as_ref(), &format!("{error:#}"), Utc::now())?;
         }
     }
     Ok(true)

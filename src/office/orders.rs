@@ -85,7 +85,7 @@ impl Sitting<'_> {
             slip.answers = table.check(seat, &lines).answers;
             (slip.passed, slip.written) = (draft.pass && lines.is_empty(), Some(written));
             slip.orders =
-                if self.game.turn.is_open() { Filed::in_order(lines) } else { renumber(lines, &earlier.orders) };
+                if self.game.turn.dice_seen() { renumber(lines, &earlier.orders) } else { Filed::in_order(lines) };
         }
         if changes || draft.has_command() || !reading.attempts.is_empty() {
             slip.faulty = !weighed.faults.is_empty();

@@ -180,7 +180,7 @@ impl Sitting<'_> {
             return self
                 .tell_gms(&format!("{seat} has withdrawn"), vec![Block::Text("The seat is free again.".into())]);
         }
-        if self.game.turn.is_open() {
+        if !self.game.turn.dice_seen() {
             self.game.turn.slips.remove(seat);
         }
         self.game.bulletin.note(format!("The player of {seat} has resigned."));

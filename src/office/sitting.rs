@@ -48,6 +48,7 @@ impl<'a> Sitting<'a> {
 
     /// Ends the sitting, and gives all that it did.
     pub fn rise(mut self) -> Result<Batch> {
+        self.drop_pasted_reports();
         let members = self.game.members();
         self.tray.batch.game = Some(GameUpdate {
             read: Some((self.id, self.revision)),

@@ -6,7 +6,7 @@ use chrono::{SubsecRound, TimeDelta};
 use super::Office;
 use crate::engine::{Seat, facts};
 use crate::letter::{Address, Envelope, Kind, MessageId};
-use crate::render::{Block, Notice, Rendered};
+use crate::render::{self, Block, Notice, Rendered};
 use crate::store::{Batch, Queued, StoredDocument, Time};
 
 /// A finished document, ready to send or print.
@@ -25,6 +25,11 @@ impl From<StoredDocument> for Paper {
 }
 
 impl Paper {
+    /// Its Markdown under its subject, for where there is no subject line.
+    pub fn titled(&self) -> String {
+        render::titled(&self.subject, &self.markdown)
+    }
+
     /// This, and below it another.
     pub fn above(self, other: Self) -> Self {
         let (markdown, pictures) =
@@ -81,14 +86,19 @@ pub struct Tray<'a> {
     /// In whole seconds, as the store keeps time.
     pub now: Time,
     pub batch: Batch,
+    /// The GM is at the keyboard, and wants every answer.
+    pub uncapped: bool,
 }
 
 impl<'a> Tray<'a> {
     pub fn new(office: &'a Office, now: Time) -> Self {
-        Self { office, now: now.trunc_subsecs(0), batch: Batch::default() }
+        Self { office, now: now.trunc_subsecs(0), batch: Batch::default(), uncapped: false }
     }
 
     pub fn room(&self, cap: Cap) -> Result<u32> {
+        if self.uncapped {
+            return Ok(u32::MAX);
+        }
         let (name, most, period) = cap.terms(self.office);
         let pending = self.batch.replies.iter().filter(|counted| **counted == name).count() as u32;
         Ok(most.saturating_sub(self.office.store.replies_since(&name, self.now - period)? + pending))

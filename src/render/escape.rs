@@ -23,6 +23,14 @@ pub fn encode(value: &str, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
+/// A document under its subject, for where there is no subject line.
+pub fn titled(subject: &str, markdown: &str) -> String {
+    let mut encoded = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = encode(subject, &mut encoded);
+    format!("**{}**\n\n{markdown}", String::from_utf8_lossy(&encoded))
+}
+
 pub fn decode(code: &str) -> String {
     let reference = |piece: &str| {
         let (number, rest) = piece.split_once(';')?;

@@ -13,6 +13,7 @@ mod tests;
 mod variables;
 
 pub use documents::{Document, Rendered, Templates};
+pub use escape::titled;
 pub use format::{Format, convert, mail_body};
 pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};
 pub use picture::Picture;

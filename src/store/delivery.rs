@@ -66,6 +66,16 @@ pub struct Unsent {
     pub why: String,
 }
 
+fn outgoing(row: &rusqlite::Row) -> rusqlite::Result<Outgoing> {
+    Ok(Outgoing {
+        id: OutboxId(row.get(0)?),
+        envelope: json(row, 1)?,
+        markdown: row.get(2)?,
+        pictures: json(row, 3)?,
+        attempts: row.get(4)?,
+    })
+}
+
 impl Store {
     /// Replies first, then the oldest. The comparison with `<=` keeps a search for replies off the rest of the index.
     pub fn next_outgoing(&self, wanted: &Wanted, now: Time) -> Result<Option<Outgoing>> {
@@ -87,16 +97,15 @@ impl Store {
                 lane,
                 serde_json::to_string(wanted.busy)?
             ],
-            |row| {
-                Ok(Outgoing {
-                    id: OutboxId(row.get(0)?),
-                    envelope: json(row, 1)?,
-                    markdown: row.get(2)?,
-                    pictures: json(row, 3)?,
-                    attempts: row.get(4)?,
-                })
-            },
+            outgoing,
         )
+    }
+
+    /// All that waits for one reader in one game, oldest first.
+    pub fn queued_for(&self, game: super::GameId, reader: &Address) -> Result<Vec<Outgoing>> {
+        let sql = "SELECT id, envelope, markdown, pictures, attempts FROM outbox
+                   WHERE state = 'queued' AND game = ? AND recipient = ? ORDER BY id";
+        self.all(sql, params![game.0, reader.as_str()], outgoing)
     }
 
     /// A mail that was withdrawn on its way stays withdrawn, unless it went.

@@ -87,7 +87,9 @@ fn mail_past_a_limit_is_quarantined_and_the_queue_moves_on() {
     let welcome = post.next("red", "welcome");
     post.feed("deliver", [welcome.reply("status").bytes(), vec![b'x'; 31 << 20]].concat());
     post.ask(welcome.reply("status"));
-    post.next("gm", "notice").says("30 MiB");
+    for told in ["gm", "red"] {
+        assert!(post.mail(told).iter().any(|mail| mail.text.contains("30 MiB")), "{told}");
+    }
     assert_eq!(post.json("inbox --json")[0]["status"], "quarantined");
     assert!(post.ok("inbox retry").contains("nothing to try"));
 }

@@ -69,7 +69,7 @@ impl Sitting<'_> {
         if !early && let Some(lost) = self.time_lost(watch) {
             return self.make_up_for(lost);
         }
-        if !early && self.grant_grace()? {
+        if !early && (self.wait_for_paste()? || self.grant_grace()?) {
             return Ok(());
         }
         self.close_or_pause(None)

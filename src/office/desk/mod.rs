@@ -193,13 +193,14 @@ impl Sitting<'_> {
 
     fn change_deadline(&mut self, typed: &str, gm: Option<&Address>) -> Result<Vec<Block>> {
         let (title, now) = (self.live_table()?.step().title, self.now());
-        demand!(self.game.turn.is_open(), "{title} is closed. Use 'resolve' to run it, or 'reopen'.");
+        demand!(!self.game.turn.dice_seen(), "{title} is closed. Use 'resolve' to run it, or 'reopen'.");
         let deadline = match typed.trim().to_lowercase().as_str() {
             "none" => None,
             _ => Some(when::moment(typed, now, self.game.policy.timezone).map_err(refusal)?),
         };
         let told = deadline.map_or_else(|| "none".into(), |deadline| self.game.tell_time(deadline));
         demand!(deadline.is_none_or(|deadline| deadline >= now), "{told} is past. To run {title} now, use 'resolve'.");
+        self.game.turn.stage = Stage::Open;
         match self.game.phase {
             Phase::Running => self.move_deadline(deadline, "The GM has moved the deadline.")?,
             _ => self.set_deadline(deadline),

@@ -135,6 +135,7 @@ impl Sitting<'_> {
                 [] => "over, with no winner".into(),
                 winners => format!("over, and won by {}", words::list(winners)),
             },
+            (_, Stage::Pasting) => format!("at step {}, which waits for the forum's posts", game.turn.number),
             (_, Stage::Review) => format!("at step {}, which waits for your approval", game.turn.number),
             (_, Stage::Correction { .. }) => format!("at step {}, which was undone", game.turn.number),
             (phase, Stage::Open) => format!("{}, at step {}", phase.as_str(), game.turn.number),

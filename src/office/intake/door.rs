@@ -1,11 +1,13 @@
-//! The checks that need no game. Nothing that they stop is ever answered.
+//! The checks that need no game.
 
 use anyhow::Result;
 
 use super::{Mail, Verdict, verdict};
-use crate::letter::{Address, Nature};
+use crate::letter::{Address, Envelope, Incoming, Kind, Nature};
 use crate::office::letters::Command;
+use crate::office::tray::Cap;
 use crate::office::{Office, Sitting, Tray};
+use crate::render::{Block, Notice};
 use crate::store::{Fate, GameId};
 
 type Check = fn(&Mail, &mut Tray) -> Result<Option<Verdict>>;
@@ -36,6 +38,20 @@ pub fn seated_in(office: &Office, address: &Address) -> Result<Option<GameId>> {
         }
     }
     Ok(None)
+}
+
+/// Tells a player that their message could not be read.
+pub fn turn_away(tray: &mut Tray, head: &Incoming, why: &str) -> Result<()> {
+    let Some(from) = head.from.as_ref().filter(|_| head.nature == Nature::Message) else { return Ok(()) };
+    if seated_in(tray.office, from)?.is_some() && tray.spend(Cap::Unproven(from))? {
+        let blocks = vec![
+            Block::Text(why.into()),
+            Block::Text("Nothing in it was filed. Any earlier orders still stand.".into()),
+        ];
+        let paper = tray.notice(&Notice { subject: "Not filed: your message could not be read".into(), blocks })?;
+        tray.send(Envelope { in_reply_to: head.id.clone(), ..tray.envelope(from, Kind::Notice, &paper) }, &paper, None);
+    }
+    Ok(())
 }
 
 fn no_sender(mail: &Mail, _: &mut Tray) -> Result<Option<Verdict>> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 
 use super::proof::Proof;
-use super::{Mail, Verdict, verdict};
+use super::{Mail, Source, Verdict, verdict};
 use crate::engine::Seat;
 use crate::letter::{Address, Kind};
 use crate::office::letters::{Call, Command, Request, take_passwords};
@@ -158,7 +158,7 @@ impl<'a> Hearing<'a> {
     fn step_closed(&mut self) -> Result<Option<Verdict>> {
         let game = &self.sitting.game;
         let confirms = self.says(&Command::Confirm) && self.asked_hold().is_some_and(|hold| hold.urgent);
-        if self.sitting.live_table().is_err() || !(self.files() || confirms) {
+        if self.sitting.live_table().is_err() || !(self.files() || confirms) || self.mail.source == Source::Paste {
             return Ok(None);
         }
         let received = self.mail.arrival.received;
@@ -222,7 +222,7 @@ impl<'a> Hearing<'a> {
     pub fn hold_of(&self, reason: Reason, address: &Address, lines: Vec<String>) -> Hold {
         let urgent = self.files() && self.sitting.live_table().is_ok();
         let blank = self.sitting.blank_hold(reason, address, self.seat.as_ref());
-        Hold { message: Some(self.mail.id), lines, written: self.mail.written(), urgent, ..blank }
+        Hold { message: self.mail.id(), lines, written: self.mail.written(), urgent, ..blank }
     }
 
     /// Past the cap it is still held, and the reminder before the deadline asks for it.

@@ -150,15 +150,19 @@ impl Sitting<'_> {
 }
 
 impl Hearing<'_> {
-    /// The hold that the message's nearest key asks about.
+    /// The hold that the message's nearest key asks about. A post has no key, and answers the last question put.
     pub fn asked_hold(&self) -> Option<&Hold> {
+        if self.is_post() {
+            return self.sitting.game.holds.iter().rfind(|hold| hold.address == *self.from);
+        }
         let number = self.keys.first()?.hold?;
         self.sitting.game.holds.iter().find(|hold| hold.number == number)
     }
 
     /// The hold that this message confirms, which is then no longer held.
     pub fn take_confirmed(&mut self) -> Option<Hold> {
-        let proven = self.live_key().is_some_and(|key| key.hold.is_some() && key.hold == self.keys[0].hold);
+        let asking = self.keys.first().and_then(|key| key.hold);
+        let proven = self.is_post() || self.live_key().is_some_and(|key| key.hold == asking);
         let hold = self.asked_hold().filter(|_| proven && self.says(&Command::Confirm))?.clone();
         self.sitting.release_holds(Fate::Accepted, "it was confirmed", |other| other.number == hold.number);
         Some(hold)
@@ -180,7 +184,7 @@ impl Hearing<'_> {
             && let Some(missed) = self.sitting.missed(&call, None)?
         {
             let again =
-                Hold { reason: Reason::Late(missed), message: Some(self.mail.id), since: self.sitting.now(), ..hold };
+                Hold { reason: Reason::Late(missed), message: self.mail.id(), since: self.sitting.now(), ..hold };
             let name = self.sitting.game.name.clone();
             self.hold_and_ask(Hold { overtaken: false, reminded: false, ..again }, Cap::Acts(&name, &call.seat))?;
             return verdict(Fate::Held, "it came too late for the step that it was for");

@@ -4,6 +4,7 @@ mod door;
 mod hearing;
 mod holds;
 mod newcomer;
+mod paste;
 mod proof;
 mod route;
 
@@ -22,7 +23,7 @@ const MOST_KEYS: usize = 8;
 
 /// A message, with all that can be known of it before its game is.
 struct Mail<'a> {
-    id: InboxId,
+    source: Source,
     arrival: Arrival,
     letter: &'a Incoming,
     /// What was newly written, without the passwords.
@@ -33,6 +34,13 @@ struct Mail<'a> {
     keys: Vec<(GameId, KeyRecord)>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Inbox(InboxId),
+    /// The GM copied it in, and so vouches for it.
+    Paste,
+}
+
 /// What becomes of a message, and why.
 struct Verdict(Fate, String);
 
@@ -41,7 +49,7 @@ fn verdict(fate: Fate, why: impl Into<String>) -> Result<Option<Verdict>> {
 }
 
 impl<'a> Mail<'a> {
-    fn new(office: &Office, id: InboxId, arrival: Arrival, letter: &'a Incoming) -> Result<Self> {
+    fn new(office: &Office, source: Source, arrival: Arrival, letter: &'a Incoming) -> Result<Self> {
         let (mut lines, mut passwords) = take_passwords(&letter.lines);
         passwords.extend(letter.attachments.iter().flat_map(|file| take_passwords(file).1));
         let mut request = Request::parse(&lines, None);
@@ -51,7 +59,11 @@ impl<'a> Mail<'a> {
         }
         let known = letter.keys().into_iter().take(MOST_KEYS).map(|key| office.store.key(&key));
         let keys = known.filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Self { id, arrival, letter, lines, passwords, request, keys })
+        Ok(Self { source, arrival, letter, lines, passwords, request, keys })
+    }
+
+    fn id(&self) -> Option<InboxId> {
+        if let Source::Inbox(id) = self.source { Some(id) } else { None }
     }
 
     /// No Date counts as later than the message's arrival.
@@ -62,7 +74,7 @@ impl<'a> Mail<'a> {
     fn settle(&self, mut batch: Batch, check: &str, Verdict(fate, why): Verdict) -> Batch {
         let erase = !self.passwords.is_empty() && fate != Fate::Waiting;
         let why = format!("{check}: {why}");
-        batch.settlement = Some(Settlement { id: self.id, fate, why, sender: self.letter.from.clone(), erase });
+        batch.settlement = self.id().map(|id| Settlement { id, fate, why, sender: self.letter.from.clone(), erase });
         batch
     }
 }
@@ -72,7 +84,7 @@ impl Office {
     pub fn take(&self, id: InboxId, letter: &Incoming, now: Time) -> Result<()> {
         let settled = self.transact(now, || {
             let batch = match self.store.untaken(id)? {
-                Some(arrival) => self.consider(&Mail::new(self, id, arrival, letter)?, now)?,
+                Some(arrival) => self.consider(&Mail::new(self, Source::Inbox(id), arrival, letter)?, now)?,
                 None => Batch::default(),
             };
             let settled = batch.settlement.clone();
@@ -100,14 +112,16 @@ impl Office {
         Ok(mail.settle(hearing.sitting.rise()?, name, verdict))
     }
 
-    /// Sets aside a message that is past a limit or cannot be read, and tells the GM.
-    pub fn quarantine(&self, id: InboxId, why: &str, now: Time) -> Result<()> {
+    /// Sets aside a message that is past a limit or cannot be read, and tells the GM. If its headers are given
+    /// and it is a player's, they are told too.
+    pub fn quarantine(&self, id: InboxId, head: Option<&Incoming>, why: &str, now: Time) -> Result<()> {
         tracing::warn!("message quarantined: {why}");
         self.transact(now, || {
             let mut tray = Tray::new(self, now);
             if self.store.untaken(id)?.is_none() {
                 return Ok((tray.batch, ()));
             }
+            head.into_iter().try_for_each(|head| door::turn_away(&mut tray, head, why))?;
             if tray.spend(Cap::Trouble("quarantine"))? {
                 let advice = "It was set aside, and other mail goes on as usual. `turnpost inbox` lists it.";
                 let blocks = vec![Block::Quote(why.into()), Block::Text(advice.into())];

@@ -6,7 +6,7 @@ use super::hearing::Hearing;
 use super::{Verdict, route, verdict};
 use crate::engine::grammar::{fold, tidy};
 use crate::engine::{JoinOption, Seat};
-use crate::letter::{Address, Authentication, Kind, Nature};
+use crate::letter::{Address, Kind, Nature};
 use crate::office::letters::{Command, Request, or_refused};
 use crate::office::record::{Admission, Phase, Reason, Wish};
 use crate::office::seating::said;
@@ -53,8 +53,7 @@ impl Hearing<'_> {
             return self.answer_newcomer(answer, "its sender confirmed");
         }
         let signs_up = joins || self.request.commands.iter().any(|command| matches!(command, Command::Subscribe(_)));
-        let on_forum = self.from.forum_name().is_some() && self.mail.letter.authentication == Authentication::Pass;
-        let known = self.live_key().is_some() || on_forum;
+        let known = self.live_key().is_some() || self.is_post();
         if known
             && (signs_up || self.says(&Command::Confirm))
             && self.sitting.tray.spend(crate::office::tray::Cap::Questions(self.from))?

@@ -5,6 +5,7 @@ use argon2::Argon2;
 use argon2::password_hash::{PasswordHash, PasswordHasher, PasswordVerifier, SaltString};
 use chrono::TimeDelta;
 
+use super::Source;
 use super::hearing::Hearing;
 use crate::engine::Seat;
 use crate::letter::{Address, Authentication};
@@ -21,6 +22,7 @@ pub enum Proof {
     Key,
     Server,
     Password,
+    Post,
 }
 
 impl Proof {
@@ -29,6 +31,7 @@ impl Proof {
             Self::Key => "proven by its reply key",
             Self::Server => "proven by the receiving server",
             Self::Password => "proven by its password",
+            Self::Post => "posted on a forum",
         }
     }
 }
@@ -38,6 +41,12 @@ impl Hearing<'_> {
     pub fn addresses(&self) -> &[Address] {
         let player = self.seat.as_ref().and_then(|seat| self.sitting.game.player(seat));
         player.map_or(std::slice::from_ref(self.from), |player| &player.addresses)
+    }
+
+    /// Whether a forum, or the GM who copied it from one, says who wrote it.
+    pub fn is_post(&self) -> bool {
+        let fetched = self.from.forum_name().is_some() && self.mail.letter.authentication == Authentication::Pass;
+        fetched || self.mail.source == Source::Paste
     }
 
     pub fn is_senders(&self, key: &KeyRecord) -> bool {
@@ -80,8 +89,8 @@ impl Hearing<'_> {
         let (letter, mailbox) = (self.mail.letter, self.sitting.office().config.address.as_ref());
         // A signed mail to someone else could be sent on to the game by whoever got it.
         let addressed = mailbox.is_some_and(|mailbox| letter.recipients.iter().any(|to| to.reaches(mailbox)));
-        let vouched = letter.authentication == Authentication::Pass && (addressed || self.from.forum_name().is_some());
-        let proof = self.live_key().map(|_| Proof::Key).or(vouched.then_some(Proof::Server));
+        let vouched = (letter.authentication == Authentication::Pass && addressed).then_some(Proof::Server);
+        let proof = self.live_key().map(|_| Proof::Key).or(vouched).or(self.is_post().then_some(Proof::Post));
         let (Some(typed), Some(holder)) = (self.mail.passwords.first(), self.addresses().first().cloned()) else {
             return Ok(proof);
         };
@@ -120,7 +129,10 @@ impl Hearing<'_> {
     pub fn role(&self) -> Option<Seat> {
         let seat = self.sitting.game.seat_of(self.from);
         let gms_key = self.keys.first().is_some_and(|key| key.seat.as_ref().is_some_and(Seat::is_gm));
-        let as_gm = || seat.is_none() || gms_key || self.sitting.is_marked_as_gms(&self.mail.lines);
+        let as_gm = || {
+            let marked = self.mail.source != Source::Paste && self.sitting.is_marked_as_gms(&self.mail.lines);
+            seat.is_none() || gms_key || marked
+        };
         if self.sitting.gms().contains(self.from) && as_gm() { Some(Seat::gm()) } else { seat.cloned() }
     }
 }

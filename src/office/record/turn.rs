@@ -32,6 +32,8 @@ pub struct Turn {
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Open,
+    /// Its deadline has come, and it waits for the GM to paste in the forum's posts.
+    Pasting,
     /// Closed to players, until the GM approves its results.
     Review,
     /// It ran and was undone. Players have seen its dice, so only the GM may change its orders.
@@ -105,6 +107,11 @@ impl Turn {
 
     pub fn is_open(&self) -> bool {
         self.stage == Stage::Open
+    }
+
+    /// Whether anyone has been shown what its dice do.
+    pub fn dice_seen(&self) -> bool {
+        matches!(self.stage, Stage::Review | Stage::Correction { .. })
     }
 
     pub fn slip(&self, seat: &Seat) -> Slip {

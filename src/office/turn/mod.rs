@@ -50,7 +50,7 @@ impl Sitting<'_> {
 
     /// Closes the open step: it runs, or goes to the GM for review.
     pub fn close(&mut self, trigger: Option<Trigger>) -> Result<()> {
-        if self.game.policy.review && self.game.turn.is_open() {
+        if self.game.policy.review && !self.game.turn.dice_seen() {
             return self.hold_for_review();
         }
         let (awaited, before) = (self.awaited()?, self.live_table()?.fork());

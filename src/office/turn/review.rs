@@ -12,8 +12,11 @@ use crate::render::{Block, Report};
 impl Sitting<'_> {
     /// What the step would do. While players can still change their orders, the real dice stay unseen.
     pub fn preview(&mut self, gm: Option<&Address>) -> Result<Paper> {
-        demand!(!self.is_blind(gm) || !self.game.turn.is_open(), "The game is blind, and a preview would show orders.");
-        let (title, open) = (self.title(), self.game.turn.is_open());
+        demand!(
+            !self.is_blind(gm) || self.game.turn.dice_seen(),
+            "The game is blind, and a preview would show orders."
+        );
+        let (title, open) = (self.title(), !self.game.turn.dice_seen());
         let dice = if open { "throwaway dice: the real ones will fall otherwise" } else { "the real dice" };
         let lead = vec![Block::Text(format!("This is what {title} would do, with {dice}. Nothing has been sent."))];
         let seed = if open { Seed::draw(&mut rand::rng()) } else { self.game.turn.seed };

@@ -48,6 +48,12 @@ pub fn read(raw: &[u8], trusted_server: Option<&str>) -> Result<Incoming, Unread
     Ok(letter)
 }
 
+/// What its headers alone say of a message that cannot be read.
+pub fn head(raw: &[u8]) -> Option<Incoming> {
+    let (head, _) = Head::split(raw).ok()?;
+    Some(Incoming { nature: nature::of(&head, &[]), ..head.letter() })
+}
+
 /// What is newly written in plain text that is not a message, such as a file of orders.
 pub fn typed(text: &str) -> Vec<String> {
     let mut page = Page::holding(usize::MAX);
