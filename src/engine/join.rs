@@ -47,8 +47,21 @@ impl JoinOption {
         known.iter().find(|option| option.also.iter().chain([&option.key]).any(|known| fold(known) == name))
     }
 
-    /// Reads `type=syndicate name=The Red Hand`: a value runs to the next `key=`.
+    /// Reads `type=syndicate name=The Red Hand`, and lines of a creation sheet such as `Type: Syndicate`.
     pub fn parse(known: &[Self], text: &str) -> Result<Options, String> {
+        let (mut sheet, mut rest) = (Options::new(), Vec::new());
+        for line in text.lines() {
+            match line.split_once(':').filter(|(label, _)| !label.contains('=') && Self::find(known, label).is_some()) {
+                Some((label, value)) => sheet.extend([Self::pair(known, label, value)?]),
+                None => rest.push(line),
+            }
+        }
+        sheet.extend(Self::assignments(known, &rest.join(" "))?);
+        Ok(sheet)
+    }
+
+    /// A value runs to the next `key=`.
+    fn assignments(known: &[Self], text: &str) -> Result<Options, String> {
         let mut pairs: Vec<(&str, String)> = Vec::new();
         let text = text.replace(" =", "=");
         for word in text.split_whitespace() {
