@@ -66,7 +66,7 @@ fn effect(settings: &Settings, penalty: Penalty) -> String {
         Penalty::Rumours => format!("rolls to hire are at -{}", notoriety.rumours_penalty),
         Penalty::Alert => format!("each gain of Notoriety is {} greater", notoriety.alert_extra),
         Penalty::Investigation => {
-            format!("bribes and police specialists cost {} times as much", notoriety.investigation_factor)
+            format!("the price of bribes and police specialists is multiplied by {}", notoriety.investigation_factor)
         }
         Penalty::Crackdowns => "a crackdown may take a district each turn".into(),
     }

@@ -56,7 +56,7 @@ impl NeoCity {
 }
 
 /// A GM sets one fact at a time, so what must follow from it follows here.
-pub fn set(before: &City, changes: &[Change]) -> Result<City, String> {
+pub fn set(game: &NeoCity, before: &City, changes: &[Change]) -> Result<City, String> {
     let mut city = facts::patch(before, changes)?;
     let pairs = || city.seats.iter().zip(before.seats.values());
     let redealt = pairs().filter(|((_, now), was)| now.deal != was.deal);
@@ -72,6 +72,9 @@ pub fn set(before: &City, changes: &[Change]) -> Result<City, String> {
     }
     for seat in &gone {
         city.put_out(seat);
+    }
+    if city.over != before.over && city.winners == before.winners {
+        city.winners = if city.over { game.leaders(&city).0 } else { Vec::new() };
     }
     Ok(city)
 }

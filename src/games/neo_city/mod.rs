@@ -28,6 +28,8 @@ mod settings;
 mod setup;
 mod state;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod turn;
 mod upkeep;
 mod view;
@@ -155,7 +157,7 @@ impl Rules for NeoCity {
     }
 
     fn set(&self, city: &City, changes: &[Change]) -> Result<City, String> {
-        facts::set(city, changes)
+        facts::set(self, city, changes)
     }
 
     fn validate(&self, city: &City) -> Result<(), String> {

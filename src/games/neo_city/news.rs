@@ -209,12 +209,17 @@ impl Item<'_> {
         if bids.first().is_some_and(|(seat, _)| *seat != self.act.seat) {
             return Story::new(format!("{} fought for {district} in vain.", self.who));
         }
-        let claimants = words::list(bids.iter().map(|(seat, total)| format!("{} ({total})", self.city.name(seat))));
+        let claimants =
+            words::list(bids.iter().map(|(seat, total)| format!("{} (rolled {total})", self.city.name(seat))));
         let (end, headline) = match winner {
             Some(_) => (format!("It went to {}.", self.who), format!("Street battle for {district}")),
             None => ("It ended in a draw, and nobody has it.".into(), format!("Stalemate in {district}")),
         };
-        let text = format!("Rival claims to {district} led to a fight between {claimants}. {end}");
+        let text = self.pick([
+            format!("Rival claims to {district} led to a fight between {claimants}. {end}"),
+            format!("{claimants} came to blows in their rush to claim {district}. {end}"),
+            format!("Shots rang out in {district}, claimed on one night by {claimants}. {end}"),
+        ]);
         Story::new(text).weight(prize(district, 54)).headline(headline)
     }
 

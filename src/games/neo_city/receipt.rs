@@ -47,7 +47,7 @@ fn note(position: &Position, order: &Order, terms: &Terms) -> String {
 }
 
 fn odds(position: &Position, modifiers: &Modifiers) -> String {
-    let with = if modifiers.is_empty() { String::new() } else { format!(", with {modifiers}") };
+    let with = if modifiers.is_empty() { String::new() } else { format!(" (counting {modifiers})") };
     match position.settings.chance(modifiers) {
         Chance::SURE => format!("Sure to succeed{with}. "),
         Chance::NONE => format!("No chance{with}. "),
@@ -66,12 +66,14 @@ fn effect(position: &Position, order: &Order, terms: &Terms) -> Option<String> {
         Order::Raid(_) => format!("The loot is {}. ", terms.loot),
         Order::TipOff(_) => format!("It would give {victim} {} Notoriety. ", terms.victim_notoriety),
         Order::Expand if terms.failure_loss != Purse::EMPTY => format!("Failure costs {} more. ", terms.failure_loss),
-        Order::War(district, thugs) => {
-            let (defenders, worst, best) = war_odds(position, district, *thugs)?;
-            format!("{worst} chance if {victim} should defend with all {defenders} Thugs; {best} if with none. ")
-        }
+        Order::War(district, thugs) => match war_odds(position, district, *thugs)? {
+            (Purse::EMPTY, chance, _) => format!("{chance} chance, unless they hire Thugs to defend it. "),
+            (defenders, worst, best) => {
+                format!("{worst} chance against their {defenders}; {best} if they spend them all. ")
+            }
+        },
         Order::Deal(partner) => format!(
-            "There is a deal only if {victim} should send 'deal {}' this turn too. It would pay each of you {} a turn.",
+            "{victim} must send 'deal {}' this turn too, or it lapses. It would pay each of you {} a turn.",
             position.seat,
             position.dividend(partner)
         ),
@@ -81,10 +83,14 @@ fn effect(position: &Position, order: &Order, terms: &Terms) -> Option<String> {
 }
 
 /// The owner's Thugs, and the chance against all of them and against none.
-fn war_odds(position: &Position, district: &District, thugs: i64) -> Option<(i64, Chance, Chance)> {
+fn war_odds(position: &Position, district: &District, thugs: i64) -> Option<(Purse, Chance, Chance)> {
     let (_, defender) = position.city.owner(district)?;
     let lead = position.war_lead(district, defender) + thugs;
-    Some((defender.thugs, position.settings.war_chance(lead - defender.thugs), position.settings.war_chance(lead)))
+    Some((
+        Purse::thugs(defender.thugs),
+        position.settings.war_chance(lead - defender.thugs),
+        position.settings.war_chance(lead),
+    ))
 }
 
 /// `plan` already holds the order.

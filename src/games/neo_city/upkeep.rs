@@ -19,9 +19,11 @@ impl Turn<'_> {
         // After every crackdown, as a deal pays for the partner's districts too.
         for seat in &living {
             self.pay_income(seat);
-            self.report_penalty(seat);
         }
         self.city.over = self.city.turn >= self.settings.turns || living.len() <= 1;
+        if !self.city.over {
+            living.iter().for_each(|seat| self.report_penalty(seat));
+        }
         self.city.turn += 1;
         self.rank(living.len());
     }

@@ -31,10 +31,20 @@ pub struct Appraiser<'a> {
     favourite: Option<(&'a Seat, f64)>,
     /// What a Fund or a Thug is worth: more than its point while there are districts to buy.
     capital: f64,
+    /// The districts that it influences and has yet to claim.
+    footholds: f64,
+    /// The Thugs to keep idle, so that no rival can walk into its home.
+    pub garrison: i64,
 }
 
 fn sum(purse: Purse) -> f64 {
     (purse.funds + purse.thugs) as f64
+}
+
+fn garrison(position: &Position) -> i64 {
+    let foes = position.rivals().filter(|(seat, _)| !position.is_partner(seat));
+    let army = foes.map(|(_, rival)| rival.funds.min(rival.thugs)).max().unwrap_or(0);
+    (army * 2 / 3 - position.settings.war.home_defence).clamp(0, position.gang.thugs / 2)
 }
 
 impl<'a> Appraiser<'a> {
@@ -45,20 +55,13 @@ impl<'a> Appraiser<'a> {
         let leads = rivals.map(|rival| (rival.seat, outlook(&rival) - outlook(position)));
         let favourite = leads.max_by(|(_, one), (_, other)| one.total_cmp(other));
         let growing = paydays > 4.0 && position.targets().any(|(_, turf)| turf.owner.is_none());
-        Self { position, paydays, favourite, capital: if growing { 1.5 } else { 1.0 } }
+        let (capital, footholds) = (if growing { 1.5 } else { 1.0 }, position.influenced().count() as f64);
+        Self { position, paydays, favourite, capital, footholds, garrison: garrison(position) }
     }
 
     /// Whether this seat will win unless it is stopped, with time left to stop it.
     pub fn is_threat(&self, seat: &Seat) -> bool {
         (2.0..=5.0).contains(&self.paydays) && self.favourite.is_some_and(|(best, lead)| best == seat && lead > 0.0)
-    }
-
-    /// The Thugs to keep idle, so that no rival can walk into its home.
-    pub fn garrison(&self) -> i64 {
-        let Position { gang, settings, .. } = *self.position;
-        let foes = self.position.rivals().filter(|(seat, _)| !self.position.is_partner(seat));
-        let army = foes.map(|(_, rival)| rival.funds.min(rival.thugs)).max().unwrap_or(0);
-        (army * 2 / 3 - settings.war.home_defence).clamp(0, gang.thugs / 2)
     }
 
     pub fn ideas(&self) -> Vec<Idea> {
@@ -70,7 +73,9 @@ impl<'a> Appraiser<'a> {
                 Some((owner, gang)) => ideas.extend(self.for_rivals(district, owner, gang).into_iter().flatten()),
             }
         }
-        for (seat, gang) in self.position.rivals().filter(|(seat, _)| !self.position.is_partner(seat)) {
+        for (seat, gang) in
+            self.position.rivals().filter(|(seat, _)| self.is_favourite(seat) && !self.position.is_partner(seat))
+        {
             ideas.extend(self.idea(Order::TipOff(seat.clone()), 0.0));
             let killing = |specialist| {
                 let loss = self.specialist_worth(specialist) * self.spite(seat);
@@ -89,11 +94,11 @@ impl<'a> Appraiser<'a> {
         earned(Order::Launder).max(earned(Order::HireThugs))
     }
 
-    /// Once the police are on the alert, a bribe also buys room to go on taking districts.
+    /// Once the penalties have begun, a bribe also buys room to go on taking districts.
     fn bribe(&self) -> Option<Idea> {
-        let hemmed_in = self.position.gang.notoriety >= self.position.settings.notoriety.alert_from;
+        let hemmed_in = self.position.gang.notoriety >= self.position.settings.notoriety.rumours_from;
         let likely = self.position.chance(&self.position.terms(&Order::Bribe)).0 >= 0.5;
-        self.idea(Order::Bribe, if hemmed_in && likely { 2.0 * ACTION_WORTH * self.paydays } else { 0.0 })
+        self.idea(Order::Bribe, if hemmed_in && likely { 3.0 * ACTION_WORTH * self.paydays } else { 0.0 })
     }
 
     /// What Funds and Thugs are worth to it. Most things take both, so it counts a glut of either for less.
@@ -128,10 +133,12 @@ impl<'a> Appraiser<'a> {
 
     /// What it gains from each point that a rival loses.
     fn spite(&self, seat: &Seat) -> f64 {
-        match self.favourite {
-            Some((best, _)) if best == seat => 1.0,
-            _ => 0.1,
-        }
+        if self.is_favourite(seat) { 1.0 } else { 0.1 }
+    }
+
+    /// Only against this seat is harm alone worth an action.
+    fn is_favourite(&self, seat: &Seat) -> bool {
+        self.favourite.is_some_and(|(best, _)| best == seat)
     }
 
     fn district_worth(&self, district: &District) -> f64 {
@@ -145,20 +152,22 @@ impl<'a> Appraiser<'a> {
             let (claim, price) = (&position.settings.claim, sum(district.yields));
             let saving = price * (claim.cost - claim.cost_with_influence) as f64 * self.capital;
             let profit = worth - price * (1 + claim.cost_with_influence) as f64;
-            let waiting = position.influenced();
-            self.idea(Order::Influence(district.clone()), saving.min(profit) / (1.0 + waiting.count() as f64 + rivals))
+
+            self.idea(Order::Influence(district.clone()), saving.min(profit) / (1.0 + self.footholds + rivals))
         };
         [
             self.idea(Order::Claim(district.clone()), worth / (1.0 + 0.3 * rivals)),
             (!turf.influence.contains(position.seat)).then(influence).flatten(),
-            self.idea(Order::Raid(district.clone()), 0.0),
+            district.special().and_then(|_| self.idea(Order::Raid(district.clone()), 0.0)),
         ]
     }
 
     fn for_rivals(&self, district: &Arc<District>, owner: &Seat, gang: &Gang) -> [Option<Idea>; 3] {
+        let harm =
+            |order: fn(_) -> Order, prize| self.is_favourite(owner).then(|| self.idea(order(district.clone()), prize));
         [
-            self.idea(Order::Raid(district.clone()), 0.0),
-            self.idea(Order::Bomb(district.clone()), sum(district.yields) * self.spite(owner)),
+            harm(Order::Raid, 0.0).flatten(),
+            harm(Order::Bomb, sum(district.yields)).flatten(),
             self.war(district, owner, gang),
         ]
     }
@@ -168,7 +177,7 @@ impl<'a> Appraiser<'a> {
         let Position { gang, settings, .. } = *self.position;
         let idle = (defender.thugs as f64 * IDLE_SHARE) as i64;
         let lead = self.position.war_lead(district, defender) - idle;
-        let means = (gang.thugs - self.garrison()).min(gang.funds / settings.war.funds_per_thug.max(1));
+        let means = (gang.thugs - self.garrison).min(gang.funds / settings.war.funds_per_thug.max(1));
         let thugs = (i64::from(settings.die) / 2 - lead).max(1).min(means);
         let chance = settings.war_chance(lead + thugs).0;
         if thugs < 1 || chance < 0.4 {
@@ -184,12 +193,11 @@ impl<'a> Appraiser<'a> {
     fn specialist_worth(&self, specialist: Specialist) -> f64 {
         let each_turn = match specialist {
             Specialist::Captain => 4.0,
-            Specialist::Banker => 3.5,
-            Specialist::Hacker | Specialist::Recruiter => 2.0,
+            Specialist::Banker | Specialist::Hacker => 3.5,
+            Specialist::Recruiter => 2.0,
             Specialist::Accountant | Specialist::RightHandMan => 1.8,
             Specialist::CommunityMember if self.capital > 1.0 => 1.8,
-            Specialist::PoliceChief | Specialist::Hitman => 1.5,
-            Specialist::Policeman => 1.0,
+            Specialist::PoliceChief | Specialist::Policeman | Specialist::Hitman => 2.0,
             Specialist::CommunityMember | Specialist::Lawyer | Specialist::Judge => 0.3,
         };
         self.position.settings.score.specialist as f64 + each_turn * (self.paydays - 1.0)

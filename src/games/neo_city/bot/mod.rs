@@ -53,8 +53,10 @@ pub fn orders(position: &Position, rng: &mut BotRng) -> Vec<String> {
     ideas.iter_mut().for_each(|idea| idea.value *= rng.random_range(0.6..1.4));
     ideas.sort_by(|one, other| other.value.total_cmp(&one.value));
     let mut bot = Bot::new(position);
-    for idea in &ideas {
-        bot.pursue(idea, appraiser.garrison());
+    // Now and then it prefers any gamble that pays at all to another month of plain earning.
+    let bar = if rng.random_ratio(1, 6) { 0 } else { bot.wage.funds.max(bot.wage.thugs) };
+    for idea in ideas.iter().take_while(|idea| idea.value > bar as f64) {
+        bot.pursue(idea, appraiser.garrison);
     }
     while bot.earn(bot.plan.purse.funds <= bot.plan.purse.thugs) {}
     let diplomacy = diplomacy(&bot.plan, &appraiser, rng);
@@ -82,7 +84,7 @@ impl<'a> Bot<'a> {
         self.can_act() && self.plan.add(if launder { &Order::Launder } else { &Order::HireThugs }).is_ok()
     }
 
-    /// Files an idea if it beats plain earning, first earning what it lacks. `garrison` Thugs stay at home.
+    /// Files an idea if it safely can, first earning what it lacks. `garrison` Thugs stay at home.
     fn pursue(&mut self, idea: &Idea, garrison: i64) {
         let reserve = if idea.cost.thugs > 0 { garrison } else { 0 };
         let short = self.plan.purse.shortfall(idea.cost + Purse::thugs(reserve));
@@ -90,9 +92,9 @@ impl<'a> Bot<'a> {
         let (launders, hires) = (shifts(short.funds, self.wage.funds), shifts(short.thugs, self.wage.thugs));
         let limit = self.plan.position.settings.notoriety.out_from - SAFETY_MARGIN;
         let reckless = idea.notoriety > 0 && self.plan.worst_notoriety + idea.notoriety > limit;
-        let worthwhile = idea.value > self.wage.funds.max(self.wage.thugs) as f64;
+
         let feasible = self.can_act() && launders + hires < self.plan.actions.min(MOST_ORDERS as i64);
-        if !feasible || !worthwhile || reckless || self.clashes(&idea.order) || self.plan.allows(&idea.order).is_err() {
+        if !feasible || reckless || self.clashes(&idea.order) || self.plan.allows(&idea.order).is_err() {
             return;
         }
         let earnings = (0..launders).map(|_| &Order::Launder).chain((0..hires).map(|_| &Order::HireThugs));
