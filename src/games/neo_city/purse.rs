@@ -28,10 +28,6 @@ impl Purse {
         Self { funds: (cost.funds - self.funds).max(0), thugs: (cost.thugs - self.thugs).max(0) }
     }
 
-    pub fn covers(self, cost: Self) -> bool {
-        self.shortfall(cost) == Self::EMPTY
-    }
-
     /// For a table: "4F 3T", "2T" or "free".
     pub fn brief(self) -> String {
         match (self.funds, self.thugs) {
