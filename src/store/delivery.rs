@@ -187,3 +187,53 @@ impl Store {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::letter::MessageId;
+    use crate::store::Queued;
+
+    const NOW: Time = Time::UNIX_EPOCH;
+
+    fn queue(store: &Store, to: &str, kind: Kind) {
+        let envelope = Envelope {
+            to: to.parse().unwrap(),
+            kind,
+            game: None,
+            step: None,
+            subject: String::new(),
+            date: NOW,
+            id: MessageId::plain("example.org"),
+            key: None,
+            in_reply_to: None,
+            unsubscribe: None,
+        };
+        store.queue(&Queued { envelope, markdown: String::new(), pictures: Vec::new(), reports: None }, None).unwrap();
+    }
+
+    /// Gives the next mail this outcome, and says which it was.
+    fn next(store: &Store, outcome: Outcome, now: Time) -> Option<String> {
+        let mail = store.next_outgoing(&Wanted { route: Route::Mail, lanes: Lanes::All, busy: &[] }, now).unwrap()?;
+        store.record_outcomes(Route::Mail, &[(mail.id, outcome)], now).unwrap();
+        Some(format!("{} {}", mail.envelope.kind.as_str(), mail.envelope.to))
+    }
+
+    #[test]
+    fn replies_go_first_and_a_sheet_waits_for_its_own_digest_only() {
+        let state = tempfile::tempdir().unwrap();
+        let store = Store::open(state.path()).unwrap();
+        for to in ["forum:ann", "red@x", "blue@x"] {
+            queue(&store, to, Kind::Digest);
+            queue(&store, to, Kind::Sheet);
+        }
+        queue(&store, "blue@x", Kind::Receipt);
+        let later = NOW + TimeDelta::minutes(1);
+        let send_all = |now| std::iter::from_fn(|| next(&store, Outcome::Sent, now)).collect::<Vec<_>>();
+
+        assert_eq!(next(&store, Outcome::Sent, NOW).unwrap(), "receipt blue@x");
+        assert_eq!(next(&store, Outcome::Deferred { until: later, why: "busy".into() }, NOW).unwrap(), "digest red@x");
+        assert_eq!(send_all(NOW), ["digest blue@x", "sheet blue@x"]);
+        assert_eq!(send_all(later), ["digest red@x", "sheet red@x"]);
+    }
+}

@@ -4,7 +4,7 @@ use std::os::unix::net::UnixDatagram;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::support::{Draft, Installation, watch_for};
+use crate::support::{Draft, Installation};
 
 fn started() -> Installation {
     let post = Installation::new();
@@ -24,7 +24,7 @@ fn a_daemon_sees_commands_and_its_maildir_and_keeps_the_deadline() {
     let reply = post.next("red", "welcome").reply("status");
     post.write("state/inbox/tmp/1", reply.bytes());
     std::fs::rename(post.path("state/inbox/tmp/1"), post.path("state/inbox/new/1")).unwrap();
-    watch_for(|| post.mail("red").into_iter().find(|mail| mail.answers(&reply))).unwrap();
+    post.answer_to(&reply);
     post.ok("game deadline friday +1s");
     post.next("red", "sheet");
     let kinds: Vec<_> = post.mail("red").iter().map(|mail| mail.kind()).collect();
@@ -87,9 +87,8 @@ fn mail_past_a_limit_is_quarantined_and_the_queue_moves_on() {
     let welcome = post.next("red", "welcome");
     post.feed("deliver", [welcome.reply("status").bytes(), vec![b'x'; 31 << 20]].concat());
     post.ask(welcome.reply("status"));
-    for told in ["gm", "red"] {
-        assert!(post.mail(told).iter().any(|mail| mail.text.contains("30 MiB")), "{told}");
-    }
+    post.next_saying("gm", "30 MiB");
+    post.next_saying("red", "30 MiB");
     assert_eq!(post.json("inbox --json")[0]["status"], "quarantined");
     assert!(post.ok("inbox retry").contains("nothing to try"));
 }
@@ -114,9 +113,26 @@ fn a_deadline_that_passed_while_the_daemon_was_down_is_extended() {
     post.write("state/inbox/new/1", reply.bytes());
     sleep(Duration::from_secs(4));
     post.start_daemon();
-    post.next("blue", "notice").says("deadline");
-    watch_for(|| post.mail("red").into_iter().find(|mail| mail.answers(&reply))).unwrap();
+    post.next_saying("blue", "out of action");
+    post.answer_to(&reply);
     assert_eq!(step(&post), 1);
+}
+
+#[test]
+fn runs_from_cron_that_are_further_apart_than_an_outage_still_run_turns() {
+    let post = started();
+    post.configure("[limits]\noutage = '30m'");
+    // As if cron had last run it an hour ago, and an hour before that, and the deadline were 45 minutes old.
+    post.ok("run --once");
+    let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    let deadline = (chrono::Utc::now() - chrono::TimeDelta::minutes(45)).format("%FT%TZ");
+    let rewind = format!(
+        "UPDATE installation SET rhythm = 3600; UPDATE health SET worked = worked - 3600;
+         UPDATE games SET wake = unixepoch('{deadline}'), record = json_set(record, '$.turn.deadline', '{deadline}')"
+    );
+    database.execute_batch(&rewind).unwrap();
+    post.ok("run --once");
+    assert_eq!(step(&post), 2);
 }
 
 #[test]

@@ -14,10 +14,6 @@ fn running() -> (Installation, Mail) {
     (post, welcome)
 }
 
-fn await_answer(post: &Installation, draft: &Draft) {
-    watch_for(|| post.mail(&draft.from).into_iter().find(|mail| mail.answers(draft))).expect("no answer came");
-}
-
 fn await_status(post: &Installation, words: &str) {
     let says = || post.run("status").stderr.contains(words).then_some(());
     watch_for(says).unwrap_or_else(|| panic!("{:?}", post.run("status")));
@@ -50,7 +46,7 @@ fn a_game_runs_from_welcome_to_winner() {
         turns += 1;
     }
     assert!(turns > 1);
-    digest.unwrap().says(" win");
+    digest.unwrap().says("Victory for");
     assert_eq!(post.mail("blue").iter().filter(|mail| mail.kind() == "digest").count(), turns);
     post.ok("game verify friday");
     post.stop_daemon();
@@ -99,7 +95,7 @@ fn a_burst_is_answered_and_a_new_uidvalidity_repeats_nothing() {
     let (post, welcome) = running();
     let replies = [(); 8].map(|()| welcome.reply(&welcome.example()));
     replies.iter().for_each(|reply| post.send(reply));
-    replies.iter().for_each(|reply| await_answer(&post, reply));
+    replies.iter().for_each(|reply| drop(post.answer_to(reply)));
     post.lab().stop("imap");
     for file in post.lab().maildir("turns").read_dir().unwrap().flatten() {
         if file.file_name().to_string_lossy().starts_with("dovecot")
@@ -124,8 +120,8 @@ fn orders_in_the_junk_folder_count_and_oversize_mail_is_never_fetched() {
     post.lab().plant("", &[welcome.reply("status").bytes(), padding].concat());
     let reply = welcome.reply(&welcome.example());
     post.lab().plant(".Junk", &reply.bytes());
-    await_answer(&post, &reply);
-    post.next("gm", "notice").says("30 MiB");
+    post.answer_to(&reply);
+    post.next_saying("gm", "30 MiB");
     post.stop_daemon();
     assert!(post.path("state/turnpost.db").metadata().unwrap().len() < 2 << 20);
 }
@@ -137,8 +133,9 @@ fn bad_recipients_hold_up_nobody_and_the_gm_hears_of_the_lost_ones() {
     post.start_game("friday", "neo-city", &["unknown", "tempfail", "bounce", "red"]);
     post.start_daemon();
     post.next("red", "welcome");
-    let told = [post.next("gm", "notice"), post.next("gm", "notice")].map(|mail| mail.text).concat();
-    assert!(told.contains("unknown@example.org") && told.contains("bounce@example.org"), "{told}");
+    post.next_saying("gm", "unknown@example.org");
+    post.next_saying("gm", "bounce@example.org");
+    watch_for(|| post.ok("outbox").contains("451").then_some(())).unwrap();
     let unsent = post.ok("outbox");
     assert!(unsent.lines().any(|line| line.contains("failed") && line.contains("User unknown")), "{unsent}");
     assert!(unsent.lines().any(|line| line.contains("queued") && line.contains("tempfail")), "{unsent}");
@@ -165,16 +162,18 @@ fn a_deadline_waits_for_the_mailbox_and_the_orders_in_it() {
 #[ignore = "needs Dovecot and Exim"]
 fn when_no_mail_can_go_the_deadline_moves_and_the_gm_is_told_twice() {
     let post = Installation::on_lab();
-    post.configure(&(post.lab().tables() + "[limits]\noutage = '5s'"));
+    post.configure(&(post.lab().tables() + "[limits]\noutage = '3s'"));
     post.lab().stop("smtp");
-    post.start_usual_game();
     post.start_daemon();
-    watch_for(|| post.ok("outbox").contains("notice to gm").then_some(())).unwrap();
-    post.ok("game deadline friday +1s");
-    watch_for(|| post.ok("outbox").contains("notice to red").then_some(())).unwrap();
+    post.start_usual_game();
+    post.ok("game deadline friday +8s");
+    let deadline = || post.json("game show friday --json")["deadline"].clone();
+    let first = deadline();
+    watch_for(|| (deadline() != first).then_some(())).unwrap();
+    assert_eq!(post.json("game show friday --json")["step"], 1);
     post.lab().restart("smtp");
     post.next("red", "welcome");
-    watch_for(|| post.mail("gm").into_iter().find(|mail| mail.subject.contains("cleared"))).unwrap();
+    post.next_saying("red", "out of action");
+    post.next_saying("gm", "has cleared: mail is going out");
     assert_eq!(post.mail("gm").iter().filter(|mail| mail.subject.contains("has trouble")).count(), 1);
-    assert_eq!(post.json("game show friday --json")["step"], 1);
 }

@@ -1,6 +1,6 @@
 //! What providers do that the lab cannot, against mocks.
 
-use crate::support::mock::{Mock, TOKEN};
+use crate::support::mock::{Mock, SILENCE, TOKEN};
 use crate::support::{Draft, Installation, watch_for};
 
 fn on(mock: &Mock) -> Installation {
@@ -47,7 +47,7 @@ fn a_server_without_idle_is_polled() {
     let reply = post.next("red", "welcome").reply("status");
     watch_for(|| (!post.run("status").stdout.contains("read never")).then_some(())).unwrap();
     imap.state().messages.push(text(&reply));
-    watch_for(|| post.mail("red").into_iter().find(|mail| mail.answers(&reply))).unwrap();
+    post.answer_to(&reply);
 }
 
 #[test]
@@ -64,6 +64,16 @@ fn a_fetch_that_is_refused_or_cut_off_skips_no_mail() {
     post.ok("run --once");
     post.ok("run --once");
     assert_eq!(post.json("inbox --all --json").as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_server_that_falls_silent_is_not_waited_for() {
+    std::thread::scope(|scope| {
+        for (mock, command, line) in [(Mock::imap(), "SELECT", "run --once"), (Mock::smtp(), "MAIL", "doctor")] {
+            mock.state().fault = Some((command, SILENCE));
+            scope.spawn(move || assert!(on(&mock).fails(line).contains("no answer in 20 seconds")));
+        }
+    });
 }
 
 #[test]
@@ -106,7 +116,8 @@ fn a_mail_whose_acknowledgement_is_lost_goes_again_as_the_same_mail() {
     post.ok("outbox retry");
     post.ok("run --once");
     let state = smtp.state();
-    let to_red = state.messages.iter().filter(|message| message.contains("To: <red@example.org>"));
+    let to_red =
+        state.messages.iter().filter(|message| message.contains("To: <red@") && message.contains("Kind: welcome"));
     let ids: Vec<_> = to_red.flat_map(|mail| mail.lines().find(|line| line.starts_with("Message-ID"))).collect();
     assert!(ids.len() > 1 && ids.iter().all(|id| *id == ids[0]), "{ids:?}");
 }
@@ -117,6 +128,6 @@ fn an_address_that_the_server_cannot_carry_is_given_up() {
     let post = on(&smtp);
     post.start_game("friday", "neo-city", &["red", "blue", "grün"]);
     post.ok("run --once");
-    assert_eq!(statuses(&post), ["failed"]);
-    assert!(post.ok("outbox").contains("only ASCII addresses"));
+    let unsent = post.ok("outbox");
+    assert!(unsent.lines().all(|line| line.contains("failed") && line.contains("only ASCII addresses")), "{unsent}");
 }

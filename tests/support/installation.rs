@@ -162,7 +162,18 @@ impl Installation {
     #[track_caller]
     pub fn ask(&self, draft: Draft) -> Mail {
         self.send(&draft);
-        self.first_unread(&draft.from, "answer", |mail| mail.answers(&draft))
+        self.answer_to(&draft)
+    }
+
+    #[track_caller]
+    pub fn answer_to(&self, draft: &Draft) -> Mail {
+        self.first_unread(&draft.from, "answer", |mail| mail.answers(draft))
+    }
+
+    /// Like `next`, for a mail of any kind that has these words.
+    #[track_caller]
+    pub fn next_saying(&self, name: &str, words: &str) -> Mail {
+        self.first_unread(name, &format!("mail saying {words:?}"), |mail| mail.has(words))
     }
 
     /// Someone's oldest mail of this `X-Turnpost-Kind` that has not been handed out before. It waits for the daemon

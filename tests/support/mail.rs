@@ -60,11 +60,15 @@ impl Mail {
         self.header("In-Reply-To").contains(&draft.id)
     }
 
-    /// Asserts that the subject or the text has these words, however its lines are broken.
+    /// Whether the subject or the text has these words, however its lines are broken.
+    pub fn has(&self, words: &str) -> bool {
+        let flat: Vec<_> = self.subject.split_whitespace().chain(self.text.split_whitespace()).collect();
+        flat.join(" ").contains(words)
+    }
+
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        let flat: Vec<_> = self.subject.split_whitespace().chain(self.text.split_whitespace()).collect();
-        assert!(flat.join(" ").contains(words), "no {words:?} in:\n{}\n\n{}", self.subject, self.text);
+        assert!(self.has(words), "no {words:?} in:\n{}\n\n{}", self.subject, self.text);
         self
     }
 

@@ -9,6 +9,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 /// The only login that they accept.
 pub const TOKEN: &str = "fresh-token";
 
+/// As a fault's answer: none at all.
+pub const SILENCE: &str = "(silence)";
+
 #[derive(Default)]
 pub struct State {
     /// IMAP's inbox, or what SMTP has been handed.
@@ -72,6 +75,9 @@ impl Talk {
 
     fn say(&mut self, line: &str) -> Option<()> {
         (!line.is_empty()).then_some(())?;
+        if line.ends_with(SILENCE) {
+            return Some(());
+        }
         self.client.get_mut().write_all(format!("{line}\r\n").as_bytes()).ok()
     }
 

@@ -66,7 +66,7 @@ impl Sitting<'_> {
 
     fn reach_close(&mut self, watch: &Watch) -> Result<()> {
         let early = self.game.turn.early.is_some_and(|early| early <= self.now());
-        if !early && let Some(lost) = self.time_lost(watch) {
+        if !early && let Some(lost) = self.time_lost(watch, self.office().store.rhythm()?) {
             return self.make_up_for(lost);
         }
         if !early && (self.wait_for_paste()? || self.grant_grace()?) {
@@ -75,13 +75,14 @@ impl Sitting<'_> {
         self.close_or_pause(None)
     }
 
-    /// How long an outage that ran into the deadline lasted. To be long overdue is one, whatever the cause.
-    fn time_lost(&self, watch: &Watch) -> Option<TimeDelta> {
+    /// How long an outage that ran into the deadline lasted. To be long overdue is one, whatever the cause,
+    /// once the usual time between runs from cron is allowed for.
+    fn time_lost(&self, watch: &Watch, rhythm: TimeDelta) -> Option<TimeDelta> {
         let (turn, limit) = (&self.game.turn, Span::from(self.office().config.limits.outage).0);
         let deadline = turn.deadline?;
         let reaching = watch.outage.filter(|(_, ended)| *ended >= deadline - NO_TIME);
         let outage = reaching.map(|(began, ended)| ended - began.max(turn.announced));
-        outage.into_iter().chain([self.now() - deadline]).max().filter(|lost| *lost > limit)
+        outage.into_iter().chain([self.now() - deadline - rhythm]).max().filter(|lost| *lost > limit)
     }
 
     fn make_up_for(&mut self, lost: TimeDelta) -> Result<()> {
