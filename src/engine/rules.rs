@@ -96,6 +96,11 @@ pub trait Rules: Send + Sync + 'static {
         true
     }
 
+    /// Whether one faulty line keeps a whole message off the file, as it must where each order counts on those before it.
+    fn is_all_or_nothing(&self) -> bool {
+        false
+    }
+
     /// Whether an awaited seat's accepted orders answer the open step.
     fn answers(&self, _state: &Self::State, _seat: &Seat, orders: &[Self::Order]) -> bool {
         !orders.is_empty()

@@ -22,6 +22,7 @@ pub trait Ruleset: Send + Sync {
     fn is_ordered(&self, path: &str) -> bool;
     /// Whether a whole message is one order, in the sender's own words.
     fn is_verbatim(&self) -> bool;
+    fn is_all_or_nothing(&self) -> bool;
     /// Reads orders by grammar and map alone.
     fn read(&self, lines: &[String]) -> Reading;
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
@@ -130,6 +131,10 @@ impl<R: Rules> Ruleset for Hosted<R> {
 
     fn is_ordered(&self, path: &str) -> bool {
         self.rules.is_ordered(path)
+    }
+
+    fn is_all_or_nothing(&self) -> bool {
+        self.rules.is_all_or_nothing()
     }
 
     fn is_verbatim(&self) -> bool {

@@ -37,6 +37,8 @@ pub struct Weighed {
     pub ignored: Vec<String>,
     /// The good orders of a message that a later one overtook.
     pub overtaken: Option<Vec<String>>,
+    /// The good orders that a faulty line kept off the file, where the rules take all of a message or nothing.
+    pub withheld: Vec<String>,
 }
 
 impl Draft {
@@ -67,7 +69,9 @@ impl Sitting<'_> {
                 Ok((line, _)) => good.push(line),
             }
         }
-        let changes = clears || !good.is_empty();
+        let spoilt = !faults.is_empty() && !draft.check && table.rules().is_all_or_nothing();
+        let withheld = if spoilt { std::mem::take(&mut good) } else { Vec::new() };
+        let changes = clears && !spoilt || !good.is_empty();
         let mut weighed = Weighed {
             slip: earlier.clone(),
             accepted: good.len(),
@@ -75,6 +79,7 @@ impl Sitting<'_> {
             dropped: Vec::new(),
             ignored: reading.ignored,
             overtaken: None,
+            withheld,
         };
         if changes && !draft.check && earlier.written.is_some_and(|later| later > written) {
             return Ok(Weighed { accepted: 0, overtaken: Some(good), ..weighed });

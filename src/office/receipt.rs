@@ -53,7 +53,8 @@ impl Sitting<'_> {
         let mut notes = Vec::new();
         let mut say = |text: &str| notes.push(Block::Text(text.into()));
         let by_line = !self.rules.is_verbatim();
-        if by_line && !weighed.faults.is_empty() && !weighed.slip.orders.is_empty() && !draft.check {
+        let partly_filed = !weighed.slip.orders.is_empty() && !draft.check && weighed.withheld.is_empty();
+        if by_line && !weighed.faults.is_empty() && partly_filed {
             say("To mend this, reply with all your orders again. Or write 'add', and below it only the mended lines.");
         }
         match (draft.ready, weighed.slip.ready) {
@@ -67,7 +68,10 @@ impl Sitting<'_> {
         let awaited = self.awaited()?.contains(seat);
         let wanting =
             weighed.slip.orders.is_empty() && !weighed.slip.passed || weighed.slip.answer() == Answer::Partial;
-        if awaited && wanting && !weighed.slip.ready {
+        if !weighed.withheld.is_empty() {
+            say("The rest was good. Send it again, with what you have mended in its place:");
+            notes.push(Block::Copy(weighed.withheld.clone()));
+        } else if awaited && wanting && !weighed.slip.ready {
             let briefing = self.table()?.outlook(&Viewer::of(seat)).briefing;
             say(&briefing.wanted);
             if by_line && !briefing.examples.is_empty() {
@@ -119,6 +123,9 @@ fn lead(weighed: &Weighed, draft: &Draft, title: &str) -> String {
     match (weighed.accepted, weighed.faults.len()) {
         _ if weighed.overtaken.is_some() => {
             "A message that you wrote later got here first, so this one changes nothing.".into()
+        }
+        _ if !weighed.withheld.is_empty() => {
+            format!("Nothing in your message was filed or run, because it has a faulty line.{standing}")
         }
         (0, 0) if draft.pass => format!("You pass: you will do nothing in {title}."),
         (0, 0) if draft.cancel => format!("Your orders for {title} are cancelled."),
