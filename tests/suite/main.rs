@@ -10,6 +10,7 @@ mod daemon;
 mod demo;
 mod desk;
 mod lab;
+mod moonshine_kingdom;
 mod paste;
 mod receipts;
 mod servers;

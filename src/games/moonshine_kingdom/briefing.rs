@@ -143,13 +143,11 @@ impl Chair<'_> {
             let all: Vec<String> = house.into_iter().chain(pieces).collect();
             format!("{district} ({}, Still {}): {}.", district.venue(), district.still(), all.join("; "))
         };
-        let mut lines = vec![format!(
-            "You lead the {}, with {}. Your Ledger holds {} and your Reserves {}.",
-            me.mob,
-            dollars(me.cash),
-            markers(me.ledger),
-            me.reserves
-        )];
+        let funds = match kingdom.phase {
+            Phase::Shadows => format!("Your Reserves hold {}, for a stake and today's Ledger", markers(me.reserves)),
+            _ => format!("Your Ledger holds {} and your Reserves {}", markers(me.ledger), me.reserves),
+        };
+        let mut lines = vec![format!("You lead the {}, with {}. {funds}.", me.mob, dollars(me.cash))];
         lines.extend(me.turf().map(holding));
         lines.extend(me.jobs.iter().map(|job| format!("Your Job {job} ({} Respect): {}", job.respect(), job.task())));
         lines.push(match kingdom.lacks(settings, seat).as_slice() {

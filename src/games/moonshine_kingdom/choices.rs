@@ -70,7 +70,9 @@ impl Chair<'_> {
         if kingdom.has_offers() {
             let affordable: Vec<_> = kingdom.jobs.market.iter().filter(|job| job.stake() <= me.reserves).collect();
             if !affordable.is_empty() {
-                offer(ranked("take", affordable), "You get one Job. Keep those that you want, best first.");
+                let note =
+                    "You get one Job, and its stake may leave your Ledger short. Keep those that you want, best first.";
+                offer(ranked("take", affordable), note);
             }
             me.jobs.iter().for_each(|job| offer(format!("drop {job}"), "Instead of taking one: frees its stake."));
         }

@@ -12,10 +12,21 @@ pub fn all(settings: &Settings) -> Vec<Form> {
     [morning(), plays(settings), signatures(settings), fighting(), free(), claims()].concat()
 }
 
+/// The same options as people say them: "with 3 Runners and the Boss".
+fn spoken(options: &str) -> String {
+    let crew = "[<runners:amount> runners|runner] [the] [boss]";
+    let load = "[<moonshine:amount> moonshine] [<rum:amount> rum]";
+    format!("[with] [and] {}", options.replace(CREW, crew).replace(LOAD, load))
+}
+
 fn trip(verb: &str, options: &str, help: impl Into<String>) -> Form {
-    Form::new(verb, &format!("{verb} <from:district> <to:district> {options}"), help)
-        .also(&format!("{verb} <from:district> to <to:district> {options}"))
-        .also(&format!("{verb} from <from:district> to <to:district> {options}"))
+    let routes =
+        ["<from:district> <to:district>", "<from:district> to <to:district>", "from <from:district> to <to:district>"];
+    let mut patterns = [options.to_owned(), spoken(options)]
+        .into_iter()
+        .flat_map(|options| routes.map(|route| format!("{verb} {route} {options}")));
+    let canonical = Form::new(verb, &patterns.next().unwrap_or_default(), help);
+    patterns.fold(canonical, |form, pattern| form.also(&pattern))
 }
 
 fn morning() -> Vec<Form> {
@@ -49,7 +60,8 @@ fn plays(settings: &Settings) -> Vec<Form> {
                 "2 markers. Sell at your Speakeasy: Moonshine {moonshine}, Rum {rum}. High Society buys only Rum, and \
                  gives back a marker a barrel. Heat from {greed_at} barrels."
             ),
-        ),
+        )
+        .also(&format!("unload <district> {}", spoken(LOAD))),
         Form::new("trade", "trade <district> <n:amount>", "1 marker. At your Dock, swap N Moonshine for Rum."),
         Form::new("loan", "beg loan", format!("1 marker. Borrow {loan}, and take a Mark.")),
         Form::new("repay", "beg repay", format!("1 marker. Pay {repayment} to clear a Mark.")),

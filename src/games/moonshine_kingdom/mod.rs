@@ -145,6 +145,10 @@ impl Rules for MoonshineKingdom {
         later.iter().any(|order| order.displaces(earlier))
     }
 
+    fn is_all_or_nothing(&self) -> bool {
+        true
+    }
+
     fn answers(&self, kingdom: &Kingdom, seat: &Seat, orders: &[Order]) -> bool {
         review::answers(kingdom, seat, orders)
     }

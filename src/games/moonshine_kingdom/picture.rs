@@ -2,8 +2,8 @@
 
 use super::city::{District, PerDistrict, Venue};
 use super::state::{Kingdom, Player};
-use crate::engine::Seat;
 use crate::engine::board::{Board, Caption, Faction, Ground, Key, Link, Place, Point, Shape, Tie};
+use crate::engine::{Seat, words};
 
 #[rustfmt::skip]
 const SITES: [(District, Point); 25] = {
@@ -51,8 +51,8 @@ pub fn board(kingdom: &Kingdom) -> Board {
             ties: vec![(Tie::Border, "land neighbours".into())],
             token: kingdom.fight.is_some().then(|| "Invader".into()),
             notes: vec![
-                "Every Dock is Connected to every other. The number after a type is the Still.".into(),
-                "R: Runners. Shine and Rum: barrels.".into(),
+                "All Docks are Connected. The number after a type is the Still.".into(),
+                "Queens has Astoria and Corona. Brooklyn has Williamsburg.".into(),
             ],
         },
         ..Board::default()
@@ -66,7 +66,7 @@ fn place(kingdom: &Kingdom, district: District, at: Point) -> Place {
     let joined = |parts: [Option<String>; 2]| parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let lines = [
         format!("{venue} {}", district.still()),
-        joined([crew.boss.then(|| "Boss".into()), some(crew.runners, "R")]),
+        joined([crew.boss.then(|| "Boss".into()), (crew.runners > 0).then(|| words::count(crew.runners, "Runner"))]),
         joined([some(stock.moonshine, "Shine"), some(stock.rum, "Rum")]),
     ];
     let fight = kingdom.fight.as_ref().filter(|fight| fight.district == district);

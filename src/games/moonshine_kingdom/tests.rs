@@ -220,3 +220,11 @@ fn every_listed_choice_is_accepted_without_a_warning_and_bots_never_fail() {
         }
     }
 }
+
+#[test]
+fn counts_may_be_written_as_a_sheet_writes_them() {
+    let written =
+        lines("move from Bowery to Red Hook with 2 rum, 3 Runners and the Boss; unload Tenderloin all moonshine");
+    let canonical = lines("move Bowery RedHook runners=3 boss rum=2; unload Tenderloin moonshine=all");
+    assert_eq!(Game::hustling().0.read(&written).orders(), canonical);
+}

@@ -72,7 +72,9 @@ impl Chair<'_> {
             Kind::Rise if self.me.boss.is_some() => return 0,
             Kind::Recruit if self.kingdom.spare_runners(self.settings, self.seat) < runners => return 0,
             Kind::Rat => return 0,
-            Kind::Seize | Kind::Kill | Kind::Takeover | Kind::Raze => 9,
+            Kind::Seize | Kind::Kill | Kind::Takeover | Kind::Raze => {
+                5 + 3 * self.sites(job).into_iter().map(|site| self.kingdom.garrison(site).size()).min().unwrap_or(0)
+            }
             Kind::Extort => 6,
             _ => 2 + barrels + rum + runners / 2,
         };

@@ -54,7 +54,7 @@ impl Chair<'_> {
     /// Takes the Job that pays best for its trouble, or gives up one that has gone sour.
     fn offer(self, rng: &mut BotRng) -> Option<String> {
         let Self { kingdom, me, .. } = self;
-        if let Some(sour) = me.jobs.iter().find(|job| self.promise(**job) == 0 || rng.random_ratio(1, 8)) {
+        if let Some(sour) = me.jobs.iter().find(|job| self.promise(**job) == 0 || rng.random_ratio(1, 15)) {
             return Some(format!("drop {sour}"));
         }
         let spare = me.reserves.saturating_sub(WORKING_MARKERS - u32::from(me.jobs.is_empty()));
