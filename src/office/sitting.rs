@@ -190,7 +190,11 @@ impl<'a> Sitting<'a> {
 
     /// Puts something on the record that changed no fact.
     pub fn record(&mut self, by: Option<&Address>, what: impl Into<String>) -> Result<()> {
-        self.journal(EntryKind::Intervention, &Intervention { by: by.cloned(), what: what.into(), change: None }, None)
+        self.journal(
+            EntryKind::Intervention,
+            &Intervention { by: by.cloned(), what: what.into(), secret: false, change: None },
+            None,
+        )
     }
 
     /// The steps that stand, from this one on, with those of this sitting. Each comes with the state that it left.

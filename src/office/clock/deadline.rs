@@ -81,6 +81,7 @@ impl Sitting<'_> {
         let early = answered && (ready || step.close == Close::WhenAnswered) && !self.game.seats().is_empty();
         let wait = if awaited.len() > 1 { self.game.policy.cooling_off.0 } else { TimeDelta::zero() };
         self.game.turn.early = early.then(|| self.now() + wait);
+        self.tray.batch.retake_waiting |= self.game.is_ticking();
         Ok(())
     }
 

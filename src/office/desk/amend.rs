@@ -25,7 +25,12 @@ impl Sitting<'_> {
         let changed = !draft.check && (weighed.accepted > 0 || draft.has_command());
         if changed {
             self.file(&seat, weighed.slip.clone())?;
-            self.record(gm, format!("Filed for {seat}: {}", weighed.slip.lines().join("; ")))?;
+            let what = format!("Filed for {seat}: {}", weighed.slip.lines().join("; "));
+            self.journal(
+                EntryKind::Intervention,
+                &Intervention { by: gm.cloned(), what, secret: true, change: None },
+                None,
+            )?;
         }
         let mut receipt = self.receipt(&seat, draft, &weighed)?;
         if !request.commands.is_empty() {
@@ -73,7 +78,8 @@ impl Sitting<'_> {
         gm: Option<&Address>,
     ) -> Result<Vec<Block>> {
         let state = self.lay(table);
-        let entry = Intervention { by: gm.cloned(), what: what.clone(), change: Some(change) };
+        let secret = matches!(change, Alteration::Set(_));
+        let entry = Intervention { by: gm.cloned(), what: what.clone(), secret, change: Some(change) };
         self.journal(EntryKind::Intervention, &entry, Some(state))?;
         let mut done = vec![Block::Text(what)];
         if self.table()?.winners().is_some() {

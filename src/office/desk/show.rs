@@ -24,6 +24,8 @@ pub struct Summary {
     pub deadline: Option<Time>,
     pub awaiting: Vec<Seat>,
     pub orders: BTreeMap<Seat, Vec<String>>,
+    /// How each awaited seat has answered. Left empty in a blind game.
+    pub answers: BTreeMap<Seat, Answer>,
     pub facts: Value,
     pub winners: Option<Vec<Seat>>,
 }
@@ -45,6 +47,7 @@ impl Office {
         let shown = shown.filter(|(seat, _)| !blind || sitting.is_gms_own(seat));
         let viewer = if blind { Viewer::Public } else { Viewer::Gm };
         let step = sitting.live_table().ok().map(|table| table.step());
+        let answer = |seat: &Seat| (seat.clone(), game.turn.slip(seat).answer());
         Ok(Summary {
             name: game.name.clone(),
             rules: game.rules.clone(),
@@ -52,6 +55,7 @@ impl Office {
             step: game.turn.number,
             title: step.as_ref().map(|step| step.title.clone()),
             deadline: game.turn.deadline,
+            answers: step.iter().flat_map(|step| &step.awaiting).filter(|_| !blind).map(answer).collect(),
             awaiting: step.map(|step| step.awaiting).unwrap_or_default(),
             orders: shown.map(|(seat, slip)| (seat.clone(), slip.lines())).collect(),
             facts: table.map_or_else(|| Value::Object(Default::default()), |table| table.facts(&viewer)),
@@ -180,10 +184,12 @@ impl Sitting<'_> {
                 Some(format!("{at}  {} ran{undone}", entry.chapter.title))
             }
             EntryKind::Intervention => {
-                let Intervention { by, what, .. } = serde_json::from_str(&row.entry)?;
+                let Intervention { by, what, secret, .. } = serde_json::from_str(&row.entry)?;
                 let by = by.map_or_else(String::new, |by| format!(" [{by}]"));
-                let secret = blind && (what.starts_with("Filed for") || what.starts_with("Set "));
-                Some(format!("{at}  {}{by}{undone}", if secret { "A change that may be secret." } else { &what }))
+                Some(format!(
+                    "{at}  {}{by}{undone}",
+                    if blind && secret { "A change that may be secret." } else { &what }
+                ))
             }
             EntryKind::Letter => {
                 let LetterEntry { from, seat, received, lines, fate, why, receipt } = serde_json::from_str(&row.entry)?;

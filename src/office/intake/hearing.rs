@@ -1,23 +1,20 @@
 //! The checks on a message whose game is known.
 
 use anyhow::Result;
-use chrono::TimeDelta;
 
 use super::proof::Proof;
-use super::{Mail, Source, Verdict, verdict};
+use super::{Mail, Verdict, verdict};
 use crate::engine::Seat;
-use crate::letter::{Address, Kind};
+use crate::letter::{Address, Authentication, Kind};
 use crate::office::letters::{Call, Command, Request, take_passwords};
 use crate::office::record::{Hold, LetterEntry, Reason};
 use crate::office::tray::Cap;
 use crate::office::{Paper, Sitting};
 use crate::render::Block;
-use crate::store::{EntryKind, Fate, KeyRecord, Time};
+use crate::store::{EntryKind, Fate, KeyRecord};
 
 /// In characters of new text: twenty times a long turn's orders and press.
 const LONGEST_TEXT: usize = 100_000;
-/// Mail written this soon after a step closed was meant for that step, unless steps are short.
-const JUST_MISSED: TimeDelta = TimeDelta::hours(2);
 
 type Check = fn(&mut Hearing) -> Result<Option<Verdict>>;
 
@@ -93,7 +90,7 @@ impl<'a> Hearing<'a> {
     /// Puts a player's or GM's message in the game's journal. Mail that may be forged goes in only within its cap.
     fn minute(&mut self, name: &'static str, Verdict(fate, why): Verdict) -> Result<(&'static str, Verdict)> {
         let noteworthy = self.answer.is_some() || self.proof.is_some() && self.sitting.has_orders(&self.request);
-        if let Some(seat) = self.seat.clone().filter(|_| (noteworthy || fate == Fate::Held) && fate != Fate::Waiting) {
+        if let Some(seat) = self.seat.clone().filter(|_| noteworthy && fate != Fate::Waiting) {
             let entry = LetterEntry {
                 from: self.from.clone(),
                 seat,
@@ -136,7 +133,7 @@ impl<'a> Hearing<'a> {
         self.has_directives || commands || self.files()
     }
 
-    fn files(&self) -> bool {
+    pub fn files(&self) -> bool {
         !self.request.draft.check && self.sitting.has_orders(&self.request)
     }
 
@@ -152,28 +149,6 @@ impl<'a> Hearing<'a> {
             self.answer = self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
         }
         verdict(Fate::Refused, why)
-    }
-
-    /// Orders that came after the open step closed wait until it has run, or until its deadline moves.
-    fn step_closed(&mut self) -> Result<Option<Verdict>> {
-        let game = &self.sitting.game;
-        let confirms = self.says(&Command::Confirm) && self.asked_hold().is_some_and(|hold| hold.urgent);
-        if self.sitting.live_table().is_err() || !(self.files() || confirms) || self.mail.source == Source::Paste {
-            return Ok(None);
-        }
-        let received = self.mail.arrival.received;
-        if game.is_ticking() && game.turn.closes().is_some_and(|closes| received > closes) && !self.has_directives {
-            return verdict(Fate::Waiting, "it came after the deadline, and waits for the step to run");
-        }
-        if game.turn.is_open() || self.seat.as_ref().is_some_and(Seat::is_gm) {
-            return Ok(None);
-        }
-        self.revoke_shared_keys();
-        let text = "Nothing has been filed. Your message is kept, and you will get its receipt when the game goes on.";
-        let blocks = vec![self.sitting.deadline_block(), Block::Text(text.into())];
-        let paper = self.sitting.notice(&format!("Not filed yet: {} is closed", self.sitting.title()), blocks)?;
-        self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
-        verdict(Fate::Waiting, "the step is with the GM")
     }
 
     fn prove(&mut self) -> Result<Option<Verdict>> {
@@ -196,27 +171,12 @@ impl<'a> Hearing<'a> {
         if self.proof.is_some() || !self.acts() || over {
             return Ok(None);
         }
-        let hold = self.hold_of(Reason::Unproven, self.from, self.lines.clone());
-        self.hold_and_ask(hold, Cap::Unproven(self.from))?;
-        verdict(Fate::Held, "nothing shows that its sender wrote it, so they were asked to confirm")
-    }
-
-    fn too_late(&mut self) -> Result<Option<Verdict>> {
-        let call = self.call();
-        let missed =
-            if self.files() && !self.has_directives { self.sitting.missed(&call, Some(call.written))? } else { None };
-        let Some(missed) = missed else { return Ok(None) };
-        if !self.request.commands.is_empty() || !call.remarks.is_empty() {
-            self.sitting.serve(&call, &Request { commands: self.request.commands.clone(), ..Request::default() })?;
+        if self.mail.letter.authentication == Authentication::Fail {
+            let remark = "It failed the mail server's check of who sent it. If that keeps happening, tell the GM.";
+            self.remarks.push(remark.into());
         }
-        self.remarks.clear();
-        let why = format!("it was written for {missed}, so its sender was asked to confirm");
-        let (hold, name) = (
-            self.hold_of(Reason::Late(missed), self.from, self.request.filing.clone()),
-            self.sitting.game.name.clone(),
-        );
-        self.hold_and_ask(hold, Cap::Acts(&name, &call.seat))?;
-        verdict(Fate::Held, why)
+        let hold = self.hold_of(Reason::Unproven, self.from, self.lines.clone());
+        self.hold_and_ask(hold, Cap::Unproven(self.from), "nothing shows that its sender wrote it")
     }
 
     pub fn hold_of(&self, reason: Reason, address: &Address, lines: Vec<String>) -> Hold {
@@ -225,15 +185,16 @@ impl<'a> Hearing<'a> {
         Hold { message: self.mail.id(), lines, written: self.mail.written(), urgent, ..blank }
     }
 
-    /// Past the cap it is still held, and the reminder before the deadline asks for it.
-    pub fn hold_and_ask(&mut self, hold: Hold, cap: Cap) -> Result<()> {
-        let hold = self.sitting.hold(hold);
-        if self.sitting.tray.spend(cap)? {
-            let paper = self.sitting.confirmation_paper(&hold, &self.remarks)?;
-            self.sitting.send_confirmation(&hold, Kind::Confirm, &paper, self.mail.letter.id.clone());
-            self.answer = Some(paper);
+    /// Past the cap nothing more is held, so that forged mail cannot crowd out what the player has been asked about.
+    pub fn hold_and_ask(&mut self, hold: Hold, cap: Cap, why: &str) -> Result<Option<Verdict>> {
+        if !self.sitting.tray.spend(cap)? {
+            return verdict(Fate::Refused, format!("{why}, and the cap on requests to confirm is spent"));
         }
-        Ok(())
+        let hold = self.sitting.hold(hold);
+        let paper = self.sitting.confirmation_paper(&hold, &self.remarks)?;
+        self.sitting.send_confirmation(&hold, Kind::Confirm, &paper, self.mail.letter.id.clone());
+        self.answer = Some(paper);
+        verdict(Fate::Held, format!("{why}, so {} was asked to confirm", hold.address))
     }
 }
 
@@ -255,24 +216,5 @@ impl Sitting<'_> {
         // A GM's answers come first, since a directive may run the step that they are for.
         let served = if more || !has_directives { self.serve(call, &request)? } else { None };
         if has_directives { self.serve_gm(call, lines) } else { Ok(served) }
-    }
-
-    /// The title of the step that a message's orders were meant for, if that is not the open one.
-    /// `written` is `None` where no lapse of time could make them right for a later step.
-    pub(super) fn missed(&self, call: &Call, written: Option<Time>) -> Result<Option<String>> {
-        let turn = &self.game.turn;
-        if call.step == Some(turn.number) || self.live_table().is_err() {
-            return Ok(None);
-        }
-        let asked = self.game.player(&call.seat).and_then(|player| player.asked.as_ref());
-        let window = turn.deadline.map_or(JUST_MISSED, |deadline| ((deadline - turn.opened) / 4).min(JUST_MISSED));
-        let before = |time: Time| written.is_none_or(|written| written < time);
-        let just_missed = asked.filter(|asked| match call.step {
-            Some(step) => step <= asked.step && before(asked.closed + window),
-            None => before(asked.closed),
-        });
-        let out_of_turn = call.step.is_some_and(|step| step > turn.number)
-            || self.hangs_on(&call.seat)? && (call.step.is_some() || turn.number > 1 && before(turn.opened));
-        Ok(just_missed.map(|asked| asked.title.clone()).or_else(|| out_of_turn.then(|| "an earlier step".into())))
     }
 }

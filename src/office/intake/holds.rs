@@ -8,12 +8,13 @@ use super::{Verdict, verdict};
 use crate::engine::Seat;
 use crate::letter::{Address, Kind, MessageId};
 use crate::office::letters::{Call, Command, Request};
+use crate::office::orders::Draft;
 use crate::office::record::{Hold, Reason};
 use crate::office::sitting::Ties;
 use crate::office::tray::Cap;
-use crate::office::{Paper, Sitting, receipt};
+use crate::office::{Paper, Sitting};
 use crate::render::Block;
-use crate::store::{Fate, Settlement};
+use crate::store::{Fate, KeyRecord, Settlement};
 
 const LONGEST_HOLD: TimeDelta = TimeDelta::days(30);
 const MOST_FOR_A_SEAT: usize = 12;
@@ -97,11 +98,10 @@ impl Sitting<'_> {
         let Some(seat) = hold.seat.as_ref().filter(|_| hold.urgent && self.live_table().is_ok()) else {
             return self.notice(&subject, lead.into_iter().map(Block::Text).chain(written).collect());
         };
-        let draft = crate::office::orders::Draft { check: true, ..request.draft };
+        let draft = Draft { check: true, ..request.draft };
         let mut receipt = self.receipt(seat, &draft, &self.weigh(seat, &draft, hold.written)?)?;
         (receipt.subject, receipt.lead) = (self.subject(subject), lead);
         receipt.notes.extend(written);
-        receipt.ignored = receipt::ignored(&receipt.ignored);
         self.receipt_paper(seat, &receipt)
     }
 
@@ -186,8 +186,8 @@ impl Hearing<'_> {
             let again =
                 Hold { reason: Reason::Late(missed), message: self.mail.id(), since: self.sitting.now(), ..hold };
             let name = self.sitting.game.name.clone();
-            self.hold_and_ask(Hold { overtaken: false, reminded: false, ..again }, Cap::Acts(&name, &call.seat))?;
-            return verdict(Fate::Held, "it came too late for the step that it was for");
+            let (again, cap) = (Hold { overtaken: false, reminded: false, ..again }, Cap::Acts(&name, &call.seat));
+            return self.hold_and_ask(again, cap, "it came too late for the step that it was for");
         }
         // To confirm late orders is to send them now.
         let written = if matches!(hold.reason, Reason::Late(_)) { call.written } else { hold.written };
@@ -203,7 +203,7 @@ impl Hearing<'_> {
     /// A seat's key from an address that is nobody's, such as a phone's second account.
     pub fn other_address(&mut self) -> Result<Option<Verdict>> {
         let game = &self.sitting.game;
-        let owned = |key: &&&crate::store::KeyRecord| match &key.seat {
+        let owned = |key: &&&KeyRecord| match &key.seat {
             Some(seat) if seat.is_gm() => self.sitting.gms().contains(&key.address),
             seat => seat.is_some() && game.seat_of(&key.address) == seat.as_ref(),
         };
@@ -228,7 +228,7 @@ impl Hearing<'_> {
             self.seat = None;
             return Ok(None);
         }
-        self.hold_and_ask(self.hold_of(reason, &key.address, self.lines.clone()), cap)?;
-        verdict(Fate::Held, "it has a seat's key, but is not from that seat's address, which was asked to confirm")
+        let hold = self.hold_of(reason, &key.address, self.lines.clone());
+        self.hold_and_ask(hold, cap, "it has a seat's key, but is from another address")
     }
 }

@@ -3,6 +3,7 @@
 mod door;
 mod hearing;
 mod holds;
+mod late;
 mod newcomer;
 mod paste;
 mod proof;

@@ -11,7 +11,8 @@ use crate::office::letters::{Command, Request, or_refused};
 use crate::office::record::{Admission, Phase, Reason, Wish};
 use crate::office::seating::said;
 use crate::office::sitting::Ties;
-use crate::office::{Sitting, demand, refusal};
+use crate::office::tray::Cap;
+use crate::office::{Refusal, Sitting, demand, refusal};
 use crate::render::{Block, Notice};
 use crate::store::Fate;
 
@@ -54,10 +55,7 @@ impl Hearing<'_> {
         }
         let signs_up = joins || self.request.commands.iter().any(|command| matches!(command, Command::Subscribe(_)));
         let known = self.live_key().is_some() || self.is_post();
-        if known
-            && (signs_up || self.says(&Command::Confirm))
-            && self.sitting.tray.spend(crate::office::tray::Cap::Questions(self.from))?
-        {
+        if known && (signs_up || self.says(&Command::Confirm)) && self.sitting.tray.spend(Cap::Questions(self.from))? {
             let answer = match signs_up {
                 true => self.sitting.sign_up(self.from, &self.lines),
                 false => Err(refusal("That is no longer open: it was confirmed already, or someone else was first.")),
@@ -123,7 +121,7 @@ impl Sitting<'_> {
         };
         let wish = self.wish(rest, &request.draft.lines).map_err(refusal);
         wish.and_then(|wish| self.apply(address, wish)).map_err(|error| match error.downcast() {
-            Ok(crate::office::Refusal(why)) => {
+            Ok(Refusal(why)) => {
                 refusal(format!("{why} You have not joined. To try again, reply with your whole sign-up."))
             }
             Err(error) => error,

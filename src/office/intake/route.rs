@@ -15,6 +15,7 @@ use crate::render::{Block, Notice};
 use crate::store::{Fate, GameId};
 
 const MOST_SUBJECT_WORDS: usize = 20;
+const MOST_LINES_RETURNED: usize = 60;
 const MOST_GAMES_LISTED: u32 = 30;
 
 /// By the game that a newcomer names, then the key, a `game` line, the subject, and the sender's only game.
@@ -44,7 +45,8 @@ pub fn game(office: &Office, mail: &Mail) -> Result<Option<GameId>> {
         mail.request.commands.iter().find(|command| matches!(command, Command::Join(_) | Command::Subscribe(_)));
     let candidates = match joins {
         _ if !by_subject.is_empty() => by_subject,
-        Some(command) if command.game().is_some() => Vec::new(),
+        // It names no game that is here, so from a player it may be a sentence.
+        Some(command) if command.game().is_some() => own,
         Some(_) => office.store.live_games(2)?,
         None if own.is_empty() && is_gm => office.store.live_games(2)?,
         None => own,
@@ -87,7 +89,10 @@ fn ask_which(mail: &Mail, tray: &mut Tray, from: &Address, games: &[GameId]) -> 
                 Send it again as a reply to that game's sheet, or with one of these lines at its top:";
     let mut blocks = vec![Block::Text(lead.into()), Block::Copy(lines.collect::<Result<_>>()?)];
     if mail.letter.authentication != Authentication::Fail {
-        blocks.extend([Block::Text("You wrote:".into()), Block::Copy(crate::office::receipt::ignored(&mail.lines))]);
+        blocks.extend([
+            Block::Text("You wrote:".into()),
+            Block::Copy(mail.lines.iter().take(MOST_LINES_RETURNED).cloned().collect()),
+        ]);
     }
     if tray.spend(Cap::Unproven(from))? {
         let paper = tray.notice(&Notice { subject: "Not filed: which game is this for?".into(), blocks })?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::instruction::{self, Instruction};
-use super::{Call, Request};
+use super::{Call, REFUSED, Request};
 use crate::letter::Kind;
 use crate::office::tray::Cap;
 use crate::office::{Directive, Paper, Refusal, Sitting, refusal};
@@ -51,7 +51,7 @@ impl Sitting<'_> {
                     let Refusal(why) = error.downcast()?;
                     let more = if done + 1 < instructions.len() { " Nor was anything below it." } else { "" };
                     answer = answer.above(self.notice("", vec![Block::Text(format!("{why} It was not done.{more}"))])?);
-                    subject = "Problem: not done";
+                    subject = REFUSED;
                     break;
                 }
             }

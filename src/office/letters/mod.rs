@@ -4,6 +4,7 @@ mod gm;
 mod help;
 mod instruction;
 mod player;
+mod press;
 mod request;
 
 pub use help::for_stranger;
@@ -18,6 +19,8 @@ use crate::engine::Seat;
 use crate::letter::{Address, Kind, MessageId};
 use crate::render::{Block, Notice};
 use crate::store::Time;
+
+const REFUSED: &str = "Problem: not done";
 
 /// A message whose sender is known, as it is acted on.
 #[derive(Clone)]
@@ -60,6 +63,6 @@ impl Sitting<'_> {
 pub fn or_refused(answer: Result<Notice>) -> Result<Notice> {
     answer.or_else(|error| {
         let Refusal(why) = error.downcast()?;
-        Ok(Notice { subject: "Problem: not done".into(), blocks: vec![Block::Text(why)] })
+        Ok(Notice { subject: REFUSED.into(), blocks: vec![Block::Text(why)] })
     })
 }

@@ -3,7 +3,7 @@
 //! A command is a whole line of a strict shape, since the same words also start sentences.
 
 use crate::engine::Table;
-use crate::engine::grammar::{fold, tidy};
+use crate::engine::grammar::{fold, is_invisible, tidy};
 use crate::office::desk::is_name_part;
 use crate::office::orders::Draft;
 
@@ -78,7 +78,7 @@ pub fn take_passwords(lines: &[String]) -> (Vec<String>, Vec<String>) {
     for line in lines {
         let password = |piece: &str| {
             let (verb, rest) = split_verb(piece.trim_start_matches(|c: char| !c.is_alphabetic()));
-            let typed: String = rest.chars().filter(|c| !crate::engine::grammar::is_invisible(*c)).collect();
+            let typed: String = rest.chars().filter(|c| !is_invisible(*c)).collect();
             (verb == "password" && !typed.trim().is_empty()).then(|| typed.trim().to_owned())
         };
         let (secret, rest): (Vec<&str>, Vec<&str>) = line.split(';').partition(|piece| password(piece).is_some());

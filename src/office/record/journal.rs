@@ -38,6 +38,8 @@ pub struct Intervention {
     /// `None` for the command line or the clock.
     pub by: Option<Address>,
     pub what: String,
+    /// A blind GM must not read it.
+    pub secret: bool,
     pub change: Option<Alteration>,
 }
 

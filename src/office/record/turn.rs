@@ -60,7 +60,8 @@ pub struct Slip {
     pub faulty: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Answer {
     Silent,
     /// Something came, but it had a faulty line.
