@@ -1,0 +1,104 @@
+//! The measures that go through real mail servers.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::club::{Club, Player, SEATS};
+use crate::lab::Lab;
+use crate::{median, report, responder, timed, wait_for};
+
+const SENDERS: usize = 4;
+
+/// From the server accepting a mail to the answer in its sender's mailbox.
+fn round_trip(lab: &Lab, player: Player, to: &str) -> Result<Duration> {
+    let before = lab.mails_for(player);
+    lab.send(player, to)?;
+    let time = timed(|| wait_for("An answer", Duration::from_millis(1), || Ok(lab.mails_for(player) > before)))?;
+    std::thread::sleep(Duration::from_millis(200));
+    Ok(time)
+}
+
+pub fn receipt(_: usize) -> Result<()> {
+    let lab = Lab::start()?;
+    let club = Club::new(1, 1, &lab.tables())?;
+    let _both = (club.start_daemon()?, responder::start(&lab)?);
+    let pairs = (0..21).map(|it| {
+        Ok((round_trip(&lab, club.player(it), "turns")?, round_trip(&lab, club.player(it), responder::MAILBOX)?))
+    });
+    let (own, floor) = pairs.collect::<Result<(Vec<_>, Vec<_>)>>()?;
+    let (own, floor) = (median(own), median(floor));
+    let ratio = own.div_duration_f64(floor);
+    report(
+        "mail accepted to receipt delivered (median of 21)",
+        format!("{own:.0?}, {ratio:.2}x"),
+        format!("{floor:.0?}"),
+    );
+    Ok(())
+}
+
+/// Mails a second, from the first being sent to the last being answered.
+fn rate(lab: &Lab, players: &[Player], to: &str) -> Result<f64> {
+    let began = Instant::now();
+    std::thread::scope(|scope| {
+        let send = |first| {
+            scope.spawn(move || players.iter().skip(first).step_by(SENDERS).try_for_each(|it| lab.send(*it, to)))
+        };
+        let senders: Vec<_> = (0..SENDERS).map(send).collect();
+        senders.into_iter().try_for_each(|sender| sender.join().map_err(|_| anyhow!("a sender panicked"))?)
+    })?;
+    players
+        .iter()
+        .try_for_each(|it| wait_for("An answer", Duration::from_millis(20), || Ok(lab.mails_for(*it) > 0)))?;
+    Ok(players.len() as f64 / began.elapsed().as_secs_f64())
+}
+
+pub fn rush(scale: usize) -> Result<()> {
+    let (lab, games, mails) = (Lab::start()?, 300 * scale, 2000 * scale);
+    let club = Club::new(games, 1, &lab.tables())?;
+    let players: Vec<Player> = (0..mails).map(|number| club.player(number)).collect();
+    let own = club.start_daemon().and_then(|_daemon| rate(&lab, &players, "turns"))?;
+    ensure!(club.count("inbox WHERE fate = 'accepted'")? == mails, "not every mail was accepted");
+    let lab = Lab::start()?;
+    let floor = responder::start(&lab).and_then(|_responder| rate(&lab, &players, responder::MAILBOX))?;
+    report(
+        &format!("a rush of {mails} mails across {games} games"),
+        format!("{own:.0}/s, {:.2}x", own / floor),
+        format!("{floor:.0}/s"),
+    );
+    Ok(())
+}
+
+pub fn deadline(scale: usize) -> Result<()> {
+    let (lab, games) = (Lab::start()?, 1000 * scale);
+    let club = Club::new(games + 1, 3, &lab.tables())?;
+    let (daemon, probe) = (club.start_daemon()?, club.player(0));
+    let (quiet, size) = (round_trip(&lab, probe, "turns")?, club.path("state/turnpost.db").metadata()?.len());
+    let deadline = club.set_deadlines(3)?;
+    wait_for("The deadline", Duration::from_millis(1), || Ok(chrono::Utc::now().timestamp() >= deadline))?;
+    let (began, mut slowest) = (Instant::now(), Duration::ZERO);
+    while club.count(&format!("games WHERE wake <= {deadline}"))? > 0 {
+        slowest = slowest.max(round_trip(&lab, probe, "turns")?);
+    }
+    let (time, peak) = (began.elapsed(), daemon.mebibytes("VmHWM")?);
+    drop(daemon);
+    ensure!(club.count("outbox WHERE reports = 4")? == games * SEATS.len() * 2, "not every report was queued");
+    let written = (club.path("state/turnpost.db").metadata()?.len() - size) as usize / games;
+    let floor = bare_commits(&club, games, written)?;
+    report(
+        &format!("{games} games on one deadline, resolved and queued"),
+        format!("{time:.1?}, {peak:.0} MiB"),
+        format!("{floor:.1?} for the commits alone"),
+    );
+    report("  the slowest receipt meanwhile", format!("{slowest:.0?}"), format!("{quiet:.0?} beforehand"));
+    Ok(())
+}
+
+fn bare_commits(club: &Club, count: usize, bytes: usize) -> Result<Duration> {
+    club.db.execute_batch("PRAGMA synchronous = FULL; CREATE TABLE floor (filling BLOB)")?;
+    timed(|| {
+        (0..count).try_for_each(|_| {
+            Ok(club.db.execute("INSERT INTO floor VALUES (zeroblob(?))", [bytes as i64]).map(drop)?)
+        })
+    })
+}
