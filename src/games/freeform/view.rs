@@ -77,7 +77,7 @@ impl View {
             answers: examples.clone(),
             silence: "Nothing goes out until you answer. At the deadline you are only asked again.".into(),
         };
-        let wanted = "Reply with these headings, and write each part under its own.".into();
+        let wanted = "Reply with a heading for all and one for each seat, and write each part under its own.".into();
         Briefing { wanted, examples, questions: vec![question], ..Briefing::default() }
     }
 
