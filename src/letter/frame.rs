@@ -9,5 +9,7 @@ pub fn masthead(game: Option<&str>) -> String {
 }
 
 pub fn is_masthead(line: &str) -> bool {
-    line.trim_start().starts_with(MASTHEAD)
+    // A gateway that knows only ASCII, or takes UTF-8 for Latin-1, spoils the dot.
+    let mark = line.trim_start().strip_prefix("Turnpost").and_then(|rest| rest.split_whitespace().next());
+    mark.is_some_and(|mark| mark.chars().count() <= 2 && mark.chars().all(|c| "\u{b7}?\u{fffd}Â・•*".contains(c)))
 }

@@ -13,6 +13,7 @@ mod freeform;
 mod lab;
 mod moonshine_kingdom;
 mod paste;
+mod reading;
 mod receipts;
 mod scripted;
 mod servers;

@@ -1,5 +1,7 @@
 //! Tells an order from a faulty one, and a faulty one from prose that happens to start like it.
 
+use std::cell::Cell;
+
 use super::matcher::{self, Failure};
 use super::token::{self, Token};
 use super::{Grammar, RESERVED, Vocabulary, fold, tidy};
@@ -7,7 +9,7 @@ use super::{Grammar, RESERVED, Vocabulary, fold, tidy};
 /// Words that make a sentence of a line. These lists are folded.
 const SENTENCE: &str = "is isnt was wasnt are arent were be been am has hasnt have had does doesnt did didnt do dont will \
     wont would can cant could should might must seems looks sounds went goes worked works failed fails means never \
-    always really i im ive ill id me we us you your youre he she they them it its this that thats what who how why care";
+    always really i im ive ill id me we us you your youre he she they them it its this that thats what who how why care done accepted";
 /// Words that people slip into an order.
 const FILLERS: &str = "a an the my some more to on in at of for from with and please again now too x";
 /// Words that start a remark on an order.
@@ -17,6 +19,8 @@ const OPENERS: &str = "dear here was hi his her hers there where were way had ha
     more make made love done fine sure will what take told good best";
 /// No order has as many words before its free text or its list of names.
 const MOST_WORDS: usize = 24;
+/// How often one message's words are compared with every name. Past that, errors come with no suggestion.
+const MOST_SEARCHES: usize = 1_000;
 
 pub enum Intent {
     /// It has no words.
@@ -28,10 +32,10 @@ pub enum Intent {
     Prose,
 }
 
-#[derive(Clone, Copy)]
 pub struct Judge<'g> {
     pub grammar: &'g Grammar,
     pub vocabulary: &'g Vocabulary,
+    searches: Cell<usize>,
 }
 
 /// What a word after the verb could be.
@@ -48,7 +52,16 @@ fn is_among(list: &str, key: &str) -> bool {
     list.split(' ').any(|word| word == key)
 }
 
-impl Judge<'_> {
+impl<'g> Judge<'g> {
+    pub fn new(grammar: &'g Grammar, vocabulary: &'g Vocabulary) -> Self {
+        Self { grammar, vocabulary, searches: Cell::new(0) }
+    }
+
+    fn may_search(&self) -> bool {
+        self.searches.update(|searches| searches + 1);
+        self.searches.get() <= MOST_SEARCHES
+    }
+
     /// `listed` says that it had a bullet or a number.
     pub fn judge(&self, written: &str, listed: bool) -> Intent {
         let text = tidy::bare(written);
@@ -60,14 +73,22 @@ impl Judge<'_> {
             return Intent::Prose;
         }
         let why = match matcher::best(self.grammar, &text, &tokens, self.vocabulary) {
+            // Before there are seats any word may name one, but "Deal done" does not.
+            Ok(parsed) if parsed.get("seat").is_some_and(|seat| self.is_sentence_word(&fold(seat))) => None,
             Ok(parsed) => return Intent::Order(parsed.into_canonical()),
             Err(Failure::NoVerb) => self.slip_for_verb(&text, &tokens, listed),
-            Err(Failure::Faulty(why)) => match self.several(&text) {
+            Err(Failure::Faulty(attempt)) => match self.several(&text) {
                 Some(orders) => return Intent::Several(orders),
-                None => self.is_attempt(written.trim(), &text, &tokens, listed).then_some(why),
+                None => self
+                    .is_attempt(written.trim(), &text, &tokens, listed)
+                    .then(|| if self.may_search() { attempt.explain() } else { "This order is faulty too.".into() }),
             },
         };
         why.map_or(Intent::Prose, Intent::Faulty)
+    }
+
+    fn is_sentence_word(&self, key: &str) -> bool {
+        is_among(SENTENCE, key) && !self.vocabulary.knows(key)
     }
 
     fn several(&self, text: &str) -> Option<Vec<(String, String)>> {
@@ -98,6 +119,7 @@ impl Judge<'_> {
         let most = match written.chars().next_back() {
             _ if listed || verb.text.starts_with(char::is_lowercase) => 3,
             Some(',' | ':') => return false,
+            Some('!') if arguments.is_empty() => return false,
             _ if all_names => 3,
             Some('.' | '!') => 1,
             _ => 2,
@@ -112,12 +134,12 @@ impl Judge<'_> {
         while let [token, after @ ..] = rest {
             let set_off = text[token.start..].trim_start().starts_with([',', '(', '[', '-', '–', '—'])
                 || text[..token.start].ends_with(['.', '!']);
-            let remark = (set_off || is_among(ASIDES, &token.key)) && words.contains(&Word::Fitting);
+            let remark = (set_off || is_among(ASIDES, &token.key)) && is_like_order(&words);
             if remark || token.after_colon && !words.is_empty() {
                 break;
             }
             let (word, length) = match &*token.key {
-                key if is_among(SENTENCE, key) && !self.vocabulary.knows(key) => (Word::Sentence, 1),
+                key if self.is_sentence_word(key) => (Word::Sentence, 1),
                 key if is_among(FILLERS, key) => (Word::Filler, 1),
                 key if key.starts_with(|c: char| c.is_ascii_digit()) || self.grammar.has_word(key) => {
                     (Word::Fitting, 1)
@@ -135,7 +157,8 @@ impl Judge<'_> {
         let joined = |length| Some(tokens.get(..length)?.iter().map(|token| &*token.key).collect::<String>());
         let keys: Vec<(usize, String)> = (1..=3).filter_map(|length| Some((length, joined(length)?))).collect();
         let exact = keys.iter().rfind(|(_, key)| self.vocabulary.knows(key));
-        let near = || keys.iter().find(|(_, key)| self.vocabulary.keys().any(|name| is_near(key, name)));
+        let near =
+            || keys.iter().find(|(_, key)| self.may_search() && self.vocabulary.keys().any(|name| is_near(key, name)));
         exact.or_else(near).map(|(length, _)| *length)
     }
 
@@ -159,15 +182,21 @@ impl Judge<'_> {
             let mended = self.grammar.matching(&format!("{} {name}{colon}{after}", verb.text), self.vocabulary);
             let words = self.words(text, arguments);
             let fits = words.contains(&Word::Fitting) || !name.is_empty();
+            // "Ward 7" is a line of an address.
+            let has_name = !name.is_empty() || arguments.iter().any(|word| word.key.starts_with(char::is_alphabetic));
             let meant = match mended {
                 Some(parsed) if fits || listed || could_be_nothing_else(first, &verb.key) => parsed.into_canonical(),
-                None if fits && words.iter().all(|word| *word == Word::Fitting) => verb.text.clone(),
+                None if fits && has_name && words.iter().all(|word| *word == Word::Fitting) => verb.text.clone(),
                 _ => return None,
             };
             let typed: Vec<&str> = typed.iter().map(|token| token.text).collect();
             Some(format!("No order '{}'. Did you mean {meant}?", typed.join(" ")))
         })
     }
+}
+
+fn is_like_order(words: &[Word]) -> bool {
+    words.contains(&Word::Fitting) && words.iter().filter(|word| **word == Word::Stranger).count() < 2
 }
 
 fn is_near(typed: &str, known: &str) -> bool {

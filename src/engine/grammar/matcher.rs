@@ -13,9 +13,10 @@ const LONGEST_LIST: usize = 200;
 /// Names that run into one another can be split in very many ways. This many are tried.
 const MOST_TRIES: usize = 20_000;
 
-pub enum Failure {
+pub enum Failure<'g, 'l> {
     NoVerb,
-    Faulty(String),
+    /// It can be asked to explain, which takes far longer than to match.
+    Faulty(Box<Matcher<'g, 'l>>),
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ enum Rest<'g, 'r> {
     More(&'g Slot, &'r Rest<'g, 'r>),
 }
 
-struct Matcher<'g, 'l> {
+pub struct Matcher<'g, 'l> {
     line: &'l str,
     tokens: &'l [Token<'l>],
     vocabulary: &'l Vocabulary,
@@ -48,12 +49,12 @@ struct Matcher<'g, 'l> {
     wanted: Vec<(&'g Entry, Wanted<'g>)>,
 }
 
-pub fn best<'g>(
+pub fn best<'g, 'l>(
     grammar: &'g Grammar,
-    line: &str,
-    tokens: &[Token],
-    vocabulary: &Vocabulary,
-) -> Result<Parsed<'g>, Failure> {
+    line: &'l str,
+    tokens: &'l [Token<'l>],
+    vocabulary: &'l Vocabulary,
+) -> Result<Parsed<'g>, Failure<'g, 'l>> {
     let mut matcher = Matcher {
         line,
         tokens,
@@ -72,7 +73,7 @@ pub fn best<'g>(
             return Ok(Parsed { form: &entry.form.id, args: matcher.args, canonical, free_text: matcher.free_text });
         }
     }
-    Err(if matcher.furthest == 0 { Failure::NoVerb } else { Failure::Faulty(matcher.explain()) })
+    Err(if matcher.furthest == 0 { Failure::NoVerb } else { Failure::Faulty(Box::new(matcher)) })
 }
 
 impl<'g> Matcher<'g, '_> {
@@ -191,7 +192,7 @@ impl<'g> Matcher<'g, '_> {
         false
     }
 
-    fn explain(&self) -> String {
+    pub fn explain(&self) -> String {
         let mut usages: Vec<String> = self.wanted.iter().map(|(entry, _)| entry.usage()).collect();
         usages.dedup();
         let write = format!("Write: {}", words::either(usages));

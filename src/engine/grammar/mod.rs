@@ -189,7 +189,8 @@ impl Grammar {
     }
 
     fn matching(&self, line: &str, vocabulary: &Vocabulary) -> Option<Parsed<'_>> {
-        matcher::best(self, line, &token::split(line), vocabulary).ok()
+        let tokens = token::split(line);
+        matcher::best(self, line, &tokens, vocabulary).ok()
     }
 
     /// Reads one order, or says why it is none and how to mend it.
@@ -197,7 +198,7 @@ impl Grammar {
         let tokens = token::split(line);
         matcher::best(self, line, &tokens, vocabulary).map_err(|failure| match failure {
             Failure::NoVerb => words::unknown("order", tokens.first().map_or("", |token| token.text), self.verbs()),
-            Failure::Faulty(why) => why,
+            Failure::Faulty(attempt) => attempt.explain(),
         })
     }
 }

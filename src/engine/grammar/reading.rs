@@ -79,7 +79,7 @@ impl Said {
 impl Grammar {
     /// `docs/reading.md` says what counts.
     pub fn read(&self, lines: &[String], vocabulary: &Vocabulary) -> Reading {
-        let reader = Reader(Judge { grammar: self, vocabulary });
+        let reader = Reader(Judge::new(self, vocabulary));
         let lines: Vec<Cow<str>> = lines.iter().map(|line| tidy::visible(line)).collect();
         let mut reading = Reading::default();
         for paragraph in lines.split(|line| line.is_empty()) {
@@ -136,7 +136,9 @@ impl Reader<'_> {
         let (mut text, mut last, mut best) = (Cow::from(line), line, None);
         for (taken, next) in (1..=LONGEST_WRAP).zip(rest) {
             let announced = taken == 1 && last.ends_with(':');
-            if !(announced || wrap::is_full(last, next)) || self.line(next).has_order() || is_end(next) {
+            // A line that starts with a verb is an attempt of its own, unless it is the text that was announced.
+            let has_own = |alone: Said| alone.has_order() || !announced && !alone.attempts.is_empty();
+            if !(announced || wrap::is_full(last, next)) || is_end(next) || has_own(self.line(next)) {
                 break;
             }
             text.to_mut().extend([" ", next]);
@@ -160,6 +162,10 @@ impl Reader<'_> {
         }
         let wrapped = wrap::is_full(last, next);
         if !wrapped && said.free_text != Some(FreeText::Paragraph) {
+            return false;
+        }
+        // A rule, as above a signature.
+        if !next.contains(char::is_alphanumeric) {
             return false;
         }
         let alone = self.line(next);
@@ -211,7 +217,7 @@ impl Reader<'_> {
 
     /// The order that `piece` starts, if it ends in free text. That takes all that is left of `order`, as it stands.
     fn with_free_text(&self, marks: &str, piece: &str, order: &str) -> Option<(String, FreeText)> {
-        let Judge { grammar, vocabulary } = self.0;
+        let Judge { grammar, vocabulary, .. } = self.0;
         if !grammar.has_free_text() {
             return None;
         }

@@ -41,7 +41,11 @@ fn error(text: &str) -> String {
     }
 }
 
-const DRESSED: [&str; 19] = [
+const DRESSED: [&str; 23] = [
+    "Action one: claim Riga",
+    "1st action: claim Riga",
+    "1/ claim Riga",
+    "My orders for turn 6: claim Riga",
     "CLAIM RÍGA",
     "1. claim Riga",
     "2) Claim riga.",
@@ -166,6 +170,10 @@ fn chat_is_neither_an_order_nor_an_error() {
         "Bribe money gets tight around the end of every month",
         "Take care,",
         "Fine",
+        "Deal!",
+        "Ward 7",
+        "Last turn: claim Riga",
+        "Turn 7: claim Riga",
         "Brice",
         "ready",
         "> claim Riga",

@@ -7,9 +7,10 @@ const COUNTERS: [&str; 14] = [
     "action", "order", "step", "no", "nr", "aktion", "befehl", "accion", "orden", "azione", "ordre", "acao", "actie",
     "item",
 ];
-/// What people put before orders on the same line, folded.
-const LABELS: [&str; 8] = ["orders", "myorders", "order", "myorder", "actions", "myactions", "ps", "pps"];
-const ORDINALS: [&str; 7] = ["first", "second", "third", "fourth", "fifth", "sixth", "last"];
+/// The words of what people put before an order on the same line, as in "My orders for turn 6:" and "First action:".
+const LABELS: &str = "order orders action actions ps pps";
+const ORDINALS: &str = "first second third fourth fifth sixth last finally";
+const LABEL_FILLERS: &str = "my for this turn one two three four five six first second third fourth fifth sixth";
 
 /// Characters that take no room: joiners, direction marks, soft hyphens, an image's place and stray controls.
 pub fn is_invisible(c: char) -> bool {
@@ -114,19 +115,32 @@ fn unnumbered(text: &str) -> Option<&str> {
             .iter()
             .find_map(|ending| rest.strip_prefix(ending).filter(|rest| !rest.starts_with(char::is_alphabetic)))
             .unwrap_or(rest);
-        let ends = closes(rest) || rest.starts_with([' ', '\u{20e3}']) || !number.starts_with(|c: char| c.is_ascii());
+        let ends = closes(rest)
+            || rest.starts_with([' ', '\u{20e3}'])
+            || rest.starts_with("/ ")
+            || !number.starts_with(|c: char| c.is_ascii());
+        let rest = rest.strip_prefix("/ ").unwrap_or(rest);
         return ((1..=3).contains(&digits) && ends).then_some(rest);
     }
     let lettered = word.len() == 1 || word.len() <= 4 && word.chars().all(|c| "ivx".contains(c));
     let listed = lettered && (after_word.starts_with(')') || after_word.starts_with(". "));
-    (listed || ORDINALS.contains(&&*word) && after_word.starts_with(':')).then_some(after_word)
+    listed.then_some(after_word)
 }
 
 /// The text after "Orders:" or "P.S.".
 fn unlabelled(text: &str) -> Option<&str> {
-    const LONGEST_LABEL: usize = 14;
+    const LONGEST_LABEL: usize = 28;
+    let is_label = |label: &str| {
+        let words: Vec<String> = label.split_whitespace().map(super::fold).collect();
+        let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+        let fits = |word: &String| is_in(LABELS, word) || is_in(LABEL_FILLERS, word) || word.parse::<u16>().is_ok();
+        match &words[..] {
+            [only] if is_in(ORDINALS, only) => true,
+            _ => words.iter().any(|word| is_in(LABELS, word)) && words.iter().all(fits),
+        }
+    };
     let colon = text.bytes().take(LONGEST_LABEL).position(|byte| byte == b':');
-    let labelled = colon.filter(|at| LABELS.contains(&&*super::fold(&text[..*at]))).map(|at| &text[at + 1..]);
+    let labelled = colon.filter(|at| is_label(&text[..*at])).map(|at| &text[at + 1..]);
     let rest = labelled.or_else(|| ["P.S.", "p.s.", "PS ", "PS."].iter().find_map(|label| text.strip_prefix(label)));
     rest.filter(|rest| !rest.trim().is_empty())
 }

@@ -12,7 +12,8 @@ const DANGLING: &str = "not never to will would could should might may can canno
 /// Whether `line` had no room for the first word of `next`.
 pub fn is_full(line: &str, next: &str) -> bool {
     let width = line.chars().take(WIDEST + 1).count();
-    width <= WIDEST && width + 1 + next.chars().take(WIDEST).take_while(|c| *c != ' ').count() > NARROWEST
+    (NARROWEST / 2..=WIDEST).contains(&width)
+        && width + 1 + next.chars().take(WIDEST).take_while(|c| *c != ' ').count() > NARROWEST
 }
 
 /// Whether `next`, which could stand alone, is the rest of a sentence, as in "I will not / bomb Goldman."

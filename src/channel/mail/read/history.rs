@@ -3,40 +3,27 @@
 use super::opening::{self, Kind, Opening};
 use super::page::{Line, Voice};
 use super::shape;
+use super::thread::Thread;
 use crate::engine::grammar::fold;
 use crate::letter::frame;
 
-const FORWARD_PREFIXES: &str = "fw fwd wg tr rv enc i pd vb vl doorst ilt пересл 转发 轉寄 転送";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// Or a fresh message.
-    Reply,
-    Forward,
-}
-
-impl Purpose {
-    pub fn of(subject: &str) -> Self {
-        let prefix = subject.split_once([':', '：']).map_or("", |(prefix, _)| prefix);
-        let prefix = fold(prefix.rsplit(']').next().unwrap_or(prefix));
-        if FORWARD_PREFIXES.split(' ').any(|known| known == prefix) { Self::Forward } else { Self::Reply }
-    }
-}
-
-pub fn cut(lines: &mut [Line], purpose: Purpose) {
+pub fn cut(lines: &mut [Line], thread: &Thread) {
     cut_our_own_mail(lines);
     let mut rest = lines;
-    let mut after_rule = false;
+    let (mut after_rule, mut top_posted) = (false, false);
     while let Some(first) = rest.first() {
-        let ruled =
-            shape::is_rule(&first.text) || shape::banner(&first.text).is_some() || after_rule && first.is_blank();
-        let length = match opening::at_start(rest, after_rule) {
-            Some(opening) => cut_from(rest, opening, purpose),
+        let is_rule = shape::is_rule(&first.text) || shape::banner(&first.text).is_some();
+        let ruled = is_rule || after_rule && first.is_blank();
+        let length = match opening::at_start(rest, after_rule, thread) {
+            Some(opening) => cut_from(rest, opening, thread, top_posted),
             None => {
+                top_posted |= first.is_written() && !is_rule;
                 cut_lead_in(rest);
                 1
             }
         };
+        // Someone who has answered below one quote may do so below the next.
+        top_posted &= rest.first().is_some_and(|line| line.voice == Voice::Own);
         after_rule = ruled && length == 1;
         rest = rest.get_mut(length..).unwrap_or_default();
     }
@@ -62,11 +49,11 @@ fn cut_lead_in(lines: &mut [Line]) {
 }
 
 /// Cuts an opening and, unless the mail that it introduces is marked off, that mail too. Returns how far it went.
-fn cut_from(lines: &mut [Line], mut opening: Opening, purpose: Purpose) -> usize {
+fn cut_from(lines: &mut [Line], mut opening: Opening, thread: &Thread, top_posted: bool) -> usize {
     // A banner, a header and an attribution may follow one another.
     for _ in 0..2 {
         let start = opening.length + lines.iter().skip(opening.length).take_while(|line| line.is_blank()).count();
-        if let Some(next) = lines.get(start..).and_then(|rest| opening::at_start(rest, true)) {
+        if let Some(next) = lines.get(start..).and_then(|rest| opening::at_start(rest, true, thread)) {
             let kind = if opening.kind == Kind::Header { Kind::Header } else { next.kind };
             opening = Opening { kind, length: start + next.length };
         }
@@ -74,48 +61,70 @@ fn cut_from(lines: &mut [Line], mut opening: Opening, purpose: Purpose) -> usize
     let depth = lines.first().map_or(0, |line| line.depth);
     let after = lines.get_mut(opening.length..).unwrap_or_default();
     if opening.kind == Kind::Attribution {
-        quote_indented(after);
+        quote_prefixed(after);
     }
-    let length = if is_marked_off(after, opening.kind, purpose, depth) { opening.length } else { extent(lines, depth) };
+    let length = match before_our_mail(after, thread) {
+        Some(warning) => opening.length + warning,
+        None if is_marked_off(after, opening.kind, thread, depth, top_posted) => opening.length,
+        None => extent(lines, depth, thread),
+    };
     lines.iter_mut().take(length).for_each(|line| line.disown(Voice::Quoted));
     length
 }
 
-/// Outlook for Mac quotes plain text by indenting it.
-fn quote_indented(lines: &mut [Line]) {
-    let indented = |line: &Line| line.text.starts_with("    ") || line.text.starts_with('\t');
-    if lines.iter().find(|line| !line.is_blank()).is_some_and(indented) {
-        lines.iter_mut().filter(|line| indented(line)).for_each(|line| line.disown(Voice::Quoted));
+/// Outlook for Mac quotes plain text by indenting it, and some people choose a mark of their own.
+fn quote_prefixed(lines: &mut [Line]) {
+    const NEAR: usize = 12;
+    let Some(first) = lines.iter().find(|line| !line.is_blank()) else { return };
+    let mark = first.text.chars().next().filter(|mark| ":»}%".contains(*mark));
+    let is_indented = first.is_indented && lines.iter().take(NEAR).any(|line| line.is_indented && line.is_written());
+    if is_indented || mark.is_some() {
+        let is_marked = |line: &Line| mark.map_or(line.is_indented, |mark| line.text.starts_with(mark));
+        let marked = lines.iter_mut().filter(|line| line.is_written() && is_marked(line));
+        marked.for_each(|line| line.disown(Voice::Quoted));
     }
+}
+
+/// The number of lines before a mail of ours, if that is all the earlier mail but for a server's warning above it.
+fn before_our_mail(after: &[Line], thread: &Thread) -> Option<usize> {
+    const LONGEST_WARNING: usize = 6;
+    let start = after.iter().take(LONGEST_WARNING).position(|line| line.voice == Voice::Ours)?;
+    let paragraphs = after.get(..start)?.split(Line::is_blank).filter(|lines| !lines.is_empty()).count();
+    (paragraphs <= usize::from(!thread.is_forward)).then_some(start)
 }
 
 /// Whether the earlier mail has marks of its own, so that what is written between or below them is the sender's.
-fn is_marked_off(after: &[Line], kind: Kind, purpose: Purpose, depth: usize) -> bool {
-    match after.iter().find(|line| !line.is_blank()).map(|line| line.voice) {
-        Some(Voice::Ours) => true,
-        // Forwarded mail may itself start with a quote.
-        Some(Voice::Quoted) => kind == Kind::Attribution || purpose == Purpose::Reply,
-        _ if kind == Kind::Header || purpose == Purpose::Forward => false,
-        // The sender may have written between an attribution and its quote.
-        _ => {
-            let mut tails = (0..after.len()).filter_map(|start| after.get(start..));
-            let stops = |tail: &&[Line]| {
-                tail.first().is_some_and(|line| line.voice != Voice::Own || line.depth < depth)
-                    || opening::at_start(tail, false).is_some()
-            };
-            tails.find(stops).and_then(<[Line]>::first).is_some_and(|line| line.voice == Voice::Quoted)
-        }
+fn is_marked_off(after: &[Line], kind: Kind, thread: &Thread, depth: usize, top_posted: bool) -> bool {
+    let is_quoted = |line: &Line| line.voice == Voice::Quoted;
+    if after.iter().find(|line| !line.is_blank()).is_some_and(is_quoted) {
+        // Unmarked mail under a header may itself start with a quote.
+        return kind == Kind::Attribution || !thread.is_forward && !top_posted;
     }
+    // The sender may have written between an attribution and its quote.
+    let may_have = depth > 0 || !top_posted || after.first().is_some_and(Line::is_written);
+    let mut tails = (0..after.len()).filter_map(|start| after.get(start..));
+    let stops = |tail: &&[Line]| {
+        tail.first().is_some_and(|line| line.voice != Voice::Own || line.depth < depth)
+            || opening::at_start(tail, false, thread).is_some()
+    };
+    kind == Kind::Attribution
+        && !thread.is_forward
+        && may_have
+        && tails.find(stops).and_then(<[Line]>::first).is_some_and(|line| is_quoted(line) && line.depth >= depth)
 }
 
-/// Unmarked mail runs to the end of its container, or to a banner that says where it ends.
-fn extent(lines: &[Line], depth: usize) -> usize {
+/// Unmarked mail runs to the end of its container, or to a banner that answers the one above it, as
+/// "End forwarded message" does "Forwarded message from ADDRESS".
+fn extent(lines: &[Line], depth: usize, thread: &Thread) -> usize {
+    const MOST_WORDS: usize = 8;
     let contained = lines.iter().take_while(|line| line.depth >= depth).count();
-    let closes = |line: &Line| shape::banner(&line.text).is_some_and(|words| fold(words).starts_with("end"));
-    let bannered = lines
-        .first()
-        .is_some_and(|line| shape::banner(&line.text).is_some_and(|words| fold(words).contains("forward")));
-    let end =
-        lines.iter().take(contained).rposition(|line| bannered && closes(line) && fold(&line.text).contains("forward"));
-    end.map_or(contained, |last| last + 1)
+    let words = |banner: &str| banner.split(' ').take(MOST_WORDS).map(fold).collect::<Vec<_>>();
+    let Some(opened) = lines.first().and_then(|line| shape::banner(&line.text)).map(words) else { return contained };
+    let closes = |index: &usize| {
+        let rest = lines.get(*index..).unwrap_or_default();
+        let banner = rest.first().and_then(|line| shape::banner(&line.text)).map(words);
+        banner.is_some_and(|banner| banner.iter().filter(|word| opened.contains(word)).count() > 1)
+            && opening::at_start(rest, false, thread).is_none()
+    };
+    (1..contained).rfind(closes).map_or(contained, |last| last + 1)
 }

@@ -1,15 +1,18 @@
 //! Lays HTML out in lines, as a mail client would.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Span, Tokenizer};
 
-use super::element::{Content, Element, Layout};
-use super::limits::{DEEPEST_HTML, Unreadable};
+use super::element::{self, Content, Element, Layout};
+use super::limits::{DEEPEST_HTML, MOST_TAGS, Unreadable};
 use super::page::{Page, Voice};
 use super::plain;
+use super::tag::Tag;
 
 const VOID: [&[u8]; 10] = [b"br", b"hr", b"img", b"meta", b"link", b"input", b"col", b"wbr", b"base", b"area"];
 /// Elements that need no end tag before the next of their kind.
 const SELF_ENDING: [&[u8]; 5] = [b"p", b"li", b"td", b"th", b"tr"];
+const MOST_STRUCK_CLASSES: usize = 20;
 const RULE: &str = "-----";
 
 /// What holds inside an element, given all those around it.
@@ -28,6 +31,8 @@ struct Open {
 
 struct Typesetter<'p> {
     page: &'p mut Page,
+    tag: Tag,
+    struck: Vec<String>,
     open: Vec<Open>,
     line: String,
     /// The break that is due before any more text.
@@ -39,21 +44,25 @@ struct Typesetter<'p> {
 }
 
 pub fn write(html: &str, page: &mut Page) -> Result<(), Unreadable> {
-    let mut emitter = DefaultEmitter::default();
-    emitter.naively_switch_states(true);
-    let (open, line) = (Vec::new(), String::new());
-    let mut setter =
-        Typesetter { page, open, line, due: Layout::Inline, row_start: None, bullet_due: false, signature_due: false };
-    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
-        match token {
-            Token::StartTag(tag) => setter.start(tag)?,
-            Token::EndTag(tag) => setter.end(&tag.name),
-            Token::String(text) => setter.text(&String::from_utf8_lossy(&text)),
-            _ => {}
-        }
+    if html.matches('<').nth(MOST_TAGS).is_some() {
+        return Err(Unreadable::TooManyTags);
     }
+    let mut setter = Typesetter {
+        page,
+        tag: Tag::default(),
+        struck: Vec::new(),
+        open: Vec::new(),
+        line: String::new(),
+        due: Layout::Inline,
+        row_start: None,
+        bullet_due: false,
+        signature_due: false,
+    };
+    let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| setter.take(event).err());
+    emitter.naively_switch_states(true);
+    let refusal = Tokenizer::new_with_emitter(html, emitter).flatten().next();
     setter.end_written_line();
-    Ok(())
+    refusal.map_or(Ok(()), Err)
 }
 
 impl Typesetter<'_> {
@@ -61,19 +70,36 @@ impl Typesetter<'_> {
         self.open.last().map(|open| open.inside).unwrap_or_default()
     }
 
-    fn start(&mut self, tag: StartTag<()>) -> Result<(), Unreadable> {
-        let mut element = Element::of(&tag);
-        let name = tag.name.0;
+    fn take(&mut self, event: CallbackEvent) -> Result<(), Unreadable> {
+        match event {
+            CallbackEvent::OpenStartTag { name } => self.tag.open(name),
+            CallbackEvent::AttributeName { name } => self.tag.attribute(name),
+            CallbackEvent::AttributeValue { value } => self.tag.value(value),
+            CallbackEvent::CloseStartTag { .. } => self.start()?,
+            CallbackEvent::EndTag { name } => self.end(name),
+            CallbackEvent::String { value } => self.text(value),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self) -> Result<(), Unreadable> {
+        let name = self.tag.name.as_bytes().to_vec();
         if SELF_ENDING.contains(&&*name) {
             let block = self.open.iter().rfind(|open| open.layout != Layout::Inline);
             if block.is_some_and(|block| block.name == name) {
                 self.end(&name);
             }
         }
+        let outside = self.context();
+        // Most of a reply is its quote, where only the nesting matters.
+        let mut element = match outside.content {
+            Content::Own => Element::of(&self.tag, &self.struck),
+            _ => Element { layout: Layout::of(&self.tag.name), ..Element::default() },
+        };
         if element.layout != Layout::Inline && std::mem::take(&mut self.signature_due) {
             element.content = Content::Unread;
         }
-        let outside = self.context();
         if outside.content == Content::Own {
             self.begin(&name, element);
         }
@@ -94,13 +120,17 @@ impl Typesetter<'_> {
 
     /// Makes way for an element that starts in the sender's own text.
     fn begin(&mut self, name: &[u8], element: Element) {
+        let voice = match element.content {
+            Content::Quoted => Voice::Quoted,
+            Content::Header => Voice::Header,
+            Content::Own | Content::Unread => Voice::Own,
+        };
         if name == b"br" {
             self.settle();
             self.end_line();
             self.signature_due = element.precedes_signature;
-        } else if element.is_ruled || element.is_thread || element.content == Content::Quoted {
+        } else if element.is_ruled || element.is_thread || voice != Voice::Own {
             self.end_written_line();
-            let voice = if element.content == Content::Quoted { Voice::Quoted } else { Voice::Own };
             self.page.push(if element.is_ruled { RULE } else { "" }, voice, self.context().depth);
         } else if element.layout == Layout::Cell {
             self.due = if self.row_start == Some(self.page.lines.len()) { Layout::Cell } else { Layout::Block };
@@ -114,7 +144,7 @@ impl Typesetter<'_> {
     }
 
     fn end(&mut self, name: &[u8]) {
-        if name == b"br" {
+        if name == b"br" && self.context().content == Content::Own {
             return self.begin(name, Element::default());
         }
         let Some(position) = self.open.iter().rposition(|open| open.name == name) else { return };
@@ -136,11 +166,16 @@ impl Typesetter<'_> {
         }
     }
 
-    fn text(&mut self, text: &str) {
+    fn text(&mut self, text: &[u8]) {
         let context = self.context();
+        if self.open.last().is_some_and(|open| open.name == b"style") {
+            let room = MOST_STRUCK_CLASSES - self.struck.len();
+            self.struck.extend(element::struck_classes(&String::from_utf8_lossy(text)).take(room));
+        }
         if context.content != Content::Own {
             return;
         }
+        let text = &*String::from_utf8_lossy(text);
         if !context.keeps_line_breaks {
             return self.words(text);
         }

@@ -5,8 +5,11 @@ pub const LARGEST_HEAD: usize = 256 << 10;
 pub const DEEPEST_MIME: usize = 20;
 pub const MOST_PARTS: usize = 500;
 pub const DEEPEST_HTML: usize = 512;
+pub const MOST_TAGS: usize = 200_000;
 /// A run of quoted or blank lines counts as one.
 pub const MOST_LINES: usize = 50_000;
+/// Not counting what is marked as a quote.
+pub const LARGEST_TEXT: usize = 4 << 20;
 pub const LONGEST_LINE: usize = 64 << 10;
 /// Text files that are larger or later are passed over, as a photograph is.
 pub const LARGEST_ATTACHMENT: usize = 256 << 10;
@@ -28,8 +31,12 @@ pub enum Unreadable {
     TooManyParts,
     #[error("The message's HTML is nested past the limit of {DEEPEST_HTML} deep. Send the orders as plain text.")]
     HtmlTooDeep,
+    #[error("The message's HTML is over the limit of {MOST_TAGS} tags. Send the orders in a new message.")]
+    TooManyTags,
     #[error("The message is over the limit of {MOST_LINES} lines. Send the orders in a new message.")]
     TooManyLines,
+    #[error("The message's text is over the limit of {} MiB. Send the orders in a new message.", LARGEST_TEXT >> 20)]
+    TextTooLarge,
     #[error("A line of the message is over the limit of {} KiB. Put each order on its own line.", LONGEST_LINE >> 10)]
     LineTooLong,
 }

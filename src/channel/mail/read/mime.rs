@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 use mail_parser::ContentType;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode_char;
 use mail_parser::parsers::MessageStream;
 
 use super::head::Head;
@@ -40,19 +41,46 @@ pub struct Part<'m> {
 
 impl Part<'_> {
     pub fn text(&self) -> String {
-        let mut stream = MessageStream::new(self.body);
-        let (_, decoded) = match self.transfer {
-            Transfer::Base64 => stream.decode_base64_mime(b""),
-            Transfer::QuotedPrintable => stream.decode_quoted_printable_mime(b""),
-            Transfer::Verbatim => (0, Cow::default()),
+        let decoded = match self.transfer {
+            Transfer::Base64 => base64(self.body),
+            Transfer::QuotedPrintable => quoted_printable(self.body).into(),
+            Transfer::Verbatim => self.body.into(),
         };
-        // Like a mail client, show what cannot be decoded as it stands.
-        self.charset.decode(if decoded.is_empty() { self.body } else { &decoded }).0.into_owned()
+        self.charset.decode(&decoded).0.into_owned()
     }
 
     pub fn is_body(&self) -> bool {
         matches!(self.role, Role::Plain(_) | Role::Html)
     }
+}
+
+/// Without any footer that a server added in plain text. Like a mail client, it shows what is not base64 as it stands.
+fn base64(body: &[u8]) -> Cow<'_, [u8]> {
+    let is_encoded =
+        |line: &&[u8]| line.trim_ascii().iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(byte));
+    let length = body.split_inclusive(|byte| *byte == b'\n').take_while(is_encoded).map(<[u8]>::len).sum();
+    let (_, decoded) = MessageStream::new(body.get(..length).unwrap_or_default()).decode_base64_mime(b"");
+    if decoded.is_empty() { body.into() } else { decoded }
+}
+
+/// A stray `=` stands for itself, as RFC 2045 advises, where mail-parser would give up on the whole part.
+fn quoted_printable(body: &[u8]) -> Vec<u8> {
+    let mut pieces = body.split(|byte| *byte == b'=');
+    let mut decoded = Vec::with_capacity(body.len());
+    decoded.extend_from_slice(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let padding = piece.iter().take_while(|byte| b" \t\r".contains(byte)).count();
+        let (byte, rest) = match (piece, piece.get(padding..)) {
+            (_, Some([b'\n', rest @ ..])) => (None, rest),
+            ([high, low, rest @ ..], _) if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (quoted_printable_decode_char(*high, *low), rest)
+            }
+            _ => (Some(b'='), piece),
+        };
+        decoded.extend(byte);
+        decoded.extend_from_slice(rest);
+    }
+    decoded
 }
 
 pub fn parts<'m>(head: &Head, body: &'m [u8]) -> Result<Vec<Part<'m>>, Unreadable> {

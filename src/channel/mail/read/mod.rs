@@ -13,17 +13,21 @@ mod page;
 mod plain;
 mod shape;
 mod signature;
+mod tag;
+#[cfg(test)]
+mod tests;
+mod thread;
 
 use sha2::{Digest, Sha256};
 
 use crate::letter::{Incoming, Nature};
 use head::Head;
-use history::Purpose;
 use limits::{LARGEST_ATTACHMENT, MOST_ATTACHMENTS, MOST_LINES};
 pub use limits::{LARGEST_MESSAGE, Unreadable};
 use mime::{Part, Role};
 use page::Page;
 use signature::Sender;
+use thread::Thread;
 
 /// `trusted_server` names the receiving server whose Authentication-Results are believed.
 pub fn read(raw: &[u8], trusted_server: Option<&str>) -> Result<Incoming, Unreadable> {
@@ -58,7 +62,7 @@ pub fn head(raw: &[u8]) -> Option<Incoming> {
 pub fn typed(text: &str) -> Vec<String> {
     let mut page = Page::holding(usize::MAX);
     plain::write(text, plain::Flow::Fixed, &mut page);
-    newly_written(page, Purpose::Reply, &Sender::default())
+    newly_written(page, &Thread::default(), &Sender::default())
 }
 
 /// A file that holds a message with its headers, or else just text.
@@ -76,7 +80,7 @@ pub fn file(raw: &[u8]) -> Result<Incoming, Unreadable> {
     let mut page = Page::holding(MOST_LINES);
     plain::write(&text, plain::Flow::Fixed, &mut page);
     page.check()?;
-    Ok(Incoming { lines: newly_written(page, Purpose::Reply, &Sender::default()), ..Incoming::default() })
+    Ok(Incoming { lines: newly_written(page, &Thread::default(), &Sender::default()), ..Incoming::default() })
 }
 
 /// A hash that is the same for each delivery of one message, whatever headers the servers added on the way.
@@ -106,18 +110,18 @@ fn read_text(head: &Head, parts: &[Part], letter: &mut Incoming) -> Result<(), U
         }
     }
     page.check()?;
-    let purpose = Purpose::of(&letter.subject);
-    letter.lines = newly_written(page, purpose, &Sender::new(head.sender_name(), letter.from.as_ref()));
+    let thread = Thread::of(letter);
+    letter.lines = newly_written(page, &thread, &Sender::new(head.sender_name(), letter.from.as_ref()));
     // A forward brings the files of the mail that it forwards.
-    if purpose == Purpose::Reply {
+    if !thread.is_forward {
         let files = parts.iter().filter(|part| part.role == Role::TextFile && part.body.len() <= LARGEST_ATTACHMENT);
         letter.attachments = files.take(MOST_ATTACHMENTS).map(|file| typed(&file.text())).collect();
     }
     Ok(())
 }
 
-fn newly_written(mut page: Page, purpose: Purpose, sender: &Sender) -> Vec<String> {
-    history::cut(&mut page.lines, purpose);
+fn newly_written(mut page: Page, thread: &Thread, sender: &Sender) -> Vec<String> {
+    history::cut(&mut page.lines, thread);
     signature::cut(&mut page.lines, sender);
     page.into_own()
 }

@@ -22,6 +22,9 @@ const ROBOT_HEADERS: [&str; 14] = [
     "X-Boxtrapper",
     "X-MS-Exchange-Inbox-Rules-Loop",
 ];
+/// What responders put before the subject, and no person does, folded.
+const RESPONDER_PREFIXES: &str = "auto autoreply autoresponse automaticreply outofofficeautoreply abwesenheitsnotiz \
+    automatischeantwort reponseautomatique respuestaautomatica respostaautomatica rispostaautomatica automatischantwoord";
 /// A notice names the failure near its top; the rest is a copy of our own mail.
 const NOTICE_LINES: usize = 500;
 
@@ -81,11 +84,11 @@ fn is_robot(head: &Head) -> bool {
 
 /// An out-of-office reply that does not mark itself as RFC 3834 asks.
 fn is_responder(head: &Head) -> bool {
-    let prefix = head.subject().split_once([':', '：']).map(|(prefix, _)| fold(prefix)).unwrap_or_default();
+    let prefix = head.subject().split_once([':', '：', ']']).map(|(prefix, _)| fold(prefix)).unwrap_or_default();
     let says_automatic = ["automat", "autorepl", "autoresp", "autosvar", "автомат", "自动", "自動", "자동"];
     let answers = head.has("In-Reply-To") || head.has("X-Auto-Response-Suppress");
     head.all("X-Apple-Action").any(|action| action == "VACATION")
-        || matches!(&*prefix, "auto" | "autoreply" | "automaticreply" | "outofofficeautoreply")
+        || RESPONDER_PREFIXES.split(' ').any(|known| known == prefix)
         || answers && (prefix == "outofoffice" || says_automatic.iter().any(|word| prefix.contains(word)))
 }
 

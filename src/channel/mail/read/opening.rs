@@ -1,7 +1,8 @@
 //! Recognises the lines with which a client introduces earlier mail.
 
-use super::page::Line;
+use super::page::{Line, Voice};
 use super::shape::{self, has_address, has_date, has_mailbox, has_time};
+use super::thread::Thread;
 use crate::engine::grammar::fold;
 
 /// A longer line is prose.
@@ -34,19 +35,29 @@ pub struct Opening {
 }
 
 /// The opening that `lines` starts with, if any.
-pub fn at_start(lines: &[Line], after_rule: bool) -> Option<Opening> {
-    let first = lines.first().filter(|line| line.is_written())?;
-    let header = header(lines, after_rule).map(|length| Opening { kind: Kind::Header, length });
+pub fn at_start(lines: &[Line], after_rule: bool, thread: &Thread) -> Option<Opening> {
+    let marked = lines.first()?.voice == Voice::Header;
+    let first = lines.first().filter(|line| line.is_written() || marked)?;
+    if marked || is_run_together(&first.text) || is_letterhead(lines, thread) {
+        return Some(Opening { kind: Kind::Header, length: 1 });
+    }
+    let header = header(lines, after_rule, thread).map(|length| Opening { kind: Kind::Header, length });
     header.or_else(|| match shape::banner(&first.text) {
         Some(words) => banner(words, lines),
-        None if is_run_together(&first.text) => Some(Opening { kind: Kind::Header, length: 1 }),
-        None => attribution(lines).map(|length| Opening { kind: Kind::Attribution, length }),
+        None => {
+            let length = attribution(lines).or_else(|| says_all(&first.text).then_some(1))?;
+            Some(Opening { kind: Kind::Attribution, length })
+        }
     })
 }
 
 pub fn says_wrote(text: &str) -> bool {
     let text = text.to_lowercase();
     WROTE.split(' ').any(|verb| text.contains(verb))
+}
+
+fn ends_in_wrote(text: &str) -> bool {
+    text.trim_end_matches([':', ' ']).rsplit_once(' ').is_some_and(|(_, last)| says_wrote(last))
 }
 
 fn names_earlier_mail(words: &str) -> bool {
@@ -62,9 +73,23 @@ fn attributes(text: &str) -> bool {
     match (has_address(text), has_date(text)) {
         (true, true) => has_mailbox(text) || has_time(text) || says_wrote(text),
         (true, false) => says_wrote(text) || has_mailbox(text) && has_time(text),
-        (false, true) => says_wrote(text),
-        (false, false) => false,
+        (false, true) => has_time(text) && says_wrote(text) || ends_in_wrote(text),
+        (false, false) => has_time(text) && ends_in_wrote(text),
     }
+}
+
+/// Who, when and "wrote" need no colon after them, and the earlier mail may start on the same line.
+fn says_all(text: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(LONGEST_ATTRIBUTION)];
+    has_mailbox(text) && has_date(text) && has_time(text) && says_wrote(text)
+}
+
+/// Lotus Notes heads earlier mail with its writer, and the time alone on the next line.
+fn is_letterhead(lines: &[Line], thread: &Thread) -> bool {
+    const LONGEST_STAMP: usize = 40;
+    let [first, rest @ ..] = lines else { return false };
+    let is_stamp = |line: &Line| line.text.len() <= LONGEST_STAMP && has_date(&line.text) && has_time(&line.text);
+    thread.is_anothers_mailbox(&first.text) && rest.iter().take(2).find(|line| !line.is_blank()).is_some_and(is_stamp)
 }
 
 /// The length of an attribution, which may be wrapped over three lines.
@@ -76,8 +101,10 @@ fn attribution(lines: &[Line]) -> Option<usize> {
             return None;
         }
         text.push_str(&line.text);
-        if text.trim_end_matches('*').ends_with([':', '：']) {
-            return (attributes(&text) || names_earlier_mail(&text)).then_some(length);
+        if text.trim_end_matches('*').ends_with([':', '：']) || shape::banner(&text).is_some() {
+            // What stands above a whole attribution is not its first half.
+            let stands_alone = length > 1 && has_date(&line.text) && attributes(&line.text);
+            return (!stands_alone && (attributes(&text) || names_earlier_mail(&text))).then_some(length);
         }
         // Only a line that already names the day or the writer is the first half of one, and not an order above it.
         if text.len() < SHORTEST_WRAPPED || !has_date(&text) && !has_address(&text) {
@@ -88,10 +115,10 @@ fn attribution(lines: &[Line]) -> Option<usize> {
     None
 }
 
-/// A banner, or a rule, and the whole header on one line, as phones write their plain text.
+/// A whole header on one line, as GroupWise writes it and as phones do in their plain text.
 fn is_run_together(text: &str) -> bool {
     let dashed = text.trim_start().starts_with("--") && text.matches(": ").nth(2).is_some();
-    (dashed || text.trim_start().starts_with(">>>")) && has_mailbox(text) && has_date(text) && has_time(text)
+    dashed && has_mailbox(text) && has_date(text) && has_time(text) || shape::is_between_arrows(text)
 }
 
 fn banner(words: &str, lines: &[Line]) -> Option<Opening> {
@@ -101,29 +128,30 @@ fn banner(words: &str, lines: &[Line]) -> Option<Opening> {
     if any(has_mailbox) && any(|text| has_date(text) && has_time(text)) && attribution(lines.get(1..)?).is_none() {
         return Some(Opening { kind: Kind::Header, length: 1 + fields.count() });
     }
-    let introduces = attributes(words) || has_mailbox(words) || names_earlier_mail(words) || words.ends_with(" wrote");
+    let introduces = attributes(words) || has_mailbox(words) || names_earlier_mail(words) || ends_in_wrote(words);
     introduces.then_some(Opening { kind: Kind::Attribution, length: 1 })
 }
 
 /// The length of a block of fields that says enough of who and when. A player's own "Name:" and "Turn:" do not.
-fn header(lines: &[Line], after_rule: bool) -> Option<usize> {
+fn header(lines: &[Line], after_rule: bool, thread: &Thread) -> Option<usize> {
     const ENOUGH: usize = 4;
     let is_from = |label| {
         let label = fold(label);
         FROM.split(' ').any(|from| from == label)
     };
     let (label, value) = shape::field(&lines.first()?.text)?;
-    if !(after_rule || is_from(label) || has_address(value) || has_date(value)) {
+    if !(after_rule || is_from(label) || has_address(value) || has_date(value) || thread.is_topic(value)) {
         return None;
     }
     let (mut fields, mut length) = (Vec::new(), 0);
-    // One blank or wrapped line may stand between two fields.
+    // A list of recipients may run on, and one blank or wrapped line may stand between two fields.
     for (index, line) in lines.iter().enumerate().take(MOST_FIELDS) {
         match shape::field(&line.text) {
             Some(field) => {
                 fields.push(field);
                 length = index + 1;
             }
+            None if index == length && has_address(&line.text) => length += 1,
             None if index > length || !line.is_written() && !line.is_blank() => break,
             None => {}
         }
@@ -131,7 +159,10 @@ fn header(lines: &[Line], after_rule: bool) -> Option<usize> {
     let any = |test: fn(&str) -> bool| fields.iter().any(|(_, value)| test(value));
     let from = fields.iter().any(|(label, _)| is_from(label));
     let stamped = any(|value| has_date(value) && has_time(value));
-    let signs = [from, after_rule, fields.len() > 3, any(has_address), any(has_mailbox), stamped, stamped];
-    let set_off = any(has_date) || any(has_time) || after_rule && from;
-    (fields.len() > 1 && set_off && signs.iter().filter(|sign| **sign).count() >= ENOUGH).then_some(length)
+    let topical = fields.iter().any(|(_, value)| thread.is_topic(value));
+    let count = |signs: &[bool]| signs.iter().filter(|sign| **sign).count();
+    let weight = count(&[from, after_rule, fields.len() > 3, any(has_address), any(has_mailbox)])
+        + 2 * count(&[stamped, topical]);
+    let set_off = any(has_date) || any(has_time) || topical || after_rule && from;
+    (fields.len() > 1 && set_off && weight >= ENOUGH).then_some(length)
 }

@@ -1,12 +1,14 @@
 //! A message's text as a person sees it: lines, each of them the sender's own or not.
 
-use super::limits::{LONGEST_LINE, MOST_LINES, Unreadable};
+use super::limits::{LARGEST_TEXT, LONGEST_LINE, MOST_LINES, Unreadable};
 use crate::engine::grammar::is_invisible;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Voice {
     Own,
     Quoted,
+    /// The header of earlier mail, which the client marked as that.
+    Header,
     /// A mail of ours, sent back with no quote marks.
     Ours,
 }
@@ -15,6 +17,7 @@ pub struct Line {
     /// With its indent. Empty unless it is the sender's own.
     pub text: String,
     pub voice: Voice,
+    pub is_indented: bool,
     /// How many containers of earlier mail it is in. History that starts in one ends with it.
     pub depth: usize,
 }
@@ -45,15 +48,20 @@ impl Page {
     }
 
     pub fn push(&mut self, text: &str, voice: Voice, depth: usize) {
+        let is_indented = text.starts_with("    ") || text.starts_with('\t');
         let text = if voice == Voice::Own {
             text.trim_end_matches(|c: char| c.is_whitespace() || is_invisible(c))
         } else {
             ""
         };
         let repeats = |last: &Line| text.is_empty() && !last.is_written() && (last.voice, last.depth) == (voice, depth);
-        if self.lines.len() <= self.room && !self.lines.last().is_some_and(repeats) {
-            self.lines.push(Line { text: text.replace(is_invisible, ""), voice, depth });
+        if !self.is_overfull() && !self.lines.last().is_some_and(repeats) {
+            self.lines.push(Line { text: text.replace(is_invisible, ""), voice, is_indented, depth });
         }
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.lines.len() > self.room
     }
 
     pub fn check(&self) -> Result<(), Unreadable> {
@@ -61,6 +69,8 @@ impl Page {
             Err(Unreadable::TooManyLines)
         } else if self.lines.iter().any(|line| line.text.len() > LONGEST_LINE) {
             Err(Unreadable::LineTooLong)
+        } else if self.lines.iter().map(|line| line.text.len()).sum::<usize>() > LARGEST_TEXT {
+            Err(Unreadable::TextTooLarge)
         } else {
             Ok(())
         }

@@ -1,10 +1,11 @@
 //! Reads plain text: its quote marks, its soft line breaks (RFC 3676) and its PGP armour.
 
 use super::page::{Page, Voice};
+use super::shape;
 use crate::engine::grammar::is_invisible;
 
 /// A quoted line this long may have been broken again by a client that left the remainder unmarked.
-const FULL_LINE: usize = 66;
+const FULL_LINE: std::ops::RangeInclusive<usize> = 66..=82;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Flow {
@@ -27,12 +28,12 @@ pub fn write(text: &str, flow: Flow, page: &mut Page) {
     let lines = text.lines().flat_map(|line| line.split(['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']));
     let mut lines = lines.map(|line| armour.take_off(line)).peekable();
     let (mut joined, mut previous) = (String::new(), "");
-    while let Some(line) = lines.next() {
+    while let Some(line) = lines.next().filter(|_| !page.is_overfull()) {
         let next = lines.peek().copied().unwrap_or_default();
         let quoted = is_quoted(line) || is_broken_off(previous, line, next);
         previous = line;
         if quoted {
-            page.push("", Voice::Quoted, 0);
+            page.push(line, Voice::Quoted, 0);
             continue;
         }
         joined.push_str(if flow == Flow::Fixed { line } else { line.strip_prefix(' ').unwrap_or(line) });
@@ -60,13 +61,14 @@ pub fn is_quoted(line: &str) -> bool {
     let line = line.trim_matches(|c: char| c.is_whitespace() || is_invisible(c));
     let after_name = line.trim_start_matches(|c: char| c.is_alphabetic() || c == '-');
     let named = line.starts_with(char::is_alphabetic) && line.len() - after_name.len() <= LONGEST_NAME;
-    line.starts_with(['>', '＞'])
+    line.starts_with(['>', '＞']) && !shape::is_between_arrows(line)
         || named && after_name.strip_prefix('>').is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '>']))
         || line.strip_prefix(['|', '│']).is_some_and(|rest| !rest.contains(['|', '│']))
 }
 
 fn is_broken_off(previous: &str, line: &str, next: &str) -> bool {
-    let unfinished = previous.len() >= FULL_LINE && previous.ends_with(|c: char| c.is_alphanumeric() || c == ',');
+    let unfinished =
+        FULL_LINE.contains(&previous.len()) && previous.ends_with(|c: char| c.is_alphanumeric() || c == ',');
     unfinished && line.starts_with(char::is_alphanumeric) && is_quoted(previous) && is_quoted(next)
 }
 

@@ -65,11 +65,18 @@ pub fn field(line: &str) -> Option<(&str, &str)> {
 
 /// A line of nothing but dashes.
 pub fn is_rule(line: &str) -> bool {
-    line.trim().chars().count() > 2 && line.trim().trim_matches(DASHES).is_empty()
+    line.trim().chars().count() > 2 && line.trim().trim_matches(|c| DASHES.contains(&c) || c == '*').is_empty()
 }
 
 /// The words of a line such as "----- Original Message -----".
 pub fn banner(line: &str) -> Option<&str> {
-    let inside = line.trim().strip_prefix(DASHES)?.strip_prefix(DASHES)?.strip_suffix(DASHES)?.strip_suffix(DASHES)?;
+    let line = line.trim().trim_matches('*');
+    let inside = line.strip_prefix(DASHES)?.strip_prefix(DASHES)?.strip_suffix(DASHES)?.strip_suffix(DASHES)?;
     Some(inside.trim_matches(DASHES).trim()).filter(|words| !words.is_empty())
+}
+
+/// ">>> NAME DATE TIME >>>", which is no quoted line.
+pub fn is_between_arrows(line: &str) -> bool {
+    let inside = line.trim().strip_prefix(">>> ").and_then(|rest| rest.strip_suffix(" >>>"));
+    inside.is_some_and(|inside| !inside.starts_with('>') && has_date(inside))
 }

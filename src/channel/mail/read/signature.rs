@@ -6,11 +6,13 @@ use crate::engine::grammar::fold;
 use crate::letter::Address;
 
 /// Words that close a letter and never open one, as they are folded.
-const FAREWELLS: &str = "regards rgds sincerely cheers best wishes yours faithfully gruße gruß grusse gruss mfg lg vg \
+const FAREWELLS: &str = "regards rgds sincerely cheers best wishes yours faithfully gruße grußen grussen gruß grusse gruss mfg lg vg \
     cordialement amicalement salutations saludos saludo atentamente abrazo saluti cumprimentos atenciosamente abraco \
     groeten groet halsningar hilsen mvh terveisin pozdrawiam pozdravem udvozlettel saygılarımla уважением";
 const DEVICES: &str =
     "iphone ipad android galaxy blackberry outlook smartphone huawei samsung xperia windows proton yahoo";
+const SENT: &str =
+    "sent get gesendet envoye enviado inviato verstuurd verzonden sendt skickat wyslane wysłane отправлено";
 const MOST_WORDS: usize = 4;
 /// How far below a name its signature's contact details may be, in lines.
 const REACH: usize = 16;
@@ -54,72 +56,112 @@ pub fn cut(lines: &mut [Line], sender: &Sender) {
     let mut written_above = 0;
     // A quote ends a signature: what follows it is an answer.
     for mut rest in lines.split_mut(|line| line.voice != Voice::Own) {
-        let mut opens_paragraph = true;
+        let (mut place, mut announced) = (0, false);
         while let Some(first) = rest.first() {
             let written = first.is_written();
-            let length = if written { signature(rest, sender, written_above, opens_paragraph) } else { None };
+            let may_be = written && !announced;
+            announced = first.text.ends_with(':');
+            let length = if may_be { signature(rest, sender, written_above, place) } else { None };
             rest.iter_mut().take(length.unwrap_or(0)).for_each(|line| line.text.clear());
             written_above += usize::from(written);
-            opens_paragraph = rest.first().is_some_and(|line| !line.is_written() || shape::is_rule(&line.text));
+            let parts = rest.first().is_some_and(|line| !line.is_written() || shape::is_rule(&line.text));
+            place = if parts { 0 } else { place + 1 };
             rest = rest.get_mut(length.unwrap_or(1)..).unwrap_or_default();
         }
     }
 }
 
-/// The length of the signature that `lines` starts with, if any.
-fn signature(lines: &[Line], sender: &Sender, written_above: usize, opens_paragraph: bool) -> Option<usize> {
+/// The length of the signature that `lines` starts with, if any. `place` counts lines from the start of a paragraph.
+fn signature(lines: &[Line], sender: &Sender, written_above: usize, place: usize) -> Option<usize> {
     let first = lines.first()?.text.trim();
     if matches!(first, "--" | "—") {
         return Some(lines.len());
     }
-    if opens_paragraph && lines.get(1).is_none_or(Line::is_blank) && is_from_device(first) {
+    if place == 0 && lines.get(1).is_none_or(Line::is_blank) && is_from_device(first) {
         return Some(1);
     }
-    if written_above == 0 {
-        return None;
+    let (start, signed) = sign_off(lines, sender, written_above)
+        .or_else(|| Some((0, bare_name(lines, sender, written_above, place)?)))
+        .or_else(|| (written_above > 1 && is_card(lines)).then_some((1, Signed::Familiarly)))?;
+    Some(start + block(lines.get(start..)?, signed))
+}
+
+fn has_contact(lines: &[Line]) -> bool {
+    lines.iter().any(|line| shape::has_contact(&line.text))
+}
+
+/// A name alone may as well head the orders, so it takes more to be sure.
+fn bare_name(lines: &[Line], sender: &Sender, written_above: usize, place: usize) -> Option<Signed> {
+    let signed = Some(sender.signed(&lines.first()?.text)).filter(|signed| *signed != Signed::No)?;
+    let (block, below) = lines.split_at_checked(block(lines, signed))?;
+    let (in_full, is_last) = (signed == Signed::InFull, below.iter().all(Line::is_blank));
+    let sure = match written_above {
+        0 => false,
+        1 => in_full && is_last && block.last().is_some_and(|last| shape::has_contact(&last.text)),
+        _ if place == 0 => has_contact(block) || in_full && is_last,
+        // Under a sign-off in a language that the list lacks.
+        3.. if place == 1 => in_full && is_last,
+        _ => in_full && is_last && has_contact(block),
+    };
+    sure.then_some(signed)
+}
+
+/// A rule, and under it a last paragraph that ends in contact details.
+fn is_card(lines: &[Line]) -> bool {
+    let [rule, rest @ ..] = lines else { return false };
+    if !shape::is_rule(&rule.text) {
+        return false;
     }
-    after_sign_off(lines, sender).or_else(|| {
-        // A name alone may as well head the orders, so it takes more to be sure.
-        let signed = if opens_paragraph { sender.signed(first) } else { Signed::No };
-        let length = (signed != Signed::No).then(|| block(lines, signed))?;
-        let has_contact = lines.iter().take(length).any(|line| shape::has_contact(&line.text));
-        let is_last = lines.iter().skip(length).all(Line::is_blank);
-        (written_above > 1 && (has_contact || is_last) || has_contact && signed == Signed::InFull && is_last)
-            .then_some(length)
-    })
+    let length = rest.iter().take(REACH).take_while(|line| line.is_written() && !shape::is_rule(&line.text)).count();
+    let (card, below) = rest.split_at(length);
+    matches!(card, [first, .., last] if looks_like_name(&first.text) && shape::has_contact(&last.text))
+        && below.iter().all(Line::is_blank)
 }
 
 /// "Sent from my iPhone", in any language.
 fn is_from_device(line: &str) -> bool {
-    let words: Vec<String> = words(line).take(3 * MOST_WORDS).collect();
-    let names_device = |word: &String| DEVICES.split(' ').any(|device| word == device);
-    (3..2 * MOST_WORDS).contains(&words.len())
-        && !line.contains([':', ';', '#'])
-        && words.iter().skip(2).any(names_device)
-        && words
-            .iter()
-            .any(|word| matches!(&**word, "sent" | "get" | "gesendet" | "envoye" | "enviado" | "inviato" | "verstuurd"))
+    const LONGEST: usize = 100;
+    let line = line.split('<').next().unwrap_or(line);
+    if line.len() > LONGEST || line.contains([':', ';', '#']) {
+        return false;
+    }
+    let words: Vec<String> = words(line).collect();
+    let any_of = |list: &str| words.iter().any(|word| list.split(' ').any(|known| word == known));
+    (3..2 * MOST_WORDS).contains(&words.len()) && any_of(SENT) && any_of(DEVICES)
 }
 
-/// A short line that takes leave, then a name.
-fn after_sign_off(lines: &[Line], sender: &Sender) -> Option<usize> {
-    let sign_off = lines.first()?.text.trim();
-    let said: Vec<String> = words(sign_off).take(MOST_WORDS + 1).collect();
-    if said.len() > MOST_WORDS || said.is_empty() || sign_off.contains(|c: char| c.is_numeric() || c == ':') {
+/// A short line that takes leave, then a name: where the name is, and how it is given.
+fn sign_off(lines: &[Line], sender: &Sender, written_above: usize) -> Option<(usize, Signed)> {
+    let text = lines.first()?.text.trim();
+    let said: Vec<String> = words(text).take(MOST_WORDS + 1).collect();
+    if said.len() > MOST_WORDS || said.is_empty() || text.contains(|c: char| c.is_numeric() || c == ':') {
         return None;
     }
+    let is_farewell = |word: &str| FAREWELLS.split(' ').any(|farewell| farewell == word);
+    if let Some((leave, name)) = text.split_once(',')
+        && written_above > 0
+        && words(leave).last().is_some_and(|word| is_farewell(&word))
+        && sender.signed(name) != Signed::No
+    {
+        return Some((0, sender.signed(name)));
+    }
     let start = 1 + lines.iter().skip(1).take_while(|line| line.is_blank()).count();
-    let name = lines.get(start)?.text.trim();
-    let is_farewell = |word: &String| FAREWELLS.split(' ').any(|farewell| farewell == word);
-    let farewell = said.first().is_some_and(is_farewell) && said.len() == 1 || said.last().is_some_and(is_farewell);
-    let thanks = said.iter().any(|word| word.starts_with("thank"));
+    let (name, signed) = lines.get(start).map(|line| (line.text.trim(), sender.signed(&line.text)))?;
+    let farewell = said.last().is_some_and(|word| is_farewell(word))
+        || text.ends_with(',') && said.first().is_some_and(|word| is_farewell(word));
+    let closes = farewell || text.ends_with(',') || said.iter().any(|word| word.starts_with("thank"));
     let greets = matches!(said.first().map(String::as_str), Some("hi" | "hello" | "hey" | "dear"));
-    let signed = match sender.signed(name) {
-        Signed::No if farewell && looks_like_name(name) => Signed::InFull,
-        _ if greets || !(farewell || thanks || sign_off.ends_with(',')) => Signed::No,
-        signed => signed,
+    let signed = match signed {
+        _ if greets || written_above == 0 && !(farewell && signed == Signed::InFull) => Signed::No,
+        // "Claim Riga" looks like a name too.
+        Signed::No if farewell && looks_like_name(name) => {
+            let formal = text.ends_with(',') || has_contact(lines.get(start..lines.len().min(start + REACH))?);
+            if formal { Signed::InFull } else { Signed::No }
+        }
+        _ if closes => signed,
+        _ => Signed::No,
     };
-    (signed != Signed::No).then(|| start + block(lines.get(start..).unwrap_or_default(), signed))
+    (signed != Signed::No).then_some((start, signed))
 }
 
 fn looks_like_name(line: &str) -> bool {

@@ -1,0 +1,45 @@
+//! What a message's headers say of the earlier mail that its body may hold.
+
+use super::shape;
+use crate::engine::grammar::fold;
+use crate::letter::{Address, Incoming};
+
+const FORWARD_PREFIXES: &str = "fw fwd wg tr rv enc i pd vb vl doorst ilt пересл 转发 轉寄 転送 전달";
+
+#[derive(Default)]
+pub struct Thread {
+    pub is_forward: bool,
+    /// The subject of the mail that is answered or forwarded, folded.
+    topic: Option<String>,
+    sender: Option<Address>,
+}
+
+/// The "Re" of a subject, in any language, and the rest.
+fn prefixed(subject: &str) -> Option<(String, &str)> {
+    const LONGEST_PREFIX: usize = 6;
+    let (prefix, rest) = subject.split_once([':', '：'])?;
+    let prefix = fold(prefix.rsplit(']').next().unwrap_or(prefix));
+    (prefix.chars().count() <= LONGEST_PREFIX && prefix.chars().all(char::is_alphabetic)).then_some((prefix, rest))
+}
+
+impl Thread {
+    pub fn of(letter: &Incoming) -> Self {
+        const SHORTEST_TOPIC: usize = 4;
+        let (prefix, topic) = prefixed(&letter.subject).unwrap_or_default();
+        Self {
+            is_forward: FORWARD_PREFIXES.split(' ').any(|known| known == prefix),
+            topic: Some(fold(topic)).filter(|topic| topic.len() >= SHORTEST_TOPIC),
+            sender: letter.from.clone(),
+        }
+    }
+
+    pub fn is_topic(&self, text: &str) -> bool {
+        self.topic.as_ref().is_some_and(|topic| fold(text).ends_with(topic))
+    }
+
+    /// Whether the line is a name and an address in brackets, and not the sender's.
+    pub fn is_anothers_mailbox(&self, line: &str) -> bool {
+        let is_own = |sender: &Address| line.to_lowercase().contains(sender.as_str());
+        line.ends_with('>') && shape::has_mailbox(line) && !self.sender.as_ref().is_some_and(is_own)
+    }
+}
