@@ -31,7 +31,7 @@ use fetching::Fetcher;
 use sending::Sending;
 
 /// How often an idle daemon looks for what commands have written, and for deadlines.
-const TICK: Duration = Duration::from_millis(500);
+const TICK: Duration = Duration::from_millis(700);
 /// A step can release waiting mail that lets the next one run. Anything past this many is left for the next run.
 const MOST_ROUNDS: usize = 8;
 

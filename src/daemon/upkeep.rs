@@ -11,7 +11,7 @@ use super::desk::aside;
 use crate::render::Templates;
 use crate::store::Part;
 
-const BETWEEN_ROUNDS: Duration = Duration::from_secs(2);
+const BETWEEN_ROUNDS: Duration = Duration::from_secs(5);
 const BETWEEN_PRUNINGS: Duration = Duration::from_hours(1);
 const AFTER_FAILURE: Duration = Duration::from_secs(30);
 
@@ -25,10 +25,7 @@ impl Daemon<'_> {
                 pruned = Some(Instant::now());
                 outcome = outcome.and(self.prune().await);
             }
-            if let Err(error) = &outcome {
-                warn!("Upkeep failed: {error:#}");
-            }
-            let failed = outcome.is_err();
+            let failed = outcome.inspect_err(|error| warn!("Upkeep failed: {error:#}")).is_err();
             tokio::time::sleep(if failed { AFTER_FAILURE } else { BETWEEN_ROUNDS }).await;
         }
     }

@@ -126,11 +126,6 @@ impl Store {
         })?)
     }
 
-    /// A number that changes whenever another connection writes.
-    pub fn version(&self) -> Result<i64> {
-        Ok(self.one("PRAGMA data_version", [], |row| row.get(0))?.unwrap_or(0))
-    }
-
     /// Fails if the file is damaged, or cannot be written.
     pub fn examine(&self) -> Result<()> {
         let verdict: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;

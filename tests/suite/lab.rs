@@ -166,7 +166,7 @@ fn when_no_mail_can_go_the_deadline_moves_and_the_gm_is_told_twice() {
     post.lab().stop("smtp");
     post.start_daemon();
     post.start_usual_game();
-    post.ok("game deadline friday +8s");
+    post.ok("game deadline friday +12s");
     let deadline = || post.json("game show friday --json")["deadline"].clone();
     let first = deadline();
     watch_for(|| (deadline() != first).then_some(())).unwrap();
