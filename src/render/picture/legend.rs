@@ -11,7 +11,7 @@ use crate::engine::board::{Faction, Point};
 pub const SAMPLE: [f32; 2] = [19.0, 13.0];
 const LEFT: f32 = MARGIN + 2.0;
 const ROW: f32 = 17.0;
-const GAP: f32 = 11.0;
+const GAP: f32 = 8.5;
 const NAME: Type = Type::bold(11.0);
 const MEANING: Type = Type::regular(10.5);
 

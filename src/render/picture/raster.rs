@@ -11,7 +11,8 @@ use super::font::Bundled;
 pub const MOST_BYTES: usize = 150_000;
 /// Pixels to a unit: as many as a sharp phone has.
 const SCALE: f32 = 3.0;
-const MOST_PIXELS: f32 = 2_400_000.0;
+/// A larger picture is drawn less sharply, which keeps it quick and small.
+const MOST_PIXELS: f32 = 1_500_000.0;
 /// Colours that agree in their five highest bits count as one shade.
 const SHADES: usize = 1 << 15;
 const PALETTE_SIZE: usize = 256;

@@ -77,16 +77,35 @@ impl<'a> Label<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, outline: Outline, [x, y]: Point, ink: &str, liveries: &Liveries) {
-        let inside = outline.grown(-2.5);
-        let scale = (inside.size()[1] / self.height()).min(1.0);
-        let mut top = -self.height() * scale / 2.0;
-        for row in &self.rows {
+        for (row, (middle, scale)) in self.rows.iter().zip(self.best_fit(outline.grown(-2.2))) {
+            canvas.placed([x, y + middle], 0.0, scale, |canvas| self.draw_row(canvas, row, ink, liveries));
+        }
+    }
+
+    /// A hexagon narrows above and below, so its longest row may be larger if the rest shrink or move a little.
+    fn best_fit(&self, inside: Outline) -> Vec<(f32, f32)> {
+        let room = inside.size()[1];
+        let largest = (room / self.height()).min(1.0);
+        let centred = self.fit(inside, largest, 0.0);
+        let others = [1.0, 0.9, 0.8].into_iter().flat_map(|share| {
+            let slack = (room - self.height() * largest * share) / 2.0;
+            [0.0, -0.5, 0.5, -1.0, 1.0].map(|shift| self.fit(inside, largest * share, shift * slack))
+        });
+        let smallest = |fit: &[(f32, f32)]| fit.iter().map(|(_, scale)| *scale).fold(1.0, f32::min);
+        let is_better = |other: &[_], best: &[_]| smallest(best) < 0.8 && smallest(other) > smallest(best) + 0.04;
+        others.fold(centred, |best, other| if is_better(&other, &best) { other } else { best })
+    }
+
+    /// Each row's distance below the centre, and its scale.
+    fn fit(&self, inside: Outline, scale: f32, shift: f32) -> Vec<(f32, f32)> {
+        let mut top = shift - self.height() * scale / 2.0;
+        let place = |row| {
             let [width, height] = self.size(row).map(|length| length * scale);
             let middle = top + height / 2.0;
-            let squeeze = (inside.width_at(middle.abs() + height / 4.0) / width).min(1.0);
-            canvas.placed([x, y + middle], 0.0, scale * squeeze, |canvas| self.draw_row(canvas, row, ink, liveries));
             top += height;
-        }
+            (middle, scale * (inside.width_at(middle.abs() + height / 5.0) / width).min(1.0))
+        };
+        self.rows.iter().map(place).collect()
     }
 
     fn size(&self, row: &Row) -> [f32; 2] {
