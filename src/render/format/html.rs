@@ -25,6 +25,8 @@ const QUOTE: &str = "margin:0 0 12px;padding:0 0 0 14px;border-left:3px solid #9
 const ALERT: &str =
     "margin:0 0 12px;padding:10px 12px 1px;border-left:4px solid #d98a00;background:rgba(217,138,0,.13)";
 const SMALL_PRINT: &str = "margin:28px 0 0;padding:12px 0 0;border-top:1px solid #999;font-size:13px;opacity:.8";
+const DETAIL: &str = "<div style=\"margin:0 0 10px;font-size:.9em\">";
+const REMARK: &str = "font-size:12px;opacity:.75";
 const STRIPE: &str = " style=\"background:rgba(128,128,128,.1)\"";
 
 /// A whole page, between the first and last lines of a mail if it has them.
@@ -90,26 +92,39 @@ fn block(node: &Node) -> String {
     }
 }
 
+/// What follows a line break in an item is detail, and is set a little smaller.
 fn item(nodes: &[Node]) -> String {
-    match nodes {
-        [Node::Paragraph(words), rest @ ..] => line(words) + blocks(rest).as_str(),
-        _ => blocks(nodes),
-    }
+    let [Node::Paragraph(words), rest @ ..] = nodes else { return blocks(nodes) };
+    let words = match words.iter().position(|span| matches!(span, Span::Text(text) if text.contains('\n'))) {
+        Some(broken) => {
+            let (first, more) = words.split_at(broken);
+            line(first) + line(more).replacen("<br>", DETAIL, 1).as_str() + "</div>"
+        }
+        None => line(words),
+    };
+    words + blocks(rest).as_str()
 }
 
 /// Attributes in place of a style on each cell keep a long table small.
 fn table(table: &Table) -> String {
+    let under = remarks_go_under(table);
     let row = |cells: &[Line], name: &str, stripe: &str| {
-        let cell = |(words, alignment): (&Line, &Alignment)| match (alignment, name) {
-            (Alignment::Right, _) => format!("<{name} align=\"right\">{}</{name}>", line(words)),
-            (Alignment::Center, _) => format!("<{name} align=\"center\">{}</{name}>", line(words)),
-            (_, "th") => format!("<th align=\"left\">{}</th>", line(words)),
-            _ => format!("<td>{}</td>", line(words)),
+        let (cells, remark) = match cells {
+            [cells @ .., remark] if under.is_some() => (cells, Some(remark).filter(|remark| !remark.is_empty())),
+            _ => (cells, None),
         };
-        format!(
-            "<tr valign=\"top\"{stripe}>{}</tr>\n",
-            cells.iter().zip(&table.alignments).map(cell).collect::<String>()
-        )
+        let cell = |(column, (words, alignment)): (usize, (&Line, &Alignment))| {
+            let side = match (alignment, name) {
+                (Alignment::Right, _) => " align=\"right\"",
+                (Alignment::Center, _) => " align=\"center\"",
+                (_, "th") => " align=\"left\"",
+                _ => "",
+            };
+            let remark = remark.filter(|_| under == Some(column)).map(|remark| tag("div", REMARK, &line(remark)));
+            format!("<{name}{side}>{}{}</{name}>", line(words), remark.unwrap_or_default())
+        };
+        let cells: String = cells.iter().zip(&table.alignments).enumerate().map(cell).collect();
+        format!("<tr valign=\"top\"{stripe}>{cells}</tr>\n")
     };
     let head = table.head.iter().any(|cell| !cell.is_empty()).then(|| row(&table.head, "th", ""));
     let rows = table.rows.iter().zip([STRIPE, ""].into_iter().cycle()).map(|(cells, stripe)| row(cells, "td", stripe));
@@ -119,7 +134,13 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn line(spans: &Line) -> String {
+/// A wide table's unheaded last column holds remarks. To fit a phone, they go under the first column with a heading.
+fn remarks_go_under(table: &Table) -> Option<usize> {
+    let (last, others) = table.head.split_last()?;
+    others.iter().position(|heading| !heading.is_empty()).filter(|_| last.is_empty() && others.len() >= 3)
+}
+
+fn line(spans: &[Span]) -> String {
     let words = |text: &str| markup(text).replace('\n', "<br>");
     let span = |span: &Span| match span {
         Span::Text(text) => words(text),

@@ -43,7 +43,7 @@ const COLORS: [Color; 19] = [
     dark(&["indigo"], "#473b9c"),
     light(&["amber", "ochre"], "#d9a032", "#a8730a"),
     dark(&["grey", "gray", "silver"], "#6d737c"),
-    light(&["white"], "#ffffff", "#8b8f96"),
+    light(&["white"], "#ffffff", "#a59a84"),
 ];
 
 /// Each fills a box of ten units about the origin. Further factions are numbered.

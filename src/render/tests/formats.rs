@@ -60,6 +60,15 @@ fn a_table_is_aligned_by_width_on_screen_or_stacked_if_too_wide() {
 }
 
 #[test]
+fn html_sets_a_rows_remark_and_an_items_detail_under_their_subjects() {
+    let html = |markdown| convert(markdown, Format::Html, &|_| None);
+    let table = html("| |Name|Score| |\n|-|-|-|-|\n|1|Al|3|out|");
+    assert!(table.contains("<td>Al<div ") && table.contains(">out</div>\n</td><td>3</td></tr>"), "{table}");
+    let list = html("- **claim\\\nRiga** now\\\n  It costs 2.\\\n  Really.");
+    assert!(list.contains("Riga</strong> now<div ") && list.contains(">It costs 2.<br>Really.</div></li>"), "{list}");
+}
+
+#[test]
 fn html_runs_no_script_and_loads_nothing_from_elsewhere() {
     let markdown = "<script>x</script>\n\n[a](javascript:x) ![b](https://example.org/b.png) <img src=x>";
     let html = convert(markdown, Format::Html, &|_| None);

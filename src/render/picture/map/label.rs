@@ -77,7 +77,7 @@ impl<'a> Label<'a> {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, outline: Outline, [x, y]: Point, ink: &str, liveries: &Liveries) {
-        for (row, (middle, scale)) in self.rows.iter().zip(self.best_fit(outline.grown(-2.2))) {
+        for (row, (middle, scale)) in self.rows.iter().zip(self.best_fit(outline.inside())) {
             canvas.placed([x, y + middle], 0.0, scale, |canvas| self.draw_row(canvas, row, ink, liveries));
         }
     }

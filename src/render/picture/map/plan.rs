@@ -81,7 +81,7 @@ impl Plan {
 /// A place's outline, its lettering, and the height of one unit. Squares and cards grow as tall as their words need.
 fn tiles(board: &Board, unit: f32) -> (Outline, Lettering, f32) {
     let card = |width: f32| {
-        let lettering = Lettering::new(&board.places, (width - 5.0).max(width / 2.0), 12.0);
+        let lettering = Lettering::new(&board.places, (width - 7.5).max(width / 2.0), 12.0);
         let tallest = board.places.iter().map(|place| Label::new(place, lettering).height()).fold(0.0, f32::max);
         (lettering, (tallest + 7.0).min(1.6 * width))
     };

@@ -48,6 +48,11 @@ impl Outline {
         }
     }
 
+    /// Where words may go, clear of every ground's edge.
+    pub fn inside(self) -> Self {
+        self.grown(if matches!(self, Self::Card(_)) { -3.3 } else { -2.2 })
+    }
+
     fn path(self, [x, y]: Point, corner: f32) -> String {
         let [across, down] = self.size().map(|length| length / 2.0);
         match self {
