@@ -18,6 +18,7 @@ mod queues;
 mod rules;
 mod run;
 mod simulate;
+mod site;
 mod status;
 mod trial;
 mod unit;
@@ -78,6 +79,8 @@ enum Command {
     Cases(cases::Args),
     /// Let bots play with no mail, for balance
     Simulate(simulate::Args),
+    /// Write the public archive as static pages
+    Site(site::Args),
     /// Write a consistent copy of the database, even while the daemon runs
     Backup { file: PathBuf },
     /// Print a script of completions for a shell
@@ -112,6 +115,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Check(args) => check::run(args),
         Command::Cases(args) => cases::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Site(args) => site::run(&cli.context, args),
         Command::Backup { file } => backup::run(&cli.context, &file),
         Command::Completions { shell } => completions(shell),
     }

@@ -1,6 +1,7 @@
 //! The daemon: loops that fetch mail, take it, keep the deadlines and send what is queued. The database is all that
 //! passes between them, and a bell only tells a loop to look there.
 
+mod archive;
 mod clock;
 mod desk;
 mod fetching;
@@ -127,6 +128,7 @@ impl<'a> Daemon<'a> {
                 self.keep_taking(),
                 Clock::new(self).run(),
                 self.keep_house(),
+                self.keep_publishing(),
                 self.keep_looking(),
                 self.feed_watchdog(),
             )
@@ -164,6 +166,7 @@ impl<'a> Daemon<'a> {
         if self.tell_of_trouble().await? {
             faults.extend(sending.flush().await.err());
         }
+        faults.extend(self.publish().await.err());
         faults.into_iter().next().map_or(Ok(()), Err)
     }
 

@@ -1,5 +1,6 @@
 //! What the product does: take a letter, close a step, remind, obey the GM. Each is one transaction.
 
+mod archive;
 mod clock;
 mod desk;
 mod intake;

@@ -71,6 +71,11 @@ impl Store {
         self.all("SELECT id FROM games WHERE wake <= ? ORDER BY wake", [now.timestamp()], game_id)
     }
 
+    /// A number that grows whenever any game changes.
+    pub fn revisions(&self) -> Result<i64> {
+        Ok(self.one("SELECT coalesce(sum(revision), 0) FROM games", [], |row| row.get(0))?.unwrap_or(0))
+    }
+
     pub fn next_wake(&self) -> Result<Option<Time>> {
         self.one("SELECT wake FROM games WHERE wake IS NOT NULL ORDER BY wake LIMIT 1", [], |row| time(row, 0))
     }

@@ -18,6 +18,7 @@ mod receipts;
 mod scripted;
 mod servers;
 mod setup;
+mod site;
 mod trust;
 mod tutorial;
 mod usage;

@@ -1,0 +1,159 @@
+//! Keeps a folder of static pages in step with the digests that have been sent.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::Office;
+use super::record::{Game, Phase};
+use crate::render::site::{self, File, Listing, Volume};
+use crate::store::GameId;
+
+/// In each folder: a hash of what its pages were written from.
+const STAMP: &str = ".turnpost";
+
+impl Office {
+    /// Writes the public archive. A game in which nothing public has changed costs a few small reads, and one that
+    /// cannot be written does not hold up the others.
+    pub fn publish(&self, dir: &Path) -> Result<()> {
+        let top = Folder::make(dir.to_owned())?;
+        let (mut ids, mut listings, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+        for (id, name) in self.store.games()? {
+            match self.publish_game(id, dir) {
+                Ok(listing) => {
+                    ids.push(id);
+                    listings.push(listing);
+                }
+                Err(error) => outcome = outcome.and(Err(error.context(format!("{name} is missing from the archive")))),
+            }
+        }
+        top.renew(&listings, || self.publish_front(&ids, &listings, &top))?;
+        outcome
+    }
+
+    fn publish_game(&self, id: GameId, dir: &Path) -> Result<Listing> {
+        let game: Game = serde_json::from_str(&self.store.game(id)?.record)?;
+        let rules = self.rules(&game.rulebook)?;
+        let listing = Listing {
+            title: rules.about().title.clone(),
+            summary: rules.about().summary.clone(),
+            over: game.phase == Phase::Over,
+            status: status(game.phase).into(),
+            digests: self.store.digest_heads(id)?,
+            name: game.name,
+        };
+        let folder = Folder::make(dir.join(listing.folder()))?;
+        folder.renew(&(&listing, &game.rulebook), || {
+            let volume = self.volume(id, rules.manual())?;
+            let pictures = self.publish_pictures(&volume, &folder)?;
+            let pages = site::game(&listing, &volume);
+            folder.write_all(&pages)?;
+            folder.sweep(&pictures.into_iter().chain(pages.into_iter().map(|(name, _)| name)).collect())
+        })?;
+        Ok(listing)
+    }
+
+    fn volume(&self, id: GameId, manual: String) -> Result<Volume> {
+        let digests = self.store.documents(id, None)?;
+        // Steps may have run that no digest has told of yet.
+        let told = digests.last().map_or(0, |digest| digest.step);
+        let scores = self.store.scores(id)?.into_iter().rfind(|(step, _)| *step <= told);
+        Ok(Volume { manual, standings: scores.map(|(_, standings)| standings).unwrap_or_default(), digests })
+    }
+
+    /// Gives their files' names.
+    fn publish_pictures(&self, volume: &Volume, folder: &Folder) -> Result<Vec<String>> {
+        let publish = |id: &String| {
+            let name = site::picture_file(id);
+            if !folder.0.join(&name).exists() {
+                folder.write(&name, &self.png(id)?)?;
+            }
+            Ok(name)
+        };
+        volume.digests.iter().flat_map(|digest| &digest.pictures).map(publish).collect()
+    }
+
+    fn publish_front(&self, ids: &[GameId], listings: &[Listing], top: &Folder) -> Result<()> {
+        let games = ids.iter().zip(listings);
+        let mut heads: Vec<_> = games.flat_map(|game| game.1.digests.iter().map(move |head| (game, head))).collect();
+        heads.sort_by_key(|(_, head)| Reverse((head.at, head.step)));
+        let mut latest = Vec::new();
+        for ((id, listing), head) in heads.into_iter().take(site::FEED_LENGTH) {
+            latest.extend(self.store.document(*id, None, Some(head.step))?.map(|digest| (listing, digest)));
+        }
+        top.write_all(&site::front(listings, &latest))
+    }
+}
+
+fn status(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Forming => "not yet started",
+        Phase::Running => "under way",
+        Phase::Paused => "paused",
+        Phase::Over => "over",
+    }
+}
+
+struct Folder(PathBuf);
+
+impl Folder {
+    fn make(path: PathBuf) -> Result<Self> {
+        fs::create_dir_all(&path).with_context(|| format!("Cannot make the folder {}", path.display()))?;
+        Ok(Self(path))
+    }
+
+    /// Calls `write`, unless the folder was last written from the same source and has lost no file since.
+    fn renew(&self, source: &impl Serialize, write: impl FnOnce() -> Result<()>) -> Result<()> {
+        let stamp = || {
+            let json = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), source, self.names()?))?;
+            anyhow::Ok(hex::encode(Sha256::digest(json)))
+        };
+        if fs::read_to_string(self.0.join(STAMP)).ok() == Some(stamp()?) {
+            return Ok(());
+        }
+        write()?;
+        self.write(STAMP, stamp()?.as_bytes())
+    }
+
+    fn names(&self) -> Result<BTreeSet<String>> {
+        let entries = fs::read_dir(&self.0).with_context(|| format!("Cannot read {}", self.0.display()))?;
+        let names = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        Ok(names.filter(|name| !name.starts_with('.')).collect())
+    }
+
+    fn write_all(&self, files: &[File]) -> Result<()> {
+        files.iter().try_for_each(|(name, text)| self.write(name, text.as_bytes()))
+    }
+
+    /// A web server never sees half a file, and one that is already right keeps its date.
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.0.join(name);
+        if fs::read(&path).is_ok_and(|old| old == bytes) {
+            return Ok(());
+        }
+        let replace = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(bytes)?;
+            // The archive is public, and its web server is likely to be another user.
+            file.as_file().set_permissions(Permissions::from_mode(0o644))?;
+            anyhow::Ok(file.persist(&path).map(drop)?)
+        };
+        replace().with_context(|| format!("Cannot write {}", path.display()))
+    }
+
+    /// Removes the pages and pictures of steps that were undone.
+    fn sweep(&self, wanted: &BTreeSet<String>) -> Result<()> {
+        for name in self.names()?.difference(wanted).filter(|name| site::is_of_a_step(name)) {
+            let path = self.0.join(name);
+            fs::remove_file(&path).with_context(|| format!("Cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
