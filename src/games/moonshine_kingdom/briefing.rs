@@ -58,7 +58,8 @@ impl Chair<'_> {
             _ if !kingdom.awaits(seat) => return (self.meanwhile().into(), String::new()),
             (Phase::Shadows, _) => (
                 format!(
-                    "Choose your die for this morning's brew{}. You may add Plays, which wait in your queue for your turns.",
+                    "Choose your die for this morning's brew{}. You may add Plays, which wait in your queue for \
+                     your turns.",
                     if kingdom.has_offers() { ", and a Job if you want one" } else { "" }
                 ),
                 "you draft the die that fires the most of your Muscle, and take no Job".into(),
@@ -75,8 +76,8 @@ impl Chair<'_> {
             ),
             (Phase::Pinned, Some(fight)) => (
                 format!(
-                    "You are Pinned in {} with {}, and {} has {} there. Send a fight order, or several to run in a row. \
-                     Your Ledger holds {}.",
+                    "You are Pinned in {} with {}, and {} has {} there. Send a fight order, or several to run in \
+                     a row. Your Ledger holds {}.",
                     fight.district,
                     fight.crew.with(fight.held),
                     fight.occupier,
