@@ -206,7 +206,10 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: N
     say!("Made {name}. Seat its players with `player add`, or let them mail `join {name}`; then `game start {name}`.");
     match policy.coming(now).as_slice() {
         [] => say!("It has no schedule: run each step with `game resolve {name}`."),
-        times => say!("The next deadlines on its schedule:\n  {}", times.join("\n  ")),
+        times => {
+            say!("The next deadlines on its schedule:\n  {}", times.join("\n  "));
+            say!("One that falls too soon after the start is passed over.");
+        }
     }
     Ok(())
 }

@@ -48,7 +48,8 @@ fn a_command_for_another_step_does_nothing() {
     let asked = post.ask(notice.reply("resolve"));
     asked.says("resolve 2");
     assert_eq!(show(&post)["step"], 2);
-    post.ask(asked.reply("orders 2 red\nlaunder\nend\nset 2 seats.blue.funds 40\ndeadline 2 +3d\npause"));
+    post.ask(asked.reply("orders 2 red\nlaunder\nend\nset 2 seats.blue.funds 40\ndeadline 2 +3d\npause\nfrobnicate"))
+        .says("> frobnicate");
     let game = show(&post);
     assert_eq!((&game["status"], &game["orders"]["red"]), (&json!("paused"), &json!(["launder"])));
     assert_eq!(game["facts"]["seats"]["blue"]["funds"], 40);

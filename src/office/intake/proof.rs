@@ -102,9 +102,8 @@ impl Hearing<'_> {
         let right = may_guess && stored.as_deref().is_some_and(|stored| matches(typed, stored));
         match (proof, right) {
             (None, true) => {
-                return Ok(self
-                    .change_password(&holder, self.mail.passwords.get(1))
-                    .map(|()| Some(Proof::Password))?);
+                self.change_password(&holder, self.mail.passwords.get(1))?;
+                return Ok(Some(Proof::Password));
             }
             (Some(_), true) => self.change_password(&holder, self.mail.passwords.get(1))?,
             (Some(_), false) => self.change_password(&holder, self.mail.passwords.last())?,

@@ -35,7 +35,7 @@ impl Sitting<'_> {
 
     /// Obeys each directive until one is refused, since those below it may depend on it.
     pub fn serve_gm(&mut self, call: &Call, lines: &[String]) -> Result<Option<Paper>> {
-        let (instructions, _) = self.sort_instructions(lines);
+        let (instructions, rest) = self.sort_instructions(lines);
         let (mut answer, mut subject) =
             (self.notice("", call.remarks.iter().cloned().map(Block::Text).collect())?, "Done");
         for (done, instruction) in instructions.iter().enumerate() {
@@ -56,7 +56,8 @@ impl Sitting<'_> {
                 }
             }
         }
-        let name = self.game.name.clone();
+        let unread = self.unread(&Request::parse(&rest, self.table().ok()));
+        let (answer, name) = (answer.above(self.notice("", unread)?), self.game.name.clone());
         let paper = Paper { subject: self.subject(subject), ..answer };
         self.reply(call, Kind::Receipt, paper, Cap::Acts(&name, &call.seat))
     }

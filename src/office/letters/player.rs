@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::request::{Command, Request};
 use super::{Call, REFUSED, or_refused};
+use crate::engine::grammar::Reading;
 use crate::engine::{Seat, Viewer};
 use crate::games::Rulebook;
 use crate::letter::{Address, Envelope, Kind};
@@ -19,13 +20,24 @@ use crate::render::{Block, Notice};
 const MOST_ADDRESSES: usize = 5;
 
 impl Sitting<'_> {
-    /// Whether a request would do anything about the sender's orders.
-    pub fn has_orders(&self, request: &Request) -> bool {
-        let attempts = match self.table() {
+    fn reading(&self, request: &Request) -> Reading {
+        match self.table() {
             Ok(table) => table.read(&request.draft.lines),
             Err(_) => self.rules.read(&request.draft.lines),
-        };
-        attempts.has_attempts() || request.draft.has_command()
+        }
+    }
+
+    /// Whether a request would do anything about the sender's orders.
+    pub fn has_orders(&self, request: &Request) -> bool {
+        request.draft.has_command() || self.reading(request).has_attempts()
+    }
+
+    /// For an answer that is no receipt: the lines that came to nothing.
+    pub(super) fn unread(&self, request: &Request) -> Vec<Block> {
+        match receipt::ignored(&self.reading(request).ignored) {
+            lines if lines.is_empty() => Vec::new(),
+            lines => vec![Block::Heading("Not read as orders or commands".into()), Block::Quote(lines.join("\n"))],
+        }
     }
 
     /// Gives the answer that was sent, if one was.
@@ -43,7 +55,7 @@ impl Sitting<'_> {
         if notes.is_empty() {
             return Ok(None);
         }
-        let name = self.game.name.clone();
+        let (name, notes) = (self.game.name.clone(), [notes, self.unread(request)].concat());
         let paper = self.notice(problem.or(answers.first()).map_or("Done", |answer| &answer.subject), notes)?;
         if !request.commands.is_empty() && request.commands.iter().all(Command::only_asks) {
             return self.reply(call, Kind::Notice, paper, Cap::Questions(&call.from));
