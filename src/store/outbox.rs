@@ -47,9 +47,9 @@ impl Store {
 fn lane(envelope: &Envelope) -> &'static str {
     match envelope.kind {
         Kind::Receipt | Kind::Confirm => "reply",
-        Kind::Welcome | Kind::Reminder => "report",
-        _ if envelope.in_reply_to.is_some() => "reply",
-        Kind::Sheet | Kind::Digest => "report",
+        // Even a sheet that answers a mail, which must not overtake its digest.
+        Kind::Welcome | Kind::Reminder | Kind::Sheet | Kind::Digest => "report",
+        Kind::Notice | Kind::Press if envelope.in_reply_to.is_some() => "reply",
         Kind::Notice | Kind::Press => "other",
     }
 }
