@@ -17,6 +17,8 @@ mod seat;
 pub mod settings;
 mod step;
 mod table;
+#[cfg(test)]
+pub mod trial;
 pub mod words;
 
 pub use dice::{Dice, Roll, Seed};

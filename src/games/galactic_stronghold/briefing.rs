@@ -28,7 +28,7 @@ pub fn briefing(settings: &Settings, view: &View) -> Briefing {
              will pay for. Or pass, and earn {pass_income} Exp.",
             view.day, me.player.exp
         ),
-        silence: format!("You do nothing, and earn {income} Exp where a pass would earn {pass_income}."),
+        silence: format!("If you send nothing, you earn {income} Exp where a pass would earn {pass_income}."),
         examples: examples(draft, me),
         ..standing
     }

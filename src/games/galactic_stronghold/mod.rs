@@ -24,6 +24,8 @@ mod raids;
 mod settings;
 mod setup;
 mod state;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::sync::Arc;

@@ -55,6 +55,10 @@ pub enum Stat {
     Police,
 }
 
+impl Stat {
+    pub const ALL: [Self; 3] = [Self::Military, Self::Trading, Self::Police];
+}
+
 impl fmt::Display for Stat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::events::people;
 use super::names::WorldName;
-use super::orders::{Purchase, Stat};
+use super::orders::{Deed, Order, Purchase, Stat};
 use super::settings::Settings;
 use super::state::{Galaxy, Kind, Player, Role, Status, World};
 use crate::engine::{Seat, Standing, Viewer, words};
@@ -57,8 +57,6 @@ pub struct WorldView {
 pub struct StatView {
     pub stat: Stat,
     pub level: u32,
-    /// The price of the next level.
-    pub next: u32,
 }
 
 #[derive(Serialize)]
@@ -66,6 +64,14 @@ pub struct Me {
     pub seat: Seat,
     #[serde(flatten)]
     pub player: Player,
+    /// What the seat could buy today, whether or not it has the Exp.
+    pub prices: Vec<Price>,
+}
+
+#[derive(Serialize)]
+pub struct Price {
+    order: String,
+    price: u32,
 }
 
 impl View {
@@ -76,7 +82,7 @@ impl View {
         seats.sort_by_key(|seat| {
             (!known.winners.contains(&seat.seat), seat.out, Reverse((seat.planets, seat.population)))
         });
-        let world = |(name, world)| WorldView::new(settings, &known, name, world, viewer);
+        let world = |(name, world)| WorldView::new(&known, name, world, viewer);
         let me = viewer.seat().and_then(|seat| known.seats.get_key_value(seat));
         Self {
             day: known.day,
@@ -84,7 +90,11 @@ impl View {
             seats,
             worlds: known.worlds.iter().map(world).collect(),
             routes: known.routes.iter().map(|route| route.ends().clone()).collect(),
-            me: me.map(|(seat, player)| Me { seat: seat.clone(), player: player.clone() }),
+            me: me.map(|(seat, player)| Me {
+                seat: seat.clone(),
+                player: player.clone(),
+                prices: prices(settings, &known, seat, player),
+            }),
             known,
         }
     }
@@ -121,13 +131,10 @@ impl SeatView {
 }
 
 impl WorldView {
-    fn new(settings: &Settings, known: &Galaxy, name: &WorldName, world: &World, viewer: &Viewer) -> Self {
+    fn new(known: &Galaxy, name: &WorldName, world: &World, viewer: &Viewer) -> Self {
         let shown = world.shows_stats_to(viewer) && matches!(world.status, Status::Inhabited | Status::Abandoned);
-        let stats = [Stat::Military, Stat::Trading, Stat::Police]
-            .into_iter()
-            .filter(|stat| shown && world.kind.can_raise(*stat));
-        let stat =
-            |stat| StatView { stat, level: world.level(stat), next: settings.price(world, Purchase::Upgrade(stat, 1)) };
+        let stats = Stat::ALL.into_iter().filter(|stat| shown && world.kind.can_raise(*stat));
+        let stat = |stat| StatView { stat, level: world.level(stat) };
         Self {
             name: name.clone(),
             kind: world.kind,
@@ -140,4 +147,21 @@ impl WorldView {
             caravans: (shown && world.kind != Kind::Camp).then_some(world.caravans),
         }
     }
+}
+
+/// For the capital. Other worlds' prices follow from their stats in the same way.
+fn prices(settings: &Settings, known: &Galaxy, seat: &Seat, player: &Player) -> Vec<Price> {
+    let Some(world) = known.capital(seat).and_then(|name| known.worlds.get(name)) else { return Vec::new() };
+    let upgrades =
+        Stat::ALL.into_iter().filter(|stat| world.kind.can_raise(*stat)).map(|stat| Purchase::Upgrade(stat, 1));
+    let others = [
+        Some(Purchase::People(settings.recruit_people)),
+        (world.caravans < settings.caravan_limit(world)).then_some(Purchase::Caravan),
+        (!player.licence && known.planets(seat) > 0).then_some(Purchase::Licence),
+    ];
+    let price = |purchase| Price {
+        order: Order { deed: Deed::Buy(purchase), world: None }.to_string(),
+        price: settings.price(world, purchase),
+    };
+    upgrades.chain(others.into_iter().flatten()).map(price).collect()
 }

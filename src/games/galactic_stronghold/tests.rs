@@ -1,0 +1,91 @@
+//! What the rule cases cannot reach.
+
+use super::*;
+use crate::engine::trial::{Trial, heard, viewer};
+use crate::engine::{Filing, contract};
+
+fn start(joins: &[&str]) -> Result<Trial, String> {
+    Trial::start(open(GAME.settings)?, joins)
+}
+
+fn galaxy() -> Trial {
+    let joins = ["ares role=warring", "brax role=warring", "ceres role=trading", "echo role=guerilla"];
+    let mut trial = start(&joins).unwrap();
+    trial.set("seats.ares.exp", 200).unwrap();
+    trial
+}
+
+#[test]
+fn a_join_is_refused_with_its_reason() {
+    for (joins, reason) in [
+        (["ares role=taskforce", "brax role=Task Force"], "No taskforce seat is free"),
+        (["ares", "ASTER"], "the name of an empty planet"),
+        (["ares", "brax role=pirate"], "No role 'pirate'"),
+        (["ares", "brax role=guerrilla"], "At least two players must get a planet"),
+    ] {
+        let refusal = start(&joins).err().unwrap();
+        assert!(refusal.contains(reason), "{joins:?}: {refusal}");
+    }
+}
+
+#[test]
+fn a_receipt_warns_before_a_fine_jail_or_expulsion() {
+    let trial = galaxy();
+    let warnings = |message| trial.warnings("ares", message);
+    assert!(warnings("attack brax").starts_with("You will be FINED 25 Exp and JAILED"));
+    assert!(warnings("declare war on ceres\nattack ceres").starts_with("You will be EXPELLED"));
+    assert!(warnings("buy licence\nattack ceres").starts_with("You will be FINED"));
+    assert_eq!(warnings("attack ceres\nbuy licence\ndeclare war on ceres"), "");
+}
+
+#[test]
+fn offers_purchases_and_failures_reach_only_those_concerned() {
+    let events = galaxy().run(&[("ares", "ally ceres\nupgrade military\nbuy licence"), ("echo", "raid ares brax")], 1);
+    assert_eq!(heard(&events, &Viewer::Public), "ares bought a licence to attack trading planets.");
+    for (text, hearers) in [
+        ("offered ceres", &["ares", "ceres"][..]),
+        ("military 6", &["ares"]),
+        ("met nobody", &["echo"]),
+        ("You spent 115", &["ares"]),
+    ] {
+        let seats = ["ares", "brax", "ceres", "echo"].into_iter();
+        let told: Vec<&str> = seats.filter(|seat| heard(&events, &viewer(seat)).contains(text)).collect();
+        assert_eq!(told, hearers, "{text}");
+    }
+}
+
+#[test]
+fn a_battle_is_public_with_its_deaths_but_no_stats() {
+    let events = galaxy().run(&[("ares", "upgrade military by 2\nattack brax")], 1);
+    let news = heard(&events, &Viewer::Public);
+    assert!(news.contains("killing 10 people") && news.contains("jailed") && !news.contains("military"), "{news}");
+}
+
+#[test]
+fn a_seat_that_resigns_has_its_orders_dropped_and_its_planet_abandoned() {
+    let mut trial = galaxy();
+    trial.table.remove(&Seat::new("ares"));
+    assert!(!trial.table.step().awaiting.contains(&Seat::new("ares")));
+    trial.run(&[("ares", "upgrade military\nattack brax")], 1);
+    assert_eq!((trial.fact("worlds.ares.status"), trial.fact("worlds.ares.military")), ("abandoned".into(), 5.into()));
+    assert_eq!(trial.fact("worlds.brax.population"), 65);
+}
+
+#[test]
+fn a_jailed_seat_is_told_so() {
+    let mut trial = galaxy();
+    trial.run(&[("ares", "attack brax")], 1);
+    assert!(trial.table.outlook(&viewer("ares")).briefing.wanted.contains("in jail"));
+    trial.table.advance(&Filing::new(), &mut Dice::listed(Default::default())).unwrap();
+    assert!(trial.table.outlook(&viewer("ares")).briefing.wanted.contains("Send your orders"));
+}
+
+#[test]
+fn bots_destroy_planets_and_settle_them() {
+    let (_, last) = contract::record(&open(GAME.settings).unwrap(), 13, 1);
+    let galaxy: Galaxy = serde_json::from_str(&last.save()).unwrap();
+    let conquered = galaxy.seats.keys().filter(|seat| {
+        galaxy.world(&WorldName::after(seat)).unwrap().owner.as_ref().is_some_and(|owner| owner != *seat)
+    });
+    assert!(conquered.count() >= 2);
+}
