@@ -55,7 +55,8 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 /// "No district 'Rigga'. Did you mean Riga?"
 pub fn unknown<'a>(noun: &str, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const FEW_ENOUGH_TO_LIST: usize = 13;
-    let candidates: Vec<&str> = candidates.into_iter().collect();
+    let mut candidates: Vec<&str> = candidates.into_iter().collect();
+    candidates.dedup();
     match nearest(typed, candidates.iter().copied()) {
         Some(meant) => format!("No {noun} '{typed}'. Did you mean {meant}?"),
         None if (1..=FEW_ENOUGH_TO_LIST).contains(&candidates.len()) => {

@@ -16,6 +16,10 @@ use crate::engine::BotRng;
 const FEW_PEOPLE: u32 = 20;
 /// About how many days a rival takes to add a point of military.
 const DAYS_A_POINT: u32 = 3;
+/// So near the last day, planets count for more than arms.
+const CLOSING_DAYS: u32 = 8;
+/// With this much in hand, an attack on a settled planet is worth more than an easy win over a new one.
+const CLEAR_MARGIN: u32 = 2;
 
 struct Bot<'a> {
     settings: &'a Settings,
@@ -73,11 +77,22 @@ impl<'a> Bot<'a> {
         }
     }
 
+    /// A new planet is easy prey, so a seat that has one arms it first, and spreads out once it leads or time is short.
+    fn wants_land(&self) -> bool {
+        let (known, seat) = (self.known, &self.me.seat);
+        let leads = known.worlds_of(seat).any(|(_, world)| world.military > self.usual_military().saturating_mul(2));
+        known.planets(seat) == 0 || leads || self.settings.days.saturating_sub(known.day) < CLOSING_DAYS
+    }
+
+    fn usual_military(&self) -> u32 {
+        self.settings.start(Role::Warring).military.saturating_add(self.known.day / DAYS_A_POINT)
+    }
+
     fn claim(&mut self, from: &WorldName) {
         let free = self.shuffled(|world| world.kind.is_planet() && world.owner.is_none());
         let kind = self.rng.random_bool(0.2).then_some(Role::Trading);
         // Rivals that always bid would tie for ever.
-        if self.rng.random_bool(0.7) {
+        if self.rng.random_bool(if self.wants_land() { 0.7 } else { 0.1 }) {
             let bids = free.into_iter().flat_map(|planet| [kind, None].map(|kind| Deed::Claim(planet.clone(), kind)));
             self.draft.first(bids, from);
         }
@@ -133,7 +148,7 @@ impl<'a> Bot<'a> {
             Kind::Trading => grown,
             _ if planet.population <= self.settings.settlers => start,
             _ if planet.population < self.settings.start(Role::Warring).population => start.saturating_add(grown / 2),
-            _ => start.saturating_add(grown),
+            _ => self.usual_military(),
         }
     }
 
@@ -142,7 +157,12 @@ impl<'a> Bot<'a> {
         let mut prey = self.shuffled(|planet| planet.is_inhabited_planet() && !planet.belongs_to(seat));
         let guess = |name: &WorldName| known.world(name).map_or(u32::MAX, |planet| self.guess_military(planet));
         prey.retain(|name| guess(name) < world.military);
-        prey.sort_by_key(|name| (known.world(name).is_ok_and(|planet| known.is_allys(seat, planet)), guess(name)));
+        prey.sort_by_key(|name| {
+            let planet = known.world(name).ok();
+            let settled = planet.is_some_and(|planet| planet.population > self.settings.settlers);
+            let telling = settled && world.military - guess(name) >= CLEAR_MARGIN;
+            (planet.is_some_and(|planet| known.is_allys(seat, planet)), !telling, guess(name))
+        });
         prey.into_iter().any(|planet| self.attack_lawfully(from, planet))
     }
 
@@ -169,7 +189,8 @@ impl<'a> Bot<'a> {
             Role::Warring if unarmed_traders && !player.licence => {
                 [settings.licence_cost, settings.declare_trading_cost, 0]
             }
-            _ => [settings.claim_price(player.role), 0, 0],
+            _ if self.wants_land() => [settings.claim_price(player.role), 0, 0],
+            _ => [0; 3],
         };
         costs.into_iter().fold(0, u32::saturating_add)
     }

@@ -123,10 +123,7 @@ impl Event {
                 );
                 Story::new(text).weight(55).headline(format!("{seat} is jailed")).by(seat)
             }
-            Self::Destroyed { world, was, owner } => Story::new(format!("The {was} {world} is destroyed."))
-                .weight(80)
-                .headline(format!("{world} is destroyed"))
-                .against(owner),
+            Self::Destroyed { world, was, owner } => destroyed(world, *was, owner.as_ref()),
             Self::Abandoned { planet } => {
                 Story::new(format!("The planet {planet} lies abandoned, for anyone to claim.")).weight(50)
             }
@@ -184,11 +181,19 @@ fn ambushed(seat: &Seat, caravan: &str, from: &WorldName, outcome: Outcome, deat
 fn battle(attacker: &str, target: &str, outcome: Outcome, deaths: u32) -> Story {
     let dead = people(deaths);
     let (result, headline) = match outcome {
+        Outcome::Won if deaths == 0 => ("and won, among the ruins".into(), format!("{attacker} strikes {target}")),
         Outcome::Won => (format!("and won, killing {dead}"), format!("{attacker} strikes {target}")),
         Outcome::Tied => (format!("and lost {dead} in a stalemate"), format!("Stalemate at {target}")),
         Outcome::Lost => (format!("and was thrown back, losing {dead}"), format!("{target} repels {attacker}")),
     };
     Story::new(format!("{attacker} attacked {target} {result}.")).weight(50).headline(headline)
+}
+
+fn destroyed(world: &WorldName, was: Kind, owner: Option<&Seat>) -> Story {
+    let name = owner.map_or_else(|| world.to_string(), |owner| held(world, owner));
+    let ruins = if was.is_planet() { ", and anyone can claim what is left" } else { "" };
+    let story = Story::new(format!("The {was} {name} has nobody left alive. It is destroyed{ruins}."));
+    story.weight(80).headline(format!("{world} is destroyed")).against(owner)
 }
 
 fn out(seat: &Seat, why: Exit) -> Story {

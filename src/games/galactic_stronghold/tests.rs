@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::trial::{Trial, heard, viewer};
-use crate::engine::{Filing, contract};
+use crate::engine::{Filing, play};
 
 fn start(joins: &[&str]) -> Result<Trial, String> {
     Trial::start(open(GAME.settings)?, joins)
@@ -81,11 +81,7 @@ fn a_jailed_seat_is_told_so() {
 }
 
 #[test]
-fn bots_destroy_planets_and_settle_them() {
-    let (_, last) = contract::record(&open(GAME.settings).unwrap(), 13, 1);
-    let galaxy: Galaxy = serde_json::from_str(&last.save()).unwrap();
-    let conquered = galaxy.seats.keys().filter(|seat| {
-        galaxy.world(&WorldName::after(seat)).unwrap().owner.as_ref().is_some_and(|owner| owner != *seat)
-    });
-    assert!(conquered.count() >= 2);
+fn bots_conquer_the_galaxy_before_the_last_day() {
+    let rules = open(GAME.settings).unwrap();
+    assert!((0..4).any(|number| play::game(&rules, 13, number).unwrap().steps < 60));
 }

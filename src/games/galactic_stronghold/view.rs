@@ -9,7 +9,7 @@ use super::names::WorldName;
 use super::orders::{Deed, Order, Purchase, Stat};
 use super::settings::Settings;
 use super::state::{Galaxy, Kind, Player, Role, Status, World};
-use crate::engine::{Seat, Standing, Viewer, words};
+use crate::engine::{Seat, Standing, Viewer};
 
 #[derive(Serialize)]
 pub struct View {
@@ -106,7 +106,7 @@ impl View {
             score: seat.planets as f64,
             note: match seat.out {
                 true => "out".into(),
-                false => format!("{}, {}", words::count(seat.planets, "planet"), people(seat.population)),
+                false => format!("{}, {}", seat.role, people(seat.population)),
             },
         };
         self.seats.iter().map(standing).collect()

@@ -58,9 +58,7 @@ fn challenge(view: &View, me: &Me) -> Option<Briefing> {
         (me.gang.last_opponent.as_ref() == Some(seat), gang.roster.rating.abs_diff(me.gang.roster.rating))
     });
     request(
-        "Challenge the gang that you want to fight this round, or send 'pass' to be paired by rating. If your gang has \
-         changed, add a 'roster' line with its new figures."
-            .into(),
+        "Challenge the gang that you want to fight this round, or send 'pass' to be paired by rating.".into(),
         "If you send nothing, you are paired with a challenger or by rating.",
         vec![listing("challenge", nearest.map(|(seat, _)| seat))],
     )
@@ -89,7 +87,9 @@ fn battle(me: &Me) -> Option<Briefing> {
             "Play {scenario} against {opponent}{ground}. Then send your result, and how many of your gangers went out \
              of action, in one message."
         ),
-        &format!("If you send no result, that of {opponent} stands. With neither, the battle counts as unplayed."),
+        &format!(
+            "If only {opponent} sends a result, it stands. If neither of you does, the battle counts as unplayed."
+        ),
         vec![format!("result {}", Report::WonGround), "downed 1".into()],
     )
 }

@@ -56,9 +56,10 @@ impl News {
             Self::Placed { seat, hexes } if hexes.is_empty() => {
                 Story::new(format!("{seat} is hemmed in, and could place nothing.")).weight(25).by(seat)
             }
-            Self::Placed { seat, hexes } => {
-                Story::new(format!("{seat} moved into {}.", words::list(hexes))).weight(20).by(seat)
-            }
+            Self::Placed { seat, hexes } => Story::new(format!("{seat} moved into {}.", words::list(hexes)))
+                .weight(20)
+                .headline("The gangs move in")
+                .by(seat),
             Self::Roster { seat, roster } => Story::new(format!("{seat} now has {roster}.")).by(seat),
             Self::Resigned { seat } => Story::new(format!("{seat} has left the campaign."))
                 .weight(75)
@@ -182,7 +183,7 @@ fn held(seat: &Seat, hex: Hex, roll: u32, needed: i64, kept: bool) -> Story {
 fn event(roll: u32, name: &str, rule: Option<&str>) -> Story {
     let news = format!("The event roll is {roll}: {name}.");
     match rule {
-        Some(rule) => Story::new(format!("{news} For the next round, {rule}.")).weight(42).headline(name),
+        Some(rule) => Story::new(format!("{news} For the next round, {rule}.")).weight(28).headline(name),
         None => Story::new(news).weight(19),
     }
 }

@@ -154,7 +154,8 @@ impl GangView {
 
     /// "3 territories and 1 contact".
     pub fn holds(&self) -> String {
-        format!("{} and {}", territories(self.territories.len()), words::count(self.contacts.len(), "contact"))
+        let contacts = (!self.contacts.is_empty()).then(|| words::count(self.contacts.len(), "contact"));
+        words::list([territories(self.territories.len())].into_iter().chain(contacts))
     }
 }
 
