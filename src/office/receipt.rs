@@ -16,13 +16,15 @@ impl Sitting<'_> {
     pub fn receipt(&self, seat: &Seat, draft: &Draft, weighed: &Weighed) -> Result<Receipt> {
         let title = self.title();
         let checked = self.table()?.check(seat, &weighed.slip.lines());
+        let orders: Vec<ReceiptLine> = checked.lines.into_iter().map(shown).collect();
+        let warned = orders.iter().any(|order| order.warning.is_some());
         let mut receipt = Receipt {
             game: self.game.name.clone(),
             seat: seat.to_string(),
-            subject: self.subject(verdict(weighed, draft, &title)),
+            subject: self.subject(verdict(weighed, draft, &title, warned)),
             lead: vec![lead(weighed, draft, &title)],
             heading: format!("On file for {title}"),
-            orders: checked.lines.into_iter().map(shown).collect(),
+            orders,
             summary: checked.summary,
             faults: weighed
                 .faults
@@ -99,7 +101,7 @@ pub fn as_trial(receipt: &mut Receipt) {
     }
 }
 
-fn verdict(weighed: &Weighed, draft: &Draft, title: &str) -> String {
+fn verdict(weighed: &Weighed, draft: &Draft, title: &str, warned: bool) -> String {
     let on_file = match weighed.slip.orders.len() {
         0 if weighed.slip.answer() == Answer::Passed => format!("you pass in {title}"),
         0 => format!("no orders on file for {title}"),
@@ -113,6 +115,7 @@ fn verdict(weighed: &Weighed, draft: &Draft, title: &str) -> String {
         _ if weighed.overtaken.is_some() => format!("Not filed: your later message stands, {on_file}"),
         0 if !dropped.is_empty() => format!("Changed: {dropped}{on_file}"),
         0 if weighed.accepted == 0 && !draft.has_command() => format!("No orders found in your message: {on_file}"),
+        0 if warned => format!("Warning: {on_file}"),
         0 => format!("OK: {on_file}"),
         count => format!("Problem: {} not accepted, {dropped}{on_file}", words::count(count, "line")),
     }
