@@ -92,7 +92,7 @@ pub trait Rules: Send + Sync + 'static {
     fn check(&self, state: &Self::State, seat: &Seat, orders: &[Self::Order]) -> Review;
 
     /// Whether a later message's accepted orders displace one that is on file.
-    fn displaces(&self, _later: &[Self::Order], _earlier: &Self::Order) -> bool {
+    fn displaces(&self, _state: &Self::State, _later: &[Self::Order], _earlier: &Self::Order) -> bool {
         true
     }
 

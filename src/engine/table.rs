@@ -289,8 +289,9 @@ impl<R: Rules> Table for InPlay<R> {
 
     fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String> {
         let later: Vec<R::Order> = later.iter().filter_map(|line| Some(self.parse(line).ok()?.1)).collect();
-        let stays =
-            |line: &&String| self.parse(line).is_ok_and(|(_, order)| !self.host.rules.displaces(&later, &order));
+        let stays = |line: &&String| {
+            self.parse(line).is_ok_and(|(_, order)| !self.host.rules.displaces(&self.state, &later, &order))
+        };
         earlier.iter().filter(stays).cloned().collect()
     }
 

@@ -10,6 +10,7 @@ mod daemon;
 mod demo;
 mod desk;
 mod freeform;
+mod games_on_lab;
 mod lab;
 mod moonshine_kingdom;
 mod paste;

@@ -131,7 +131,7 @@ impl Rules for FallenSons {
     }
 
     /// The GM may answer over several messages.
-    fn displaces(&self, later: &[Order], earlier: &Order) -> bool {
+    fn displaces(&self, _: &City, later: &[Order], earlier: &Order) -> bool {
         earlier.answer().is_none_or(|earlier| rulings::answers(later).any(|later| later.is_for(&earlier.label)))
     }
 

@@ -147,7 +147,7 @@ impl Rules for Freeform {
     }
 
     /// A player's afterthought, or a mere "thanks", must not wipe out their turn.
-    fn displaces(&self, _: &[String], _: &String) -> bool {
+    fn displaces(&self, _: &Tale, _: &[String], _: &String) -> bool {
         false
     }
 

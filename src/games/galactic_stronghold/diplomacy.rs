@@ -178,8 +178,13 @@ impl Day<'_> {
         if self.unless_failed(given, self.galaxy.check_route(given.seat, &given.world, to)).is_some() {
             self.pay(given.seat, self.settings.route_cost)?;
             let route = Route::of(&given.world, to);
-            self.galaxy.routes.insert(route.clone());
-            self.log.public(Event::RouteOpened { seat: given.seat.clone(), route });
+            let opened = Event::RouteOpened { seat: given.seat.clone(), route: route.clone() };
+            // Both ends may pay for the same route, but it is news only once.
+            if self.galaxy.routes.insert(route) {
+                self.log.public(opened)
+            } else {
+                self.log.private(given.seat, opened)
+            }
         }
         Ok(())
     }

@@ -27,6 +27,8 @@ impl Round<'_> {
             self.campaign.set_owner(hex, Some(winner));
             let ground = self.campaign.kind_at(hex).map(String::from);
             self.log.public(News::Captured { seat: winner.clone(), hex, ground, from });
+        } else if from.as_ref() == Some(winner) {
+            self.log.public(News::Defended { seat: winner.clone(), hex });
         }
     }
 

@@ -131,11 +131,8 @@ impl Rules for HiveCampaign {
         review::Sender { settings: &self.settings, campaign, seat }.review(orders)
     }
 
-    fn displaces(&self, later: &[Order], earlier: &Order) -> bool {
-        later.iter().any(|later| match (later, earlier) {
-            (Order::Verdict(one, _), Order::Verdict(other, _)) => one == other,
-            _ => later.verb() == earlier.verb(),
-        })
+    fn displaces(&self, campaign: &Campaign, later: &[Order], earlier: &Order) -> bool {
+        later.iter().any(|later| campaign.repeats(later, earlier))
     }
 
     fn answers(&self, campaign: &Campaign, _: &Seat, orders: &[Order]) -> bool {

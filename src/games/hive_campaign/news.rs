@@ -29,6 +29,7 @@ pub enum News {
     Drawn { gangs: [Seat; 2] },
     Unplayed { gangs: [Seat; 2] },
     Captured { seat: Seat, hex: Hex, ground: Option<String>, from: Option<Seat> },
+    Defended { seat: Seat, hex: Hex },
     ContactWon { seat: Seat, contact: Contact, from: Option<Seat> },
     Income { seat: Seat, accounts: Accounts },
     Starving { seat: Seat, members: u32 },
@@ -93,6 +94,9 @@ impl News {
             Self::Drawn { gangs } => of_both(gangs, "drew their battle.").weight(30),
             Self::Unplayed { gangs } => of_both(gangs, "left their battle unplayed.").weight(12),
             Self::Captured { seat, hex, ground, from } => captured(seat, *hex, ground.as_deref(), from.as_ref()),
+            Self::Defended { seat, hex } => {
+                Story::new(format!("{seat} already owned {hex}, so its win gains no ground.")).weight(16).by(seat)
+            }
             Self::ContactWon { seat, contact, from } => contact_won(seat, contact, from.as_ref()),
             Self::Income { seat, accounts: Accounts { gross, profit, credits, .. } } => {
                 let text =

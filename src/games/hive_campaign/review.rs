@@ -61,6 +61,7 @@ impl Sender<'_> {
             Order::Downed(downed) => Ok(format!("{} will collect no income", words::count(downed, "ganger"))),
             Order::Verdict(gang, report) => self.verdict(gang, *report),
             Order::Collect(sources) => self.collect(sources),
+            Order::Pass if phase == Phase::Battle => Ok("with no result from you, your opponent's stands".into()),
             Order::Pass => Ok("the campaign need not wait for you".into()),
         }
     }

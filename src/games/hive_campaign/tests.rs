@@ -95,7 +95,7 @@ fn each_step_has_its_own_length() {
 fn a_later_line_replaces_only_the_same_verb_or_the_same_battles_verdict() {
     assert_eq!(outlasting(&at_the_battles(), &["result won", "downed 2"], "result draw"), ["downed 2"]);
     let earlier = ["verdict ash won", "verdict cole draw"];
-    assert_eq!(outlasting(&with_two_disputes(), &earlier, "verdict ash lost"), ["verdict cole draw"]);
+    assert_eq!(outlasting(&with_two_disputes(), &earlier, "verdict bolt won"), ["verdict cole draw"]);
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Rules for MoonshineKingdom {
         review::review(&self.settings, kingdom, seat, orders)
     }
 
-    fn displaces(&self, later: &[Order], earlier: &Order) -> bool {
+    fn displaces(&self, _: &Kingdom, later: &[Order], earlier: &Order) -> bool {
         later.iter().any(|order| order.displaces(earlier))
     }
 
