@@ -59,6 +59,10 @@ impl Sitting<'_> {
         if by_line && !weighed.faults.is_empty() && partly_filed {
             say("To mend this, reply with all your orders again. Or write 'add', and below it only the mended lines.");
         }
+        let awaited = self.awaited()?.contains(seat);
+        if awaited && weighed.slip.faulty && !draft.check && self.opening()?.runs_when_answered {
+            say("Until you mend it, or reply 'ready' to go on as things stand, the game waits for its deadline.");
+        }
         match (draft.ready, weighed.slip.ready) {
             _ if draft.check => {}
             (Some(true), false) => say("You are not marked as ready, because of the problem above."),
@@ -67,7 +71,6 @@ impl Sitting<'_> {
             (_, true) => say("You are marked as ready: it runs early if everyone is. 'not ready' takes that back."),
             (None, false) => {}
         }
-        let awaited = self.awaited()?.contains(seat);
         let wanting =
             weighed.slip.orders.is_empty() && !weighed.slip.passed || weighed.slip.answer() == Answer::Partial;
         if !weighed.withheld.is_empty() {
