@@ -8,7 +8,7 @@ use super::*;
 use crate::engine::Ruleset;
 use crate::games::{self, Rulebook};
 
-fn each_game() -> impl Iterator<Item = Arc<dyn Ruleset>> {
+pub fn each_game() -> impl Iterator<Item = Arc<dyn Ruleset>> {
     let wanted = std::env::var("TURNPOST_RULES").ok();
     let ids = games::ids().filter(move |id| wanted.as_ref().is_none_or(|wanted| wanted == id));
     ids.map(|id| Rulebook::built_in(id).unwrap().open().unwrap())

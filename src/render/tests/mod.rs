@@ -4,6 +4,7 @@ mod formats;
 mod games;
 mod overrides;
 mod reports;
+mod secrets;
 mod spies;
 
 use super::rehearsal::{self, Rehearsal};

@@ -1,19 +1,17 @@
 //! What every game must do, tried on whole games between its bots.
 
+pub mod leaks;
+pub mod secrecy;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rand::SeedableRng;
-use rand::seq::{IndexedRandom, SliceRandom};
-use serde_json::{Value, json};
+use rand::seq::IndexedRandom;
 
-use super::facts::{self, Change};
-use super::{BotRng, Checked, Dice, Filed, Filing, Outlook, Ruleset, Seat, Seed, Table, Verdict, Viewer, play};
+use super::{BotRng, Dice, Filed, Filing, Ruleset, Seat, Seed, Table, Verdict, Viewer, play};
 
 const MOST_STEPS: usize = 5_000;
-/// Secrets are changed at about this many steps of each game, to keep the test quick.
-const PROBED_STEPS: usize = 12;
-const PROBES_A_VIEWER: usize = 10;
 
 /// One step of a game between bots.
 pub struct Moment {
@@ -47,14 +45,15 @@ pub fn holds(rules: &Arc<dyn Ruleset>) {
             replays_from_a_save(rules, moment, &**after);
         }
         let rng = &mut BotRng::seed_from_u64(number);
-        let lines: Vec<&Filed> = moments.iter().flat_map(|moment| moment.filing.values().flatten()).collect();
-        for moment in moments.iter().step_by(moments.len().div_ceil(PROBED_STEPS)) {
-            let tries: Vec<String> = lines.sample(rng, 12).map(|order| order.line.clone()).collect();
-            examples_are_legal(&*moment.before);
-            keeps_secrets(&*moment.before, &moments, &tries, rng);
-        }
+        spread(&moments, 12).for_each(|moment| examples_are_legal(&*moment.before));
+        assert_eq!(secrecy::holds(&moments, rng), Ok(()), "{}", about.id);
         ends_in_silence_with_a_seat_removed(moments[moments.len() / 2].before.fork(), rng);
     }
+}
+
+/// About this many of a game's steps, to keep the test quick.
+fn spread(moments: &[Moment], count: usize) -> impl Iterator<Item = &Moment> {
+    moments.iter().step_by(moments.len().div_ceil(count))
 }
 
 /// The orders that the bots never sent, in games of the usual size.
@@ -104,59 +103,6 @@ fn examples_are_legal(table: &dyn Table) {
         let briefing = table.outlook(&Viewer::of(&seat)).briefing;
         assert!(!briefing.wanted.is_empty() && !briefing.examples.is_empty(), "{seat} is not told what to do");
         all_accepted(table, &seat, &briefing.examples);
-    }
-}
-
-/// All that reports, reminders and receipts for this viewer are made from.
-fn seen(table: &dyn Table, viewer: &Viewer, tries: &[String]) -> (Outlook, Vec<Checked>) {
-    let misspelt: Vec<String> = tries.iter().map(|line| format!("{line}x")).collect();
-    let messages = tries.chunks(1).chain([tries, &misspelt]);
-    let receipts = viewer.seat().map(|seat| messages.map(|lines| table.check(seat, lines)).collect());
-    (table.outlook(viewer), receipts.unwrap_or_default())
-}
-
-/// Changes facts that a viewer may not know, and requires that nothing for that viewer changes.
-fn keeps_secrets(table: &dyn Table, moments: &[Moment], tries: &[String], rng: &mut BotRng) {
-    let everything = table.facts(&Viewer::Gm);
-    let elsewhen = moments.choose(rng).unwrap().before.facts(&Viewer::Gm);
-    let seat = table.seats().choose(rng).unwrap().clone();
-    for viewer in [Viewer::Public, Viewer::Seat(seat)] {
-        let known = table.facts(&viewer);
-        let mut secrets = facts::leaves(&everything);
-        secrets.retain(|(path, _)| facts::get(&known, path).is_none());
-        secrets.shuffle(rng);
-        let expected = seen(table, &viewer, tries);
-        let mut other = table.fork();
-        let mut changed = Vec::new();
-        for (path, value) in secrets.into_iter().take(PROBES_A_VIEWER * 4) {
-            let change = Change { value: another(&path, value, &elsewhen, rng), path };
-            let mut trial = other.fork();
-            // A change that shows in what the viewer may know was no secret.
-            if trial.set(std::slice::from_ref(&change)).is_ok() && trial.facts(&viewer) == known {
-                other = trial;
-                changed.push(change);
-            }
-        }
-        assert!(
-            seen(&*other, &viewer, tries) == expected,
-            "{viewer:?} can tell that one of these changed: {changed:?}"
-        );
-        assert_eq!(other.standings(), table.standings(), "the standings betray one of {changed:?}");
-        assert_eq!(other.step(), table.step(), "the open step betrays one of {changed:?}");
-    }
-}
-
-/// A different value that the fact could well have.
-fn another(path: &str, value: &Value, elsewhen: &Value, rng: &mut BotRng) -> Value {
-    let name = path.rsplit('.').next();
-    let mut peers = facts::leaves(elsewhen);
-    peers.retain(|(other, peer)| other.rsplit('.').next() == name && *peer != value);
-    match (value, peers.choose(rng)) {
-        (Value::Bool(flag), _) => json!(!flag),
-        (_, Some((_, peer))) => (*peer).clone(),
-        (Value::Number(number), None) => json!(number.as_i64().unwrap_or(0) + 1),
-        (Value::Array(items), None) => items.iter().rev().cloned().collect(),
-        (_, None) => json!(""),
     }
 }
 
