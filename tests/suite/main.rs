@@ -16,6 +16,7 @@ mod moonshine_kingdom;
 mod paste;
 mod reading;
 mod receipts;
+mod rulings;
 mod scripted;
 mod servers;
 mod setup;

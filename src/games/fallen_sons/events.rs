@@ -38,6 +38,15 @@ pub enum When {
 }
 
 impl When {
+    /// To open a sentence.
+    fn opening(self) -> String {
+        match self {
+            Self::Start => self.heading(),
+            Self::Day(day) => format!("On day {day}"),
+            Self::End => "At the week's end".into(),
+        }
+    }
+
     pub fn heading(self) -> String {
         match self {
             Self::Start => "Before day 1".into(),
@@ -49,12 +58,13 @@ impl When {
 
 /// All that is public (12).
 pub enum News<'a> {
-    /// A seat of `None` is the locals.
+    /// A seat of `None` is the locals. `holds` is how many territories the taker now has.
     Taken {
         place: &'a Place,
         is_position: bool,
         by: Option<&'a Seat>,
         from: Option<&'a Seat>,
+        holds: usize,
     },
     Captured {
         captive: &'a Seat,
@@ -72,33 +82,42 @@ pub enum News<'a> {
 
 impl News<'_> {
     pub fn at(self, when: When) -> Event {
-        Event { when: when.heading(), topic: Topic::News, order: None, story: self.story() }
+        Event { when: when.heading(), topic: Topic::News, order: None, story: self.story(when) }
     }
 
-    fn story(self) -> Story {
+    fn story(self, when: When) -> Story {
+        let when = when.opening();
         match self {
-            Self::Taken { place, is_position, by, from } => {
-                let name = if is_position { format!("the {place}") } else { place.to_string() };
-                let (text, headline, weight) = match (by, from) {
-                    (Some(by), Some(from)) => {
-                        (format!("{by} took {name} from {from}."), format!("{from} loses {name} to {by}"), 60)
-                    }
-                    (Some(by), None) => {
-                        (format!("{by} took {name} from the locals."), format!("{by} takes {name}"), 30)
-                    }
-                    (None, _) => {
-                        let text = format!("Locals drove {} out of {name}, which is neutral again.", words::list(from));
-                        (text, format!("Uprising in {name}"), 65)
-                    }
-                };
-                let weight = if is_position { weight / 2 } else { weight };
-                Story { by: by.cloned(), ..Story::new(text).weight(weight).headline(headline).against(from) }
+            Self::Taken { place, by: None, from, .. } => {
+                let text =
+                    format!("{when}, locals drove {} out of {place}, which is neutral again.", words::list(from));
+                Story::new(text).weight(65).headline(format!("Uprising in {place}")).against(from)
+            }
+            Self::Taken { place, is_position: true, by: Some(by), from, .. } => {
+                let loser = from.map_or("its guards", Seat::as_str);
+                Story::new(format!("{when}, {by} stormed the {place}, and took it from {loser}."))
+                    .weight(20)
+                    .by(by)
+                    .against(from)
+            }
+            Self::Taken { place, by: Some(by), from, holds, .. } => {
+                let (loser, held) =
+                    (from.map_or("the locals", Seat::as_str), words::count_of(holds, "territory", "territories"));
+                let story =
+                    Story::new(format!("{when}, {by} took {place} from {loser}, making {held}.")).by(by).against(from);
+                // The nearer the taker is to winning, the bigger the news.
+                let reach = holds.min(15) as u8;
+                match from {
+                    Some(from) => story.weight(50 + reach).headline(format!("{from} loses {place} to {by}")),
+                    None => story.weight(30 + reach).headline(format!("{by} takes {place}")),
+                }
             }
             Self::Captured { captive, captor, free_turn } => {
-                let story = Story::new(format!("{captor} captured {captive}, who is held until turn {free_turn}."));
+                let story =
+                    Story::new(format!("{when}, {captor} captured {captive}, who is held until turn {free_turn}."));
                 story.weight(80).headline(format!("{captive} in {captor}'s hands")).by(captor).against([captive])
             }
-            Self::Freed(seat) => Story::new(format!("{seat} is free again.")).weight(25).by(seat),
+            Self::Freed(seat) => Story::new(format!("{when}, {seat} went free.")).weight(25).by(seat),
             Self::Resigned(seat) => {
                 Story::new(format!("{seat} has left the game. The gang holds its ground, but does nothing.")).weight(40)
             }

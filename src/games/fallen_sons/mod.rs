@@ -113,8 +113,7 @@ impl Rules for FallenSons {
             Phase::Rulings | Phase::Over => city.questions().take(1).map(|_| Seat::gm()).collect(),
         };
         let hours = Some(self.settings.ruling_hours).filter(|hours| *hours > 0 && city.phase == Phase::Rulings);
-        // Both steps of a turn have one title, since one report covers them.
-        let title = format!("Turn {}", city.turn);
+        let title = format!("Turn {}{}", city.turn, if city.phase == Phase::Rulings { ": rulings" } else { "" });
         Step { title, awaiting, close: Close::WhenAnswered, limit: hours.map(Duration::from_hours) }
     }
 

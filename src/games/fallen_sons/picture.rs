@@ -55,8 +55,7 @@ fn layout(settings: &Settings) -> Vec<Point> {
 }
 
 fn place(view: &View, territory: &TerritoryView, at: Point) -> board::Place {
-    let TerritoryView { held, commodity, stock, regen, fort, position, .. } = territory;
-    let regen = if *regen > 0 { format!(" +{regen}") } else { String::new() };
+    let TerritoryView { held, goods, fort, position, .. } = territory;
     let defences = [held.garrison.map(|heads| format!("guard {heads}")), (*fort > 0).then(|| format!("fort {fort}"))];
     let defences = defences.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let position = position.as_ref().map(|position| match &position.owner {
@@ -68,11 +67,7 @@ fn place(view: &View, territory: &TerritoryView, at: Point) -> board::Place {
         name: held.name.to_string(),
         at,
         owner: held.owner.clone(),
-        lines: [format!("{stock} {commodity}{regen}"), defences]
-            .into_iter()
-            .chain(position)
-            .filter(|it| !it.is_empty())
-            .collect(),
+        lines: [goods.clone(), defences].into_iter().chain(position).filter(|it| !it.is_empty()).collect(),
         tokens: present.map(|row| row.seat.clone()).collect(),
         badge: badge(view, &held.name),
         ..board::Place::default()

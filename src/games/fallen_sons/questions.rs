@@ -91,15 +91,15 @@ fn added(city: &City, task: &Task, skill: Skill) -> Result<(u64, String), String
 fn test(settings: &Settings, city: &City, task: &Task, skill: Skill) -> Result<String, String> {
     let (sum, parts) = added(city, task, skill)?;
     let odds = [settings.standard, settings.hard, settings.hard + settings.degree];
-    let odds = odds.map(|difficulty| format!("{difficulty} {}", settings.odds(sum, difficulty)));
-    Ok(format!("The check is a d{} plus {parts}. It reaches difficulty {}.", settings.check_die, words::list(odds)))
+    let odds = odds.map(|difficulty| format!("difficulty {difficulty} ({})", settings.odds(sum, difficulty)));
+    Ok(format!("The check is a d{} plus {parts}. It would pass {}.", settings.check_die, words::list(odds)))
 }
 
 fn contest(city: &City, task: &Task, rival: &Seat) -> Result<String, String> {
     let resist = city.held.iter().find(|held| held.seat == *rival && held.action.deed == Deed::Resist);
     let theirs = match resist {
         Some(resist) => added(city, resist, Skill::Social)?.1,
-        None => format!("social {}", city.gang(rival)?.skill(Skill::Social)),
+        None => format!("{0} (social {0})", city.gang(rival)?.skill(Skill::Social)),
     };
     let (seat, (_, ours)) = (&task.seat, added(city, task, Skill::Social)?);
     Ok(format!(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::map::Map;
-use super::terms::{Commodity, Place, Reward};
+use super::terms::{Commodity, Place, Prize, Reward};
 use crate::engine::{facts, require, settings, words};
 
 #[derive(Deserialize)]
@@ -177,7 +177,9 @@ impl Settings {
     }
 
     pub fn prices(&self) -> String {
-        words::list(self.lots().map(|(sold, bought, [pay, get])| format!("{pay} {sold} for {get} {bought}")))
+        words::list(self.lots().map(|(sold, bought, [pay, get])| {
+            format!("{} for {}", Prize::from(sold).count(pay), Prize::from(bought).count(get))
+        }))
     }
 
     /// "7 times in 10": how often a check with this much added reaches a difficulty.

@@ -66,7 +66,7 @@ fn only_the_change_of_owner_is_public_and_only_the_gm_hears_initiative() {
     let orders = [("red", "attack Glassworks from Ashgate"), ("blue", "recruit")];
     let events = play(&mut *given(json!({})), &orders, &[]);
     assert_eq!(heard(&events, "").lines().count(), 1);
-    assert!(heard(&events, "").ends_with("red took Glassworks from the locals.\n"));
+    assert!(heard(&events, "").contains("On day 1, red took Glassworks from the locals"));
     assert!(heard(&events, "gm").contains("Initiative on day 1"));
     assert!(!heard(&events, "red").contains("nitiative"));
 }
@@ -134,8 +134,8 @@ fn both_sides_and_the_sidekick_get_a_fights_totals_and_losses() {
     let mut table = given(json!({"territories.Brinewharf.owner": "blue"}));
     let orders = [("red", "attack Brinewharf from Ashgate"), ("green", "assist red at Brinewharf")];
     let events = play(&mut *table, &orders, &[("red.1.winner", 2), ("red.1.loser", 3)]);
-    assert!(heard(&events, "red").contains("Your 21 (die 5, combat 2, sidekicks 2, henchmen 12) met their 5."));
-    assert!(heard(&events, "blue").contains("met their 21. You lost 3 henchmen, and they lost 2."));
+    assert!(heard(&events, "red").contains("21 (die 5, combat 2, sidekicks 2, henchmen 12), and theirs 5."));
+    assert!(heard(&events, "blue").contains("and theirs 21. You lost 3 henchmen, and they lost 2."));
     assert!(heard(&events, "green").contains("with 21 against 5. It lost 2 henchmen, and the defence lost 3."));
 }
 

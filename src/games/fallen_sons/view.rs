@@ -57,7 +57,8 @@ pub struct TerritoryView {
     pub held: Holding,
     pub commodity: Commodity,
     pub stock: u64,
-    pub regen: u64,
+    /// The stock in a few words: "20 supplies +4".
+    pub goods: String,
     pub fort: u64,
     pub position: Option<Holding>,
     /// An open plot, in words.
@@ -104,7 +105,7 @@ impl View {
             held: holding(name),
             commodity: territory.commodity,
             stock: territory.stock,
-            regen: territory.regen,
+            goods: goods(territory),
             fort: territory.fort,
             position: settings.map.position_in(name).map(holding),
             plot: territory.plot.open.then(|| describe(&territory.plot)),
@@ -163,6 +164,12 @@ impl View {
         };
         self.gangs.iter().map(standing).collect()
     }
+}
+
+/// Henchmen in stock are "for hire", so that nobody takes them for the garrison.
+fn goods(Territory { commodity, stock, regen, .. }: &Territory) -> String {
+    let noun = if *commodity == Commodity::Henchmen { "for hire" } else { commodity.word() };
+    if *regen > 0 { format!("{stock} {noun} +{regen}") } else { format!("{stock} {noun}") }
 }
 
 fn describe(plot: &Plot) -> String {

@@ -90,9 +90,9 @@ pub fn history<'a>(report: &'a Report) -> Vec<SeenEvent<'a>> {
 pub fn title(chapters: &[Chapter]) -> String {
     match chapters {
         [first, .., last] if first.title != last.title => {
-            match (first.title.split_once(':'), last.title.split_once(':')) {
+            match (first.title.split(':').next(), last.title.split(':').next()) {
                 // "Day 3: morning" to "Day 3: claims" is just "Day 3".
-                (Some((period, _)), Some((same, _))) if period == same => period.into(),
+                (Some(period), Some(same)) if period == same => period.into(),
                 _ => format!("{} to {}", first.title, last.title),
             }
         }

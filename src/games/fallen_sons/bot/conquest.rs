@@ -61,12 +61,21 @@ impl Bot<'_> {
         }
     }
 
-    /// An attack that should win, allowing for the losses of this week's earlier fights.
+    /// Whether this week can end the game, so that nothing need be left to hold the ground.
+    pub(super) fn is_sprinting(&self) -> bool {
+        let within_reach = self.own().len() as u64 + self.draft.plan.points_left();
+        self.view.turn >= self.view.turns || within_reach >= self.settings.win_territories
+    }
+
+    /// An attack that should win and leave a garrison, allowing for the losses of this week's earlier fights.
     pub(super) fn attack(&self, target: &Place, from: Post) -> Option<Action> {
         let is_fight = |deed: &Deed| matches!(deed, Deed::Attack { .. } | Deed::Assault(_));
         let fights = self.draft.plan.tasks.iter().filter(|task| is_fight(&task.action.deed)).count() as u64;
         let losses = fights * u64::from(self.settings.winner_die) * 2 / 3;
         let force = self.city().heads(self.seat, &from).saturating_sub(losses);
+        if force < u64::from(self.settings.winner_die) && from != Post::Base && !self.is_sprinting() {
+            return None;
+        }
         let gang = self.draft.gang();
         let likely = force + gang.skill(Skill::Combat) + u64::from(self.settings.check_die) / 3;
         let power = (self.defence(target) + 1).saturating_sub(likely);

@@ -65,17 +65,22 @@ impl Bot<'_> {
         } else if self.chance(WHIM) {
             self.intrigue();
         }
-        while self.draft.plan.points_left() > 0
-            && (self.provision()
-                || self.plot()
-                || self.conquer()
-                || self.hire()
-                || self.intrigue()
-                || self.add(Deed::Recruit))
-        {}
+        while self.draft.plan.points_left() > 0 && self.spend() {}
         if self.draft.gang().supplies > self.settings.start_supplies / 2 && self.chance(WHIM) {
             self.add(Action { supplies: 1, ..Deed::Resist.into() });
         }
+    }
+
+    /// Adds the most pressing order that it can.
+    fn spend(&mut self) -> bool {
+        let is_weak = self.city().henchmen(self.seat) < self.settings.start_henchmen;
+        (self.is_sprinting() && self.conquer())
+            || self.provision()
+            || (is_weak && self.hire())
+            || self.plot()
+            || self.conquer()
+            || self.hire()
+            || self.intrigue()
     }
 
     fn chance(&mut self, odds: f64) -> bool {
@@ -146,8 +151,9 @@ impl Bot<'_> {
         let has_traded = self.draft.plan.tasks.iter().any(|task| matches!(task.action.deed, Deed::Trade { .. }));
         let amount = (lots * pay).min(self.settings.start_supplies);
         let trade = Deed::Trade { amount, sold: Commodity::Supplies, bought: Commodity::Henchmen };
+        let wanted = if room > self.settings.start_henchmen { Commodity::Henchmen } else { Commodity::Supplies };
         let is_worth_it = !has_traded && amount >= pay && lots * get > self.settings.recruits;
-        (is_worth_it && self.add(trade)) || (!self.chance(WHIM) && self.draw(Commodity::Supplies))
+        (is_worth_it && self.add(trade)) || (!self.chance(WHIM) && self.draw(wanted))
     }
 
     /// Tries a plot at better than even odds, with power to tip them.

@@ -9,19 +9,20 @@ use crate::games::fallen_sons::terms::{Place, Post, Prize, Skill, henchmen};
 #[derive(Clone)]
 pub struct Forecast<'a> {
     settings: &'a Settings,
+    known: &'a City,
     /// It starts as the seat knows it.
     pub city: City,
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(settings: &'a Settings, known: &City, seat: &Seat) -> Self {
+    pub fn new(settings: &'a Settings, known: &'a City, seat: &Seat) -> Self {
         let mut city = known.clone();
         let spied = known.gang(seat).map(|gang| gang.spied.clone()).unwrap_or_default();
         // A plot that is out of sight may be open.
         for (name, territory) in &mut city.territories {
             territory.plot.open |= !known.has_foothold(seat, name) && !spied.contains(name);
         }
-        Self { settings, city }
+        Self { settings, known, city }
     }
 
     /// Carries out the next task in the week's order. Gives what is worth knowing about it, or why it would fail.
@@ -34,6 +35,11 @@ impl<'a> Forecast<'a> {
                 self.city.gang_mut(&task.seat)?.put(Some(end));
             }
             self.city.obstacle(&self.settings.map, task)?;
+        }
+        if task.action.with.is_some() && task.action.deed.takes_crew() && self.crew_post(task).is_none() {
+            notes.push(
+                "It gets no crew: that must come from a garrison or base of yours there as the week opens.".into(),
+            );
         }
         notes.extend(self.prospect(task)?);
         self.succeed(task)?;
@@ -48,6 +54,10 @@ impl<'a> Forecast<'a> {
             (false, false) => format!(", and may be seen or halted in {}", words::list(risks)),
         };
         format!("You travel to {}{risk}.", words::list(&task.place))
+    }
+
+    fn crew_post(&self, task: &Task) -> Option<Post> {
+        self.known.post_in(&task.seat, task.place.as_ref()?)
     }
 
     /// The odds, where the seat can work them out.
@@ -66,7 +76,7 @@ impl<'a> Forecast<'a> {
             Deed::Assault(_) => task.place.clone().map(|place| strength(&Post::Garrison(place))),
             Deed::Plot(territory) => {
                 let plot = &self.city.territory(territory)?.plot;
-                let crew = action.with.and(self.city.post_in(seat, territory)).map_or(0, |post| some_of(&post));
+                let crew = action.with.and(self.crew_post(task)).map_or(0, |post| some_of(&post));
                 let odds = self.settings.odds(gang.skill(plot.skill()) + power + crew, plot.difficulty);
                 (!plot.title.is_empty()).then(|| format!("{} succeeds {odds}.", plot.title))
             }
@@ -91,6 +101,10 @@ impl<'a> Forecast<'a> {
             Deed::Attack { target, from } => {
                 let force = city.withdraw(seat, from, action.with.unwrap_or(u64::MAX))?;
                 city.occupy(&self.settings.map, seat, target, force)?;
+            }
+            Deed::Recruit => drop(city.enlist(seat, self.settings.recruits.min(city.room(self.settings, seat, 0)?))?),
+            Deed::Trade { amount, sold, bought } => {
+                city.trade(self.settings, seat, *amount, [*sold, *bought], 0).map(|_| ())?
             }
             Deed::Flee { to, .. } => city.flee(seat, to)?,
             Deed::Hq(territory) => city.gang_mut(seat)?.hq = Some(territory.clone()),

@@ -50,8 +50,7 @@ impl<'a> Week<'a> {
         let pressure = self.own_check(task, Skill::Social)?;
         let resistance = self.guard(rival, &Deed::Resist).map(|resist| self.stake_of(resist)).transpose()?;
         let resolve = self.foe_check(&task.label, Some(rival), Skill::Social).and(resistance.unwrap_or_default());
-        let ours = format!("Your {pressure} met their {}.", resolve.total());
-        let theirs = format!("Your {resolve} met their {}.", pressure.total());
+        let (ours, theirs) = (pressure.against(&resolve), resolve.against(&pressure));
         if !pressure.beats(&resolve) {
             self.alarm(rival, format!("You stood firm against {seat}'s bargain. {theirs}"));
             return self.done(task, format!("{rival} stood firm. {ours}"), &format!("lost a bargain with {rival}"));

@@ -39,6 +39,11 @@ impl Tally {
         self.total() > other.total()
     }
 
+    /// Both totals, as this side is told them.
+    pub fn against(&self, other: &Self) -> String {
+        format!("Your total was {self}, and theirs {}.", other.total())
+    }
+
     /// By how much it is the higher.
     pub fn margin(&self, other: &Self) -> u64 {
         (self.total() - other.total()).max(0).cast_unsigned()

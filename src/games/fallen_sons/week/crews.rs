@@ -3,6 +3,8 @@
 use super::Week;
 use crate::engine::Seat;
 use crate::games::fallen_sons::orders::Task;
+use crate::games::fallen_sons::settings::Settings;
+use crate::games::fallen_sons::state::City;
 use crate::games::fallen_sons::terms::{Place, Post, henchmen};
 
 pub struct Crew<'a> {
@@ -48,18 +50,22 @@ impl<'a> Week<'a> {
         Ok(())
     }
 
-    /// All who count toward the cap.
-    pub(super) fn headcount(&self, seat: &Seat) -> u64 {
-        let crews = self.crews.iter().filter(|crew| crew.task.seat == *seat);
-        self.city.henchmen(seat) + crews.map(|crew| crew.heads).sum::<u64>()
+    /// The seat's henchmen who are in crews.
+    pub(super) fn away(&self, seat: &Seat) -> u64 {
+        self.crews.iter().filter(|crew| crew.task.seat == *seat).map(|crew| crew.heads).sum()
+    }
+}
+
+impl City {
+    /// What is left under the cap, with so many `away` in crews.
+    pub fn room(&self, settings: &Settings, seat: &Seat, away: u64) -> Result<u64, String> {
+        Ok(self.gang(seat)?.cap(settings).saturating_sub(self.henchmen(seat) + away))
     }
 
-    /// Takes on as many as fit under the cap, where the character stands. Says how many, and where.
-    pub(super) fn enlist(&mut self, seat: &Seat, wanted: u64) -> Result<(u64, Post), String> {
-        let gang = self.city.gang(seat)?;
-        let joined = wanted.min(gang.cap(self.settings).saturating_sub(self.headcount(seat)));
-        let post = gang.at.as_ref().and_then(|at| self.city.post_in(seat, at)).unwrap_or(Post::Reserve);
-        *self.city.heads_mut(seat, &post)? += joined;
-        Ok((joined, post))
+    /// New henchmen join where the character stands.
+    pub fn enlist(&mut self, seat: &Seat, heads: u64) -> Result<Post, String> {
+        let post = self.gang(seat)?.at.as_ref().and_then(|at| self.post_in(seat, at)).unwrap_or(Post::Reserve);
+        *self.heads_mut(seat, &post)? += heads;
+        Ok(post)
     }
 }

@@ -3,12 +3,42 @@
 use super::Week;
 use crate::engine::Seat;
 use crate::games::fallen_sons::orders::Task;
+use crate::games::fallen_sons::settings::{Lot, Settings};
+use crate::games::fallen_sons::state::City;
 use crate::games::fallen_sons::terms::{Commodity, Place, Prize, henchmen, take};
 
 pub struct Gain {
     pub amount: u64,
     /// To follow "You gained".
     pub words: String,
+}
+
+impl City {
+    /// Trades as many whole lots as it can, with so many henchmen `away` in crews. Says what was paid and got.
+    pub fn trade(
+        &mut self,
+        settings: &Settings,
+        seat: &Seat,
+        amount: u64,
+        [sold, bought]: [Commodity; 2],
+        away: u64,
+    ) -> Result<Lot, String> {
+        let ([pay, get], room) = (settings.lot(sold, bought)?, self.room(settings, seat, away)?);
+        let gang = self.gang_mut(seat)?;
+        let (store, cap_lost) = match sold {
+            Commodity::Supplies => (&mut gang.supplies, pay * settings.cap_ratio),
+            _ => (&mut gang.power, 0),
+        };
+        let fit = if bought == Commodity::Henchmen { room / (get + cap_lost) } else { u64::MAX };
+        let lots = fit.min(amount.min(*store) / pay);
+        *store -= lots * pay;
+        match bought {
+            Commodity::Supplies => gang.supplies += lots * get,
+            Commodity::Power => gang.power += lots * get,
+            Commodity::Henchmen => drop(self.enlist(seat, lots * get)?),
+        }
+        Ok([lots * pay, lots * get])
+    }
 }
 
 impl Week<'_> {
@@ -21,7 +51,8 @@ impl Week<'_> {
             Prize::Renown => gang.renown += amount,
             Prize::Actions => self.add_actions(seat, amount.cast_signed()),
             Prize::Henchmen => {
-                let (joined, post) = self.enlist(seat, amount)?;
+                let joined = amount.min(self.city.room(self.settings, seat, self.away(seat))?);
+                let post = self.city.enlist(seat, joined)?;
                 let cut = if joined < amount { ", as your supplies support no more" } else { "" };
                 return Ok(Gain { amount: joined, words: format!("{} in {}{cut}", henchmen(joined), post.in_words()) });
             }
@@ -70,24 +101,15 @@ impl Week<'_> {
     }
 
     pub(super) fn trade(&mut self, task: &Task, amount: u64, sold: Commodity, bought: Commodity) -> Result<(), String> {
-        let [pay, get] = self.settings.lot(sold, bought)?;
-        let gang = self.city.gang(&task.seat)?;
-        let (stored, cap_lost) = match sold {
-            Commodity::Supplies => (gang.supplies, pay * self.settings.cap_ratio),
-            _ => (gang.power, 0),
+        let (seat, away) = (&task.seat, self.away(&task.seat));
+        let [paid, got] = self.city.trade(self.settings, seat, amount, [sold, bought], away)?;
+        let deal = format!("traded {} for {}", Prize::from(sold).count(paid), Prize::from(bought).count(got));
+        let text = match (got, bought) {
+            (0, Commodity::Henchmen) => "You could not pay for a lot, or your supplies would not support it.".into(),
+            (0, _) => "You could not pay for a lot.".into(),
+            _ => format!("You {deal}."),
         };
-        let mut lots = amount.min(stored) / pay;
-        if bought == Commodity::Henchmen {
-            lots = lots.min(gang.cap(self.settings).saturating_sub(self.headcount(&task.seat)) / (get + cap_lost));
-        }
-        let paid = Prize::from(sold).count(self.deprive(Some(&task.seat), sold.into(), lots * pay));
-        let gain = self.gain(&task.seat, bought.into(), lots * get)?;
-        let text = match lots {
-            0 if stored < pay => format!("You had too little to trade: a lot costs {}.", Prize::from(sold).count(pay)),
-            0 => "You traded nothing, as your supplies would support no more henchmen.".into(),
-            _ => format!("You paid {paid}, and gained {}.", gain.words),
-        };
-        self.done(task, text, &format!("traded {paid} for {}", Prize::from(bought).count(gain.amount)))
+        self.done(task, text, &deal)
     }
 
     pub(super) fn recruit(&mut self, task: &Task) -> Result<(), String> {

@@ -37,8 +37,11 @@ impl Side {
 
     /// The figures as this side is told them.
     pub fn account(&self, enemy: &Self) -> String {
-        let (ours, theirs) = (&self.tally, enemy.tally.total());
-        format!("Your {ours} met their {theirs}. You lost {}, and they lost {}.", henchmen(self.lost), enemy.lost)
+        let totals = self.tally.against(&enemy.tally);
+        match (self.lost, enemy.lost) {
+            (0, 0) => format!("{totals} Nobody fell."),
+            (ours, theirs) => format!("{totals} You lost {}, and they lost {theirs}.", henchmen(ours)),
+        }
     }
 }
 
@@ -133,10 +136,9 @@ impl<'a> Week<'a> {
             self.alarm(&owner, format!("You held {target} against {attacker}. {account}"));
             return Ok(fight);
         }
-        self.alarm(
-            &owner,
-            format!("You lost {target} to {attacker}. {account} Survivors in your reserve: {survivors}."),
-        );
+        let fled =
+            if survivors > 0 { format!(" Your reserve gained the {survivors} who survived.") } else { String::new() };
+        self.alarm(&owner, format!("You lost {target} to {attacker}. {account}{fled}"));
         self.city.gang_mut(&owner)?.reserve += survivors;
         self.lapse(&owner, |deed| matches!(deed, Deed::Defend(place) | Deed::Counterspy(place) if place == target));
         Ok(fight)
@@ -144,7 +146,9 @@ impl<'a> Week<'a> {
 
     fn announce_conquest(&mut self, place: &Place, by: Option<&Seat>, from: Option<&Seat>) {
         self.calm(place);
-        self.announce(News::Taken { place, is_position: self.city.positions.contains_key(place), by, from });
+        let is_position = self.city.positions.contains_key(place);
+        let holds = by.map_or(0, |by| self.city.territories_of(by).count());
+        self.announce(News::Taken { place, is_position, by, from, holds });
     }
 
     pub(super) fn attack(&mut self, task: &Task, target: &Place, from: &Post) -> Result<(), String> {

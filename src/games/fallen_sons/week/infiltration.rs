@@ -56,7 +56,7 @@ impl<'a> Week<'a> {
             _ => self.rob(task, &here, owner.as_ref(), mischief)?,
         };
         self.disturb(task, &what)?;
-        self.done(task, format!("You {what}. Your {attempt} met their {}.", vigilance.total()), &what)
+        self.done(task, format!("You {what}. {}", attempt.against(&vigilance)), &what)
     }
 
     fn stir(&mut self, task: &'a Task, territory: Place, margin: u64, converts: bool) -> String {
@@ -80,7 +80,7 @@ impl<'a> Week<'a> {
         if keeps {
             self.plunder(&task.seat, prize, taken)?;
         }
-        Ok(format!("{} {} in {source}", if keeps { "stole" } else { "destroyed" }, prize.count(taken)))
+        Ok(format!("{} {} from {source}", if keeps { "stole" } else { "destroyed" }, prize.count(taken)))
     }
 
     /// Unrest does not outlast a change of owner.

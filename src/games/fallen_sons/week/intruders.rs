@@ -55,8 +55,7 @@ impl Week<'_> {
         let is_won = strike.beats(&parry);
         let what = format!("{seat} ambushed {} and {}", self.alias(victim), if is_won { "won" } else { "lost" });
         self.overhear(&[&here], &[seat, victim], &what);
-        let ours = format!("Your {strike} met their {}.", parry.total());
-        let theirs = format!("Your {parry} met their {}.", strike.total());
+        let (ours, theirs) = (strike.against(&parry), parry.against(&strike));
         if !is_won {
             self.report(ambush, format!("{victim} fought clear. {ours}"));
             self.alarm(victim, format!("{seat} ambushed you in {here}, but you fought clear. {theirs}"));
@@ -64,12 +63,16 @@ impl Week<'_> {
         }
         let (haul, beating) = (self.city.gang(victim)?.haul, self.settings.beating);
         let supplies = self.seize(seat, victim, Prize::Supplies, haul.supplies)?;
-        let haul = format!("{supplies} and {}", self.seize(seat, victim, Prize::Power, haul.power)?);
+        let power = self.seize(seat, victim, Prize::Power, haul.power)?;
+        let haul = match haul.supplies + haul.power {
+            0 => String::new(),
+            _ => format!(" The haul changed hands: {supplies} and {power}."),
+        };
         self.add_actions(victim, -beating.cast_signed());
         self.city.gang_mut(victim)?.send_home();
-        self.report(ambush, format!("You beat {victim}, who limped home, and took a haul of {haul}. {ours}"));
-        let cost = format!("You lost a haul of {haul}, were sent home, and have {beating} AP less next turn.");
-        self.alarm(victim, format!("{seat} ambushed you in {here}. {theirs} {cost}"));
+        self.report(ambush, format!("You beat {victim}, who limped home. {ours}{haul}"));
+        let cost = format!("You were sent home, and have {beating} AP less next turn.");
+        self.alarm(victim, format!("{seat} ambushed you in {here}. {theirs} {cost}{haul}"));
         self.report(task, "It was lost in the ambush.");
         Ok(true)
     }
@@ -81,8 +84,7 @@ impl Week<'_> {
         let is_won = grip.beats(&flight);
         let what = format!("{seat} {} {}", if is_won { "seized" } else { "failed to seize" }, self.alias(intruder));
         self.overhear(&[&here], &[seat, intruder], &what);
-        let ours = format!("Your {grip} met their {}.", flight.total());
-        let theirs = format!("Your {flight} met their {}.", grip.total());
+        let (ours, theirs) = (grip.against(&flight), flight.against(&grip));
         if !is_won {
             self.report(task, format!("{intruder} broke free. {ours}"));
             self.alarm(intruder, format!("{seat} tried to capture you in {here}, but you broke free. {theirs}"));
