@@ -208,7 +208,9 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: N
         [] => say!("It has no schedule: run each step with `game resolve {name}`."),
         times => {
             say!("The next deadlines on its schedule:\n  {}", times.join("\n  "));
-            say!("One too soon after the start is passed over, and a step that the rules give a length of its own keeps that.");
+            say!(
+                "One too soon after the start is passed over, and a step that the rules give a length of its own keeps that."
+            );
         }
     }
     Ok(())

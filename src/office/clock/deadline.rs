@@ -66,7 +66,7 @@ impl Sitting<'_> {
         Ok(Opening {
             number: self.game.turn.number,
             title: step.title,
-            deadline: self.game.deadline().map(|deadline| self.game.tell_time(deadline)),
+            deadline: self.game.turn.closes().filter(|_| self.game.is_ticking()).map(|time| self.game.tell_time(time)),
             runs_when_answered: step.close == Close::WhenAnswered && self.game.is_ticking(),
             seed_hash: self.game.turn.seed.hash(),
         })
