@@ -41,7 +41,7 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
         ensure!(guard.yes || agrees(&format!("{name}, step {aim}: {deed}"))?, "Nothing was done.");
     }
     if *directive == Directive::Resolve {
-        daemon::drain(&config).context("Waiting mail could not be taken in, so the step was not run")?;
+        daemon::drain(&config, game).context("Waiting mail or posts could not be taken in, so the step was not run")?;
     }
     let paper = office.direct(game, directive, step, Utc::now())?;
     if matches!(directive, Directive::Orders { .. }) {

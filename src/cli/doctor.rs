@@ -9,7 +9,7 @@ use super::context::Context;
 use super::output::say;
 use super::unit::{self, Unit, shell};
 use crate::channel::mail::{Imap, Smtp};
-use crate::config::{Config, Secret, Server};
+use crate::config::{Config, Forum, Secret, Server};
 use crate::daemon;
 use crate::render::Templates;
 use crate::store::Store;
@@ -46,6 +46,9 @@ pub fn run(context: &Context) -> Result<()> {
     report("service", service(&config, unit));
     report("IMAP", daemon::block_on(imap(&config)));
     report("SMTP", daemon::block_on(smtp(&config)));
+    if let Some(settings) = &config.forum {
+        report("forum", daemon::block_on(forum(&config, settings)));
+    }
     ensure!(faults.is_empty(), "Mend this, and run doctor again.\n{}", faults.join("\n"));
     say!("All is well.");
     Ok(())
@@ -53,7 +56,8 @@ pub fn run(context: &Context) -> Result<()> {
 
 fn file(path: &Path, config: &Config) -> Result<Finding> {
     let logins = config.imap.iter().chain(&config.smtp).filter_map(|server| server.login.as_ref());
-    let mut holders = logins.filter_map(|login| match &login.secret {
+    let forums = config.forum.iter().flat_map(|forum| forum.password.iter().chain([&forum.token]));
+    let mut holders = logins.map(|login| &login.secret).chain(forums).filter_map(|secret| match secret {
         Secret::Written(_) => Some(path),
         Secret::File(file) => Some(file.as_path()),
         Secret::Command { .. } => None,
@@ -132,6 +136,11 @@ async fn smtp(config: &Config) -> Result<Finding> {
     };
     Smtp::new(server)?.try_out(address).await.map_err(|refusal| blocked(server, &refusal.why))?;
     Ok(Sound(format!("{server} takes mail from {address}")))
+}
+
+async fn forum(config: &Config, settings: &Forum) -> Result<Finding> {
+    let (sound, doubts) = super::forum::examine(config, settings).await?;
+    Ok(if doubts.is_empty() { Sound(sound) } else { Doubtful(format!("{sound}. {}", doubts.join(" "))) })
 }
 
 fn blocked(server: &Server, why: &str) -> anyhow::Error {

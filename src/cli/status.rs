@@ -20,10 +20,14 @@ pub fn run(context: &Context) -> Result<()> {
     let (read, oldest, rhythm) = (store.health(Part::Mailbox)?.worked, store.oldest_queued()?, store.rhythm()?);
     let overdue = store.games_due(now - rhythm - TURN)?.len();
     let is_late = |time: Option<Time>, allowed| time.is_some_and(|time| now - time > rhythm + allowed);
+    let threads = config.forum.as_ref().map_or(Ok(Vec::new()), |forum| store.live_threads(forum.site()))?;
+    let forum_read = threads.iter().map(|thread| thread.read).min();
+    let poll = config.forum.as_ref().and_then(|forum| TimeDelta::from_std(forum.poll).ok()).unwrap_or_default();
 
     let signs = [
         (!running && rhythm.is_zero(), "The daemon is not running. Start it."),
         (is_late(read, SWEEP), "The mailbox has not been read lately."),
+        (is_late(forum_read, SWEEP + poll.min(TimeDelta::days(1))), "The forum has not been read lately."),
         (is_late(oldest, MAIL), "Mail has long been waiting: see `turnpost outbox`."),
         (overdue > 0, "A turn is overdue."),
     ];
@@ -33,12 +37,13 @@ pub fn run(context: &Context) -> Result<()> {
         troubles.extend(health.failing.map(|_| format!("{}: {}", part.as_str(), health.why)));
     }
     say!(
-        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}",
+        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}{}",
         if troubles.is_empty() { "OK" } else { "TROUBLE" },
         if running { "running" } else { "not running" },
         ago(read),
         ago(store.health(Part::Sending)?.worked),
         oldest.map_or("empty".into(), |oldest| format!("{} old", span(now - oldest))),
+        forum_read.map(|read| format!("; forum read {}", ago(Some(read)))).unwrap_or_default(),
     );
     ensure!(troubles.is_empty(), troubles.join("\n"));
     Ok(())

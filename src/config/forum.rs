@@ -58,6 +58,13 @@ pub(super) struct ForumTable {
     longest_post: Option<usize>,
 }
 
+impl Forum {
+    /// What tells one forum from another.
+    pub fn site(&self) -> &str {
+        self.url.as_str().trim_end_matches('/')
+    }
+}
+
 fn usual_poll() -> Duration {
     Duration::from_mins(1)
 }

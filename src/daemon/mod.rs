@@ -5,6 +5,7 @@ mod archive;
 mod clock;
 mod desk;
 mod fetching;
+mod forum;
 mod lock;
 mod outage;
 mod sending;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chrono::Utc;
+use futures_util::future::OptionFuture;
 use tokio::sync::watch;
 use tracing::{info, warn};
 
@@ -25,10 +27,11 @@ pub use service::start_log;
 
 use crate::config::Config;
 use crate::office::Office;
-use crate::store::{Fetched, Store, Time};
+use crate::store::{Fetched, GameId, Store, Time};
 use clock::Clock;
 use desk::{Bell, Desk};
 use fetching::Fetcher;
+use forum::Outpost;
 use sending::Sending;
 
 /// How often an idle daemon looks for what commands have written, and for deadlines.
@@ -79,11 +82,14 @@ pub fn once(config: &Config) -> Result<()> {
     block_on(daemon.catch_up())
 }
 
-/// Fetches and takes all that the mailbox has received, whether or not a daemon is running.
-pub fn drain(config: &Config) -> Result<()> {
+/// Fetches and takes all that has come for a game, by mail or on its forum, whether or not a daemon is running.
+pub fn drain(config: &Config, game: GameId) -> Result<()> {
     let daemon = Daemon::open(config, Mode::Errand)?;
     block_on(async {
         Fetcher::new(&daemon).sweep_all().await?;
+        if let Some(outpost) = Outpost::open(&daemon)? {
+            outpost.read_for(game).await?;
+        }
         daemon.take_all().await
     })
 }
@@ -119,12 +125,13 @@ impl<'a> Daemon<'a> {
 
     async fn serve(&self) -> Result<()> {
         let stop = service::stop_signal()?;
-        let sending = Sending::open(self).await?;
+        let (sending, outpost) = (Sending::open(self).await?, Outpost::open(self)?);
         service::ready();
         info!("Turnpost {} is running on {}", env!("CARGO_PKG_VERSION"), self.config.database().display());
         let loops = async {
             tokio::join!(
                 Fetcher::new(self).run(),
+                OptionFuture::from(outpost.as_ref().map(Outpost::run)),
                 self.keep_taking(),
                 Clock::new(self).run(),
                 self.keep_house(),
@@ -144,12 +151,15 @@ impl<'a> Daemon<'a> {
     }
 
     async fn catch_up(&self) -> Result<()> {
-        let sending = Sending::open(self).await?;
+        let (sending, outpost) = (Sending::open(self).await?, Outpost::open(self)?);
         self.check_templates().await;
         let (mut fetcher, mut clock) = (Fetcher::new(self), Clock::new(self));
         let mut faults = Vec::new();
         for _ in 0..MOST_ROUNDS {
             let swept = fetcher.sweep_all().await.map_err(|error| faults.push(error)).ok();
+            if let Some(outpost) = &outpost {
+                faults.extend(outpost.read_if_wanted().await.err());
+            }
             let taken = self.take_all().await.map_err(|error| faults.push(error));
             let due = clock.due().await?;
             if due.is_empty() {
@@ -162,8 +172,11 @@ impl<'a> Daemon<'a> {
         }
         faults.extend(self.tidy_once().await.err());
         faults.extend(sending.flush().await.err());
-        // Word that sending works again can be written only once it has.
-        if self.tell_of_trouble().await? {
+        if let Some(outpost) = &outpost {
+            faults.extend(outpost.flush().await.err());
+        }
+        // Word that sending works again can be written only once it has, and so can word of a post that failed.
+        if self.tell_of_trouble().await? || outpost.is_some() {
             faults.extend(sending.flush().await.err());
         }
         faults.extend(self.publish().await.err());

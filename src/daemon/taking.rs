@@ -7,7 +7,9 @@ use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
 
 use super::Daemon;
+use crate::channel::forum::markup;
 use crate::channel::mail::read::{self, Unreadable};
+use crate::letter::forum::Post;
 use crate::office::Office;
 use crate::store::{self, Part, Time, Untaken};
 
@@ -63,6 +65,10 @@ fn take_next(office: &Office, trusted: Option<&str>, by: Time) -> Result<bool> {
 }
 
 fn take(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<()> {
+    if message.post {
+        let post: Post = serde_json::from_slice(&message.raw)?;
+        return office.take_post(message.id, &post, &markup::written(&post.text), Utc::now());
+    }
     let letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) };
     office.take(message.id, &letter?, Utc::now())
 }

@@ -107,12 +107,15 @@ fn headline(part: Part) -> &'static str {
         Part::Deadlines => "a turn cannot be run",
         Part::Templates => "a template has a fault",
         Part::Site => "the site cannot be written",
+        Part::Forum => "the forum cannot be read",
+        Part::Posting => "the forum cannot be posted to",
     }
 }
 
 fn meanwhile(part: Part) -> &'static str {
     match part {
-        Part::Mailbox | Part::Inbox => "No orders are lost, and no turn will run without them.",
+        Part::Posting => "Nothing is lost: it waits in the outbox, and the games go on.",
+        Part::Mailbox | Part::Inbox | Part::Forum => "No orders are lost, and no turn will run without them.",
         Part::Sending => "No mail is lost: it waits in the outbox.",
         Part::Deadlines => "It will be tried again, and other games go on.",
         Part::Templates => "The built-in one is used instead. Mend the file, and restart Turnpost.",
@@ -128,5 +131,7 @@ fn recovery(part: Part) -> &'static str {
         Part::Deadlines => "turns are running",
         Part::Templates => "the templates are sound",
         Part::Site => "the site is up to date",
+        Part::Forum => "the forum can be read",
+        Part::Posting => "posts are going out",
     }
 }

@@ -22,6 +22,11 @@ impl Address {
         self.0.strip_prefix(FORUM)
     }
 
+    /// Stands for a game's thread. No forum lets a member have such a name.
+    pub fn thread() -> Self {
+        Self(format!("{FORUM}#thread"))
+    }
+
     pub fn domain(&self) -> &str {
         self.0.rsplit_once('@').map_or("", |(_, domain)| domain)
     }

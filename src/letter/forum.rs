@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 /// A member is known by number, since names change hands.
@@ -17,6 +18,29 @@ pub enum Place {
     Thread(u64),
     /// Private messages.
     Conversation(u64),
+}
+
+/// One version of a post or private message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Post {
+    pub place: Place,
+    pub id: u64,
+    pub author: Member,
+    /// When its first version was.
+    pub written: DateTime<Utc>,
+    pub change: Change,
+    pub text: String,
+}
+
+/// How a version of a post came about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    New,
+    Edited,
+    /// Someone other than its author may have edited it.
+    Altered,
+    Deleted,
 }
 
 impl Place {

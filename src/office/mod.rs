@@ -3,6 +3,7 @@
 mod archive;
 mod clock;
 mod desk;
+mod forum;
 mod intake;
 mod letters;
 mod orders;

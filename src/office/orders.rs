@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::Sitting;
 use super::record::Slip;
 use crate::engine::{Checked, Filed, Seat, Table, Verdict};
+use crate::letter::MessageId;
 use crate::render::ReceiptLine;
 use crate::store::Time;
 
 /// Far more than any game takes in a step.
 const MOST_ORDERS: usize = 200;
+/// Of a seat's drafts in one step, the latest are kept in case a post is edited.
+const MOST_DRAFTS: usize = 60;
 
 /// What a message wants done with its sender's orders.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     /// Everything in it that may be an order.
     pub lines: Vec<String>,
@@ -99,7 +103,16 @@ impl Sitting<'_> {
         Ok(weighed)
     }
 
-    pub fn file(&mut self, seat: &Seat, slip: Slip) -> Result<()> {
+    /// Files the slip that a message's draft has led to.
+    pub fn file(&mut self, seat: &Seat, mut slip: Slip, draft: &Draft, message: Option<MessageId>) -> Result<()> {
+        if self.has_thread {
+            slip.drafts.push((message, draft.clone()));
+            slip.drafts.drain(..slip.drafts.len().saturating_sub(MOST_DRAFTS));
+        }
+        self.put_on_file(seat, slip)
+    }
+
+    pub fn put_on_file(&mut self, seat: &Seat, slip: Slip) -> Result<()> {
         self.game.turn.slips.insert(seat.clone(), slip);
         if self.awaited()?.contains(seat) { self.reconsider_early() } else { Ok(()) }
     }
@@ -158,7 +171,7 @@ fn merge(
 }
 
 /// What is left of `lines` when each of `taken` has been taken out once.
-fn without(mut lines: Vec<String>, taken: &[String]) -> Vec<String> {
+pub fn without(mut lines: Vec<String>, taken: &[String]) -> Vec<String> {
     for line in taken {
         if let Some(at) = lines.iter().position(|kept| kept == line) {
             lines.remove(at);

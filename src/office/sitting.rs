@@ -18,6 +18,8 @@ pub struct Sitting<'a> {
     pub game: Game,
     pub rules: Arc<dyn Ruleset>,
     pub id: GameId,
+    /// The daemon runs it in a forum's thread.
+    pub has_thread: bool,
     /// `None` until the game starts.
     table: Option<Box<dyn Table>>,
     /// The table as it is to be saved, if it has changed.
@@ -43,7 +45,8 @@ impl<'a> Sitting<'a> {
         let rules = office.rules(&game.rulebook)?;
         let table = row.state.map(|state| rules.clone().load(&state)).transpose().map_err(Error::msg)?;
         let (tray, members) = (Tray::new(office, now), game.members());
-        Ok(Self { tray, game, rules, id, table, state: None, revision: row.revision, members })
+        let has_thread = office.thread(id)?.is_some();
+        Ok(Self { tray, game, rules, id, has_thread, table, state: None, revision: row.revision, members })
     }
 
     /// Ends the sitting, and gives all that it did.

@@ -12,7 +12,7 @@ use crate::letter::{Address, Envelope, Kind};
 pub const LONGEST_WAIT: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OutboxId(i64);
+pub struct OutboxId(pub(super) i64);
 
 pub struct Outgoing {
     pub id: OutboxId,
@@ -66,7 +66,7 @@ pub struct Unsent {
     pub why: String,
 }
 
-fn outgoing(row: &rusqlite::Row) -> rusqlite::Result<Outgoing> {
+pub(super) fn outgoing(row: &rusqlite::Row) -> rusqlite::Result<Outgoing> {
     Ok(Outgoing {
         id: OutboxId(row.get(0)?),
         envelope: json(row, 1)?,

@@ -15,11 +15,22 @@ pub enum Part {
     Deadlines,
     Templates,
     Site,
+    /// Reading the forum.
+    Forum,
+    Posting,
 }
 
 impl Part {
-    pub const ALL: [Self; 6] =
-        [Self::Mailbox, Self::Sending, Self::Inbox, Self::Deadlines, Self::Templates, Self::Site];
+    pub const ALL: [Self; 8] = [
+        Self::Mailbox,
+        Self::Sending,
+        Self::Inbox,
+        Self::Deadlines,
+        Self::Templates,
+        Self::Site,
+        Self::Forum,
+        Self::Posting,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
@@ -29,6 +40,8 @@ impl Part {
             Self::Deadlines => "deadlines",
             Self::Templates => "templates",
             Self::Site => "site",
+            Self::Forum => "forum",
+            Self::Posting => "posting",
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct Untaken {
     pub id: InboxId,
     pub raw: Vec<u8>,
     pub oversize: bool,
+    /// It is from a forum, and `raw` is a `Post` as JSON.
+    pub post: bool,
 }
 
 /// A line of `turnpost inbox`.
@@ -71,10 +73,10 @@ impl Store {
     /// The earliest mail that has yet to be taken, of any that came by a given time.
     pub fn next_untaken(&self, by: Time) -> Result<Option<Untaken>> {
         self.one(
-            "SELECT id, coalesce(raw, x''), oversize FROM inbox INDEXED BY inbox_new
+            "SELECT id, coalesce(raw, x''), oversize, post FROM inbox INDEXED BY inbox_new
              WHERE fate = 'new' AND received <= ? ORDER BY received, id LIMIT 1",
             [by.timestamp()],
-            |row| Ok(Untaken { id: InboxId(row.get(0)?), raw: row.get(1)?, oversize: row.get(2)? }),
+            |row| Ok(Untaken { id: InboxId(row.get(0)?), raw: row.get(1)?, oversize: row.get(2)?, post: row.get(3)? }),
         )
     }
 

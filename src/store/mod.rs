@@ -3,6 +3,7 @@
 mod batch;
 mod delivery;
 mod documents;
+mod forum;
 mod games;
 mod health;
 mod inbox;
@@ -26,6 +27,7 @@ use serde::de::DeserializeOwned;
 pub use batch::{Batch, Commit};
 pub use delivery::{LONGEST_WAIT, Lanes, OutboxId, Outcome, Outgoing, Route, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
+pub use forum::{Progress, Sighting, Thread};
 pub use games::{GameId, GameRow, GameUpdate};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, Fate, InboxId, Settlement};

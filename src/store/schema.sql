@@ -2,9 +2,10 @@
 
 CREATE TABLE installation (
     created INTEGER NOT NULL, -- mail that arrived before this is left alone
-    rhythm INTEGER NOT NULL   -- the seconds between the last two runs from cron; 0 under a daemon
+    rhythm INTEGER NOT NULL,  -- the seconds between the last two runs from cron; 0 under a daemon
+    forum TEXT                -- the address of the forum that the forum_ tables are about
 ) STRICT;
-INSERT INTO installation VALUES (unixepoch(), 0);
+INSERT INTO installation VALUES (unixepoch(), 0, NULL);
 
 -- Games that play by the same rules and settings share a row.
 CREATE TABLE rulebooks (
@@ -89,6 +90,7 @@ CREATE TABLE inbox (
     received INTEGER NOT NULL,
     junk INTEGER NOT NULL,
     oversize INTEGER NOT NULL DEFAULT 0, -- too large to fetch, so raw is only its head
+    post INTEGER NOT NULL DEFAULT 0,     -- it is from a forum, and raw is JSON
     fate TEXT NOT NULL,
     why TEXT NOT NULL DEFAULT '',
     sender TEXT,
@@ -161,4 +163,42 @@ CREATE TABLE outage (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     began INTEGER NOT NULL,
     ended INTEGER NOT NULL
+) STRICT;
+
+-- The games that the daemon runs on a forum.
+CREATE TABLE forum_threads (
+    game INTEGER PRIMARY KEY REFERENCES games,
+    site TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    linked INTEGER NOT NULL, -- posts from before this are left alone
+    read INTEGER NOT NULL,   -- all that was posted by then is in the inbox
+    failing INTEGER,         -- since when it cannot be read
+    outage_began INTEGER,    -- the latest long stretch of that
+    outage_ended INTEGER
+) STRICT;
+
+-- Whom each forum: address stands for. It never passes to another member.
+CREATE TABLE forum_members (
+    address TEXT PRIMARY KEY,
+    id INTEGER NOT NULL,
+    name TEXT NOT NULL, -- as last seen
+    conversation INTEGER
+) STRICT;
+CREATE INDEX forum_members_by_id ON forum_members (id);
+
+-- How each post last looked, to tell an edit or a deletion by.
+CREATE TABLE forum_posts (
+    place TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    written INTEGER NOT NULL,
+    message INTEGER REFERENCES inbox, -- its first version
+    sighting TEXT NOT NULL,
+    PRIMARY KEY (place, id)
+) STRICT;
+CREATE INDEX forum_posts_by_age ON forum_posts (written);
+
+-- How far a letter of several posts has gone.
+CREATE TABLE forum_progress (
+    letter INTEGER PRIMARY KEY REFERENCES outbox ON DELETE CASCADE,
+    progress TEXT NOT NULL
 ) STRICT;

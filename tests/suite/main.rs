@@ -9,6 +9,7 @@ mod commands;
 mod daemon;
 mod demo;
 mod desk;
+mod forum;
 mod freeform;
 mod games_on_lab;
 mod lab;

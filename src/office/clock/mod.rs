@@ -35,7 +35,8 @@ impl Office {
 
     /// Does what is due in one game. It runs one step at most.
     pub fn attend(&self, game: GameId, watch: &Watch, now: Time) -> Result<()> {
-        self.sit(game, now, |sitting| sitting.attend(watch))
+        let watch = self.with_forum(game, *watch)?;
+        self.sit(game, now, |sitting| sitting.attend(&watch))
     }
 }
 
@@ -87,7 +88,8 @@ impl Sitting<'_> {
 
     fn make_up_for(&mut self, lost: TimeDelta) -> Result<()> {
         let deadline = deadline::rounded_up(self.now() + lost.clamp(TimeDelta::hours(1), TimeDelta::days(1)));
-        let why = "The game's mail was out of action around the deadline, so nothing has been run.";
+        let means = if self.has_thread { "forum or mail" } else { "mail" };
+        let why = &format!("The game's {means} was out of action around the deadline, so nothing has been run.");
         self.move_deadline(Some(deadline), why)?;
         let news = format!("The deadline for {} was extended after an outage.", self.title());
         self.record(None, &news)?;

@@ -24,7 +24,7 @@ impl Sitting<'_> {
             self.weigh(&seat, draft, self.now().max(self.game.turn.slip(&seat).written.unwrap_or_default()))?;
         let changed = !draft.check && (weighed.accepted > 0 || draft.has_command());
         if changed {
-            self.file(&seat, weighed.slip.clone())?;
+            self.file(&seat, weighed.slip.clone(), draft, None)?;
             let what = format!("Filed for {seat}: {}", weighed.slip.lines().join("; "));
             self.journal(
                 EntryKind::Intervention,

@@ -18,9 +18,11 @@ const LONGEST_TEXT: usize = 100_000;
 
 type Check = fn(&mut Hearing) -> Result<Option<Verdict>>;
 
-const CHECKS: [(&str, Check); 9] = [
+const CHECKS: [(&str, Check); 11] = [
+    ("table talk", |hearing| hearing.table_talk()),
     ("unsubscribe", |hearing| hearing.unsubscribe()),
     ("too long", |hearing| hearing.too_long()),
+    ("revision", |hearing| hearing.revision()),
     ("other address", |hearing| hearing.other_address()),
     ("newcomer", |hearing| hearing.newcomer()),
     ("step closed", |hearing| hearing.step_closed()),

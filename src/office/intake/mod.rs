@@ -6,7 +6,9 @@ mod holds;
 mod late;
 mod newcomer;
 mod paste;
+mod post;
 mod proof;
+mod revision;
 mod route;
 
 use anyhow::Result;
@@ -14,6 +16,7 @@ use anyhow::Result;
 use super::letters::{Request, take_passwords};
 use super::tray::Cap;
 use super::{Office, Sitting, Tray};
+use crate::letter::forum::Post;
 use crate::letter::{Address, Incoming};
 use crate::render::{Block, Notice};
 use crate::store::{Arrival, Batch, Fate, GameId, InboxId, KeyRecord, Settlement, Time};
@@ -27,6 +30,8 @@ struct Mail<'a> {
     source: Source,
     arrival: Arrival,
     letter: &'a Incoming,
+    /// What it was on the forum, if the daemon fetched it from there.
+    post: Option<&'a Post>,
     /// What was newly written, without the passwords.
     lines: Vec<String>,
     passwords: Vec<String>,
@@ -60,7 +65,7 @@ impl<'a> Mail<'a> {
         }
         let known = letter.keys().into_iter().take(MOST_KEYS).map(|key| office.store.key(&key));
         let keys = known.filter_map(Result::transpose).collect::<Result<_>>()?;
-        Ok(Self { source, arrival, letter, lines, passwords, request, keys })
+        Ok(Self { source, arrival, letter, post: None, lines, passwords, request, keys })
     }
 
     fn id(&self) -> Option<InboxId> {
@@ -83,9 +88,13 @@ impl<'a> Mail<'a> {
 impl Office {
     /// Screens a stored message, acts on it and queues its answer, all in one commit.
     pub fn take(&self, id: InboxId, letter: &Incoming, now: Time) -> Result<()> {
+        self.take_with(id, now, |arrival| self.consider(&Mail::new(self, Source::Inbox(id), arrival, letter)?, now))
+    }
+
+    fn take_with(&self, id: InboxId, now: Time, consider: impl Fn(Arrival) -> Result<Batch>) -> Result<()> {
         let settled = self.transact(now, || {
             let batch = match self.store.untaken(id)? {
-                Some(arrival) => self.consider(&Mail::new(self, Source::Inbox(id), arrival, letter)?, now)?,
+                Some(arrival) => consider(arrival)?,
                 None => Batch::default(),
             };
             let settled = batch.settlement.clone();

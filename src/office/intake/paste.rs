@@ -79,7 +79,7 @@ impl Office {
 
 impl Sitting<'_> {
     pub fn is_pasted(&self, address: &Address) -> bool {
-        address.forum_name().is_some() && self.office().config.forum.is_none()
+        address.forum_name().is_some() && !self.has_thread
     }
 
     /// The answers to a pasted post. A player who has mail is sent them too.

@@ -73,7 +73,7 @@ impl Sitting<'_> {
         }
         let weighed = self.weigh(seat, draft, call.written)?;
         if !draft.check && call.proven && self.has_orders(request) {
-            self.file(seat, weighed.slip.clone())?;
+            self.file(seat, weighed.slip.clone(), draft, call.message.clone())?;
             self.welcome_back(seat);
         }
         let mut receipt = self.receipt(seat, draft, &weighed)?;

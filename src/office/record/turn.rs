@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Event, Filed, Filing, Seat, Seed};
+use crate::letter::MessageId;
+use crate::office::orders::Draft;
 use crate::store::Time;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +60,9 @@ pub struct Slip {
     pub ready: bool,
     /// The last message had a faulty line.
     pub faulty: bool,
+    /// In a game with a thread, the drafts that led to this and their messages, since a post can be taken back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drafts: Vec<(Option<MessageId>, Draft)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Trigger;
 use super::correction::Rerun;
 use crate::engine::{Mailing, Seat, Standing, Table, Viewer};
-use crate::letter::{Envelope, Kind};
+use crate::letter::{Address, Envelope, Kind};
 use crate::office::record::{Bulletin, Phase};
 use crate::office::sitting::Ties;
 use crate::office::{Paper, Sitting};
@@ -43,7 +43,7 @@ impl Sitting<'_> {
     }
 
     pub fn send_welcome(&mut self, seat: &Seat, chapters: &[Chapter]) -> Result<()> {
-        let notes = self.take_notes(seat);
+        let notes = [self.take_notes(seat), self.forum_advice(seat)].concat();
         let mut report = Report { chapters, ..self.report(self.table()?, Viewer::of(seat))? };
         (report.story, report.notes) = (&self.game.bulletin.story, [report.notes, notes].concat());
         let paper = self.tray.paper(self.office().templates.welcome(&report))?;
@@ -121,7 +121,11 @@ impl Sitting<'_> {
 
     fn publish(&mut self, digest: &Paper, step: u32) {
         let players = self.game.players.iter().filter_map(|player| player.addresses.first().cloned());
-        let insiders: BTreeSet<_> = players.chain(self.gms()).chain(self.game.policy.lists.clone()).collect();
+        let mut insiders: BTreeSet<_> = players.chain(self.gms()).chain(self.game.policy.lists.clone()).collect();
+        if self.has_thread {
+            insiders.retain(|address| address.forum_name().is_none());
+            insiders.insert(Address::thread());
+        }
         for to in insiders.union(&self.game.spectators) {
             let unsubscribe = (!insiders.contains(to)).then(|| format!("unsubscribe {}", self.game.name));
             let envelope = Envelope { step: Some(step), unsubscribe, ..self.envelope(to, Kind::Digest, digest) };

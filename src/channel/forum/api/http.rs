@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use reqwest::header::{ACCEPT, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
 use reqwest::multipart::Part;
-use reqwest::{Certificate, Client, Method, RequestBuilder, Response, StatusCode, Url, redirect};
+use reqwest::{Certificate, Client, Method, Request, RequestBuilder, Response, StatusCode, Url, redirect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Error, Result};
 use crate::config::{self, Password};
@@ -18,6 +18,7 @@ use crate::config::{self, Password};
 const PATIENCE: Duration = Duration::from_secs(30);
 const LARGEST_ANSWER: usize = 16 << 20;
 const LONGEST_COMPLAINT: usize = 300;
+/// A pause up to this long is sat out.
 const USUAL_PAUSE: Duration = Duration::from_mins(1);
 const LONGEST_PAUSE: Duration = Duration::from_hours(24);
 
@@ -98,20 +99,28 @@ impl Http {
 
     /// The answer, if it is a success.
     pub async fn send(&self, request: RequestBuilder) -> Result<Response> {
-        self.requests.wait().await;
+        let request = request.build().context("Cannot make a request to the forum")?;
+        // A limit on posts may last for hours, and must not stop the reading.
+        let Some(again) = request.try_clone().filter(|_| request.method() == Method::GET) else {
+            return self.once(request).await;
+        };
+        match self.once(request).await {
+            Err(Error::Busy(pause)) => *self.resume.lock().await = Instant::now() + pause,
+            answer => return answer,
+        }
+        self.once(again).await
+    }
+
+    async fn once(&self, request: Request) -> Result<Response> {
         let pause = self.resume.lock().await.saturating_duration_since(Instant::now());
-        if !pause.is_zero() {
+        if pause > USUAL_PAUSE {
             return Err(Error::Busy(pause));
         }
-        let response = request.send().await.context("Cannot reach the forum")?;
-        if response.status().is_success() {
-            return Ok(response);
-        }
-        let error = refusal(response).await;
-        if let Error::Busy(pause) = error {
-            *self.resume.lock().await = Instant::now() + pause;
-        }
-        Err(error)
+        sleep(pause).await;
+        self.requests.wait().await;
+        let response = self.client.execute(request).await.map_err(reqwest::Error::without_url);
+        let response = response.context("Cannot reach the forum")?;
+        if response.status().is_success() { Ok(response) } else { Err(refusal(response).await) }
     }
 }
 

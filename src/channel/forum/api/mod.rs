@@ -1,5 +1,6 @@
 //! The one interface to forums that a program may use, and its clients.
 
+mod client;
 mod discourse;
 mod http;
 mod nodebb;
@@ -8,8 +9,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
-pub use discourse::Discourse;
-pub use nodebb::NodeBb;
+pub use client::Client;
 
 use crate::letter::forum::{Member, Place};
 
@@ -60,6 +60,14 @@ fn found<T>(answer: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// For what a member can take out of this account's sight, as by putting it out of a conversation.
+pub fn visible<T>(answer: Result<T>) -> Result<Option<T>> {
+    match answer {
+        Err(Error::Refused(_)) => Ok(None),
+        answer => found(answer),
+    }
+}
+
 pub trait Forum {
     /// Whose the token is. Ask before reading, since a forum may serve a bad token as it would a guest.
     async fn account(&self) -> Result<Member>;
@@ -89,6 +97,12 @@ pub trait Forum {
 
     /// A post that is held for a moderator counts as made.
     async fn post(&self, place: Place, text: &str) -> Result<()>;
+
+    /// Whether this account may reply in a thread.
+    async fn may_post(&self, thread: u64) -> Result<bool>;
+
+    /// Tries whatever an upload needs besides the token, and uploads nothing.
+    async fn try_uploads(&self) -> Result<()>;
 
     /// Where a post can show this picture from. Anyone who has that address can fetch it.
     async fn upload(&self, file_name: &str, png: Vec<u8>) -> Result<String>;

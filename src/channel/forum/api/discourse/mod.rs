@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::http::{self, Http};
-use super::{Error, Forum, Lengths, Listed, Result, found};
+use super::{Error, Forum, Lengths, Listed, Result, found, visible};
 use crate::config;
 use crate::letter::forum::{Member, Place};
 use wire::{Chunk, Created, Mailbox, Post, Profile, Topic, TopicList, Uploaded};
@@ -114,7 +114,7 @@ impl Forum for Discourse {
     }
 
     async fn readers(&self, conversation: u64) -> Result<Option<Vec<u64>>> {
-        let topic = found(self.topic(conversation).await)?.filter(|topic| {
+        let topic = visible(self.topic(conversation).await)?.filter(|topic| {
             topic.archetype == PRIVATE && topic.details.allowed_groups.is_empty() && !topic.closed && !topic.archived
         });
         Ok(topic
@@ -140,6 +140,14 @@ impl Forum for Discourse {
 
     async fn post(&self, place: Place, text: &str) -> Result<()> {
         self.create(json!({"topic_id": place.number(), "raw": text})).await.map(drop)
+    }
+
+    async fn may_post(&self, thread: u64) -> Result<bool> {
+        Ok(self.topic(thread).await?.details.can_create_post)
+    }
+
+    async fn try_uploads(&self) -> Result<()> {
+        Ok(())
     }
 
     async fn upload(&self, file_name: &str, png: Vec<u8>) -> Result<String> {

@@ -87,6 +87,7 @@ pub struct Stream {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Details {
+    pub can_create_post: bool,
     pub allowed_users: Vec<User>,
     pub allowed_groups: Vec<serde::de::IgnoredAny>,
 }

@@ -15,7 +15,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
 use super::http::{self, Http};
-use super::{Error, Forum, Lengths, Listed, Result, found};
+use super::{Error, Forum, Lengths, Listed, Result, found, visible};
 use crate::config;
 use crate::letter::forum::{Member, Place};
 use wire::{Messages, Post, Room, Rooms, Settings, Topic, Uploaded, User, Wrapped};
@@ -164,7 +164,7 @@ impl Forum for NodeBb {
     }
 
     async fn readers(&self, conversation: u64) -> Result<Option<Vec<u64>>> {
-        let room = found(self.read::<Room>(self.get(&format!("api/v3/chats/{conversation}"))).await)?;
+        let room = visible(self.read::<Room>(self.get(&format!("api/v3/chats/{conversation}"))).await)?;
         let room = room.filter(|room| room.public.0.is_none() && room.user_count == room.users.len());
         Ok(room.and_then(|room| room.users.iter().map(|user| user.uid.0).collect()))
     }
@@ -184,6 +184,14 @@ impl Forum for NodeBb {
             Place::Conversation(room) => (format!("api/v3/chats/{room}"), json!({"message": text})),
         };
         self.write::<IgnoredAny>(&route, body).await.map(drop)
+    }
+
+    async fn may_post(&self, thread: u64) -> Result<bool> {
+        Ok(self.page(thread, 1).await?.privileges.reply)
+    }
+
+    async fn try_uploads(&self) -> Result<()> {
+        Ok(self.log_in().await.map(drop)?)
     }
 
     async fn upload(&self, file_name: &str, png: Vec<u8>) -> Result<String> {

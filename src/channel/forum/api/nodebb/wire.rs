@@ -95,6 +95,16 @@ impl Post {
 pub struct Topic {
     pub posts: Vec<Post>,
     pub pagination: Pagination,
+    #[serde(default)]
+    pub privileges: Privileges,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Privileges {
+    /// It allows for a lock.
+    #[serde(rename = "topics:reply")]
+    pub reply: bool,
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,133 @@
+//! When the forum is read, which parts of it, and what a failure holds up.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use chrono::{TimeDelta, Utc};
+
+use super::Outpost;
+use super::comparing::Scope;
+use crate::channel::forum::api::{Forum, visible};
+use crate::daemon::{Mode, TICK, outage};
+use crate::letter::forum::Place;
+use crate::office::Office;
+use crate::store::{GameId, Part, Thread, Time};
+
+/// The forum's clock may be this far behind ours.
+const SKEW: TimeDelta = TimeDelta::minutes(10);
+/// A daemon reads the forum within this long of a deadline, so a deletion that it finds then came before it.
+const PROMPT: TimeDelta = TimeDelta::seconds(10);
+/// Between tries at a failing forum while a deadline waits for it, if polls are rarer.
+const BETWEEN_TRIES: Duration = Duration::from_secs(15);
+
+impl Outpost<'_> {
+    pub(super) async fn keep_reading(&self) {
+        loop {
+            let _on_record = self.read_if_wanted().await;
+            tokio::time::sleep(TICK).await;
+        }
+    }
+
+    /// Reads if it is time for a poll, or if a game's clock waits for that.
+    pub async fn read_if_wanted(&self) -> Result<()> {
+        let (now, poll) = (Utc::now(), self.settings.poll);
+        let threads = self.daemon.books.glance(|store| store.live_threads(self.settings.site())).await?;
+        let awaited = threads.iter().any(|it| it.wake.is_some_and(|wake| it.read < wake && wake <= now));
+        let interval = match self.last_read.get() {
+            Some((_, true)) if awaited => Duration::ZERO,
+            _ if awaited => poll.min(BETWEEN_TRIES),
+            _ => poll,
+        };
+        let too_soon = |(began, _): (Time, bool)| (now - began).to_std().is_ok_and(|since| since < interval);
+        if self.last_read.get().is_some_and(too_soon) {
+            return Ok(());
+        }
+        let outcome = self.read(&threads, now).await;
+        self.last_read.set(Some((now, outcome.is_ok())));
+        self.daemon.note(Part::Forum, outcome).await
+    }
+
+    /// Reads one game's thread, if it has one, and the private messages.
+    pub async fn read_for(&self, game: GameId) -> Result<()> {
+        let thread = self.daemon.books.glance(|store| store.thread(self.settings.site(), game)).await?;
+        self.read(thread.filter(|thread| !thread.over).as_slice(), Utc::now()).await
+    }
+
+    /// Returns the first error. A thread that cannot be read holds up only its own game.
+    async fn read(&self, threads: &[Thread], began: Time) -> Result<()> {
+        let mut scopes = Vec::new();
+        for thread in threads {
+            scopes.push(self.daemon.counter.glance(|office| self.scope(office, thread, began)).await?);
+        }
+        let Some(widest) = scopes.iter().copied().reduce(Scope::with) else { return Ok(()) };
+        let own = self.read_conversations(widest).await;
+        let mut outcome = Ok(());
+        for (thread, scope) in threads.iter().zip(scopes) {
+            let read = match &own {
+                Ok(own) => self.read_thread(thread, scope, *own).await,
+                Err(error) => Err(anyhow!("{error:#}")),
+            };
+            self.note_thread(thread, read.is_ok(), began).await?;
+            outcome = outcome.and(read);
+        }
+        outcome
+    }
+
+    fn scope(&self, office: &Office, thread: &Thread, began: Time) -> Result<Scope> {
+        let watching = self.daemon.mode == Mode::Daemon && self.last_read.get().is_some() && thread.failing.is_none();
+        Ok(Scope {
+            floor: thread.linked,
+            since: office.opened(thread.game)?.min(thread.read) - SKEW,
+            undated: if watching { thread.read.max(began - PROMPT).min(began) } else { began },
+        })
+    }
+
+    async fn read_thread(&self, thread: &Thread, scope: Scope, own: u64) -> Result<()> {
+        let place = Place::Thread(thread.number);
+        let listed = self.forum.posts(place, scope.since).await;
+        let listed = listed.with_context(|| format!("The thread of {}", thread.name))?;
+        self.compare(place, listed, scope, own).await
+    }
+
+    /// Gives the number of the game's own account.
+    async fn read_conversations(&self, scope: Scope) -> Result<u64> {
+        let own = self.forum.account().await?.id;
+        self.tie_addresses().await?;
+        let mut places = BTreeSet::from_iter(self.forum.conversations(scope.since).await?);
+        // A conversation whose last message is deleted no longer looks recent.
+        for seen in self.daemon.books.glance(|store| store.sightings(scope.since)).await? {
+            places.extend(matches!(seen.place, Place::Conversation(_)).then(|| seen.place.number()));
+        }
+        for place in places.into_iter().map(Place::Conversation) {
+            if let Some(listed) = visible(self.forum.posts(place, scope.since).await)? {
+                self.compare(place, listed, scope, own).await?;
+            }
+        }
+        Ok(own)
+    }
+
+    /// Learns the numbers of those whom the GM has seated by name, before any of them can change it.
+    async fn tie_addresses(&self) -> Result<()> {
+        let books = &self.daemon.books;
+        for address in books.glance(|store| store.forum_addresses()).await? {
+            if books.glance(|store| store.member(&address)).await?.is_none()
+                && let Some(member) = visible(self.forum.look_up(&address).await)?.flatten()
+            {
+                books.call(move |store| store.tie(&address, &member)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn note_thread(&self, thread: &Thread, read: bool, began: Time) -> Result<()> {
+        let (game, limit) = (thread.game, self.daemon.config.limits.outage);
+        let outage = thread.failing.filter(|since| outage::exceeds(began - *since, limit));
+        match (read, self.daemon.mode) {
+            (true, _) => self.daemon.books.call(move |store| store.note_thread_read(game, began, outage)).await,
+            // A command may lack the token that the service has.
+            (false, Mode::Errand) => Ok(()),
+            (false, _) => self.daemon.books.call(move |store| store.note_thread_failing(game, began)).await,
+        }
+    }
+}
