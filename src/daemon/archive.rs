@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use tracing::warn;
 
 use super::Daemon;
 use super::desk::aside;
 use crate::office::Office;
+use crate::store::Part;
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(3);
 const AFTER_FAILURE: Duration = Duration::from_mins(5);
@@ -20,10 +20,7 @@ impl Daemon<'_> {
             if revisions != published {
                 match self.publish().await {
                     Ok(()) => published = revisions,
-                    Err(error) => {
-                        warn!("{error:#}");
-                        tokio::time::sleep(AFTER_FAILURE).await;
-                    }
+                    Err(_) => tokio::time::sleep(AFTER_FAILURE).await,
                 }
             }
             tokio::time::sleep(BETWEEN_LOOKS).await;
@@ -34,6 +31,7 @@ impl Daemon<'_> {
     pub(super) async fn publish(&self) -> Result<()> {
         let Some(site) = self.config.site.clone() else { return Ok(()) };
         let config = self.config.clone();
-        aside(move || Office::open(&config)?.publish(&site)).await.context("The public archive is not up to date")
+        let published = aside(move || Office::open(&config)?.publish(&site)).await;
+        self.note(Part::Site, published.context("The public archive is not up to date")).await
     }
 }

@@ -66,6 +66,7 @@ impl Daemon<'_> {
         let is_moot = |store: &Store| match part {
             Part::Sending => Ok(store.oldest_queued()?.is_none()),
             Part::Deadlines => Ok(!store.pending(Utc::now())?.deadline),
+            Part::Site => Ok(self.config.site.is_none()),
             _ => Ok(false),
         };
         let health = self.books.glance(|store| store.health(part)).await?;
