@@ -25,7 +25,11 @@ fn the_gm_gets_every_text_and_each_seat_only_its_own_part() {
     let answer = "To all:\nThe river rises [[2d6+1]] feet.\n\nTo blue:\nPress the third stone.\n\nTo red:\nYou find [[d20]] rubies.";
     post.ask(bundle.reply(&answer.replace("To red", "To rde"))).says("Did you mean red?");
     post.ask(bundle.reply(answer));
-    post.next("blue", "digest").says("(2d6+1: rolled ").says("all.2 = ");
+    let digest = post.next("blue", "digest");
+    digest.says("(2d6+1: rolled ").says("all.2 = ");
+    let mut seeds = digest.text.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == 64);
+    let seed = hex::decode(seeds.next().unwrap()).unwrap();
+    welcome.says(&hex::encode(<sha2::Sha256 as sha2::Digest>::digest(seed)));
     post.next("red", "sheet").says("(d20: rolled ").says("Private dice");
     post.next("blue", "sheet").says("Press the third stone.");
     assert!(post.mail("blue").iter().all(|mail| !mail.text.contains("rubies") && !mail.text.contains("ferryman")));

@@ -56,6 +56,7 @@ impl Sitting<'_> {
         let (awaited, before) = (self.awaited()?, self.live_table()?.fork());
         let run = self.run(self.game.turn.seed)?;
         let (events, mailing) = (run.chapter.events.clone(), run.mailing);
+        let unused = (mailing == Mailing::Quiet && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
         let rerun = Rerun::of(self)?;
         self.write_up(run, Origin::Orders)?;
         let missed = if rerun.is_none() { self.take_register(&awaited, &before.step().title) } else { Vec::new() };
@@ -64,6 +65,12 @@ impl Sitting<'_> {
             self.game.phase = Phase::Running;
         }
         self.advance()?;
+        // No mail opens the GM's step for the players, so it takes over the seed whose hash they were sent.
+        if let Some(seed) = unused.filter(|_| !self.game.turn.dice_seen())
+            && self.awaited()? == [Seat::gm()]
+        {
+            self.game.turn.seed = seed;
+        }
         let mut readers = self.concerned(mailing, &events)?;
         readers.extend(missed.iter().chain(trigger.iter().map(|trigger| &trigger.seat)).cloned());
         self.send_reports(mailing, &readers, rerun.as_ref(), trigger)?;
