@@ -67,6 +67,7 @@ impl Daemon<'_> {
             Part::Sending => Ok(store.oldest_queued()?.is_none()),
             Part::Deadlines => Ok(!store.pending(Utc::now())?.deadline),
             Part::Site => Ok(self.config.site.is_none()),
+            Part::Forum | Part::Posting => Ok(self.config.forum.is_none()),
             _ => Ok(false),
         };
         let health = self.books.glance(|store| store.health(part)).await?;

@@ -1,6 +1,7 @@
 //! A letter made into posts that fit, each with a reference by which it can be found again.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use tracing::warn;
 
@@ -14,6 +15,8 @@ use crate::store::Outgoing;
 
 const REFERENCE_LENGTH: usize = 10;
 const ROOM_FOR_FOOTER: usize = 50;
+/// How long a digest waits for its map, if the forum asks for a pause.
+const WORTH_WAITING: Duration = Duration::from_mins(1);
 
 /// A hash, since a letter's id holds its reply key.
 pub fn reference(letter: &Outgoing, part: usize) -> String {
@@ -25,7 +28,7 @@ impl Outpost<'_> {
         let lengths = self.forum.lengths().await?;
         let limit = if public { lengths.post } else { lengths.message }.max(SHORTEST_LIMIT);
         // Anyone who has an upload's address can fetch it, so a private letter goes without its pictures.
-        let urls = if public { self.upload(&letter.pictures).await } else { BTreeMap::new() };
+        let urls = if public { self.upload(&letter.pictures).await? } else { BTreeMap::new() };
         let titled = render::titled(&letter.envelope.subject, &letter.markdown);
         let text = render::convert(&titled, Format::Markdown, &|id| urls.get(id).cloned());
         let parts = split(&text, limit - ROOM_FOR_FOOTER);
@@ -37,15 +40,16 @@ impl Outpost<'_> {
     }
 
     /// The text says all that a picture shows, so one that fails is left out.
-    async fn upload(&self, pictures: &[String]) -> BTreeMap<String, String> {
+    async fn upload(&self, pictures: &[String]) -> api::Result<BTreeMap<String, String>> {
         let mut urls = BTreeMap::new();
         for id in pictures {
             match self.upload_one(id.clone()).await {
                 Ok(url) => urls.extend([(id.clone(), url)]),
+                Err(busy @ api::Error::Busy(pause)) if pause <= WORTH_WAITING => return Err(busy),
                 Err(error) => warn!("A digest goes to the forum without its picture. {error}"),
             }
         }
-        urls
+        Ok(urls)
     }
 
     async fn upload_one(&self, id: String) -> api::Result<String> {

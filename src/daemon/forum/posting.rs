@@ -8,9 +8,10 @@ use tracing::{error, info, warn};
 
 use super::Outpost;
 use super::parts::reference;
-use crate::channel::forum::api::{self, Error, Forum};
+use crate::channel::forum::api::{self, Error, Forum, Posted};
 use crate::letter::forum::{Member, Place};
 use crate::letter::{Address, Kind};
+use crate::render::{Block, Notice};
 use crate::store::{LONGEST_WAIT, Outcome, Outgoing, Part, Progress, Route, Time};
 
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
@@ -121,9 +122,27 @@ impl Outpost<'_> {
                 progress.posted += usize::from(answer.is_ok());
                 self.keep(letter, &progress).await?;
             }
-            answer?;
+            if answer? == Posted::Held && progress.posted == progress.parts.len() {
+                self.tell_of_hold(letter, place).await;
+            }
         }
         Ok(true)
+    }
+
+    /// Such a post counts as made, since another would only join it in the queue.
+    async fn tell_of_hold(&self, letter: &Outgoing, place: Place) {
+        let text = format!(
+            "A {} in {place} will not show until a moderator approves it. To spare the game's account that in \
+             future, have it made a moderator of the category.",
+            letter.envelope.kind.as_str()
+        );
+        warn!("{text}");
+        // Word to a GM on the forum might be held too, without end.
+        if letter.envelope.game.is_some() {
+            let notice = Notice { subject: "A post waits for a moderator".into(), blocks: vec![Block::Text(text)] };
+            let telling = self.daemon.counter.call(move |office| office.tell_gm(notice, Utc::now()));
+            telling.await.unwrap_or_else(|error| warn!("Cannot tell the GM: {error:#}"));
+        }
     }
 
     async fn keep(&self, letter: &Outgoing, progress: &Progress) -> Result<bool> {

@@ -119,6 +119,9 @@ fn create(world: &mut World, post: &Value) -> Response {
         (Some(topic), _) if world.locked && world.threads.contains(&topic) => {
             return refuse(422, "Something has gone wrong. Perhaps this topic was closed or deleted?");
         }
+        (Some(topic), _) if world.moderated && world.threads.contains(&topic) => {
+            return answer(200, json!({"action": "enqueued", "success": true, "pending_count": 1}));
+        }
         (Some(topic), _) => topic,
         (None, Some(member)) if post["archetype"] == "private_message" && !world.refuses_messages.contains(&member) => {
             world.open(post["title"].as_str().unwrap(), &[BOT, member])

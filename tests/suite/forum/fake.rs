@@ -53,6 +53,8 @@ pub struct World {
     /// Every request gets 502.
     pub down: bool,
     pub locked: bool,
+    /// Replies in the thread wait for a moderator.
+    pub moderated: bool,
     pub refuses_uploads: bool,
     pub refuses_messages: BTreeSet<u64>,
     /// So many posts are made, but answered with 504.

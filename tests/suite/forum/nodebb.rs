@@ -34,6 +34,7 @@ pub fn serve(world: &mut World, request: &Request) -> Response {
         ("POST", ["post", "upload"]) if logged_in && request.header("x-csrf-token") == CSRF => upload(world, request),
         ("POST", ["post", "upload"]) => answer(403, json!("Forbidden")),
         ("POST", ["v3", "topics", _]) if !member => refuse(403, "You do not have enough privileges for this action."),
+        ("POST", ["v3", "topics", _]) if world.moderated => ok(json!({"id": "reply-1", "queued": true})),
         ("POST", ["v3", "topics", _]) if world.locked => refuse(400, "Topic locked"),
         ("POST", ["v3", "topics", id]) => post(world, number(id), &request.json()["content"], 32767),
         _ if !member => refuse(401, "A valid login session was not found. Please log in and try again."),

@@ -11,6 +11,7 @@ on_each_forum!(
     a_post_whose_answer_was_lost_is_not_made_again,
     an_unreadable_forum_holds_only_its_own_games,
     a_locked_thread_blocks_nothing_else,
+    a_digest_that_waits_for_a_moderator_is_reported,
     a_bad_token_is_no_empty_thread,
     a_member_who_takes_no_messages_is_reported,
     a_post_that_is_too_soon_waits_and_a_long_one_is_split,
@@ -78,6 +79,14 @@ fn a_locked_thread_blocks_nothing_else(software: Software) {
     let published = table.world().published();
     assert!(published.len() == 1 && !published[0].contains("!["), "{published:?}");
     says(&post.ok("doctor"), "accepts the token of turnpost");
+}
+
+fn a_digest_that_waits_for_a_moderator_is_reported(software: Software) {
+    let table = Table::playing(software);
+    table.world().moderated = true;
+    table.post.ok("game resolve friday");
+    table.post.next_saying("gm", "A digest in thread 7");
+    assert_eq!(table.post.json("outbox --json"), json!([]));
 }
 
 fn a_bad_token_is_no_empty_thread(software: Software) {

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::discourse::Discourse;
 use super::nodebb::NodeBb;
-use super::{Forum, Lengths, Listed, Result};
+use super::{Forum, Lengths, Listed, Posted, Result};
 use crate::config::{self, forum::Software};
 use crate::letter::Address;
 use crate::letter::forum::{Member, Place};
@@ -56,7 +56,7 @@ impl Forum for Client {
         readers(conversation: u64) -> Option<Vec<u64>>;
         conversation_with(member: &Member) -> Option<u64>;
         open(member: &Member) -> u64;
-        post(place: Place, text: &str) -> ();
+        post(place: Place, text: &str) -> Posted;
         may_post(thread: u64) -> bool;
         try_uploads() -> ();
         upload(file_name: &str, png: Vec<u8>) -> String;

@@ -35,6 +35,13 @@ pub struct Lengths {
     pub message: usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Posted {
+    Shown,
+    /// Nobody can see it until a moderator approves it.
+    Held,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("The forum does not accept the token. Ask its administrator for a new one, and put it in [forum].")]
@@ -95,8 +102,7 @@ pub trait Forum {
     /// Begins a conversation, with nothing secret in it.
     async fn open(&self, member: &Member) -> Result<u64>;
 
-    /// A post that is held for a moderator counts as made.
-    async fn post(&self, place: Place, text: &str) -> Result<()>;
+    async fn post(&self, place: Place, text: &str) -> Result<Posted>;
 
     /// Whether this account may reply in a thread.
     async fn may_post(&self, thread: u64) -> Result<bool>;

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::http::{self, Http};
-use super::{Error, Forum, Lengths, Listed, Result, found, visible};
+use super::{Error, Forum, Lengths, Listed, Posted, Result, found, visible};
 use crate::config;
 use crate::letter::forum::{Member, Place};
 use wire::{Chunk, Created, Mailbox, Post, Profile, Topic, TopicList, Uploaded};
@@ -138,8 +138,9 @@ impl Forum for Discourse {
         self.create(post).await?.topic_id.ok_or_else(held)
     }
 
-    async fn post(&self, place: Place, text: &str) -> Result<()> {
-        self.create(json!({"topic_id": place.number(), "raw": text})).await.map(drop)
+    async fn post(&self, place: Place, text: &str) -> Result<Posted> {
+        let created = self.create(json!({"topic_id": place.number(), "raw": text})).await?;
+        Ok(created.topic_id.map_or(Posted::Held, |_| Posted::Shown))
     }
 
     async fn may_post(&self, thread: u64) -> Result<bool> {

@@ -11,11 +11,11 @@ use chrono::{DateTime, Utc};
 use reqwest::header::{AUTHORIZATION, COOKIE, SET_COOKIE};
 use reqwest::multipart::Form;
 use reqwest::{Method, RequestBuilder};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::http::{self, Http};
-use super::{Error, Forum, Lengths, Listed, Result, found, visible};
+use super::{Error, Forum, Lengths, Listed, Posted, Result, found, visible};
 use crate::config;
 use crate::letter::forum::{Member, Place};
 use wire::{Messages, Post, Room, Rooms, Settings, Topic, Uploaded, User, Wrapped};
@@ -178,12 +178,12 @@ impl Forum for NodeBb {
         Ok(room.room_id.0.context("The forum made a chat room with no number.")?)
     }
 
-    async fn post(&self, place: Place, text: &str) -> Result<()> {
+    async fn post(&self, place: Place, text: &str) -> Result<Posted> {
         let (route, body) = match place {
             Place::Thread(thread) => (format!("api/v3/topics/{thread}"), json!({"content": text})),
             Place::Conversation(room) => (format!("api/v3/chats/{room}"), json!({"message": text})),
         };
-        self.write::<IgnoredAny>(&route, body).await.map(drop)
+        Ok(if self.write::<Value>(&route, body).await?["queued"] == true { Posted::Held } else { Posted::Shown })
     }
 
     async fn may_post(&self, thread: u64) -> Result<bool> {
