@@ -51,6 +51,17 @@ impl Address {
     }
 }
 
+/// Someone's text for the digest, which must be safe to publish. An address may also hold a key.
+pub fn without_addresses(text: &str) -> String {
+    let hidden = |word: &str| match word.split_once('@') {
+        Some((local, domain)) if local.ends_with(char::is_alphanumeric) && domain.contains('.') => {
+            word.replace(word.trim_end(), "(an address)")
+        }
+        _ => word.into(),
+    };
+    text.split_inclusive(char::is_whitespace).map(hidden).collect()
+}
+
 impl FromStr for Address {
     type Err = String;
 

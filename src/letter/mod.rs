@@ -7,7 +7,7 @@ mod incoming;
 mod key;
 mod outgoing;
 
-pub use address::Address;
+pub use address::{Address, without_addresses};
 pub use incoming::{Authentication, Incoming, Nature};
 pub use key::{MessageId, ReplyKey};
 pub use outgoing::{Body, Envelope, Image, Kind};

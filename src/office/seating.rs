@@ -119,6 +119,7 @@ impl Sitting<'_> {
         if let Some(seat) = self.game.players.iter().map(|player| player.seat.clone()).find(|seat| self.is_vacant(seat))
         {
             self.offer(&seat, address)?;
+            self.warn_of_offer(&seat)?;
         }
         let text = format!("{name} has no seat for a new player. If one comes free, it will be offered to you.");
         Ok(said("You are on the waiting list", text))
@@ -141,11 +142,15 @@ impl Sitting<'_> {
             }
             let news = format!("{seat} has missed {} in a row", words::count(most, "turn"));
             if self.offer_on(seat, &news)? {
-                let text = "You have been missed, so your seat is being offered to others. Send orders to keep it.";
-                self.tell(seat, Kind::Notice, "Your seat is being offered on", vec![Block::Text(text.into())])?;
+                self.warn_of_offer(seat)?;
             }
         }
         Ok(())
+    }
+
+    fn warn_of_offer(&mut self, seat: &Seat) -> Result<()> {
+        let text = "You have been missed, so your seat is being offered to others. Send orders to keep it.";
+        self.tell(seat, Kind::Notice, "Your seat is being offered on", vec![Block::Text(text.into())])
     }
 
     /// Tells the GM of a vacant seat and offers it to all who wait. Says whether anyone does.

@@ -25,7 +25,7 @@ pub struct Batch {
     pub pictures: Vec<(String, String)>,
     pub keys: Vec<KeyRecord>,
     pub revoked_keys: Vec<ReplyKey>,
-    /// People who have left the game: their keys are forgotten.
+    /// People who have left the game: their keys are forgotten, and their unsent mail is withdrawn.
     pub departed: Vec<Address>,
     /// The caps that replies count against.
     pub replies: Vec<String>,
@@ -72,7 +72,10 @@ impl Store {
         if batch.retake_waiting {
             self.retake_waiting(game)?;
         }
-        batch.departed.iter().try_for_each(|address| self.forget_keys(game, address))?;
+        for address in &batch.departed {
+            self.forget_keys(game, address)?;
+            self.withdraw_all(game, address)?;
+        }
         batch.rulebooks.iter().try_for_each(|rulebook| self.keep_rulebook(rulebook))?;
         batch.journal.iter().try_for_each(|row| self.append(game, row))?;
         batch.documents.iter().try_for_each(|document| self.keep_document(game, document))?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rusqlite::params;
 
 use super::{GameId, Store};
-use crate::letter::{Envelope, Kind};
+use crate::letter::{Address, Envelope, Kind};
 
 #[derive(Clone, Debug)]
 pub struct Queued {
@@ -34,6 +34,12 @@ impl Store {
             ],
         )?;
         Ok(())
+    }
+
+    pub(super) fn withdraw_all(&self, game: GameId, reader: &Address) -> Result<()> {
+        let sql =
+            "UPDATE outbox SET state = 'withdrawn' WHERE state IN ('queued', 'failed') AND game = ? AND recipient = ?";
+        self.run(sql, params![game.0, reader.as_str()]).map(drop)
     }
 
     pub(super) fn withdraw_reports(&self, game: GameId, from_step: u32) -> Result<()> {

@@ -214,3 +214,26 @@ fn the_snippet_in_the_docs_recomputes_the_dice_of_a_digest() {
     welcome.says(hash);
     assert_eq!(dice_of(&post, "red"), [format!("red.1 = {face} ")]);
 }
+
+#[test]
+fn an_undone_step_counts_no_miss_and_its_reason_names_no_address() {
+    let (post, _) = Installation::with_welcome();
+    post.ok("game resolve friday");
+    post.ok("game undo friday --reason 'Mail from red@example.org was stuck.'");
+    post.ok("game resolve friday");
+    assert!(!post.ok("game report friday").contains('@'));
+    post.ok("game undo friday");
+    post.ok("game reopen friday");
+    post.ok("game resolve friday");
+    post.ok("run --once");
+    assert!(post.mail("gm").iter().all(|mail| !mail.subject.contains("missed")));
+}
+
+#[test]
+fn a_replaced_player_is_sent_no_sheet_that_was_still_waiting() {
+    let (post, _) = Installation::with_welcome();
+    post.ok("game resolve friday");
+    post.ok("player replace friday red ann@example.org");
+    post.next("red", "notice").says("someone else");
+    assert!(post.mail("red").iter().all(|mail| mail.kind() != "sheet"));
+}

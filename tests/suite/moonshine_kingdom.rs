@@ -104,3 +104,12 @@ mod lab {
         }
     }
 }
+
+#[test]
+fn a_reply_to_a_sheet_that_was_corrected_runs_nothing() {
+    let post = Installation::new();
+    let [blue, ..] = hustle(&post);
+    post.ok("game undo ny");
+    post.ok("game resolve ny");
+    assert_eq!(post.ask(blue.reply("extort")).kind(), "confirm");
+}

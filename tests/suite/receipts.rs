@@ -86,3 +86,14 @@ fn the_log_shows_each_message_with_its_receipt() {
         "{log}"
     );
 }
+
+#[test]
+fn orders_are_filed_whatever_stands_beside_them() {
+    let (post, welcome) = Installation::with_welcome();
+    post.ok("game new monday --rules neo-city");
+    for beside in ["join monday", "GM,", "Press on!", "say hi to the others"] {
+        post.ask(welcome.reply("cancel"));
+        post.ask(welcome.reply(&format!("{beside}\nlaunder")));
+        assert_eq!(post.orders("red"), json!(["launder"]), "{beside}");
+    }
+}

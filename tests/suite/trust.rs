@@ -140,3 +140,11 @@ fn the_gm_is_told_once_of_a_bounce() {
     post.ok("run --once");
     assert_eq!(post.mail("gm").iter().filter(|mail| mail.subject.contains("Mail to red bounces")).count(), 1);
 }
+
+#[test]
+fn sheets_move_only_to_an_address_that_has_answered() {
+    let (post, welcome) = Installation::with_welcome();
+    post.ask(welcome.reply("address add new@example.org\naddress remove red@example.org")).says("not done");
+    let status = post.ask(Draft::new("new", "status"));
+    post.ask(status.reply("address remove red@example.org")).says("Your sheets go to new@example.org");
+}

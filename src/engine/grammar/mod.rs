@@ -37,6 +37,7 @@ pub use shape::{Argument, Holds};
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
 pub use vocabulary::Vocabulary;
+pub use wrap::is_tail;
 
 use super::words;
 

@@ -29,3 +29,8 @@ pub fn reads_as_text(line: &str) -> bool {
     const FEWEST_WORDS: usize = 6;
     line.starts_with(char::is_alphabetic) && !line.contains(':') && line.split(' ').nth(FEWEST_WORDS - 1).is_some()
 }
+
+/// Whether `next` is only the end of a sentence that a client broke.
+pub fn is_tail(line: &str, next: &str) -> bool {
+    is_full(line.trim_end(), next) && finishes_sentence(line.trim_end(), next.trim())
+}

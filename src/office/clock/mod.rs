@@ -29,10 +29,6 @@ impl Office {
         self.store.games_due(now)
     }
 
-    pub fn next_due(&self) -> Result<Option<Time>> {
-        self.store.next_wake()
-    }
-
     /// Does what is due in one game. It runs one step at most.
     pub fn attend(&self, game: GameId, watch: &Watch, now: Time) -> Result<()> {
         let watch = self.with_forum(game, *watch)?;

@@ -14,7 +14,7 @@ use super::record::{Bulletin, Game, Phase, Policy, Stage, Turn, when};
 use super::{Office, Paper, Sitting, demand, refusal};
 use crate::engine::Seat;
 use crate::games::Rulebook;
-use crate::letter::Address;
+use crate::letter::{Address, without_addresses};
 use crate::render::Block;
 use crate::store::{Batch, Commit, GameId, GameUpdate, Time};
 
@@ -185,7 +185,9 @@ impl Sitting<'_> {
             };
             self.game.phase = Phase::Running;
             self.reconsider_early()?;
-            self.move_deadline(deadline, "The game goes on.")?;
+            if self.game.turn.is_open() {
+                self.move_deadline(deadline, "The game goes on.")?;
+            }
             self.record(gm, "Resumed the game.")?;
         }
         Ok(self.and_deadline(format!("{} is running.", self.game.name)))
@@ -219,10 +221,14 @@ impl Sitting<'_> {
 
     fn resolve(&mut self, gm: Option<&Address>) -> Result<Vec<Block>> {
         let (title, number) = (self.live_table()?.step().title, self.game.turn.number);
-        let rows = self.tray.batch.journal.len();
+        let (rows, bulletin) = (self.tray.batch.journal.len(), self.game.bulletin.clone());
+        if self.game.deadline().is_some() && self.game.turn.early.is_none() {
+            self.game.bulletin.note(format!("The GM ran {title} before its deadline."));
+        }
         self.record(gm, format!("Resolved {title}."))?;
         if let Err(error) = self.close(None) {
             self.tray.batch.journal.truncate(rows);
+            self.game.bulletin = bulletin;
             return Err(error);
         }
         if self.game.turn.number == number {
@@ -230,13 +236,17 @@ impl Sitting<'_> {
                 format!("{title} is closed, and waits for review. See it with 'preview'; send it with 'approve'.");
             return Ok(vec![Block::Text(text)]);
         }
+        if self.awaited()? == [Seat::gm()] {
+            return Ok(self.and_deadline(format!("{title} has closed, and the game has questions for the GM.")));
+        }
         Ok(self.and_deadline(format!("{title} has run, and its mail is in the outbox.")))
     }
 
     fn undone(&self) -> Vec<Block> {
         let text = format!(
-            "{} is back as it was before it ran, and the game is paused. Facts set and seats removed since are undone \
-             too. Change its orders or facts, then 'resolve' it with the same dice, or 'reopen' it to the players.",
+            "{} is back as it was before it ran, and the game is paused. Facts set since are undone too, and a \
+             seat removed since is back without its player: use 'replace'. \
+             Change its orders or facts, then 'resolve' it with the same dice, or 'reopen' it to the players.",
             self.title()
         );
         vec![Block::Text(text)]
@@ -251,7 +261,7 @@ impl Sitting<'_> {
 
     pub fn add_story(&mut self, text: &str, gm: Option<&Address>) -> Result<Vec<Block>> {
         demand!(self.game.phase != Phase::Over, "{} is over, so there will be no further digest.", self.game.name);
-        let text = self.game.without_addresses(&words_of(text)?);
+        let text = without_addresses(&words_of(text)?);
         self.record(gm, format!("Added to the story: {text}"))?;
         self.game.bulletin.story.push(text);
         Ok(vec![Block::Text("It will be in the next digest.".into())])

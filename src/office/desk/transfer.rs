@@ -75,6 +75,7 @@ impl Office {
         }
         let pictures = pictures.into_iter().map(|(id, picture)| (id, picture.to_string())).collect();
         self.enrol(&game, state, Batch { rulebooks, journal, documents, pictures, keys, ..Batch::default() }, now)?;
+        self.sit(self.find(&game.name)?, now, |sitting| sitting.record(None, "Imported the game."))?;
         Ok(game.name)
     }
 }

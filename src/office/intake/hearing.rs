@@ -114,12 +114,18 @@ impl<'a> Hearing<'a> {
     }
 
     pub fn call(&self) -> Call {
+        let key = self.keys.iter().find(|key| self.is_senders(key));
+        let player = self.seat.as_ref().and_then(|seat| self.sitting.game.player(seat));
         Call {
             seat: self.seat.clone().unwrap_or_else(|| Seat::new("")),
             from: self.from.clone(),
             message: self.mail.letter.id.clone(),
             written: self.mail.written(),
-            step: self.keys.iter().find(|key| self.is_senders(key)).map(|key| key.step),
+            step: key.map(|key| key.step),
+            superseded: key.zip(player).is_some_and(|(key, player)| key.sheets < player.sheets),
+            reachable: self.live_key().is_some_and(|key| key.address == *self.from)
+                || self.proof == Some(Proof::Server),
+            sets_password: self.proof.is_some() && !self.mail.passwords.is_empty(),
             proven: self.proof.is_some(),
             remarks: self.remarks.clone(),
         }
@@ -213,7 +219,7 @@ impl Sitting<'_> {
         let (has_directives, request) = self.read_as(Some(&call.seat), lines);
         let more = self.has_orders(&request) || !request.commands.is_empty();
         if call.seat.is_gm() && !has_directives && !more {
-            return self.serve(call, &Request { commands: vec![Command::Help], ..request });
+            return self.offer_help(call, &request);
         }
         // A GM's answers come first, since a directive may run the step that they are for.
         let served = if more || !has_directives { self.serve(call, &request)? } else { None };

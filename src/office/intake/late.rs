@@ -45,10 +45,10 @@ impl Hearing<'_> {
         let missed =
             if self.files() && !self.has_directives { self.sitting.missed(&call, Some(call.written))? } else { None };
         let Some(missed) = missed else { return Ok(None) };
-        if !self.request.commands.is_empty() || !call.remarks.is_empty() {
+        if !self.request.commands.is_empty() || call.sets_password && !call.remarks.is_empty() {
             self.sitting.serve(&call, &Request { commands: self.request.commands.clone(), ..Request::default() })?;
+            self.remarks.clear();
         }
-        self.remarks.clear();
         let why = format!("it was written for {missed}");
         let (hold, name) = (
             self.hold_of(Reason::Late(missed), self.from, self.request.filing.clone()),
@@ -63,7 +63,9 @@ impl Sitting<'_> {
     /// `written` is `None` where no lapse of time could make them right for a later step.
     pub(super) fn missed(&self, call: &Call, written: Option<Time>) -> Result<Option<String>> {
         let turn = &self.game.turn;
-        if call.step == Some(turn.number) || self.live_table().is_err() {
+        if self.live_table().is_err()
+            || call.step == Some(turn.number) && !(call.superseded && self.hangs_on(&call.seat)?)
+        {
             return Ok(None);
         }
         let asked = self.game.player(&call.seat).and_then(|player| player.asked.as_ref());

@@ -134,9 +134,10 @@ impl Sitting<'_> {
         let rest = rest.replace(" =", "=");
         let words: Vec<&str> = rest.split_whitespace().collect();
         let (names, options) = words.split_at(words.iter().position(|word| word.contains('=')).unwrap_or(words.len()));
-        let mut names = names.iter().filter(|word| ![fold(&self.game.name), "as".into()].contains(&fold(word)));
+        let filler = [fold(&self.game.name), "as".into(), "please".into(), "now".into(), "thanks".into()];
+        let names: Vec<&str> = names.iter().filter(|word| !filler.contains(&fold(word))).copied().collect();
         let mut wish = Wish {
-            seat: names.next().map(|name| Seat::parse(name.trim_end_matches([',', ':']))).transpose()?,
+            seat: (!names.is_empty()).then(|| Seat::parse(names.join("-").trim_end_matches([',', ':']))).transpose()?,
             options: JoinOption::parse(known, &options.join(" "))?,
         };
         for line in sheet.iter().map(|line| tidy(line)) {

@@ -49,8 +49,10 @@ impl Hearing<'_> {
         fetched || self.mail.source == Source::Paste
     }
 
+    /// A GM who plays may give directives in reply to their sheet.
     pub fn is_senders(&self, key: &KeyRecord) -> bool {
-        key.seat == self.seat && self.addresses().contains(&key.address)
+        let as_gm = key.seat.is_some() && self.seat.as_ref().is_some_and(Seat::is_gm);
+        (as_gm || key.seat == self.seat) && self.addresses().contains(&key.address)
     }
 
     pub fn is_live(&self, key: &KeyRecord) -> bool {

@@ -22,10 +22,13 @@ const MOST_GAMES_LISTED: u32 = 30;
 pub fn game(office: &Office, mail: &Mail) -> Result<Option<GameId>> {
     let Some(from) = &mail.letter.from else { return Ok(None) };
     let named = |name: Option<&str>| name.map_or(Ok(None), |name| office.store.game_named(name));
-    if let Some(game) = named(mail.request.commands.iter().find_map(Command::game))? {
-        return Ok(Some(game));
-    }
     let (by_key, by_line) = (mail.keys.first().map(|(game, _)| *game), named(mail.request.game.as_deref())?);
+    if let Some(game) = named(mail.request.commands.iter().find_map(Command::game))? {
+        // Orders for the sender's own game matter more than a sign-up beside them.
+        let own = by_key.map(|key| office.look(key)).transpose()?;
+        let own = own.filter(|own| own.game.seat_of(from).is_some() && own.has_orders(&mail.request));
+        return Ok(Some(own.map_or(game, |own| own.id)));
+    }
     // Someone else's key, or one from a game that has ended, says less than the sender's own words.
     let stale = |game| Ok::<_, anyhow::Error>(!office.store.games_of(from)?.contains(&game));
     match (by_key, by_line) {

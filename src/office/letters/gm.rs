@@ -33,6 +33,13 @@ impl Sitting<'_> {
         instruction::sort(lines, grammar)
     }
 
+    pub fn offer_help(&mut self, call: &Call, request: &Request) -> Result<Option<Paper>> {
+        let remarks = call.remarks.iter().cloned().map(Block::Text);
+        let blocks = remarks.chain(self.unread(request)).chain(self.help(&call.seat).blocks).collect();
+        let paper = self.notice("No commands found in your message", blocks)?;
+        self.reply(call, Kind::Notice, paper, Cap::Questions(&call.from))
+    }
+
     /// Obeys each directive until one is refused, since those below it may depend on it.
     pub fn serve_gm(&mut self, call: &Call, lines: &[String]) -> Result<Option<Paper>> {
         let (instructions, rest) = self.sort_instructions(lines);

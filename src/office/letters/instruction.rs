@@ -1,6 +1,6 @@
 //! Finds the directives in a GM's message. Each has a strict shape, so that prose gives none.
 
-use super::request::split_verb;
+use super::request::{Command, Reader, Request, split_verb};
 use crate::engine::grammar::{Grammar, fold, tidy};
 use crate::office::Directive;
 
@@ -53,7 +53,9 @@ impl Instruction {
             ("approve", []) => Directive::Approve,
             ("reopen", []) => Directive::Reopen,
             ("undo", _) if step.is_some() || words.is_empty() => Directive::Undo { reason: rest.into() },
-            ("deadline", [first, ..]) if step.is_some() || !first.starts_with(char::is_alphabetic) => {
+            ("deadline", [first, ..])
+                if step.is_some() || !first.starts_with(char::is_alphabetic) || rest.contains(':') =>
+            {
                 Directive::Deadline(rest.into())
             }
             ("set", [fact, _, ..]) if fact.contains('.') || words.len() == 2 && step.is_some() => {
@@ -62,8 +64,14 @@ impl Instruction {
             ("orders", [seat] | ["for", seat]) => {
                 Directive::Orders { seat: seat.trim_end_matches(':').into(), lines: Vec::new() }
             }
+            ("orders", [seat, _, ..]) if seat.ends_with(':') => {
+                Directive::Orders { seat: seat.trim_end_matches(':').into(), lines: vec![after(1)] }
+            }
             ("announce", _) if is_opening(line) => Directive::Announce(split_verb(line).1.into()),
             ("story", _) if is_opening(line) => Directive::Story(split_verb(line).1.into()),
+            ("policy", _) if let Some((key, value)) = rest.split_once('=') => {
+                Directive::Policy(vec![(key.into(), value.into())])
+            }
             ("policy", [key, _, ..]) => Directive::Policy(vec![((*key).into(), after(1))]),
             ("seat", [seat, address, ..]) => {
                 Directive::Add { seat: (*seat).into(), address: address.parse().ok()?, options: after(2) }
@@ -128,6 +136,13 @@ pub fn is_marked_as_gms(line: &str, grammar: &Grammar) -> bool {
     verb == "gm" && (instruction(line, grammar).is_some() || ["status", "help"].contains(&fold(rest).as_str()))
 }
 
+fn opens_text(line: &str) -> bool {
+    matches!(
+        Request::parse(&[line.into()], None).commands[..],
+        [Command::Write { to: Reader::Seat(_) | Reader::Digest, .. }]
+    )
+}
+
 /// The directives, and the lines that belong to none.
 pub fn sort(lines: &[String], grammar: &Grammar) -> (Vec<Instruction>, Vec<String>) {
     let (mut instructions, mut rest) = (Vec::<Instruction>::new(), Vec::new());
@@ -146,7 +161,7 @@ pub fn sort(lines: &[String], grammar: &Grammar) -> (Vec<Instruction>, Vec<Strin
         } else if verb == "end" && after.is_empty() && !pressing {
             break;
         } else {
-            pressing = (pressing || verb == "press" && !after.trim().contains(' ')) && verb != "end";
+            pressing = (pressing || opens_text(line)) && verb != "end";
             rest.push(if is_marked_as_gms(line, grammar) { after.into() } else { line.clone() });
         }
     }

@@ -6,6 +6,8 @@ mod instruction;
 mod player;
 mod press;
 mod request;
+#[cfg(test)]
+mod tests;
 
 pub use help::for_stranger;
 pub use request::{Command, Request, take_passwords};
@@ -32,7 +34,12 @@ pub struct Call {
     pub written: Time,
     /// The step that its key names.
     pub step: Option<u32>,
+    /// A corrected sheet has been sent since the mail that it answers.
+    pub superseded: bool,
     pub proven: bool,
+    /// It shows that its sender gets mail at `from`.
+    pub reachable: bool,
+    pub sets_password: bool,
     /// What intake has to say about it, to go at the head of the answer.
     pub remarks: Vec<String>,
 }

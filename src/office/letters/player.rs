@@ -49,7 +49,7 @@ impl Sitting<'_> {
         let remarks = call.remarks.iter().cloned().map(Block::Text);
         let notes: Vec<Block> = remarks.chain(answers.iter().flat_map(|answer| answer.blocks.clone())).collect();
         let problem = answers.iter().find(|answer| answer.subject == REFUSED);
-        if self.has_orders(request) || request.commands.is_empty() && call.remarks.is_empty() {
+        if self.has_orders(request) || request.commands.is_empty() && (call.remarks.is_empty() || !call.sets_password) {
             return self.take_orders(call, request, notes, problem.is_some());
         }
         if notes.is_empty() {
@@ -148,7 +148,10 @@ impl Sitting<'_> {
             ),
             Command::Join(_) | Command::Subscribe(_) => {
                 let named = command.game().unwrap_or(name);
-                demand!(named.eq_ignore_ascii_case(name), "There is no game called '{named}' to join.");
+                demand!(
+                    named.eq_ignore_ascii_case(name),
+                    "You have not joined '{named}'. Check its name, and ask in a message of its own."
+                );
                 said("You are in already", format!("You are {seat} in {name}."))
             }
             Command::Unsubscribe(_) => {
@@ -156,7 +159,7 @@ impl Sitting<'_> {
             }
             Command::Away(typed) => said("Your absence", self.grant_absence(seat, typed)?),
             Command::AddAddress(typed) => self.add_address(seat, &typed.parse().map_err(refusal)?)?,
-            Command::RemoveAddress(typed) => self.remove_address(seat, &typed.parse().map_err(refusal)?)?,
+            Command::RemoveAddress(typed) => self.remove_address(call, &typed.parse().map_err(refusal)?)?,
             Command::Write { to, anonymous, text } => self.pass_on(call, to, *anonymous, &words_of(text)?)?,
         }))
     }
@@ -235,10 +238,18 @@ impl Sitting<'_> {
         ))
     }
 
-    fn remove_address(&mut self, seat: &Seat, address: &Address) -> Result<Notice> {
-        let player = self.game.player_mut(seat).filter(|player| player.addresses.contains(address));
+    fn remove_address(&mut self, call: &Call, address: &Address) -> Result<Notice> {
+        let player = self.game.player_mut(&call.seat).filter(|player| player.addresses.contains(address));
         let player = player.ok_or_else(|| refusal(format!("{address} is not one of your addresses.")))?;
         demand!(player.addresses.len() > 1, "That is your only address. Add another first.");
+        if let [first, next, ..] = &player.addresses[..]
+            && first == address
+        {
+            demand!(
+                call.reachable && call.from == *next,
+                "Your sheets would go to {next}. Write 'status' from there, and send this in reply to the answer."
+            );
+        }
         player.addresses.retain(|kept| kept != address);
         let first = player.addresses.first().cloned().unwrap_or_else(|| address.clone());
         if let Some(password) = self.game.passwords.remove(address) {

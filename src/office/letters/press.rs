@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Call;
 use super::request::Reader;
 use crate::engine::{Seat, words};
-use crate::letter::Kind;
+use crate::letter::{Kind, without_addresses};
 use crate::office::record::Phase;
 use crate::office::tray::Cap;
 use crate::office::{Sitting, demand, refusal};
@@ -38,6 +38,7 @@ impl Sitting<'_> {
         let table = self.table().ok().filter(|_| !self.rules.is_verbatim());
         if let Some(order) = table.and_then(|table| table.read(&lines).orders().into_iter().next()) {
             blocks.push(Block::Text(format!("'{order}' was part of that text, and is not filed. Orders go above it.")));
+            return Ok(Notice { subject: "Your text was passed on, but an order in it is not filed".into(), blocks });
         }
         Ok(Notice { subject: "Your text was passed on".into(), blocks })
     }
@@ -71,7 +72,7 @@ impl Sitting<'_> {
             "The next digest has {} like yours already, so it will not appear.",
             words::count(MOST_SAID_IN_A_DIGEST, "piece")
         );
-        self.game.bulletin.press.push(Press { from, text: self.game.without_addresses(text) });
+        self.game.bulletin.press.push(Press { from, text: without_addresses(text) });
         Ok("This will be in the next digest:".into())
     }
 }

@@ -3,7 +3,7 @@
 //! A command is a whole line of a strict shape, since the same words also start sentences.
 
 use crate::engine::Table;
-use crate::engine::grammar::{fold, is_invisible, tidy};
+use crate::engine::grammar::{fold, is_invisible, is_tail, tidy};
 use crate::office::desk::is_name_part;
 use crate::office::orders::Draft;
 
@@ -79,7 +79,7 @@ pub fn take_passwords(lines: &[String]) -> (Vec<String>, Vec<String>) {
         let password = |piece: &str| {
             let (verb, rest) = split_verb(piece.trim_start_matches(|c: char| !c.is_alphabetic()));
             let typed: String = rest.chars().filter(|c| !is_invisible(*c)).collect();
-            (verb == "password" && !typed.trim().is_empty()).then(|| typed.trim().to_owned())
+            (verb == "password").then(|| password_in(typed.trim(), piece.contains([':', '=']))).flatten()
         };
         let (secret, rest): (Vec<&str>, Vec<&str>) = line.split(';').partition(|piece| password(piece).is_some());
         passwords.extend(secret.iter().copied().filter_map(password));
@@ -88,21 +88,33 @@ pub fn take_passwords(lines: &[String]) -> (Vec<String>, Vec<String>) {
     (kept, passwords)
 }
 
+/// What follows the word, unless it is a sentence about passwords.
+fn password_in(typed: &str, after_colon: bool) -> Option<String> {
+    const SENTENCES: [&str; 12] =
+        ["is", "isnt", "was", "wasnt", "does", "doesnt", "did", "didnt", "not", "still", "reset", "for"];
+    match typed.split_once(' ').filter(|(first, _)| !after_colon && SENTENCES.contains(&fold(first).as_str())) {
+        Some(("is", word)) if !word.contains(' ') && word.contains(|c: char| c.is_ascii_digit()) => Some(word.into()),
+        Some(_) => None,
+        None => (!typed.is_empty()).then(|| typed.into()),
+    }
+}
+
 impl Request {
     /// With no table, nothing is known of the game's own orders and seats.
     pub fn parse(lines: &[String], table: Option<&dyn Table>) -> Self {
-        let mut parser = Parser { table, request: Self::default(), writing: false };
+        let mut parser = Parser { table, request: Self::default(), writing: None };
         let is_verbatim = table.is_some_and(|table| table.rules().is_verbatim());
         for (at, line) in lines.iter().enumerate() {
             // In a game of free text, commands come first, and all from the first other line on is the sender's own.
-            if is_verbatim && !parser.writing && !parser.is_plain_command(line) {
+            if is_verbatim && parser.writing.is_none() && !parser.is_plain_command(line) {
                 parser.request.draft.lines.extend_from_slice(&lines[at..]);
                 parser.request.filing.extend_from_slice(&lines[at..]);
                 break;
             }
             match (tidy(line).to_lowercase().as_str(), parser.writing) {
-                ("end", false) => break,
-                ("end" | "endpress" | "end press", true) => parser.writing = false,
+                _ if lines[..at].last().is_some_and(|above| is_tail(above, line)) => parser.run_on(line),
+                ("end", None) => break,
+                ("end" | "endpress" | "end press", Some(_)) => parser.writing = None,
                 _ => parser.line(line),
             }
         }
@@ -124,17 +136,29 @@ struct Parser<'a> {
     table: Option<&'a dyn Table>,
     request: Request,
     /// The last command takes the lines below it as its text.
-    writing: bool,
+    writing: Option<Reach>,
+}
+
+/// How far a command's text runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// To `end`, or the next such command.
+    Block,
+    /// It began as a sentence might, so only to a blank line or an order.
+    Paragraph,
 }
 
 impl Parser<'_> {
     fn line(&mut self, line: &str) {
-        if let Some(command) = self.opening(line) {
-            self.writing = true;
+        if self.writing == Some(Reach::Paragraph) && (line.trim().is_empty() || self.is_order(line)) {
+            self.writing = None;
+        }
+        if let Some((command, reach)) = self.opening(line) {
+            self.writing = Some(reach);
             return self.request.commands.push(command);
         }
-        if let (true, Some(Command::Write { text, .. })) = (self.writing, self.request.commands.last_mut()) {
-            return text.extend(["\n", line]);
+        if self.writing.is_some() {
+            return self.run_on(line);
         }
         match line.rsplit_once(';') {
             Some((before, last)) if ["ready", "confirm"].contains(&tidy(last).to_lowercase().as_str()) => {
@@ -143,6 +167,15 @@ impl Parser<'_> {
             }
             _ => self.piece(line),
         }
+    }
+
+    /// Takes a line that is no command, whatever it looks like.
+    fn run_on(&mut self, line: &str) {
+        if let (Some(_), Some(Command::Write { text, .. })) = (self.writing, self.request.commands.last_mut()) {
+            return text.extend(["\n", line]);
+        }
+        self.request.filing.push(line.into());
+        self.request.draft.lines.push(line.into());
     }
 
     fn piece(&mut self, line: &str) {
@@ -206,9 +239,9 @@ impl Parser<'_> {
 
     /// Whether a line is blank, or a command that no story would open with.
     fn is_plain_command(&self, line: &str) -> bool {
-        let mut alone = Parser { table: self.table, request: Request::default(), writing: true };
+        let mut alone = Parser { table: self.table, request: Request::default(), writing: Some(Reach::Block) };
         let (verb, rest) = split_verb(line);
-        match alone.opening(line) {
+        match alone.opening(line).map(|(command, _)| command) {
             Some(Command::Write { to: Reader::Seat(name), .. }) => {
                 self.table.is_some_and(|table| table.seat_named(&name).is_some())
             }
@@ -227,11 +260,12 @@ impl Parser<'_> {
     }
 
     /// A `press`, `say` or `gm` line. Within free text only the plainest forms count.
-    fn opening(&self, line: &str) -> Option<Command> {
+    fn opening(&self, line: &str) -> Option<(Command, Reach)> {
         let (head, text) = line.split_once(':').map_or((line, None), |(head, text)| (head, Some(text)));
         let head = tidy(head);
         let mut words: Vec<&str> = head.split_whitespace().collect();
-        let verb = fold(words.first()?);
+        // "GM," opens a letter, and no command.
+        let verb = fold(words.first().filter(|word| !word.ends_with(','))?);
         if !["press", "say", "gm"].contains(&verb.as_str()) || self.request.commands.len() >= MOST_COMMANDS {
             return None;
         }
@@ -243,24 +277,24 @@ impl Parser<'_> {
             text: text.trim_start_matches('*').trim().into(),
         };
         let rest = words.get(1..)?.join(" ");
-        let (name, loose) = (rest.strip_prefix("to ").unwrap_or(&rest), !self.writing && self.stands_alone(line));
+        let (name, loose) =
+            (rest.strip_prefix("to ").unwrap_or(&rest), self.writing.is_none() && self.stands_alone(line));
         let is_seat =
             |name: &str| self.table.is_some_and(|table| table.seat_named(name).is_some()) || fold(name) == "gm";
         let (first, inline) = (name.split([' ', ',']).next()?, line.split_once(name.split(' ').next()?)?.1);
         let text = text.unwrap_or_default();
-        match verb.as_str() {
-            "say" if rest.is_empty() => Some(write(Reader::Digest, text)),
-            "gm" if rest.is_empty() => Some(write(Reader::Gm, text)),
+        let mistyped = words.len() <= 4 && !name.contains(',') && !line.trim_end().ends_with(['.', '!', '?']);
+        Some(match verb.as_str() {
+            "say" if rest.is_empty() => (write(Reader::Digest, text), Reach::Block),
+            "gm" if rest.is_empty() => (write(Reader::Gm, text), Reach::Block),
             // With a capital it may be the start of any sentence, which must not be published.
-            "say" if loose && !line.contains("Say") => Some(write(Reader::Digest, split_verb(line).1)),
-            "gm" if loose => Some(write(Reader::Gm, split_verb(line).1)),
-            "press" if is_seat(name) => Some(write(Reader::Seat(name.into()), text)),
-            "press" if loose && is_seat(first) => Some(write(Reader::Seat(first.into()), inline)),
-            "press" if (loose || is_name(name)) && words.len() <= 4 && !name.contains(',') => {
-                Some(write(Reader::Seat(name.into()), text))
-            }
-            _ => None,
-        }
+            "say" if loose && !line.contains("Say") => (write(Reader::Digest, split_verb(line).1), Reach::Paragraph),
+            "gm" if loose => (write(Reader::Gm, split_verb(line).1), Reach::Paragraph),
+            "press" if is_seat(name) => (write(Reader::Seat(name.into()), text), Reach::Block),
+            "press" if loose && is_seat(first) => (write(Reader::Seat(first.into()), inline), Reach::Block),
+            "press" if (loose || is_name(name)) && mistyped => (write(Reader::Seat(name.into()), text), Reach::Block),
+            _ => return None,
+        })
     }
 
     /// Whether a line is neither the tail of a sentence nor part of an order's free text.
@@ -287,42 +321,5 @@ fn is_absence(rest: &str) -> bool {
 /// `GAME`, `GAME as SEAT` or either with options, and not "join us on Friday".
 fn is_application(rest: &str) -> bool {
     let words: Vec<&str> = rest.split_whitespace().collect();
-    rest.contains('=') || words.len() <= 2 || words.len() == 3 && words.get(1).is_some_and(|word| fold(word) == "as")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn lines(text: &str) -> Vec<String> {
-        text.lines().map(String::from).collect()
-    }
-
-    #[test]
-    fn the_text_below_a_command_is_neither_orders_nor_commands() {
-        let request = Request::parse(&lines("one\npress blue\ntwo\nresign\nsay:\nthree\nend\nfour\nEnd.\nfive"), None);
-        assert_eq!(request.draft.lines, ["one", "four"]);
-        let write = |to, text: &str| Command::Write { to, anonymous: false, text: text.into() };
-        assert_eq!(
-            request.commands,
-            [write(Reader::Seat("blue".into()), "\ntwo\nresign"), write(Reader::Digest, "\nthree")]
-        );
-    }
-
-    #[test]
-    fn a_sentence_that_starts_with_a_command_is_none() {
-        let prose = "Help me out here\nSay hello to the others\nReport back soon\nJoin us on Friday, all\nReady or not\n\
-                     Cancel that thought\nPress on regardless, my friends\nAway we go\nCheck the map";
-        let request = Request::parse(&lines(prose), None);
-        assert_eq!(request.commands, []);
-        assert_eq!(request.draft, Draft { lines: lines(prose), ..Draft::default() });
-    }
-
-    #[test]
-    fn a_password_is_taken_out_wherever_it_stands() {
-        let (kept, passwords) =
-            take_passwords(&lines("- Password: Tr0ub4dor.\none; password two words ;three\nsay\npassword=x"));
-        assert_eq!(kept, ["one;three", "say"]);
-        assert_eq!(passwords, ["Tr0ub4dor.", "two words", "x"]);
-    }
+    rest.contains('=') || words.len() <= 2 || words.len() <= 6 && words.get(1).is_some_and(|word| fold(word) == "as")
 }

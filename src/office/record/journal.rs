@@ -18,10 +18,12 @@ pub struct StepEntry {
     /// The hash of the rulebook, and the version of the rules' code, that it ran under.
     pub rulebook: String,
     pub version: u32,
-    /// These three are as they stood just before, for an undo.
+    /// These four are as they stood just before, for an undo.
     pub turn: Turn,
     pub bulletin: Bulletin,
     pub reported: BTreeMap<Seat, u32>,
+    #[serde(default)]
+    pub misses: BTreeMap<Seat, u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

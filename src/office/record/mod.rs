@@ -192,16 +192,6 @@ impl Game {
         players.chain(applicants).chain(&self.co_gms).chain(&self.spectators).cloned().collect()
     }
 
-    /// Text for the digest, which must be safe to publish.
-    pub fn without_addresses(&self, text: &str) -> String {
-        let members = self.members();
-        let hidden = |word: &'_ str| {
-            let named = word.contains('@') && members.iter().any(|it| word.to_lowercase().contains(it.as_str()));
-            if named { word.replace(word.trim_end(), "(an address)") } else { word.into() }
-        };
-        text.split_inclusive(char::is_whitespace).map(hidden).collect()
-    }
-
     /// A time as this game's players read it.
     pub fn tell_time(&self, time: Time) -> String {
         when::tell(time, self.policy.timezone)

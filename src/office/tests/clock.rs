@@ -8,7 +8,7 @@ fn a_game_runs_to_its_end_unaided_at_the_same_hour_across_the_clock_change() {
     let hours: Vec<String> =
         club.mail("red", Kind::Digest).iter().map(|(mail, _)| mail.date.format("%a %R").to_string()).collect();
     assert_eq!(hours, [vec!["Fri 18:00"; 8], vec!["Fri 17:00"; 4]].concat());
-    assert_eq!(club.office.next_due().unwrap(), None);
+    assert_eq!(club.office.store().next_wake().unwrap(), None);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Club {
 
     /// Lets time pass as it does for a daemon that never stops.
     fn wait_until(&mut self, typed: &str) {
-        while let Some(due) = self.office.next_due().unwrap().filter(|due| *due <= time(typed)) {
+        while let Some(due) = self.office.store().next_wake().unwrap().filter(|due| *due <= time(typed)) {
             self.now = due.max(self.now);
             self.attend(Watch { drained: Some(self.now), outage: None });
         }

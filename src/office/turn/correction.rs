@@ -6,7 +6,7 @@ use anyhow::{Context, Error, Result};
 use serde_json::Value;
 
 use crate::engine::{Seat, Seed, Table, Viewer, facts, words};
-use crate::letter::Address;
+use crate::letter::{Address, without_addresses};
 use crate::office::record::{Bulletin, Origin, Phase, Stage, StepEntry, Turn};
 use crate::office::{Sitting, demand};
 use crate::render::{Block, Correction};
@@ -51,11 +51,11 @@ impl Sitting<'_> {
         let settled = batch.undo.is_none() && batch.journal.iter().all(|row| row.state.is_none());
         demand!(settled, "Send 'undo' in a message of its own.");
         let (entry, first_run) = self.steps_from(step)?.pop().context("The step is missing from the journal")?;
-        let StepEntry { turn, chapter, origin, rulebook, bulletin, reported, .. } = entry;
+        let StepEntry { turn, chapter, origin, rulebook, bulletin, reported, misses, .. } = entry;
         let ran = matches!(origin, Origin::Orders);
         self.rules = self.office().rules(&rulebook)?;
         self.lay(self.rules.clone().load(&self.state_before(step, ran)?).map_err(Error::msg)?);
-        let reason = if reason.trim().is_empty() { "none was given." } else { reason.trim() }.to_owned();
+        let reason = without_addresses(if reason.trim().is_empty() { "none was given." } else { reason.trim() });
         let was_paused = match self.game.turn.stage {
             Stage::Correction { was_paused, .. } => was_paused,
             _ => self.game.phase == Phase::Paused,
@@ -69,10 +69,13 @@ impl Sitting<'_> {
         (self.game.phase, self.game.ended, self.game.rulebook) = (Phase::Paused, None, rulebook);
         self.take_back_reports(step, bulletin, &reported);
         for player in &mut self.game.players {
+            player.misses = player.misses.min(misses.get(&player.seat).copied().unwrap_or(0));
             player.removed.take_if(|during| *during > step || *during == step && !ran);
         }
         self.record(gm, format!("Undid {}. Reason: {reason}", chapter.title))?;
-        self.game.bulletin.note(format!("The GM took back {}.", chapter.title));
+        self.game
+            .bulletin
+            .note(format!("The GM took back {}, with any facts set or seats removed after it.", chapter.title));
         Ok(())
     }
 

@@ -53,17 +53,17 @@ impl Sitting<'_> {
         if self.game.policy.review && !self.game.turn.dice_seen() {
             return self.hold_for_review();
         }
-        let (awaited, before) = (self.awaited()?, self.live_table()?.fork());
+        let (awaited, title) = (self.awaited()?, self.title());
         let run = self.run(self.game.turn.seed)?;
         let (events, mailing) = (run.chapter.events.clone(), run.mailing);
         let unused = (mailing == Mailing::Quiet && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
         let rerun = Rerun::of(self)?;
         self.write_up(run, Origin::Orders)?;
-        let missed = if rerun.is_none() { self.take_register(&awaited, &before.step().title) } else { Vec::new() };
-        let counted = self.game.phase == Phase::Running;
+        let missed = self.take_register(&awaited, &title);
         if let Stage::Correction { was_paused: false, .. } = self.game.turn.stage {
             self.game.phase = Phase::Running;
         }
+        let counted = self.game.phase == Phase::Running;
         self.advance()?;
         // No mail opens the GM's step for the players, so it takes over the seed whose hash they were sent.
         if let Some(seed) = unused.filter(|_| !self.game.turn.dice_seen())
@@ -123,6 +123,7 @@ impl Sitting<'_> {
             turn: self.game.turn.clone(),
             bulletin: self.game.bulletin.clone(),
             reported: self.game.players.iter().map(|player| (player.seat.clone(), player.reported)).collect(),
+            misses: self.game.players.iter().map(|player| (player.seat.clone(), player.misses)).collect(),
         };
         let (at, entry, state) = (self.now(), serde_json::to_string(&entry)?, Some(self.lay(table)));
         let row = JournalRow { step, kind: EntryKind::Step, at, undone: false, standings, entry, state };
