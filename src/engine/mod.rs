@@ -29,4 +29,6 @@ pub(crate) use require::require;
 pub use rules::{About, BotRng, Rules, Secrecy};
 pub use seat::{Seat, Viewer};
 pub use step::{Briefing, Close, Mailing, Question, Standing, Step};
-pub use table::{Outlook, Resolution, Ruleset, Table, host};
+#[cfg(test)]
+pub use table::Resolution;
+pub use table::{Outlook, Ruleset, Table, host};

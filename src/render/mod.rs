@@ -12,7 +12,7 @@ pub mod site;
 mod tests;
 mod variables;
 
-pub use documents::{Document, Rendered, Templates};
+pub use documents::{Rendered, Templates};
 pub use escape::titled;
 pub use format::{Format, convert, mail_body};
 pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};

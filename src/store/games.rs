@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 use rusqlite::{Row, params};
 
-use super::{Store, Time, json, time};
+use super::{Store, Time, json};
 use crate::games::Rulebook;
 use crate::letter::Address;
 
@@ -13,7 +13,6 @@ use crate::letter::Address;
 pub struct GameId(pub(super) i64);
 
 pub struct GameRow {
-    pub id: GameId,
     pub revision: i64,
     pub record: String,
     pub state: Option<String>,
@@ -38,10 +37,8 @@ fn game_id(row: &Row) -> rusqlite::Result<GameId> {
 
 impl Store {
     pub fn game(&self, id: GameId) -> Result<GameRow> {
-        let read = |row: &Row| {
-            Ok(GameRow { id: game_id(row)?, revision: row.get(1)?, record: row.get(2)?, state: row.get(3)? })
-        };
-        self.one("SELECT id, revision, record, state FROM games WHERE id = ?", [id.0], read)?.context("No such game.")
+        let read = |row: &Row| Ok(GameRow { revision: row.get(0)?, record: row.get(1)?, state: row.get(2)? });
+        self.one("SELECT revision, record, state FROM games WHERE id = ?", [id.0], read)?.context("No such game.")
     }
 
     pub fn game_named(&self, name: &str) -> Result<Option<GameId>> {
@@ -76,8 +73,9 @@ impl Store {
         Ok(self.one("SELECT coalesce(sum(revision), 0) FROM games", [], |row| row.get(0))?.unwrap_or(0))
     }
 
+    #[cfg(test)]
     pub fn next_wake(&self) -> Result<Option<Time>> {
-        self.one("SELECT wake FROM games WHERE wake IS NOT NULL ORDER BY wake LIMIT 1", [], |row| time(row, 0))
+        self.one("SELECT wake FROM games WHERE wake IS NOT NULL ORDER BY wake LIMIT 1", [], |row| super::time(row, 0))
     }
 
     /// `None` if the game has changed since it was read, or a new game's name is taken.

@@ -28,7 +28,7 @@ pub use batch::{Batch, Commit};
 pub use delivery::{LONGEST_WAIT, Lanes, OutboxId, Outcome, Outgoing, Route, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
 pub use forum::{Progress, Sighting, Thread};
-pub use games::{GameId, GameRow, GameUpdate};
+pub use games::{GameId, GameUpdate};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, Fate, InboxId, Settlement};
 pub use intake::{Cursor, Fetched, Untaken};

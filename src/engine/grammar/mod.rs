@@ -32,7 +32,7 @@ use serde::Deserialize;
 
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
-pub use reading::{Attempt, Reading};
+pub use reading::Reading;
 pub use shape::{Argument, Holds};
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
@@ -143,6 +143,7 @@ impl Grammar {
         Ok(Self { entries: forms.into_iter().map(entry).collect::<Result<_, String>>()? })
     }
 
+    #[cfg(test)]
     pub fn forms(&self) -> impl Iterator<Item = &Form> {
         self.entries.iter().map(|entry| &entry.form)
     }

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::reading::Attempt;
 use super::*;
 
 fn read(text: &str) -> Reading {

@@ -7,6 +7,7 @@ mod reports;
 mod secrets;
 mod spies;
 
+use super::documents::Document;
 use super::rehearsal::{self, Rehearsal};
 use super::*;
 use crate::engine::{Seat, Viewer};
