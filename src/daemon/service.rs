@@ -44,7 +44,9 @@ pub fn watchdog_interval() -> Option<Duration> {
 pub fn start_log(level: Level) {
     let level = std::env::var("TURNPOST_LOG").ok().and_then(|name| name.parse().ok()).unwrap_or(level);
     let format = LogLine { journald: std::env::var_os("JOURNAL_STREAM").is_some() && !is_terminal() };
-    tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).event_format(format).init();
+    // Left to itself, the logger reports a failed write on standard error too, and panics when that fails.
+    let logger = tracing_subscriber::fmt().log_internal_errors(false);
+    logger.with_max_level(level).with_writer(std::io::stderr).event_format(format).init();
 }
 
 /// A desktop's terminals inherit `JOURNAL_STREAM` from its session.

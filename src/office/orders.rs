@@ -85,7 +85,9 @@ impl Sitting<'_> {
             overtaken: None,
             withheld,
         };
-        if changes && !draft.check && earlier.written.is_some_and(|later| later > written) {
+        // Orders from the future were filed before the clock jumped back, and must not bar all others until then.
+        let overtaken = earlier.written.is_some_and(|later| written < later && later <= self.now());
+        if changes && !draft.check && overtaken {
             return Ok(Weighed { accepted: 0, overtaken: Some(good), ..weighed });
         }
         let slip = &mut weighed.slip;

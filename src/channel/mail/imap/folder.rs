@@ -25,6 +25,7 @@ pub struct Folder {
 struct Listed {
     uid: u32,
     size: u64,
+    /// By the server's clock alone, lest one of ours that has jumped back make new mail pass for old.
     received: Time,
 }
 
@@ -114,7 +115,7 @@ impl Folder {
         let listed = found.into_iter().map(|(uid, (size, received))| Listed {
             uid,
             size: size.unwrap_or(0).into(),
-            received: received.map_or(now, |received| received.min(now)),
+            received: received.unwrap_or(now),
         });
         Ok(listed.collect())
     }
@@ -135,9 +136,9 @@ impl Folder {
             }
         });
         fetching.await?;
-        let junk = self.name != "INBOX";
+        let (junk, now) = (self.name != "INBOX", Utc::now());
         let messages = batch.iter().filter_map(|&Listed { uid, size, received }| {
-            Some(fetched(bodies.remove(&uid)?, size, Arrival { received, junk }))
+            Some(fetched(bodies.remove(&uid)?, size, Arrival { received: received.min(now), junk }))
         });
         Ok(messages.collect())
     }
