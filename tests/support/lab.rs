@@ -74,6 +74,12 @@ impl Lab {
         watch_for(|| fs::read_to_string(&log).ok().filter(|log| log.contains(&completed))).expect("Exim kept the mail");
     }
 
+    /// Whether all the mail that Exim has accepted has left its spool.
+    pub fn has_delivered_all(&self) -> bool {
+        let mut spool = self.0.path().join("lab/spool/input").read_dir().into_iter().flatten().flatten();
+        !spool.any(|file| file.file_name().to_string_lossy().ends_with("-H"))
+    }
+
     /// Puts a message straight into one of the game's folders, `""` or `".Junk"`, once that has been opened.
     pub fn plant(&self, folder: &str, message: &[u8]) {
         let (folder, name) = (self.maildir("turns").join(folder), format!("{:016x}.planted", rand::random::<u64>()));

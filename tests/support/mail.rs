@@ -31,7 +31,7 @@ impl Mail {
         files.into_iter().map(|(_, file)| Self::read(file)).collect()
     }
 
-    fn read(file: PathBuf) -> Self {
+    pub fn read(file: PathBuf) -> Self {
         let raw = fs::read_to_string(&file).unwrap();
         let message = MessageParser::new().parse(&raw).unwrap();
         let first = |list: Option<&Address>| Some(list?.first()?.address()?.to_owned());

@@ -13,7 +13,7 @@ mod installation;
 mod lab;
 mod mail;
 pub mod mock;
-mod process;
+pub mod process;
 
 use std::time::{Duration, Instant};
 

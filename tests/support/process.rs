@@ -16,7 +16,7 @@ pub struct Output {
 
 /// `line` is split at spaces, except within 'single quotes'.
 pub fn command(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_turnpost"));
+    let mut command = program(env!("CARGO_BIN_EXE_turnpost"), folder);
     for (index, piece) in line.split('\'').enumerate() {
         if index % 2 == 1 {
             command.arg(piece)
@@ -24,6 +24,12 @@ pub fn command(folder: &Path, line: &str) -> Command {
             command.args(piece.split_whitespace())
         };
     }
+    command
+}
+
+/// A program that runs in this folder, and inherits nothing that Turnpost reads.
+pub fn program(name: &str, folder: &Path) -> Command {
+    let mut command = Command::new(name);
     for inherited in ["TURNPOST_CONFIG", "TURNPOST_LOG", "CREDENTIALS_DIRECTORY", "NOTIFY_SOCKET", "JOURNAL_STREAM"] {
         command.env_remove(inherited);
     }
