@@ -66,8 +66,8 @@ fn every_game_is_as_it_was_and_verifies_and_reports() {
             assert_kept(&then, &show(&post, game), game);
             post.ok(&format!("game verify {game}"));
             assert!(post.ok(&format!("game log {game}")).contains(&person("red", game)));
-            assert!(post.ok(&format!("game report {game}")).contains(game));
-            assert!(post.ok(&format!("game report {game} --seat red")).contains("red"));
+            let [digest, sheet] = ["", "--seat red"].map(|whose| post.ok(&format!("game report {game} {whose}")));
+            assert!(digest.lines().count() > 3 && sheet.lines().count() > 3 && sheet != digest, "{digest}\n{sheet}");
         }
         assert!(post.ok(&format!("game report {OWN} --format html")).contains("data:image/png"));
         assert_eq!(show(&post, FINISHED)["status"], "over");
@@ -174,9 +174,10 @@ fn write_fixture() {
     let shown: String = games.iter().map(|game| post.ok(&format!("game show {game} --json"))).collect();
     fs::write(release.join("games.jsonl"), shown).unwrap();
     fs::write(release.join("export.json"), post.ok(&format!("game export {OWN}"))).unwrap();
-    // Drawn pictures would be most of the file, and are drawn again when they are wanted.
+    // Drawn pictures and sent mail would be most of the file. Neither is needed, so only a little of each is kept.
     let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
-    database.execute("UPDATE pictures SET png = NULL", []).unwrap();
+    let trim = "UPDATE pictures SET png = NULL WHERE rowid > 1; DELETE FROM outbox WHERE state = 'sent' AND id > 10";
+    database.execute_batch(trim).unwrap();
     post.ok("backup copy.db");
     let size = fs::copy(post.path("copy.db"), release.join("turnpost.db")).unwrap();
     assert!(size < 1_300_000, "the database has grown to {size} bytes");
