@@ -234,6 +234,7 @@ fn a_replaced_player_is_sent_no_sheet_that_was_still_waiting() {
     let (post, _) = Installation::with_welcome();
     post.ok("game resolve friday");
     post.ok("player replace friday red ann@example.org");
-    post.next("red", "notice").says("someone else");
+    post.ok("run --once");
+    post.mail("red").last().unwrap().says("someone else");
     assert!(post.mail("red").iter().all(|mail| mail.kind() != "sheet"));
 }
