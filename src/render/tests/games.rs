@@ -84,3 +84,14 @@ fn write_samples() {
     }
     assert_eq!(templates.faults(), [""; 0]);
 }
+
+#[test]
+fn the_starters_documents_need_no_templates_of_its_own() {
+    let files = games::STARTER.iter().map(|(name, text)| ((*name).into(), (*text).into())).collect();
+    let starter = Rulebook::of_folder(files).unwrap().open().unwrap();
+    let samples = Templates::load(None).samples(&starter).unwrap();
+    samples.iter().for_each(|(name, rendered)| assert_eq!(rendered.fault, None, "{name}"));
+    let markdown = |name: &str| &samples.iter().find(|sample| sample.0 == name).unwrap().1.document.markdown;
+    assert!(markdown("001-sheet-red").contains("Hold: "));
+    assert!(markdown("001-digest").contains("Reef: grows 4") && !markdown("001-digest").contains(", hold"));
+}

@@ -7,7 +7,6 @@ use super::{Files, STARTER};
 use crate::engine::cases::CaseFile;
 use crate::engine::{Dice, Entrant, Event, Filed, Ruleset, Seat, Table, Verdict, contract};
 use crate::games::Rulebook;
-use crate::render::Templates;
 
 const MANIFEST: &str = r#"title = "Trial"
 players = { min = 2, max = 3 }
@@ -70,13 +69,4 @@ fn the_starter_is_short_and_passes_its_cases() {
     let file: CaseFile = toml::from_str(STARTER[3].1).unwrap();
     assert!(!file.cases.is_empty());
     file.cases.iter().for_each(|case| assert_eq!(file.run(case, starter()), Ok(()), "{}", case.name));
-}
-
-#[test]
-fn the_starters_documents_need_no_templates_of_its_own() {
-    let samples = Templates::load(None).samples(&starter()).unwrap();
-    samples.iter().for_each(|(name, rendered)| assert_eq!(rendered.fault, None, "{name}"));
-    let markdown = |name: &str| &samples.iter().find(|sample| sample.0 == name).unwrap().1.document.markdown;
-    assert!(markdown("001-sheet-red").contains("Hold: "));
-    assert!(markdown("001-digest").contains("Reef: grows 4") && !markdown("001-digest").contains(", hold"));
 }
