@@ -1,6 +1,7 @@
 //! Games that the daemon runs in a forum's thread.
 
 use anyhow::Result;
+use chrono::TimeDelta;
 
 use super::{Office, Sitting, Watch, demand, refusal};
 use crate::engine::Seat;
@@ -33,7 +34,8 @@ impl Office {
     /// A game with a thread waits for the forum as it does for the mailbox.
     pub(super) fn with_forum(&self, game: GameId, mail: Watch) -> Result<Watch> {
         let Some(thread) = self.thread(game)? else { return Ok(mail) };
-        let drained = match mail.drained.map(|drained| drained.min(thread.read)) {
+        // Times are in whole seconds, so a reading has seen all of only the second before its own.
+        let drained = match mail.drained.map(|drained| drained.min(thread.read - TimeDelta::seconds(1))) {
             // The forum may have been read since the inbox was last emptied.
             Some(drained) if self.store.next_untaken(drained)?.is_none() => Some(drained),
             _ => None,

@@ -33,7 +33,8 @@ impl Outpost<'_> {
     pub async fn read_if_wanted(&self) -> Result<()> {
         let (now, poll) = (Utc::now(), self.settings.poll);
         let threads = self.daemon.books.glance(|store| store.live_threads(self.settings.site())).await?;
-        let awaited = threads.iter().any(|it| it.wake.is_some_and(|wake| it.read < wake && wake <= now));
+        let awaited =
+            threads.iter().any(|it| it.wake.is_some_and(|wake| it.read <= wake && wake.timestamp() < now.timestamp()));
         let interval = match self.last_read.get() {
             Some((_, true)) if awaited => Duration::ZERO,
             _ if awaited => poll.min(BETWEEN_TRIES),
