@@ -87,7 +87,9 @@ impl CaseStep {
     fn run(&self, table: &mut dyn Table) -> Result<(), String> {
         let filing = self.file(table)?;
         let mut dice = Dice::listed(self.dice.clone());
-        table.resolve(&filing, &mut dice)?;
+        if table.winners().is_none() {
+            table.resolve(&filing, &mut dice)?;
+        }
         none_of(dice.faults().to_vec())?;
         none_of([self.wrong_facts(table), self.wrong_waiting(table), self.wrong_views(table)].concat())
     }
