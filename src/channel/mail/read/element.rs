@@ -19,7 +19,7 @@ const HISTORY: [&str; 12] = [
 ];
 /// The same for one that holds an attribution and earlier mail, but perhaps also answers between the quotes.
 const THREAD: [&str; 5] = ["quote", "forward-container", "zmail_extra", "replysection", "includetail"];
-const SIGNATURE: [&str; 5] = ["signature", "__sig_", "moz-txt-sig", "_rc_sig", "sigid"];
+const SIGNATURE: [&str; 6] = ["signature", "__sig_", "moz-txt-sig", "_rc_sig", "mb_sig", "sigid"];
 /// Names for what has a signature, or has none, and is not one.
 const NO_SIGNATURE: [&str; 4] = ["nosignature", "no-signature", "has-signature", "with-signature"];
 
