@@ -37,8 +37,8 @@ pub fn receipt(_: usize) -> Result<()> {
     Ok(())
 }
 
-/// Mails a second, from the first being sent to the last being answered.
-fn rate(lab: &Lab, players: &[Player], to: &str) -> Result<f64> {
+/// From the first mail being sent to the last being answered.
+fn answer_all(lab: &Lab, players: &[Player], to: &str) -> Result<Duration> {
     let began = Instant::now();
     std::thread::scope(|scope| {
         let send = |first| {
@@ -50,22 +50,31 @@ fn rate(lab: &Lab, players: &[Player], to: &str) -> Result<f64> {
     players
         .iter()
         .try_for_each(|it| wait_for("An answer", Duration::from_millis(20), || Ok(lab.mails_for(*it) > 0)))?;
-    Ok(players.len() as f64 / began.elapsed().as_secs_f64())
+    Ok(began.elapsed())
 }
 
-pub fn rush(scale: usize) -> Result<()> {
-    let (lab, games, mails) = (Lab::start()?, 300 * scale, 2000 * scale);
+/// The daemon's time and the responder's. Each has a fresh lab, and both last until the end, since clearing one away
+/// slows the next.
+fn rush_once(games: usize, mails: usize, labs: &mut Vec<Lab>) -> Result<(Duration, Duration)> {
+    let (lab, other) = (Lab::start()?, Lab::start()?);
     let club = Club::new(games, 1, &lab.tables())?;
     let players: Vec<Player> = (0..mails).map(|number| club.player(number)).collect();
-    let own = club.start_daemon().and_then(|_daemon| rate(&lab, &players, "turns"))?;
+    let floor = responder::start(&other).and_then(|_responder| answer_all(&other, &players, responder::MAILBOX))?;
+    let own = club.start_daemon().and_then(|_daemon| answer_all(&lab, &players, "turns"))?;
     ensure!(club.count("inbox WHERE fate = 'accepted'")? == mails, "not every mail was accepted");
-    let lab = Lab::start()?;
-    let floor = responder::start(&lab).and_then(|_responder| rate(&lab, &players, responder::MAILBOX))?;
-    report(
-        &format!("a rush of {mails} mails across {games} games"),
-        format!("{own:.0}/s, {:.2}x", own / floor),
-        format!("{floor:.0}/s"),
-    );
+    labs.extend([lab, other]);
+    Ok((own, floor))
+}
+
+/// The lab's own pace swings widely, so at the usual size this is done three times.
+pub fn rush(scale: usize) -> Result<()> {
+    let (games, mails, mut labs) = (300 * scale, 2000 * scale, Vec::new());
+    for _ in 0..if scale == 1 { 3 } else { 1 } {
+        let (own, floor) = rush_once(games, mails, &mut labs)?;
+        let [own, floor] = [own, floor].map(|time| mails as f64 / time.as_secs_f64());
+        let figure = format!("{own:.0}/s, {:.2}x", own / floor);
+        report(&format!("a rush of {mails} mails across {games} games"), figure, format!("{floor:.0}/s"));
+    }
     Ok(())
 }
 

@@ -14,8 +14,6 @@ mod taking;
 mod trouble;
 mod upkeep;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 use chrono::Utc;
 use futures_util::future::OptionFuture;
@@ -25,6 +23,7 @@ use tracing::{info, warn};
 pub use lock::is_running;
 pub use service::start_log;
 
+use crate::channel::next_beat;
 use crate::config::Config;
 use crate::office::Office;
 use crate::store::{Fetched, GameId, Store, Time};
@@ -34,8 +33,6 @@ use fetching::Fetcher;
 use forum::Outpost;
 use sending::Sending;
 
-/// How often an idle daemon looks for what commands have written, and for deadlines.
-const TICK: Duration = Duration::from_millis(700);
 /// A step can release waiting mail that lets the next one run. Anything past this many is left for the next run.
 const MOST_ROUNDS: usize = 8;
 
@@ -186,7 +183,7 @@ impl<'a> Daemon<'a> {
     async fn keep_looking(&self) {
         loop {
             self.look().await;
-            tokio::time::sleep(TICK).await;
+            next_beat().await;
         }
     }
 

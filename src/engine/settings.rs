@@ -16,6 +16,11 @@ pub fn overlay(settings: &mut Table, house: Table, whole: &[&str]) {
 
 fn overlay_at(path: &mut Vec<String>, settings: &mut Table, house: Table, whole: &[&str]) {
     for (key, value) in house {
+        // "costs.sow" in quotes, as a fact's path is written, means the same as without.
+        let (key, value) = match key.split_once('.').filter(|(group, _)| settings.contains_key(*group)) {
+            Some((group, rest)) => (group.to_owned(), Value::Table(Table::from_iter([(rest.to_owned(), value)]))),
+            None => (key, value),
+        };
         path.push(key.clone());
         let replaces = whole.iter().any(|pattern| {
             pattern.split('.').count() == path.len()
@@ -69,4 +74,12 @@ mod tests {
         overlay(&mut settings, "costs.a = 5\nkinds.x.a = 5".parse().unwrap(), &["kinds.*"]);
         assert_eq!(settings, "costs = { a = 5, b = 2 }\nkinds.x = { a = 5 }".parse().unwrap());
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_path_in_quotes_reaches_into_its_table() {
+    let mut settings: Table = "costs = { sow = 1, reap = 2 }".parse().unwrap();
+    overlay(&mut settings, "'costs.sow' = 4".parse().unwrap(), &[]);
+    assert_eq!(settings, "costs = { sow = 4, reap = 2 }".parse().unwrap());
 }

@@ -4,16 +4,14 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chrono::Utc;
 
 use super::fetched::receive;
 use super::mailbox::{HAUL_BYTES, HAUL_MESSAGES, Haul};
+use crate::channel::next_beat;
 use crate::store::Time;
-
-const GLANCE: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
 pub struct Maildir(PathBuf);
@@ -65,7 +63,7 @@ impl Maildir {
 
     pub async fn listen(&self) -> Result<()> {
         while self.waiting()?.is_empty() {
-            tokio::time::sleep(GLANCE).await;
+            next_beat().await;
         }
         Ok(())
     }

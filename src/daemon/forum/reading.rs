@@ -9,7 +9,8 @@ use chrono::{TimeDelta, Utc};
 use super::Outpost;
 use super::comparing::Scope;
 use crate::channel::forum::api::{Forum, visible};
-use crate::daemon::{Mode, TICK, outage};
+use crate::channel::next_beat;
+use crate::daemon::{Mode, outage};
 use crate::letter::forum::Place;
 use crate::office::Office;
 use crate::store::{GameId, Part, Thread, Time};
@@ -25,7 +26,7 @@ impl Outpost<'_> {
     pub(super) async fn keep_reading(&self) {
         loop {
             let _on_record = self.read_if_wanted().await;
-            tokio::time::sleep(TICK).await;
+            next_beat().await;
         }
     }
 

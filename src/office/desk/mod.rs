@@ -151,10 +151,17 @@ impl Sitting<'_> {
         vec![Block::Text(done.into()), self.deadline_block()]
     }
 
+    /// Says what has been written, and how it gets to the players.
+    fn mailed(&self, done: String) -> Vec<Block> {
+        let pasted = self.game.players.iter().flat_map(|player| &player.addresses).any(|it| self.is_pasted(it));
+        let export = format!("Get the text to paste with `turnpost forum export {} FOLDER`.", self.game.name);
+        self.and_deadline(format!("{done} {}", if pasted { &export } else { "The daemon sends it all out." }))
+    }
+
     fn start_now(&mut self, gm: Option<&Address>) -> Result<Vec<Block>> {
         self.start()?;
         self.record(gm, "Started the game.")?;
-        Ok(self.and_deadline(format!("{} has started, and each player's welcome is in the outbox.", self.game.name)))
+        Ok(self.mailed(format!("{} has started, and the welcomes are written.", self.game.name)))
     }
 
     fn pause(&mut self, gm: Option<&Address>) -> Result<Vec<Block>> {
@@ -210,8 +217,12 @@ impl Sitting<'_> {
         self.game.turn.chosen = true;
         self.record(gm, format!("Moved the deadline to {told}."))?;
         self.game.bulletin.note(format!("The GM moved the deadline for {title}."));
+        let news = deadline.map_or_else(
+            || format!("{title} now has no deadline."),
+            |_| format!("The deadline for {title} is now {told}."),
+        );
         let paused = (self.game.phase == Phase::Paused).then(|| Block::Text("It holds once you resume.".into()));
-        Ok([Block::Text(format!("The deadline for {title} is now {told}."))].into_iter().chain(paused).collect())
+        Ok([Block::Text(news)].into_iter().chain(paused).collect())
     }
 
     fn approve(&mut self, gm: Option<&Address>) -> Result<Vec<Block>> {
@@ -239,7 +250,7 @@ impl Sitting<'_> {
         if self.awaited()? == [Seat::gm()] {
             return Ok(self.and_deadline(format!("{title} has closed, and the game has questions for the GM.")));
         }
-        Ok(self.and_deadline(format!("{title} has run, and its mail is in the outbox.")))
+        Ok(self.mailed(format!("{title} has run, and its mail is written.")))
     }
 
     fn undone(&self) -> Vec<Block> {

@@ -53,6 +53,7 @@ impl Sitting<'_> {
             None => "Its writer gave no name, so it cannot be answered.".into(),
         };
         let subject = from.map_or_else(|| "Anonymous press".into(), |from| format!("Press from {from}"));
+        let subject = if seat.is_gm() { "A private word from the GM".into() } else { subject };
         self.tell(&to, Kind::Press, &subject, vec![Block::Quote(text.into()), Block::Text(how)])?;
         Ok(format!("Sent to {to}:"))
     }

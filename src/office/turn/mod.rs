@@ -87,7 +87,7 @@ impl Sitting<'_> {
         self.tray.batch.retake_waiting = true;
         self.record(None, format!("Paused. {why}"))?;
         let lead = Block::Text("Nothing was changed or sent, and all orders are still on file.".into());
-        let advice = Block::Text("Mend the cause, then resolve the step and resume the game.".into());
+        let advice = Block::Text("Mend the cause (`turnpost game rules` takes in a mended script), then resolve the step and resume the game.".into());
         let why = if self.is_blind(None) { "The cause is withheld, as the game is blind.".into() } else { why };
         self.tell_gms(&format!("Paused: {title} could not be run"), vec![lead, Block::Quote(why), advice])
     }
