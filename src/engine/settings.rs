@@ -74,12 +74,11 @@ mod tests {
         overlay(&mut settings, "costs.a = 5\nkinds.x.a = 5".parse().unwrap(), &["kinds.*"]);
         assert_eq!(settings, "costs = { a = 5, b = 2 }\nkinds.x = { a = 5 }".parse().unwrap());
     }
-}
 
-#[cfg(test)]
-#[test]
-fn a_path_in_quotes_reaches_into_its_table() {
-    let mut settings: Table = "costs = { sow = 1, reap = 2 }".parse().unwrap();
-    overlay(&mut settings, "'costs.sow' = 4".parse().unwrap(), &[]);
-    assert_eq!(settings, "costs = { sow = 4, reap = 2 }".parse().unwrap());
+    #[test]
+    fn a_path_in_quotes_reaches_into_its_table() {
+        let mut settings: Table = "costs = { sow = 1, reap = 2 }".parse().unwrap();
+        overlay(&mut settings, "'costs.sow' = 4".parse().unwrap(), &[]);
+        assert_eq!(settings, "costs = { sow = 4, reap = 2 }".parse().unwrap());
+    }
 }
