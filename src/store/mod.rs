@@ -41,7 +41,7 @@ pub type Time = DateTime<Utc>;
 pub const FILE_NAME: &str = "turnpost.db";
 
 /// Each takes the file from one format to the next. Released ones are never edited.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("format-2.sql")];
 
 const MILLISECONDS_FOR_LOCK: i32 = 20_000;
 
