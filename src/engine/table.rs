@@ -34,7 +34,7 @@ pub trait Ruleset: Send + Sync {
 /// A game in play. A method that fails leaves it as it was.
 pub trait Table: Send + Sync {
     fn rules(&self) -> &dyn Ruleset;
-    fn save(&self) -> String;
+    fn save(&self) -> Result<String, String>;
     fn fork(&self) -> Box<dyn Table>;
     fn seats(&self) -> Vec<Seat>;
     /// The seat that a player means by a name: its own, or any other that orders may call it by.
@@ -234,8 +234,10 @@ impl<R: Rules> Table for InPlay<R> {
         &*self.host
     }
 
-    fn save(&self) -> String {
-        facts::json(&self.state).to_string()
+    fn save(&self) -> Result<String, String> {
+        // By way of a value, which sorts the keys: `verify` compares saved states as text.
+        let state = serde_json::to_value(&self.state).map_err(|error| format!("The game cannot be saved: {error}."))?;
+        Ok(state.to_string())
     }
 
     fn fork(&self) -> Box<dyn Table> {

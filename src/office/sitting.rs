@@ -86,10 +86,10 @@ impl<'a> Sitting<'a> {
     }
 
     /// Puts a new table in the old one's place, and gives it as saved.
-    pub fn lay(&mut self, table: Box<dyn Table>) -> String {
-        let state = table.save();
+    pub fn lay(&mut self, table: Box<dyn Table>) -> Result<String> {
+        let state = table.save().map_err(Error::msg)?;
         (self.table, self.state) = (Some(table), Some(state.clone()));
-        state
+        Ok(state)
     }
 
     /// The open step as people know it: "Turn 4".

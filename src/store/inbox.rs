@@ -19,7 +19,7 @@ pub struct Arrival {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum InboxStatus {
     /// Not yet taken.
     New,
     /// It came after its game's deadline. Once the step has run or the deadline has moved, it is `New` again:
@@ -32,7 +32,7 @@ pub enum Fate {
     Quarantined,
 }
 
-impl Fate {
+impl InboxStatus {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::New => "new",
@@ -50,7 +50,7 @@ impl Fate {
 #[derive(Clone, Debug)]
 pub struct Settlement {
     pub id: InboxId,
-    pub fate: Fate,
+    pub fate: InboxStatus,
     pub why: String,
     pub sender: Option<Address>,
     /// It holds a password, so its text is not kept.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use rusqlite::params;
 use serde::Serialize;
 
-use super::{Arrival, Fate, InboxId, Store, Time, time, word};
+use super::{Arrival, InboxId, InboxStatus, Store, Time, time, word};
 use crate::letter::Address;
 
 /// A message as the mailbox gave it.
@@ -40,7 +40,7 @@ pub struct Listed {
     pub received: Time,
     pub from: Option<Address>,
     pub game: Option<String>,
-    pub status: Fate,
+    pub status: InboxStatus,
     pub why: String,
 }
 

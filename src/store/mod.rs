@@ -30,7 +30,7 @@ pub use documents::{DocumentHead, StoredDocument};
 pub use forum::{Progress, Sighting, Thread};
 pub use games::{GameId, GameUpdate};
 pub use health::{Health, Part};
-pub use inbox::{Arrival, Fate, InboxId, Settlement};
+pub use inbox::{Arrival, InboxId, InboxStatus, Settlement};
 pub use intake::{Cursor, Fetched, Untaken};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;

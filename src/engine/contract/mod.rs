@@ -82,7 +82,7 @@ fn all_accepted(table: &dyn Table, seat: &Seat, lines: &[String]) {
 }
 
 fn replays_from_a_save(rules: &Arc<dyn Ruleset>, moment: &Moment, after: &dyn Table) {
-    let mut loaded = rules.clone().load(&moment.before.save()).unwrap();
+    let mut loaded = rules.clone().load(&moment.before.save().unwrap()).unwrap();
     for (seat, orders) in &moment.filing {
         all_accepted(&*loaded, seat, &Filed::lines(orders));
     }

@@ -77,7 +77,7 @@ impl Sitting<'_> {
         what: String,
         gm: Option<&Address>,
     ) -> Result<Vec<Block>> {
-        let state = self.lay(table);
+        let state = self.lay(table)?;
         let secret = matches!(change, Alteration::Set(_));
         let entry = Intervention { by: gm.cloned(), what: what.clone(), secret, change: Some(change) };
         self.journal(EntryKind::Intervention, &entry, Some(state))?;
@@ -140,7 +140,7 @@ impl Sitting<'_> {
         let unfit = |why| refusal(format!("The new rules do not fit the game as it stands. {why}"));
         rules.admit(&self.game.entrants()).map_err(unfit)?;
         let reload = |old: &dyn Table| {
-            let mut table = rules.clone().load(&old.save())?;
+            let mut table = rules.clone().load(&old.save()?)?;
             table.set(&[]).map(|()| table)
         };
         let table = self.table().ok().map(reload).transpose().map_err(unfit)?;

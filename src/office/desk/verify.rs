@@ -56,7 +56,8 @@ impl Replay<'_> {
 
     /// Both are saved by today's code, so that only a difference in the game counts.
     fn compare(&self, replayed: &dyn Table, row: &JournalRow) -> Result<&'static str> {
-        ensure!(replayed.save() == self.load(row.state.as_ref())?.save(), "the replay ends in another state");
+        let recorded = self.load(row.state.as_ref())?.save().map_err(Error::msg)?;
+        ensure!(replayed.save().map_err(Error::msg)? == recorded, "the replay ends in another state");
         Ok("replayed, and the same")
     }
 

@@ -8,7 +8,7 @@ use crate::office::letters::Command;
 use crate::office::tray::Cap;
 use crate::office::{Office, Sitting, Tray};
 use crate::render::{Block, Notice};
-use crate::store::{Fate, GameId};
+use crate::store::{GameId, InboxStatus};
 
 type Check = fn(&Mail, &mut Tray) -> Result<Option<Verdict>>;
 
@@ -24,10 +24,10 @@ fn bounce(mail: &Mail, tray: &mut Tray) -> Result<Option<Verdict>> {
             let mut sitting = Sitting::open(tray.office, game, tray.now)?;
             sitting.report_bounce(address, "A mail server sent it back as undeliverable.")?;
             tray.batch = sitting.rise()?;
-            return verdict(Fate::Dropped, format!("mail to {address} failed"));
+            return verdict(InboxStatus::Dropped, format!("mail to {address} failed"));
         }
     }
-    verdict(Fate::Dropped, "it concerns no player")
+    verdict(InboxStatus::Dropped, "it concerns no player")
 }
 
 /// The newest game that an address plays in. A bounce is noted in that one alone, so that the GM hears of it once.
@@ -55,13 +55,13 @@ pub fn turn_away(tray: &mut Tray, head: &Incoming, why: &str) -> Result<()> {
 }
 
 fn no_sender(mail: &Mail, _: &mut Tray) -> Result<Option<Verdict>> {
-    if mail.letter.from.is_some() { Ok(None) } else { verdict(Fate::Dropped, "it has no single From address") }
+    if mail.letter.from.is_some() { Ok(None) } else { verdict(InboxStatus::Dropped, "it has no single From address") }
 }
 
 fn own_mail(mail: &Mail, tray: &mut Tray) -> Result<Option<Verdict>> {
     let ours =
         mail.letter.from.as_ref().zip(tray.office.config.address.as_ref()).is_some_and(|(from, own)| from.reaches(own));
-    if ours { verdict(Fate::Dropped, "it is from the game's own address") } else { Ok(None) }
+    if ours { verdict(InboxStatus::Dropped, "it is from the game's own address") } else { Ok(None) }
 }
 
 /// A mail program's Unsubscribe button sends automatic mail too, and that must work.
@@ -70,5 +70,5 @@ fn robot(mail: &Mail, _: &mut Tray) -> Result<Option<Verdict>> {
     if mail.letter.nature == Nature::Message || unsubscribes {
         return Ok(None);
     }
-    verdict(Fate::Dropped, "it is an automatic reply or list mail")
+    verdict(InboxStatus::Dropped, "it is an automatic reply or list mail")
 }

@@ -11,7 +11,7 @@ use crate::office::record::{Hold, LetterEntry, Reason};
 use crate::office::tray::Cap;
 use crate::office::{Paper, Sitting};
 use crate::render::Block;
-use crate::store::{EntryKind, Fate, KeyRecord};
+use crate::store::{EntryKind, InboxStatus, KeyRecord};
 
 /// In characters of new text: twenty times a long turn's orders and press.
 const LONGEST_TEXT: usize = 100_000;
@@ -86,13 +86,13 @@ impl<'a> Hearing<'a> {
         }
         let (call, lines) = (self.call(), self.lines.clone());
         self.answer = self.sitting.act(&call, &lines)?;
-        self.minute("sender", Verdict(Fate::Accepted, self.proof.map_or("it only asks", Proof::as_str).into()))
+        self.minute("sender", Verdict(InboxStatus::Accepted, self.proof.map_or("it only asks", Proof::as_str).into()))
     }
 
     /// Puts a player's or GM's message in the game's journal. Mail that may be forged goes in only within its cap.
     fn minute(&mut self, name: &'static str, Verdict(fate, why): Verdict) -> Result<(&'static str, Verdict)> {
         let noteworthy = self.answer.is_some() || self.proof.is_some() && self.sitting.has_orders(&self.request);
-        if let Some(seat) = self.seat.clone().filter(|_| noteworthy && fate != Fate::Waiting) {
+        if let Some(seat) = self.seat.clone().filter(|_| noteworthy && fate != InboxStatus::Waiting) {
             let entry = LetterEntry {
                 from: self.from.clone(),
                 seat,
@@ -156,7 +156,7 @@ impl<'a> Hearing<'a> {
             let paper = self.sitting.notice("Not filed: your message is too long", vec![Block::Text(text)])?;
             self.answer = self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
         }
-        verdict(Fate::Refused, why)
+        verdict(InboxStatus::Refused, why)
     }
 
     fn prove(&mut self) -> Result<Option<Verdict>> {
@@ -196,13 +196,13 @@ impl<'a> Hearing<'a> {
     /// Past the cap nothing more is held, so that forged mail cannot crowd out what the player has been asked about.
     pub fn hold_and_ask(&mut self, hold: Hold, cap: Cap, why: &str) -> Result<Option<Verdict>> {
         if !self.sitting.tray.spend(cap)? {
-            return verdict(Fate::Refused, format!("{why}, and the cap on requests to confirm is spent"));
+            return verdict(InboxStatus::Refused, format!("{why}, and the cap on requests to confirm is spent"));
         }
         let hold = self.sitting.hold(hold);
         let paper = self.sitting.confirmation_paper(&hold, &self.remarks)?;
         self.sitting.send_confirmation(&hold, Kind::Confirm, &paper, self.mail.letter.id.clone());
         self.answer = Some(paper);
-        verdict(Fate::Held, format!("{why}, so {} was asked to confirm", hold.address))
+        verdict(InboxStatus::Held, format!("{why}, so {} was asked to confirm", hold.address))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::office::sitting::Ties;
 use crate::office::tray::Cap;
 use crate::office::{Paper, Sitting};
 use crate::render::Block;
-use crate::store::{Fate, KeyRecord, Settlement};
+use crate::store::{InboxStatus, KeyRecord, Settlement};
 
 const LONGEST_HOLD: TimeDelta = TimeDelta::days(30);
 const MOST_FOR_A_SEAT: usize = 12;
@@ -51,10 +51,10 @@ impl Sitting<'_> {
     }
 
     pub fn lapse_holds(&mut self, why: &str, lapses: impl Fn(&Hold) -> bool) {
-        self.release_holds(Fate::Dropped, why, lapses);
+        self.release_holds(InboxStatus::Dropped, why, lapses);
     }
 
-    fn release_holds(&mut self, fate: Fate, why: &str, released: impl Fn(&Hold) -> bool) {
+    fn release_holds(&mut self, fate: InboxStatus, why: &str, released: impl Fn(&Hold) -> bool) {
         let messages = self.game.holds.extract_if(.., |hold| released(hold)).filter_map(|hold| hold.message);
         let settlement = |id| Settlement { id, fate, why: format!("held: {why}"), sender: None, erase: false };
         self.tray.batch.released.extend(messages.map(settlement));
@@ -164,7 +164,7 @@ impl Hearing<'_> {
         let asking = self.keys.first().and_then(|key| key.hold);
         let proven = self.is_post() || self.live_key().is_some_and(|key| key.hold == asking);
         let hold = self.asked_hold().filter(|_| proven && self.says(&Command::Confirm))?.clone();
-        self.sitting.release_holds(Fate::Accepted, "it was confirmed", |other| other.number == hold.number);
+        self.sitting.release_holds(InboxStatus::Accepted, "it was confirmed", |other| other.number == hold.number);
         Some(hold)
     }
 
@@ -178,7 +178,7 @@ impl Hearing<'_> {
                 "You have resigned",
                 "Thank you for playing. You will get no more mail from this game.".into(),
             )?;
-            return verdict(Fate::Accepted, "its sender resigned");
+            return verdict(InboxStatus::Accepted, "its sender resigned");
         }
         if hold.urgent
             && let Some(missed) = self.sitting.missed(&call, None)?
@@ -197,7 +197,7 @@ impl Hearing<'_> {
         if (self.acts() || !self.request.commands.is_empty()) && self.sitting.game.turn.number == step {
             self.sitting.serve(&Call { remarks: Vec::new(), ..call }, &self.request)?;
         }
-        verdict(Fate::Accepted, "it confirmed a held message")
+        verdict(InboxStatus::Accepted, "it confirmed a held message")
     }
 
     /// A seat's key from an address that is nobody's, such as a phone's second account.
@@ -212,7 +212,7 @@ impl Hearing<'_> {
             return Ok(None);
         };
         if key.revoked {
-            return verdict(Fate::Dropped, "it is from a stranger, with a key that was revoked");
+            return verdict(InboxStatus::Dropped, "it is from a stranger, with a key that was revoked");
         }
         self.revoke_shared_keys();
         self.seat = key.seat.clone();
@@ -222,7 +222,7 @@ impl Hearing<'_> {
             if self.sitting.tray.spend(cap)? {
                 self.sitting.ask_to_confirm(&Hold { reason, ..hold }, Kind::Confirm, None)?;
             }
-            return verdict(Fate::Refused, "only the seat's own address can confirm, so it was asked again");
+            return verdict(InboxStatus::Refused, "only the seat's own address can confirm, so it was asked again");
         }
         if !self.acts() {
             self.seat = None;

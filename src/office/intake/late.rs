@@ -12,7 +12,7 @@ use crate::office::letters::{Call, Command, Request};
 use crate::office::record::Reason;
 use crate::office::tray::Cap;
 use crate::render::Block;
-use crate::store::{Fate, Time};
+use crate::store::{InboxStatus, Time};
 
 /// Mail written this soon after a step closed was meant for that step, unless steps are short.
 const JUST_MISSED: TimeDelta = TimeDelta::hours(2);
@@ -27,7 +27,7 @@ impl Hearing<'_> {
         }
         let received = self.mail.arrival.received;
         if game.is_ticking() && game.turn.closes().is_some_and(|closes| received > closes) && !self.has_directives {
-            return verdict(Fate::Waiting, "it came after the deadline, and waits for the step to run");
+            return verdict(InboxStatus::Waiting, "it came after the deadline, and waits for the step to run");
         }
         if game.turn.is_open() || self.seat.as_ref().is_some_and(Seat::is_gm) {
             return Ok(None);
@@ -37,7 +37,7 @@ impl Hearing<'_> {
         let blocks = vec![self.sitting.deadline_block(), Block::Text(text.into())];
         let paper = self.sitting.notice(&format!("Not filed yet: {} is closed", self.sitting.title()), blocks)?;
         self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Unproven(self.from))?;
-        verdict(Fate::Waiting, "the step is with the GM")
+        verdict(InboxStatus::Waiting, "the step is with the GM")
     }
 
     pub fn too_late(&mut self) -> Result<Option<Verdict>> {

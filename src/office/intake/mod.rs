@@ -19,7 +19,7 @@ use super::{Office, Sitting, Tray};
 use crate::letter::forum::Post;
 use crate::letter::{Address, Incoming};
 use crate::render::{Block, Notice};
-use crate::store::{Arrival, Batch, Fate, GameId, InboxId, KeyRecord, Settlement, Time};
+use crate::store::{Arrival, Batch, GameId, InboxId, InboxStatus, KeyRecord, Settlement, Time};
 use hearing::Hearing;
 
 /// A thread carries one key for each mail in it, but only the nearest matter.
@@ -48,9 +48,9 @@ enum Source {
 }
 
 /// What becomes of a message, and why.
-struct Verdict(Fate, String);
+struct Verdict(InboxStatus, String);
 
-fn verdict(fate: Fate, why: impl Into<String>) -> Result<Option<Verdict>> {
+fn verdict(fate: InboxStatus, why: impl Into<String>) -> Result<Option<Verdict>> {
     Ok(Some(Verdict(fate, why.into())))
 }
 
@@ -78,7 +78,7 @@ impl<'a> Mail<'a> {
     }
 
     fn settle(&self, mut batch: Batch, check: &str, Verdict(fate, why): Verdict) -> Batch {
-        let erase = !self.passwords.is_empty() && fate != Fate::Waiting;
+        let erase = !self.passwords.is_empty() && fate != InboxStatus::Waiting;
         let why = format!("{check}: {why}");
         batch.settlement = self.id().map(|id| Settlement { id, fate, why, sender: self.letter.from.clone(), erase });
         batch
@@ -138,7 +138,7 @@ impl Office {
                 tray.tell_gm(&Notice { subject: "A message could not be read".into(), blocks })?;
             }
             tray.batch.settlement =
-                Some(Settlement { id, fate: Fate::Quarantined, why: why.into(), sender: None, erase: false });
+                Some(Settlement { id, fate: InboxStatus::Quarantined, why: why.into(), sender: None, erase: false });
             Ok((tray.batch, ()))
         })
     }

@@ -14,7 +14,7 @@ use crate::office::sitting::Ties;
 use crate::office::tray::Cap;
 use crate::office::{Refusal, Sitting, demand, refusal};
 use crate::render::{Block, Notice};
-use crate::store::Fate;
+use crate::store::InboxStatus;
 
 const MOST_SPECTATORS: usize = 1000;
 /// Of a sign-up that is kept until it is confirmed.
@@ -29,12 +29,12 @@ impl Hearing<'_> {
         let (game, from) = (&mut self.sitting.game, self.from);
         let waited = asks && game.applicants.extract_if(.., |applicant| applicant.address == *from).count() > 0;
         if !(asks && game.spectators.remove(from) || waited) {
-            return if automatic { verdict(Fate::Dropped, "its sender is not subscribed") } else { Ok(None) };
+            return if automatic { verdict(InboxStatus::Dropped, "its sender is not subscribed") } else { Ok(None) };
         }
         if !automatic && self.sitting.tray.spend_on_stranger(from)? {
             self.sitting.see_off(from, "You are unsubscribed", "You will get no more mail from this game.".into())?;
         }
-        verdict(Fate::Accepted, "its sender was unsubscribed")
+        verdict(InboxStatus::Accepted, "its sender was unsubscribed")
     }
 
     pub fn newcomer(&mut self) -> Result<Option<Verdict>> {
@@ -74,21 +74,22 @@ impl Hearing<'_> {
             return Ok(Some(verdict));
         }
         if !self.sitting.tray.spend_on_stranger(self.from)? {
-            return verdict(Fate::Dropped, "strangers have had all their answers for today");
+            return verdict(InboxStatus::Dropped, "strangers have had all their answers for today");
         }
         let game = &self.sitting.game;
         if game.phase == Phase::Over || joins && game.policy.join == Admission::Closed {
             self.sitting.see_off(self.from, "No sign-ups", "That game is over, or takes no sign-ups.".into())?;
-            return verdict(Fate::Refused, "the game takes no sign-ups");
+            return verdict(InboxStatus::Refused, "the game takes no sign-ups");
         }
         let lines = self.lines.iter().filter(|line| !line.is_empty() && line.len() <= LONGEST_LINE).take(MOST_LINES);
         let hold = self.sitting.hold(self.hold_of(Reason::Newcomer, self.from, lines.cloned().collect()));
         self.sitting.ask_to_confirm(&hold, Kind::Confirm, self.mail.letter.id.clone())?;
-        verdict(Fate::Held, "its sender was asked to confirm their address")
+        verdict(InboxStatus::Held, "its sender was asked to confirm their address")
     }
 
     fn answer_newcomer(&mut self, answer: Result<Notice>, why: &str) -> Result<Option<Verdict>> {
-        let (fate, notice) = (if answer.is_ok() { Fate::Accepted } else { Fate::Refused }, or_refused(answer)?);
+        let (fate, notice) =
+            (if answer.is_ok() { InboxStatus::Accepted } else { InboxStatus::Refused }, or_refused(answer)?);
         let (paper, seat) =
             (self.sitting.notice(&notice.subject, notice.blocks)?, self.sitting.game.seat_of(self.from).cloned());
         let ties = Ties { answers: self.mail.letter.id.clone(), ..Ties::default() };

@@ -9,7 +9,7 @@ use crate::letter::forum::{Change, Place, Post};
 use crate::letter::{Address, Authentication, Incoming, MessageId};
 use crate::office::letters::{Command, Request, take_passwords};
 use crate::office::{Office, Sitting, Tray};
-use crate::store::{Arrival, Batch, Fate, GameId, InboxId, Time};
+use crate::store::{Arrival, Batch, GameId, InboxId, InboxStatus, Time};
 
 /// After "join", these invite others and name no seat.
 const INVITATIONS: [&str; 5] = ["us", "me", "in", "the", "them"];
@@ -59,7 +59,7 @@ impl Office {
             let mut tray = Tray::new(self, now);
             let verdict = match post.change {
                 Change::New | Change::Edited if !in_the_open => route::answer_with_no_game(&mail, &mut tray)?,
-                _ => Verdict(Fate::Dropped, "no game is played there".into()),
+                _ => Verdict(InboxStatus::Dropped, "no game is played there".into()),
             };
             return Ok(mail.settle(tray.batch, "no game", verdict));
         };
@@ -120,6 +120,6 @@ impl Hearing<'_> {
         if orders || revises || self.has_directives || !self.request.commands.is_empty() {
             return Ok(None);
         }
-        verdict(Fate::Dropped, "it has no orders and no command")
+        verdict(InboxStatus::Dropped, "it has no orders and no command")
     }
 }

@@ -15,7 +15,7 @@ use crate::office::record::Slip;
 use crate::office::tray::Cap;
 use crate::office::{Paper, Sitting};
 use crate::render::Block;
-use crate::store::Fate;
+use crate::store::InboxStatus;
 
 impl Hearing<'_> {
     pub fn revision(&mut self) -> Result<Option<Verdict>> {
@@ -23,13 +23,13 @@ impl Hearing<'_> {
         let signs_up = self.request.commands.iter().any(|command| matches!(command, Command::Join(_)));
         let Some(seat) = self.seat.clone().filter(|_| self.sitting.live_table().is_ok()) else {
             let mends_sign_up = self.seat.is_none() && signs_up && post.change == Change::Edited;
-            return if mends_sign_up { Ok(None) } else { verdict(Fate::Dropped, "it bears on no orders") };
+            return if mends_sign_up { Ok(None) } else { verdict(InboxStatus::Dropped, "it bears on no orders") };
         };
         self.proof = Some(Proof::Post);
         let turn = &self.sitting.game.turn;
         let filed = turn.slip(&seat).drafts.iter().position(|(message, _)| *message == self.mail.letter.id);
         if filed.is_none() && !self.files() {
-            return verdict(Fate::Dropped, "it bears on no orders of the open step");
+            return verdict(InboxStatus::Dropped, "it bears on no orders of the open step");
         }
         if post.change == Change::Altered {
             return self.disregard("someone else has edited your post");
@@ -39,7 +39,7 @@ impl Hearing<'_> {
         }
         let late = self.sitting.game.is_ticking() && turn.closes().is_some_and(|at| self.mail.arrival.received > at);
         if late || !turn.is_open() {
-            return verdict(Fate::Waiting, "the step had closed, so it counts only if the deadline moves");
+            return verdict(InboxStatus::Waiting, "the step had closed, so it counts only if the deadline moves");
         }
         // Its commands were carried out when it was new, and press must not go twice.
         if !std::mem::take(&mut self.request.commands).is_empty() {
@@ -50,14 +50,14 @@ impl Hearing<'_> {
             Some(at) => self.sitting.revise(&call, post, at, draft)?,
             None => self.sitting.serve(&call, &self.request)?,
         };
-        verdict(Fate::Accepted, if post.change == Change::Deleted { "it was deleted" } else { "it was edited" })
+        verdict(InboxStatus::Accepted, if post.change == Change::Deleted { "it was deleted" } else { "it was edited" })
     }
 
     fn disregard(&mut self, why: &str) -> Result<Option<Verdict>> {
         let text = format!("Nothing on file has changed, because {why}. To send orders, write a new post or message.");
         let paper = self.sitting.notice("Not filed: the edit was not read", vec![Block::Text(text)])?;
         self.answer = self.sitting.reply(&self.call(), Kind::Notice, paper, Cap::Faults(self.from))?;
-        verdict(Fate::Refused, "the edit is not its author's, or is to an earlier step's post")
+        verdict(InboxStatus::Refused, "the edit is not its author's, or is to an earlier step's post")
     }
 }
 

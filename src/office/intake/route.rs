@@ -12,7 +12,7 @@ use crate::office::record::{Admission, Phase};
 use crate::office::tray::Cap;
 use crate::office::{Office, Paper, Tray};
 use crate::render::{Block, Notice};
-use crate::store::{Fate, GameId};
+use crate::store::{GameId, InboxStatus};
 
 const MOST_SUBJECT_WORDS: usize = 20;
 const MOST_LINES_RETURNED: usize = 60;
@@ -70,7 +70,7 @@ fn games_of(office: &Office, mail: &Mail, from: &Address) -> Result<Vec<GameId>>
 }
 
 pub fn answer_with_no_game(mail: &Mail, tray: &mut Tray) -> Result<Verdict> {
-    let Some(from) = &mail.letter.from else { return Ok(Verdict(Fate::Dropped, "it has no sender".into())) };
+    let Some(from) = &mail.letter.from else { return Ok(Verdict(InboxStatus::Dropped, "it has no sender".into())) };
     let (office, commands) = (tray.office, &mail.request.commands);
     let mut own = games_of(office, mail, from)?;
     if own.is_empty() && office.config.gm.contains(from) {
@@ -101,7 +101,7 @@ fn ask_which(mail: &Mail, tray: &mut Tray, from: &Address, games: &[GameId]) -> 
         let paper = tray.notice(&Notice { subject: "Not filed: which game is this for?".into(), blocks })?;
         answer(mail, tray, from, &paper);
     }
-    Ok(Verdict(Fate::Refused, "its sender is in several games, and it names none".into()))
+    Ok(Verdict(InboxStatus::Refused, "its sender is in several games, and it names none".into()))
 }
 
 /// Why a stranger gets no answer whatever they ask. Their From may be forged, and belong to someone else.
@@ -111,7 +111,7 @@ pub fn silence(mail: &Mail) -> Option<Verdict> {
         Authentication::Fail => "it is from a stranger, and failed the server's check of its sender",
         _ => return None,
     };
-    Some(Verdict(Fate::Dropped, why.into()))
+    Some(Verdict(InboxStatus::Dropped, why.into()))
 }
 
 /// Only for a recognised command, and never with a word of their own text.
@@ -120,13 +120,13 @@ pub fn answer_stranger(mail: &Mail, tray: &mut Tray, from: &Address) -> Result<V
         matches!(command, Command::Help | Command::Rules(_) | Command::Join(_) | Command::Subscribe(_))
     };
     let Some(command) = mail.request.commands.iter().find(recognised) else {
-        return Ok(Verdict(Fate::Dropped, "it is from a stranger, and has no command for one".into()));
+        return Ok(Verdict(InboxStatus::Dropped, "it is from a stranger, and has no command for one".into()));
     };
     if let Some(verdict) = silence(mail) {
         return Ok(verdict);
     }
     if !tray.spend_on_stranger(from)? {
-        return Ok(Verdict(Fate::Dropped, "strangers have had all their answers for today".into()));
+        return Ok(Verdict(InboxStatus::Dropped, "strangers have had all their answers for today".into()));
     }
     let (subject, lead) = match command {
         Command::Help => {
@@ -146,7 +146,7 @@ pub fn answer_stranger(mail: &Mail, tray: &mut Tray, from: &Address) -> Result<V
         })?,
     };
     answer(mail, tray, from, &paper);
-    Ok(Verdict(Fate::Accepted, "a stranger was answered".into()))
+    Ok(Verdict(InboxStatus::Accepted, "a stranger was answered".into()))
 }
 
 fn answer(mail: &Mail, tray: &mut Tray, to: &Address, paper: &Paper) {

@@ -9,7 +9,7 @@ use crate::engine::facts::Change;
 use crate::engine::{Entrant, Seat};
 use crate::letter::Address;
 use crate::render::Chapter;
-use crate::store::{Fate, Time};
+use crate::store::{InboxStatus, Time};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StepEntry {
@@ -62,7 +62,7 @@ pub struct LetterEntry {
     pub received: Time,
     /// What was newly written, without any password.
     pub lines: Vec<String>,
-    pub fate: Fate,
+    pub fate: InboxStatus,
     pub why: String,
     /// The subject and Markdown of the answer.
     pub receipt: Option<(String, String)>,

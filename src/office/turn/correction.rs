@@ -54,7 +54,7 @@ impl Sitting<'_> {
         let StepEntry { turn, chapter, origin, rulebook, bulletin, reported, misses, .. } = entry;
         let ran = matches!(origin, Origin::Orders);
         self.rules = self.office().rules(&rulebook)?;
-        self.lay(self.rules.clone().load(&self.state_before(step, ran)?).map_err(Error::msg)?);
+        self.lay(self.rules.clone().load(&self.state_before(step, ran)?).map_err(Error::msg)?)?;
         let reason = without_addresses(if reason.trim().is_empty() { "none was given." } else { reason.trim() });
         let was_paused = match self.game.turn.stage {
             Stage::Correction { was_paused, .. } => was_paused,

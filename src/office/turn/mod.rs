@@ -125,7 +125,7 @@ impl Sitting<'_> {
             reported: self.game.players.iter().map(|player| (player.seat.clone(), player.reported)).collect(),
             misses: self.game.players.iter().map(|player| (player.seat.clone(), player.misses)).collect(),
         };
-        let (at, entry, state) = (self.now(), serde_json::to_string(&entry)?, Some(self.lay(table)));
+        let (at, entry, state) = (self.now(), serde_json::to_string(&entry)?, Some(self.lay(table)?));
         let row = JournalRow { step, kind: EntryKind::Step, at, undone: false, standings, entry, state };
         self.tray.batch.journal.push(row);
         Ok(())
