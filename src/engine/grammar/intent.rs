@@ -28,7 +28,8 @@ pub enum Intent {
     Order(String),
     /// Orders that were run together with commas or stops, each as written and in canonical form.
     Several(Vec<(String, String)>),
-    Faulty(String),
+    /// Why, and the likeliest orders.
+    Faulty(String, Vec<String>),
     Prose,
 }
 
@@ -81,10 +82,11 @@ impl<'g> Judge<'g> {
                 Some(orders) => return Intent::Several(orders),
                 None => self
                     .is_attempt(written.trim(), &text, &tokens, listed)
-                    .then(|| if self.may_search() { attempt.explain() } else { "This order is faulty too.".into() }),
+                    .then(|| if self.may_search() { attempt.explain() } else { "This order is faulty too.".into() })
+                    .map(|why| (why, Vec::new())),
             },
         };
-        why.map_or(Intent::Prose, Intent::Faulty)
+        why.map_or(Intent::Prose, |(why, suggestions)| Intent::Faulty(why, suggestions))
     }
 
     fn is_sentence_word(&self, key: &str) -> bool {
@@ -163,7 +165,7 @@ impl<'g> Judge<'g> {
     }
 
     /// The error for a line that would be an order, or all but one, with its verb spelt rightly.
-    fn slip_for_verb(&self, text: &str, tokens: &[Token], listed: bool) -> Option<String> {
+    fn slip_for_verb(&self, text: &str, tokens: &[Token], listed: bool) -> Option<(String, Vec<String>)> {
         let [first, arguments @ ..] = tokens else { return None };
         if text.ends_with([',', ':']) || RESERVED.contains(&&*first.key) || is_among(OPENERS, &first.key) {
             return None;
@@ -184,13 +186,14 @@ impl<'g> Judge<'g> {
             let fits = words.contains(&Word::Fitting) || !name.is_empty();
             // "Ward 7" is a line of an address.
             let has_name = !name.is_empty() || arguments.iter().any(|word| word.key.starts_with(char::is_alphabetic));
+            let suggestions = mended.iter().map(|parsed| parsed.canonical().into()).collect();
             let meant = match mended {
                 Some(parsed) if fits || listed || could_be_nothing_else(first, &verb.key) => parsed.into_canonical(),
                 None if fits && has_name && words.iter().all(|word| *word == Word::Fitting) => verb.text.clone(),
                 _ => return None,
             };
             let typed: Vec<&str> = typed.iter().map(|token| token.text).collect();
-            Some(format!("No order '{}'. Did you mean {meant}?", typed.join(" ")))
+            Some((format!("No order '{}'. Did you mean {meant}?", typed.join(" ")), suggestions))
         })
     }
 }

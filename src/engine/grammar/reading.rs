@@ -22,6 +22,8 @@ pub struct Attempt {
     pub text: String,
     /// The canonical order, or why it is faulty and how to mend it.
     pub order: Result<String, String>,
+    /// The canonical orders that a reply of `yes` would file in place of a faulty line. Empty if no reading is likeliest.
+    pub suggestions: Vec<String>,
 }
 
 impl Reading {
@@ -29,7 +31,7 @@ impl Reading {
     pub fn verbatim(lines: &[String]) -> Self {
         let text =
             lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned();
-        let attempt = (!text.is_empty()).then(|| Attempt { order: Ok(text.clone()), text });
+        let attempt = (!text.is_empty()).then(|| Attempt { order: Ok(text.clone()), text, suggestions: Vec::new() });
         Self { attempts: attempt.into_iter().collect(), ignored: Vec::new() }
     }
 
@@ -64,12 +66,12 @@ impl Said {
     }
 
     fn attempt(&mut self, text: &str, order: Result<String, String>) {
-        self.attempts.push(Attempt { text: text.trim().into(), order });
+        self.attempts.push(Attempt { text: text.trim().into(), order, suggestions: Vec::new() });
     }
 
     /// Adds a line to the free text.
     fn run_on(&mut self, line: &str) {
-        if let Some(Attempt { text, order: Ok(order) }) = self.attempts.last_mut() {
+        if let Some(Attempt { text, order: Ok(order), .. }) = self.attempts.last_mut() {
             text.extend([" ", line]);
             order.extend([" ", line]);
         }
@@ -203,7 +205,9 @@ impl Reader<'_> {
                 Intent::Nothing => {}
                 Intent::Order(canonical) => said.attempt(written, Ok(canonical)),
                 Intent::Several(orders) => orders.into_iter().for_each(|(text, order)| said.attempt(&text, Ok(order))),
-                Intent::Faulty(why) => said.attempt(written, Err(why)),
+                Intent::Faulty(why, suggestions) => {
+                    said.attempts.push(Attempt { text: written.trim().into(), order: Err(why), suggestions });
+                }
                 // A sentence's own semicolons start no orders.
                 Intent::Prose if said.attempts.is_empty() => return Said { prose: Some(line.into()), ..said },
                 Intent::Prose => said.prose.get_or_insert_default().push_str(written),
