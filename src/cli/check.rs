@@ -10,7 +10,7 @@ use super::input;
 use super::output::say;
 use crate::channel::mail::read;
 use crate::engine::{Ruleset, words};
-use crate::letter::Nature;
+use crate::letter::{Incoming, Nature, is_garbled};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +30,17 @@ struct Found {
     orders: Vec<String>,
     errors: Vec<Fault>,
     ignored: Vec<String>,
+    /// Orders that were typed inside a quote, and so do not count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    quoted: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unread_files: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    garbled: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -58,12 +69,28 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn check(rules: &dyn Ruleset, path: &Path) -> Result<Found> {
-    let letter = read::file(&bytes(path)?)?;
-    let reading = rules.read(letter.order_lines(|lines| rules.read(lines).has_attempts()));
+    let mut letter = read::file(&bytes(path)?)?;
+    // Only a game can tell whether bulk mail carries a live key.
+    if letter.nature == Nature::Bulk {
+        letter = Incoming { nature: Nature::Bulk, ..Incoming::default() };
+    }
+    let lines = letter.order_lines(|lines| rules.read(lines).has_attempts());
+    let reading = rules.read(lines);
+    let unread_files = letter.files.iter().filter(|file| file.lines.as_deref() != Some(lines));
     let orders = reading.orders();
     let faults = reading.attempts.into_iter().filter_map(|attempt| Some((attempt.text, attempt.order.err()?)));
     let errors = faults.map(|(line, message)| Fault { line, message }).collect();
-    Ok(Found { kind: letter.nature, orders, errors, ignored: reading.ignored })
+    Ok(Found {
+        kind: letter.nature,
+        orders,
+        errors,
+        ignored: reading.ignored,
+        quoted: rules.read(&letter.quoted).orders(),
+        unread_files: unread_files.map(|file| file.name.clone()).collect(),
+        garbled: letter.garbled || is_garbled(lines),
+        reason: Some(letter.failure.reason.clone()).filter(|reason| !reason.is_empty()),
+        status: letter.failure.status.clone(),
+    })
 }
 
 /// Enough of a file for the reader to see whether it is over the limit.
@@ -83,10 +110,19 @@ fn show(path: &Path, found: &Found) {
             format!("{}, {}", words::count(found.orders.len(), "order"), words::count(found.errors.len(), "error"))
         }
         Nature::Automatic => "automatic mail, which is never answered".into(),
+        Nature::Bulk => "automatic mail, unless it answers a player's own mail with orders".into(),
         Nature::Bounce => "a bounce, which is never answered".into(),
     };
     say!("{}: {summary}", path.display());
     found.orders.iter().for_each(|order| say!("  order    {order}"));
     found.errors.iter().for_each(|fault| say!("  error    {}\n           {}", fault.line, fault.message));
     found.ignored.iter().for_each(|line| say!("  ignored  {line}"));
+    found.quoted.iter().for_each(|order| say!("  quoted   {order} (inside a quote, so it does not count)"));
+    found.unread_files.iter().for_each(|name| say!("  file     {name} (not read for orders)"));
+    if found.garbled {
+        say!("  garbled  Some of the text is not in the character set that the message names.");
+    }
+    if let Some(reason) = &found.reason {
+        say!("  reason   {reason}");
+    }
 }

@@ -11,8 +11,11 @@ pub enum Nature {
     /// A person wrote it.
     #[default]
     Message,
-    /// An auto-reply, list mail, a delay warning or Turnpost's own mail: never answered.
+    /// An auto-reply, a delay warning or Turnpost's own mail: never answered.
     Automatic,
+    /// It has only such signs of a robot as a relay or an odd address can give to a person's mail. Its text is read.
+    #[serde(rename = "automatic")]
+    Bulk,
     /// Delivery failed for good.
     Bounce,
 }
@@ -26,6 +29,32 @@ pub enum Authentication {
     /// DMARC passed, or DKIM did for the From address's domain.
     Pass,
     Fail,
+}
+
+/// A file that came with a message.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attachment {
+    /// As the sender gave it, on one line and without any folder.
+    pub name: String,
+    /// Such as `image/png` or `text/plain; charset=windows-1252`.
+    pub media_type: String,
+    pub bytes: Vec<u8>,
+    /// What is newly written in it, if it is a text file that may hold orders.
+    pub lines: Option<Vec<String>>,
+}
+
+/// Why a mail came back, as the server put it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Failure {
+    /// One line. Empty if the bounce gives none.
+    pub reason: String,
+    /// Such as `5.2.2`, or `552` where the server gives only that.
+    pub status: Option<String>,
+}
+
+/// Whether some of the text could not be decoded.
+pub fn is_garbled(lines: &[String]) -> bool {
+    lines.iter().any(|line| line.contains(char::REPLACEMENT_CHARACTER))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,19 +74,30 @@ pub struct Incoming {
     pub authentication: Authentication,
     /// Only what the sender newly wrote. A blank line stands where a quote was cut out.
     pub lines: Vec<String>,
-    /// The same of each attached text file.
-    pub attachments: Vec<Vec<String>>,
+    /// Some of `lines` could not be decoded.
+    pub garbled: bool,
+    /// What the sender seems to have typed inside the quote, or in a quote of their own. It is never read as orders.
+    pub quoted: Vec<String>,
+    /// All that the sender attached. A detached signature, a logo or a picture in the quote is not among them.
+    pub files: Vec<Attachment>,
     /// For a bounce: the addresses that it says failed.
     pub bounced: Vec<Address>,
+    /// For a bounce.
+    pub failure: Failure,
 }
 
 impl Incoming {
     /// The lines to read orders from: the body's, or if it holds none, those of the first attached file that does.
     pub fn order_lines(&self, holds_orders: impl Fn(&[String]) -> bool) -> &[String] {
-        if self.attachments.is_empty() || holds_orders(&self.lines) {
+        if self.text_files().next().is_none() || holds_orders(&self.lines) {
             return &self.lines;
         }
-        self.attachments.iter().find(|lines| holds_orders(lines)).unwrap_or(&self.lines)
+        self.text_files().find(|lines| holds_orders(lines)).unwrap_or(&self.lines)
+    }
+
+    /// The lines of each attached text file.
+    pub fn text_files(&self) -> impl Iterator<Item = &[String]> {
+        self.files.iter().filter_map(|file| file.lines.as_deref())
     }
 
     /// Every reply key that came back with it, the one for the mail that it answers first.

@@ -8,6 +8,6 @@ mod key;
 mod outgoing;
 
 pub use address::{Address, without_addresses};
-pub use incoming::{Authentication, Incoming, Nature};
+pub use incoming::{Attachment, Authentication, Failure, Incoming, Nature, is_garbled};
 pub use key::{MessageId, ReplyKey};
 pub use outgoing::{Body, Envelope, Image, Kind};

@@ -22,7 +22,8 @@ fn bounce(mail: &Mail, tray: &mut Tray) -> Result<Option<Verdict>> {
     for address in mail.keys.iter().map(|(_, key)| &key.address).take(1).chain(&mail.letter.bounced) {
         if let Some(game) = seated_in(tray.office, address)? {
             let mut sitting = Sitting::open(tray.office, game, tray.now)?;
-            sitting.report_bounce(address, "A mail server sent it back as undeliverable.")?;
+            let reason = Some(&*mail.letter.failure.reason).filter(|reason| !reason.is_empty());
+            sitting.report_bounce(address, reason.unwrap_or("A mail server sent it back as undeliverable."))?;
             tray.batch = sitting.rise()?;
             return verdict(InboxStatus::Dropped, format!("mail to {address} failed"));
         }

@@ -57,7 +57,7 @@ fn verdict(fate: InboxStatus, why: impl Into<String>) -> Result<Option<Verdict>>
 impl<'a> Mail<'a> {
     fn new(office: &Office, source: Source, arrival: Arrival, letter: &'a Incoming) -> Result<Self> {
         let (mut lines, mut passwords) = take_passwords(&letter.lines);
-        passwords.extend(letter.attachments.iter().flat_map(|file| take_passwords(file).1));
+        passwords.extend(letter.text_files().flat_map(|file| take_passwords(file).1));
         let mut request = Request::parse(&lines, None);
         if request.commands.is_empty() && Request::of_subject(&letter.subject).is_some() {
             lines.splice(..0, [letter.subject.clone(), String::new()]);

@@ -53,6 +53,7 @@ impl<'m> Head<'m> {
         let Ok((head, _)) = Head::split(raw.get(..LARGEST_HEAD).unwrap_or(raw)) else { return false };
         opens
             && (head.all("From").any(|from| from.contains('@'))
+                || ["From", "To", "Date", "Subject"].iter().all(|name| head.has(name))
                 || ["Message-ID", "Received", "Return-Path", "Content-Type"].iter().any(|name| head.has(name)))
     }
 
@@ -88,6 +89,10 @@ impl<'m> Head<'m> {
 
     pub fn file_name(&self) -> Option<&str> {
         self.part.attachment_name()
+    }
+
+    pub fn content_id(&self) -> Option<&'m str> {
+        self.first("Content-ID").map(|id| id.trim_matches(['<', '>']))
     }
 
     pub fn subject(&self) -> &str {

@@ -5,7 +5,7 @@ use html5gum::{Span, Tokenizer};
 
 use super::element::{self, Content, Element, Layout};
 use super::limits::{DEEPEST_HTML, MOST_TAGS, Unreadable};
-use super::page::{Page, Voice};
+use super::page::{Page, Picture, Voice};
 use super::plain;
 use super::tag::Tag;
 
@@ -95,13 +95,26 @@ impl Typesetter<'_> {
         // Most of a reply is its quote, where only the nesting matters.
         let mut element = match outside.content {
             Content::Own => Element::of(&self.tag, &self.struck),
-            _ => Element { layout: Layout::of(&self.tag.name), ..Element::default() },
+            _ => {
+                Element { layout: Layout::of(&self.tag.name), keeps_line_breaks: name == b"pre", ..Element::default() }
+            }
         };
         if element.layout != Layout::Inline && std::mem::take(&mut self.signature_due) {
             element.content = Content::Unread;
         }
         if outside.content == Content::Own {
             self.begin(&name, element);
+        } else if name == b"br" || element.layout > Layout::Cell {
+            self.quote("\n");
+        } else if element.layout == Layout::Cell {
+            self.quote(" ");
+        }
+        if let Some(content_id) = self.tag.content_id.take() {
+            if name == b"img" && outside.content.max(element.content) == Content::Own && !self.signature_due {
+                let below = self.page.lines.len() + usize::from(!self.line.is_empty());
+                self.page.pictures.push(Picture { content_id: content_id.clone(), below });
+            }
+            self.page.shown.insert(content_id);
         }
         if VOID.contains(&&*name) {
             return Ok(());
@@ -116,6 +129,12 @@ impl Typesetter<'_> {
         };
         self.open.push(Open { name, layout: element.layout, inside });
         Ok(())
+    }
+
+    fn quote(&mut self, text: &str) {
+        if matches!(self.context().content, Content::Quoted | Content::Header) {
+            self.page.quote(text);
+        }
     }
 
     /// Makes way for an element that starts in the sender's own text.
@@ -156,6 +175,9 @@ impl Typesetter<'_> {
         }
         let depth = self.context().depth;
         let layout = self.open.drain(position..).map(|open| open.layout).max().unwrap_or_default();
+        if layout > Layout::Cell {
+            self.quote("\n");
+        }
         if self.context().depth < depth {
             self.end_written_line_at(depth);
             self.page.push("", Voice::Own, self.context().depth);
@@ -172,10 +194,15 @@ impl Typesetter<'_> {
             let room = MOST_STRUCK_CLASSES - self.struck.len();
             self.struck.extend(element::struck_classes(&String::from_utf8_lossy(text)).take(room));
         }
-        if context.content != Content::Own {
-            return;
-        }
         let text = &*String::from_utf8_lossy(text);
+        if context.content != Content::Own {
+            let is_code = self.open.last().is_some_and(|open| matches!(&*open.name, b"style" | b"script" | b"title"));
+            return match context.keeps_line_breaks {
+                _ if is_code => {}
+                true => self.quote(text),
+                false => self.quote(&text.replace(['\r', '\n'], " ")),
+            };
+        }
         if !context.keeps_line_breaks {
             return self.words(text);
         }

@@ -11,9 +11,9 @@ pub const MOST_LINES: usize = 50_000;
 /// Not counting what is marked as a quote.
 pub const LARGEST_TEXT: usize = 4 << 20;
 pub const LONGEST_LINE: usize = 64 << 10;
-/// Text files that are larger or later are passed over, as a photograph is.
-pub const LARGEST_ATTACHMENT: usize = 256 << 10;
-pub const MOST_ATTACHMENTS: usize = 10;
+/// Text files that are larger or later are not read for orders, as a photograph is not.
+pub const LARGEST_TEXT_FILE: usize = 256 << 10;
+pub const MOST_TEXT_FILES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unreadable {

@@ -22,6 +22,8 @@ pub enum Role {
     DeliveryStatus,
     /// Another message, or its headers.
     Enclosed,
+    /// Any other file.
+    File,
 }
 
 #[derive(Clone, Copy)]
@@ -35,18 +37,25 @@ pub struct Part<'m> {
     pub role: Role,
     /// Still encoded.
     pub body: &'m [u8],
+    /// With its character set, if it names one.
+    pub media_type: String,
+    pub file_name: Option<String>,
+    pub content_id: Option<String>,
     transfer: Transfer,
     charset: &'static Encoding,
 }
 
 impl Part<'_> {
-    pub fn text(&self) -> String {
-        let decoded = match self.transfer {
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        match self.transfer {
             Transfer::Base64 => base64(self.body),
             Transfer::QuotedPrintable => quoted_printable(self.body).into(),
             Transfer::Verbatim => self.body.into(),
-        };
-        self.charset.decode(&decoded).0.into_owned()
+        }
+    }
+
+    pub fn text(&self) -> String {
+        self.charset.decode(&self.bytes()).0.into_owned()
     }
 
     pub fn is_body(&self) -> bool {
@@ -65,7 +74,7 @@ fn base64(body: &[u8]) -> Cow<'_, [u8]> {
 
 /// A stray `=` stands for itself, as RFC 2045 advises, where mail-parser would give up on the whole part.
 fn quoted_printable(body: &[u8]) -> Vec<u8> {
-    let mut pieces = body.split(|byte| *byte == b'=');
+    let mut pieces = body.strip_suffix(b"=").unwrap_or(body).split(|byte| *byte == b'=');
     let mut decoded = Vec::with_capacity(body.len());
     decoded.extend_from_slice(pieces.next().unwrap_or_default());
     for piece in pieces {
@@ -84,13 +93,20 @@ fn quoted_printable(body: &[u8]) -> Vec<u8> {
 }
 
 pub fn parts<'m>(head: &Head, body: &'m [u8]) -> Result<Vec<Part<'m>>, Unreadable> {
-    walk(head, body, 0, &mut 0)
+    let mut parts = walk(head, body, 0, &mut 0)?;
+    // Some clients give the message's own text a file name, and readers show it all the same.
+    if !parts.iter().any(Part::is_body)
+        && let Some(page) = parts.first_mut().filter(|part| part.media_type.starts_with("text/html"))
+    {
+        page.role = Role::Html;
+    }
+    Ok(parts)
 }
 
 fn walk<'m>(head: &Head, body: &'m [u8], depth: usize, seen: &mut usize) -> Result<Vec<Part<'m>>, Unreadable> {
     let multipart = head.content_type().filter(|kind| kind.ctype() == "multipart");
     let Some((kind, boundary)) = multipart.and_then(|kind| Some((kind, kind.attribute("boundary")?))) else {
-        return Ok(leaf(head, body).into_iter().collect());
+        return Ok(vec![leaf(head, body)]);
     };
     if depth == DEEPEST_MIME {
         return Err(Unreadable::PartsTooDeep);
@@ -103,6 +119,9 @@ fn walk<'m>(head: &Head, body: &'m [u8], depth: usize, seen: &mut usize) -> Resu
         }
         let (head, body) = Head::split(raw)?;
         children.push(walk(&head, body, depth + 1, seen)?);
+    }
+    if children.is_empty() {
+        return Ok(vec![leaf(head, body)]);
     }
     if kind.subtype() == Some("alternative") {
         keep_one_body(&mut children);
@@ -136,14 +155,16 @@ fn between<'m>(body: &'m [u8], boundary: &[u8]) -> impl Iterator<Item = &'m [u8]
                 _ => continue,
             };
             if let Some(start) = std::mem::replace(&mut start, next) {
-                return body.get(start..end);
+                // The line break before a boundary is the boundary's.
+                let part = body.get(start..end)?;
+                return part.strip_suffix(b"\r\n").or_else(|| part.strip_suffix(b"\n")).or(Some(part));
             }
         }
         body.get(start.take()?..)
     })
 }
 
-fn leaf<'m>(head: &Head, body: &'m [u8]) -> Option<Part<'m>> {
+fn leaf<'m>(head: &Head, body: &'m [u8]) -> Part<'m> {
     let transfer = match head.first("Content-Transfer-Encoding") {
         Some(name) if name.eq_ignore_ascii_case("base64") => Transfer::Base64,
         Some(name) if name.eq_ignore_ascii_case("quoted-printable") => Transfer::QuotedPrintable,
@@ -153,20 +174,34 @@ fn leaf<'m>(head: &Head, body: &'m [u8]) -> Option<Part<'m>> {
     // Scripts label UTF-8 as ASCII, which it includes.
     let label = label.filter(|label| !label.eq_ignore_ascii_case("us-ascii"));
     let charset = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes())).unwrap_or(UTF_8);
-    Some(Part { role: role(head)?, body, transfer, charset })
+    let (main, sub) = media_type(head);
+    let media_type = match label {
+        Some(_) if main == "text" => format!("{main}/{sub}; charset={}", charset.name().to_lowercase()),
+        _ => format!("{main}/{sub}"),
+    };
+    let file_name = head.file_name().map(String::from);
+    let content_id = head.content_id().map(String::from);
+    Part { role: role(head), body, media_type, file_name, content_id, transfer, charset }
 }
 
-fn role(head: &Head) -> Option<Role> {
+/// A multipart whose boundary never comes is all one text.
+fn media_type<'h>(head: &'h Head) -> (&'h str, &'h str) {
+    let kind = head.content_type().filter(|kind| kind.ctype() != "multipart");
+    kind.map_or(("text", "plain"), |kind| (kind.ctype(), kind.subtype().unwrap_or("plain")))
+}
+
+fn role(head: &Head) -> Role {
     let kind = head.content_type();
     let name = head.file_name().unwrap_or_default().to_lowercase();
-    match kind.map_or(("text", "plain"), |kind| (kind.ctype(), kind.subtype().unwrap_or("plain"))) {
-        ("message", "delivery-status" | "global-delivery-status") => Some(Role::DeliveryStatus),
-        ("message", _) | ("text", "rfc822-headers") => Some(Role::Enclosed),
-        _ if name.ends_with(".eml") => Some(Role::Enclosed),
-        ("text", "html") if !head.is_attached() => Some(Role::Html),
-        ("text", "plain") if !head.is_attached() => Some(Role::Plain(kind.map_or(Flow::Fixed, flow))),
-        ("text", "plain" | "markdown") => Some(Role::TextFile),
-        _ => (name.ends_with(".txt") || name.ends_with(".md")).then_some(Role::TextFile),
+    match media_type(head) {
+        ("message", "delivery-status" | "global-delivery-status") => Role::DeliveryStatus,
+        ("message", _) | ("text", "rfc822-headers") => Role::Enclosed,
+        _ if name.ends_with(".eml") => Role::Enclosed,
+        ("text", "html") if !head.is_attached() => Role::Html,
+        ("text", "plain") if !head.is_attached() => Role::Plain(kind.map_or(Flow::Fixed, flow)),
+        ("text", "plain" | "markdown") => Role::TextFile,
+        _ if name.ends_with(".txt") || name.ends_with(".md") => Role::TextFile,
+        _ => Role::File,
     }
 }
 

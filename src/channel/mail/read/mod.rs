@@ -1,10 +1,13 @@
 //! Turns a raw message into what its sender newly wrote. `docs/reading.md` says what counts.
 
 mod authentication;
+mod bounce;
 mod element;
+mod files;
 mod head;
 mod history;
 mod html;
+mod inside;
 mod limits;
 mod mime;
 mod nature;
@@ -20,9 +23,9 @@ mod thread;
 
 use sha2::{Digest, Sha256};
 
-use crate::letter::{Incoming, Nature};
+use crate::letter::{Incoming, Nature, is_garbled};
 use head::Head;
-use limits::{LARGEST_ATTACHMENT, MOST_ATTACHMENTS, MOST_LINES};
+use limits::MOST_LINES;
 pub use limits::{LARGEST_MESSAGE, Unreadable};
 use mime::{Part, Role};
 use page::Page;
@@ -46,7 +49,12 @@ pub fn read(raw: &[u8], trusted_server: Option<&str>) -> Result<Incoming, Unread
     letter.nature = nature::of(&head, &parts);
     match letter.nature {
         Nature::Message => read_text(&head, &parts, &mut letter)?,
-        Nature::Bounce => nature::trace_bounce(&head, &parts, &mut letter),
+        Nature::Bulk => match read_text(&head, &parts, &mut letter) {
+            // Nobody need hear that a newsletter was too long.
+            Err(_) if letter.keys().is_empty() => letter.nature = Nature::Automatic,
+            read => read?,
+        },
+        Nature::Bounce => bounce::trace(&head, &parts, &mut letter),
         Nature::Automatic => {}
     }
     Ok(letter)
@@ -62,7 +70,8 @@ pub fn head(raw: &[u8]) -> Option<Incoming> {
 pub fn typed(text: &str) -> Vec<String> {
     let mut page = Page::holding(usize::MAX);
     plain::write(text, plain::Flow::Fixed, &mut page);
-    newly_written(page, &Thread::default(), &Sender::default())
+    cut(&mut page, &Thread::default(), &Sender::default());
+    page.own()
 }
 
 /// A file that holds a message with its headers, or else just text.
@@ -80,7 +89,8 @@ pub fn file(raw: &[u8]) -> Result<Incoming, Unreadable> {
     let mut page = Page::holding(MOST_LINES);
     plain::write(&text, plain::Flow::Fixed, &mut page);
     page.check()?;
-    Ok(Incoming { lines: newly_written(page, &Thread::default(), &Sender::default()), ..Incoming::default() })
+    cut(&mut page, &Thread::default(), &Sender::default());
+    Ok(Incoming { lines: page.own(), ..Incoming::default() })
 }
 
 /// A hash that is the same for each delivery of one message, whatever headers the servers added on the way.
@@ -111,17 +121,16 @@ fn read_text(head: &Head, parts: &[Part], letter: &mut Incoming) -> Result<(), U
     }
     page.check()?;
     let thread = Thread::of(letter);
-    letter.lines = newly_written(page, &thread, &Sender::new(head.sender_name(), letter.from.as_ref()));
-    // A forward brings the files of the mail that it forwards.
-    if !thread.is_forward {
-        let files = parts.iter().filter(|part| part.role == Role::TextFile && part.body.len() <= LARGEST_ATTACHMENT);
-        letter.attachments = files.take(MOST_ATTACHMENTS).map(|file| typed(&file.text())).collect();
-    }
+    cut(&mut page, &thread, &Sender::new(head.sender_name(), letter.from.as_ref()));
+    letter.lines = page.own();
+    letter.garbled = is_garbled(&letter.lines);
+    letter.quoted = inside::typed(&page.lines, &thread);
+    letter.files = files::attached(parts, &page, &thread);
     Ok(())
 }
 
-fn newly_written(mut page: Page, thread: &Thread, sender: &Sender) -> Vec<String> {
+/// Leaves only what the sender newly wrote.
+fn cut(page: &mut Page, thread: &Thread, sender: &Sender) {
     history::cut(&mut page.lines, thread);
     signature::cut(&mut page.lines, sender);
-    page.into_own()
 }

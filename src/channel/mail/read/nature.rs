@@ -1,19 +1,18 @@
 //! Tells a person's mail from a robot's, and a robot's from a bounce.
 
-use super::head::{Head, addresses_in};
+use super::bounce;
+use super::head::Head;
 use super::mime::{Part, Role};
+use super::thread::prefixed;
 use crate::engine::grammar::fold;
-use crate::letter::{Address, Incoming, MessageId, Nature};
+use crate::letter::Nature;
 
-/// Headers that only lists, responders and Turnpost itself write.
-const ROBOT_HEADERS: [&str; 14] = [
+/// Headers that lists write, and that relays add to a person's mail.
+const LIST_HEADERS: [&str; 6] =
+    ["List-Id", "List-Post", "List-Unsubscribe", "Mailing-List", "X-Mailing-List", "X-MLServer"];
+/// Headers that only responders and Turnpost itself write.
+const ROBOT_HEADERS: [&str; 8] = [
     "X-Turnpost-Kind",
-    "List-Id",
-    "List-Post",
-    "List-Unsubscribe",
-    "Mailing-List",
-    "X-Mailing-List",
-    "X-MLServer",
     "X-Autoreply",
     "X-Autoreply-From",
     "X-Autorespond",
@@ -23,32 +22,57 @@ const ROBOT_HEADERS: [&str; 14] = [
     "X-MS-Exchange-Inbox-Rules-Loop",
 ];
 /// What responders put before the subject, and no person does, folded.
-const RESPONDER_PREFIXES: &str = "auto autoreply autoresponse automaticreply outofofficeautoreply abwesenheitsnotiz \
+const RESPONDER_PREFIXES: &str = "autoreply autoresponse automaticreply outofofficeautoreply abwesenheitsnotiz \
     automatischeantwort reponseautomatique respuestaautomatica respostaautomatica rispostaautomatica automatischantwoord";
-/// A notice names the failure near its top; the rest is a copy of our own mail.
-const NOTICE_LINES: usize = 500;
 
 pub fn of(head: &Head, parts: &[Part]) -> Nature {
-    let subject = fold(head.subject());
-    let subject_has = |words: &[&str]| words.iter().any(|word| subject.contains(word));
     let report = head.content_type().filter(|kind| kind.subtype() == Some("report"));
-    let from_mail_system = is_mail_system(head);
-    let unanswerable = is_unanswerable(head);
-    let failure_notice = match report {
+    let is_notice = match report {
         Some(report) => report.attribute("report-type").is_none_or(|kind| fold(kind).ends_with("deliverystatus")),
-        None => {
-            let returns_mail = parts.iter().any(|part| part.role == Role::Enclosed) && !is_responder(head);
-            let says_so = subject_has(&["undeliver", "returnedmail", "deliveryfail", "failurenotice"]);
-            from_mail_system || head.has("X-Failed-Recipients") || unanswerable && (returns_mail || says_so)
-        }
+        None => is_informal_notice(head, parts),
     };
-    if failure_notice {
-        let passing = || subject_has(&["delay", "warning", "stillbeing", "success"]);
-        let failed = statuses(parts).iter().map(|status| status.failed).max().unwrap_or_else(|| !passing());
+    if is_notice {
+        let is_passing = || subject_has(head, &["delay", "warning", "stillbeing", "success"]);
+        let failed = bounce::reports_failure(parts).unwrap_or_else(|| !is_passing());
         return if failed { Nature::Bounce } else { Nature::Automatic };
     }
-    let automatic = report.is_some() || unanswerable || is_responder(head) || is_robot(head) || is_complaint(parts);
-    if automatic { Nature::Automatic } else { Nature::Message }
+    if report.is_some() || has_null_path(head) || is_responder(head) || is_robot(head) || is_complaint(parts) {
+        Nature::Automatic
+    } else if is_bulk(head) {
+        Nature::Bulk
+    } else {
+        Nature::Message
+    }
+}
+
+fn subject_has(head: &Head, words: &[&str]) -> bool {
+    let subject = fold(head.subject());
+    words.iter().any(|word| subject.contains(word))
+}
+
+/// A notice about delivery that is not a report as RFC 3464 has it.
+fn is_informal_notice(head: &Head, parts: &[Part]) -> bool {
+    let holds = |role| parts.iter().any(|part| part.role == role);
+    let returns_mail = holds(Role::Enclosed) && !is_responder(head) && subject_prefix(head) != "auto";
+    let says_so = subject_has(head, &["undeliver", "returnedmail", "deliveryfail", "failurenotice"]);
+    let shows_failure = returns_mail || says_so || holds(Role::DeliveryStatus);
+    let from = head.first("From").unwrap_or_default();
+    if local_part(from) == "postmaster" {
+        // Someone who runs their own domain may play from this address.
+        let is_reply = prefixed(head.subject()).is_some_and(|(prefix, _)| !prefix.is_empty());
+        let is_own_words =
+            (is_reply || bounce::address_in_prose(head, parts).is_none()) && !bounce::quotes_server(parts);
+        return shows_failure
+            || has_null_path(head)
+            || is_robot(head)
+            || head.has("X-Failed-Recipients")
+            || !is_own_words;
+    }
+    let is_nobodys = has_null_path(head) || is_no_reply(head) || !from.contains('@');
+    matches!(&*sender(head), "mailerdaemon" | "postmaster")
+        || fold(from).starts_with("mailerdaemon")
+        || head.has("X-Failed-Recipients")
+        || is_nobodys && shows_failure
 }
 
 /// What stands before the @ of a header's address, in lower case.
@@ -57,34 +81,57 @@ fn local_part(value: &str) -> String {
     address.split(['@', '>']).next().unwrap_or_default().trim().to_lowercase()
 }
 
-fn is_mail_system(head: &Head) -> bool {
-    let from = head.first("From").unwrap_or_default();
-    matches!(&*fold(&local_part(from)), "mailerdaemon" | "postmaster") || fold(from).starts_with("mailerdaemon")
+/// The local part of From, folded.
+fn sender(head: &Head) -> String {
+    fold(&local_part(head.first("From").unwrap_or_default()))
 }
 
-/// A null return path, or an address that says not to reply.
-fn is_unanswerable(head: &Head) -> bool {
-    let null = head.first("Return-Path").is_some_and(|path| matches!(&*fold(&local_part(path)), "" | "mailerdaemon"));
-    let from = fold(&local_part(head.first("From").unwrap_or_default()));
-    null || from.starts_with("noreply") || from.starts_with("donotreply")
+fn has_null_path(head: &Head) -> bool {
+    head.first("Return-Path").is_some_and(|path| matches!(&*fold(&local_part(path)), "" | "mailerdaemon"))
+}
+
+fn is_no_reply(head: &Head) -> bool {
+    let sender = sender(head);
+    sender.starts_with("noreply") || sender.starts_with("donotreply")
+}
+
+fn first_word(value: &str) -> String {
+    fold(value.split([';', '(', ' ']).next().unwrap_or_default())
+}
+
+fn has_any(head: &Head, names: &[&str]) -> bool {
+    names.iter().flat_map(|name| head.all(name)).any(|value| first_word(value) != "no")
+}
+
+fn has_precedence(head: &Head, values: &[&str]) -> bool {
+    head.all("Precedence").chain(head.all("X-Precedence")).any(|value| values.contains(&&*first_word(value)))
 }
 
 fn is_robot(head: &Head) -> bool {
-    let lists_own = |value| {
+    has_any(head, &["Auto-Submitted"]) || has_any(head, &ROBOT_HEADERS) || has_precedence(head, &["autoreply"])
+}
+
+fn is_bulk(head: &Head) -> bool {
+    let is_lists_own = |value| {
         let local = local_part(value);
         local.starts_with("owner-") || local.ends_with("-request") || local.ends_with("-bounces")
     };
-    let first_word = |value: &str| fold(value.split([';', '(', ' ']).next().unwrap_or_default());
-    let mut precedence = head.all("Precedence").chain(head.all("X-Precedence")).map(first_word);
-    head.all("Auto-Submitted").any(|value| first_word(value) != "no")
-        || precedence.any(|value| matches!(&*value, "bulk" | "junk" | "list" | "autoreply"))
-        || ROBOT_HEADERS.iter().any(|name| head.all(name).any(|value| first_word(value) != "no"))
-        || head.all("From").chain(head.first("Return-Path")).any(lists_own)
+    let has_odd_sender = sender(head) == "postmaster"
+        || is_no_reply(head)
+        || head.all("From").chain(head.first("Return-Path")).any(is_lists_own);
+    has_odd_sender
+        || has_any(head, &LIST_HEADERS)
+        || has_precedence(head, &["bulk", "junk", "list"])
+        || subject_prefix(head) == "auto"
+}
+
+fn subject_prefix(head: &Head) -> String {
+    head.subject().split_once([':', '：', ']']).map(|(prefix, _)| fold(prefix)).unwrap_or_default()
 }
 
 /// An out-of-office reply that does not mark itself as RFC 3834 asks.
 fn is_responder(head: &Head) -> bool {
-    let prefix = head.subject().split_once([':', '：', ']']).map(|(prefix, _)| fold(prefix)).unwrap_or_default();
+    let prefix = subject_prefix(head);
     let says_automatic = ["automat", "autorepl", "autoresp", "autosvar", "автомат", "自动", "自動", "자동"];
     let answers = head.has("In-Reply-To") || head.has("X-Auto-Response-Suppress");
     head.all("X-Apple-Action").any(|action| action == "VACATION")
@@ -95,49 +142,4 @@ fn is_responder(head: &Head) -> bool {
 /// Microsoft passes on a spam complaint as the bare message, with one header added.
 fn is_complaint(parts: &[Part]) -> bool {
     matches!(parts, [only] if only.body.starts_with(b"X-HmXmrOriginalRecipient:"))
-}
-
-#[derive(Default)]
-struct Status {
-    recipients: Vec<Address>,
-    failed: bool,
-}
-
-/// The value of a line that is the header `name`.
-fn field<'t>(line: &'t str, name: &str) -> Option<&'t str> {
-    line.split_once(':').filter(|(label, _)| label.trim().eq_ignore_ascii_case(name)).map(|(_, value)| value)
-}
-
-/// What a delivery report says of each recipient.
-fn statuses(parts: &[Part]) -> Vec<Status> {
-    let text = notice(parts, |part| part.role == Role::DeliveryStatus);
-    let status = |block: &[String]| {
-        let values = |name| block.iter().filter_map(move |line| field(line, name));
-        let recipients = values("Original-Recipient").chain(values("Final-Recipient")).flat_map(addresses_in);
-        Some(Status { failed: fold(values("Action").next()?).starts_with("fail"), recipients: recipients.collect() })
-    };
-    text.split(|line| line.trim().is_empty()).filter_map(status).collect()
-}
-
-fn notice(parts: &[Part], wanted: impl Fn(&Part) -> bool) -> Vec<String> {
-    let top = |part: &Part| part.text().lines().take(NOTICE_LINES).map(String::from).collect::<Vec<_>>();
-    parts.iter().filter(|part| wanted(part)).flat_map(top).collect()
-}
-
-/// Finds whose address failed, and the id of the mail that did.
-pub fn trace_bounce(head: &Head, parts: &[Part], letter: &mut Incoming) {
-    let text = notice(parts, |part| part.role != Role::DeliveryStatus);
-    let reported = statuses(parts).into_iter().filter(|status| status.failed).flat_map(|status| status.recipients);
-    letter.bounced = reported.chain(head.all("X-Failed-Recipients").flat_map(addresses_in)).collect();
-    if letter.bounced.is_empty() {
-        let ours = |address: &Address| letter.recipients.iter().chain(&letter.from).any(|own| address.reaches(own));
-        let prose = text.iter().take_while(|line| field(line, "Message-ID").is_none());
-        letter.bounced.extend(prose.flat_map(|line| addresses_in(line)).find(|address| !ours(address)));
-    }
-    letter.bounced.sort();
-    letter.bounced.dedup();
-    let ids = text.iter().filter_map(|line| field(line, "Message-ID").or_else(|| field(line, "References")));
-    let ids = ids.flat_map(str::split_whitespace).filter_map(|id| MessageId::parse(id.trim_matches(['<', '>'])));
-    letter.references.splice(..0, ids.take(NOTICE_LINES));
-    letter.references.dedup();
 }

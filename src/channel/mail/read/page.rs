@@ -1,5 +1,7 @@
 //! A message's text as a person sees it: lines, each of them the sender's own or not.
 
+use std::collections::HashSet;
+
 use super::limits::{LARGEST_TEXT, LONGEST_LINE, MOST_LINES, Unreadable};
 use crate::engine::grammar::is_invisible;
 
@@ -13,10 +15,20 @@ pub enum Voice {
     Ours,
 }
 
+/// What a line that was written as the sender's own turned out to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cut {
+    History,
+    Signature,
+}
+
 pub struct Line {
     /// With its indent. Empty unless it is the sender's own.
     pub text: String,
+    /// What it says if it is not: a whole run of quoted lines, with their marks.
+    pub earlier: String,
     pub voice: Voice,
+    pub cut: Option<Cut>,
     pub is_indented: bool,
     /// How many containers of earlier mail it is in. History that starts in one ends with it.
     pub depth: usize,
@@ -32,31 +44,59 @@ impl Line {
     }
 
     pub fn disown(&mut self, voice: Voice) {
-        self.text.clear();
+        self.earlier.push_str(&std::mem::take(&mut self.text));
         self.voice = voice;
+        self.cut = Some(Cut::History);
     }
+
+    pub fn sign_away(&mut self) {
+        self.text.clear();
+        self.cut = Some(Cut::Signature);
+    }
+}
+
+/// A picture that the HTML shows outside any quote or signature that the client marked.
+pub struct Picture {
+    pub content_id: String,
+    /// How many lines stand above it or beside it.
+    pub below: usize,
 }
 
 pub struct Page {
     pub lines: Vec<Line>,
+    pub pictures: Vec<Picture>,
+    /// The Content-ID of every part that the HTML shows anywhere.
+    pub shown: HashSet<String>,
     room: usize,
 }
 
 impl Page {
     pub fn holding(room: usize) -> Self {
-        Self { lines: Vec::new(), room }
+        Self { lines: Vec::new(), pictures: Vec::new(), shown: HashSet::new(), room }
     }
 
     pub fn push(&mut self, text: &str, voice: Voice, depth: usize) {
         let is_indented = text.starts_with("    ") || text.starts_with('\t');
-        let text = if voice == Voice::Own {
-            text.trim_end_matches(|c: char| c.is_whitespace() || is_invisible(c))
-        } else {
-            ""
+        let (own, earlier) = match voice {
+            Voice::Own => (text.trim_end_matches(|c: char| c.is_whitespace() || is_invisible(c)), ""),
+            _ => ("", text),
         };
-        let repeats = |last: &Line| text.is_empty() && !last.is_written() && (last.voice, last.depth) == (voice, depth);
+        let repeats = |last: &Line| own.is_empty() && !last.is_written() && (last.voice, last.depth) == (voice, depth);
         if !self.is_overfull() && !self.lines.last().is_some_and(repeats) {
-            self.lines.push(Line { text: text.replace(is_invisible, ""), voice, is_indented, depth });
+            // An escape is what is left of a character set that the message did not name.
+            let text = own.replace('\u{1b}', "\u{fffd}").replace(is_invisible, "");
+            self.lines.push(Line { text, earlier: String::new(), voice, cut: None, is_indented, depth });
+        }
+        if voice != Voice::Own {
+            self.quote("\n");
+            self.quote(earlier);
+        }
+    }
+
+    /// Adds to the quote that the page ends in.
+    pub fn quote(&mut self, text: &str) {
+        if let Some(last) = self.lines.last_mut().filter(|last| last.voice != Voice::Own) {
+            last.earlier.push_str(text);
         }
     }
 
@@ -77,7 +117,7 @@ impl Page {
     }
 
     /// The sender's own lines, with one blank line for each gap between them.
-    pub fn into_own(self) -> Vec<String> {
+    pub fn own(&self) -> Vec<String> {
         let paragraphs = self.lines.split(|line| !line.is_written()).filter(|lines| !lines.is_empty());
         let texts = paragraphs.flat_map(|lines| [""].into_iter().chain(lines.iter().map(|line| line.text.trim())));
         texts.skip(1).map(String::from).collect()

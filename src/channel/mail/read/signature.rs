@@ -62,7 +62,7 @@ pub fn cut(lines: &mut [Line], sender: &Sender) {
             let may_be = written && !announced;
             announced = first.text.ends_with(':');
             let length = if may_be { signature(rest, sender, written_above, place) } else { None };
-            rest.iter_mut().take(length.unwrap_or(0)).for_each(|line| line.text.clear());
+            rest.iter_mut().take(length.unwrap_or(0)).for_each(Line::sign_away);
             written_above += usize::from(written);
             let parts = rest.first().is_some_and(|line| !line.is_written() || shape::is_rule(&line.text));
             place = if parts { 0 } else { place + 1 };

@@ -5,6 +5,7 @@ enum Attribute {
     Style,
     Label,
     Type,
+    Source,
     #[default]
     Other,
 }
@@ -16,6 +17,8 @@ pub struct Tag {
     pub style: String,
     /// Its classes, its id and the like, with spaces between.
     pub labels: String,
+    /// The part of the message that it shows, as written.
+    pub content_id: Option<String>,
     pub is_cited: bool,
     pub is_hidden: bool,
     reading: Attribute,
@@ -31,6 +34,7 @@ impl Tag {
     pub fn open(&mut self, name: &[u8]) {
         [&mut self.name, &mut self.style, &mut self.labels].into_iter().for_each(String::clear);
         (self.is_cited, self.is_hidden, self.reading) = (false, false, Attribute::Other);
+        self.content_id = None;
         append(&mut self.name, name);
     }
 
@@ -43,6 +47,7 @@ impl Tag {
             b"style" => Attribute::Style,
             b"class" | b"id" | b"name" | b"data-marker" | b"data-smartmail" => Attribute::Label,
             b"type" => Attribute::Type,
+            b"src" | b"background" | b"data" => Attribute::Source,
             _ => Attribute::Other,
         };
     }
@@ -52,6 +57,9 @@ impl Tag {
             Attribute::Style => append(&mut self.style, value),
             Attribute::Label => self.label(value),
             Attribute::Type => self.is_cited = value.eq_ignore_ascii_case(b"cite"),
+            Attribute::Source => {
+                self.content_id = value.strip_prefix(b"cid:").map(|id| String::from_utf8_lossy(id).into_owned());
+            }
             Attribute::Other => {}
         }
     }

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::limits::*;
 use super::*;
-use crate::letter::{Authentication, frame};
+use crate::letter::{Authentication, Failure, frame};
 
 fn message(kind: &str, body: &str) -> Vec<u8> {
     format!("From: Sam Kowal <sam@example.net>\nSubject: Re: Turn 5\nContent-Type: {kind}\n\n{body}").into()
@@ -73,6 +73,82 @@ fn a_bounce_names_the_address_that_failed() {
         assert_eq!((letter.nature, letter.bounced.len(), letter.lines.len()), (Nature::Bounce, 1, 0));
         assert!(!letter.recipients.contains(&letter.bounced[0]) && !letter.references.is_empty());
     }
+}
+
+#[test]
+fn a_bounce_gives_the_servers_reason_and_never_our_own_text() {
+    let failure = |raw: &[u8]| {
+        let Failure { reason, status } = read(raw, None).unwrap().failure;
+        (reason, status)
+    };
+    let report = "From: <>\nContent-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: message/delivery-status\n\n\
+        Action: failed\nStatus: 5.0.0\nDiagnostic-Code: smtp; 550-5.4.5 Daily sending\n quota exceeded\n--b--";
+    assert_eq!(failure(report.as_bytes()), ("550-5.4.5 Daily sending quota exceeded".into(), Some("5.4.5".into())));
+    let exim = include_bytes!("../../../../tests/mail/whole/bounce-exim-plain-text.eml");
+    assert_eq!(failure(exim), ("priya.raman@example.net mailbox is full: retry timeout exceeded".into(), None));
+    let bare = format!("From: MAILER-DAEMON\n\nNo luck.\n\n{}\nYou have 550 thugs.", frame::masthead(None));
+    assert_eq!(failure(bare.as_bytes()), ("No luck.".into(), None));
+}
+
+#[test]
+fn weak_signs_of_a_robot_leave_the_text_to_be_read() {
+    let cases = [
+        ("From: sam@example.net\nList-Unsubscribe: <mailto:x@example.net>", Nature::Bulk),
+        ("From: sam@example.net\nList-Id: <club.example.net>\nPrecedence: bulk", Nature::Bulk),
+        ("From: sam@example.net\nSubject: Auto: Re: Turn 5", Nature::Bulk),
+        ("From: postmaster@example.net\nSubject: Re: Turn 5", Nature::Bulk),
+        ("From: postmaster@example.net\nSubject: orders", Nature::Bulk),
+        ("From: postmaster@example.net\nSubject: Undeliverable: Turn 5", Nature::Bounce),
+        ("From: postmaster@example.net\nReturn-Path: <>\nSubject: Re: Turn 5", Nature::Bounce),
+        ("From: sam@example.net\nPrecedence: bulk\nAuto-Submitted: auto-replied", Nature::Automatic),
+        ("From: sam@example.net\nPrecedence: bulk\nReturn-Path: <>", Nature::Automatic),
+        ("From: sam@example.net\nList-Id: <club.example.net>\nX-Turnpost-Kind: sheet", Nature::Automatic),
+    ];
+    for (head, nature) in cases {
+        let letter = read(format!("{head}\n\nlaunder").as_bytes(), None).unwrap();
+        assert_eq!((letter.nature, letter.lines == ["launder"]), (nature, nature == Nature::Bulk), "{head}");
+    }
+}
+
+#[test]
+fn only_files_that_the_sender_attached_are_listed() {
+    let html = "mine<img src=cid:photo><div class=gmail_signature><img src=cid:logo></div><br>\
+        Regards,<br>Sam Kowal<br><img src=cid:badge><blockquote type=cite><img src=cid:old></blockquote>";
+    let picture = |id| format!("--b\nContent-Type: image/png; name={id}.png\nContent-ID: <{id}>\n\nx\n");
+    let body = format!(
+        "--b\nContent-Type: text/html\n\n{html}\n{}\
+         --b\nContent-Type: text/plain; name=\"../a.txt\"\n\nlaunder\n\n\
+         --b\nContent-Type: application/pgp-signature\n\nx\n--b--",
+        ["photo", "logo", "badge", "old", "map@turnpost", "unshown"].map(picture).concat()
+    );
+    let files = read(&message("multipart/mixed; boundary=b", &body), None).unwrap().files;
+    assert_eq!(files.iter().map(|file| &file.name).collect::<Vec<_>>(), ["photo.png", "unshown.png", "a.txt"]);
+    assert_eq!((&files[0].bytes[..], &files[0].lines), (&b"x"[..], &None));
+    assert_eq!((&files[2].bytes[..], &files[2].lines), (&b"launder\n"[..], &Some(vec!["launder".into()])));
+}
+
+#[test]
+fn only_new_text_that_cannot_be_decoded_is_garbled() {
+    let garbled = |body: &[u8]| read(&[&message("text/plain", "")[..], body].concat(), None).unwrap().garbled;
+    assert!(garbled(b"claim\xa0Riga") && garbled(b"claim\x1b$B!!\x1b(BRiga"));
+    assert!(!garbled(b"claim R\xc3\xadga\n\n> claim\xa0Riga"));
+}
+
+#[test]
+fn what_was_typed_inside_a_quote_is_told_from_our_own_mail() {
+    let quoted = |kind, body: &str| read(&message(kind, body), None).unwrap().quoted;
+    let ours = format!("> {}\n>\n>     hire thugs\n> {}\n", frame::masthead(None), frame::COLOPHON);
+    let said = "On 3 March 2026 at 18:02, GM <gm@example.org> wrote:\n";
+    assert!(quoted("text/plain", &format!("launder\n\n{said}{ours}")).is_empty());
+    assert!(quoted("text/plain", &format!("> hire thugs\nWhy?\n\n{said}{ours}")).is_empty());
+    assert!(quoted("text/plain", &format!("{said}> hire thugs\n\n{said}{ours}> bribe")).is_empty());
+    assert!(quoted("text/plain", "> hire thugs\nWhy?").is_empty());
+    assert_eq!(quoted("text/plain", &format!("{said}> launder\n{ours}> bribe")), ["launder", "bribe"]);
+    assert_eq!(quoted("text/plain", &format!("Hi\n> launder\n\n{said}{ours}")), ["launder"]);
+    assert_eq!(
+        quoted("text/html", "Mine:<blockquote>launder<br><b>bribe</b> Al</blockquote>"),
+        ["launder", "bribe Al"]
+    );
 }
 
 #[test]

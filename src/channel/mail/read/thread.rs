@@ -9,13 +9,15 @@ const FORWARD_PREFIXES: &str = "fw fwd wg tr rv enc i pd vb vl doorst ilt пер
 #[derive(Default)]
 pub struct Thread {
     pub is_forward: bool,
+    /// It answers or forwards earlier mail.
+    pub follows: bool,
     /// The subject of the mail that is answered or forwarded, folded.
     topic: Option<String>,
     sender: Option<Address>,
 }
 
 /// The "Re" of a subject, in any language, and the rest.
-fn prefixed(subject: &str) -> Option<(String, &str)> {
+pub fn prefixed(subject: &str) -> Option<(String, &str)> {
     const LONGEST_PREFIX: usize = 6;
     let (prefix, rest) = subject.split_once([':', '：'])?;
     let prefix = fold(prefix.rsplit(']').next().unwrap_or(prefix));
@@ -28,6 +30,7 @@ impl Thread {
         let (prefix, topic) = prefixed(&letter.subject).unwrap_or_default();
         Self {
             is_forward: FORWARD_PREFIXES.split(' ').any(|known| known == prefix),
+            follows: !prefix.is_empty() || !letter.references.is_empty(),
             topic: Some(fold(topic)).filter(|topic| topic.len() >= SHORTEST_TOPIC),
             sender: letter.from.clone(),
         }
