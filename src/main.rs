@@ -9,6 +9,7 @@ mod games;
 mod letter;
 mod office;
 mod render;
+mod runner;
 mod store;
 
 fn main() -> std::process::ExitCode {

@@ -22,6 +22,7 @@ mod site;
 mod status;
 mod trial;
 mod unit;
+mod worker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -85,10 +86,15 @@ enum Command {
     Backup { file: PathBuf },
     /// Print a script of completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Run a GM's script or templates for another Turnpost process
+    #[command(hide = true)]
+    Worker { kind: String },
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let outcome = run(Cli::parse());
+    crate::runner::dismiss_idle(std::time::Duration::ZERO);
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("turnpost: {error:#}");
@@ -118,6 +124,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Site(args) => site::run(&cli.context, args),
         Command::Backup { file } => backup::run(&cli.context, &file),
         Command::Completions { shell } => completions(shell),
+        Command::Worker { kind } => worker::run(&kind),
     }
 }
 

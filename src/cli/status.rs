@@ -32,6 +32,7 @@ pub fn run(context: &Context) -> Result<()> {
         (overdue > 0, "A turn is overdue."),
     ];
     let mut troubles: Vec<String> = signs.iter().filter(|(seen, _)| *seen).map(|(_, why)| (*why).into()).collect();
+    troubles.extend(daemon::stuck(&config, now).filter(|_| running));
     for part in Part::ALL {
         let health = store.health(part)?;
         troubles.extend(health.failing.map(|_| format!("{}: {}", part.as_str(), health.why)));

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tokio::sync::{Mutex, watch};
 
+use super::liveness;
+use crate::runner::Pulse;
+
 /// Something that blocks, such as a database connection. It does one job at a time, in the order asked.
 pub struct Desk<T>(Arc<Mutex<T>>);
 
@@ -15,16 +18,12 @@ impl<T: Send + 'static> Desk<T> {
 
     pub async fn call<R: Send + 'static>(&self, job: impl FnOnce(&mut T) -> Result<R> + Send + 'static) -> Result<R> {
         let mut clerk = self.0.clone().lock_owned().await;
-        aside(move || job(&mut clerk)).await
+        aside(move || liveness::watched("working on the database", Pulse::start(), || job(&mut clerk))).await
     }
 
     /// For a read so short that changing threads would be most of its cost.
     pub async fn glance<R>(&self, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
         read(&*self.0.lock().await)
-    }
-
-    pub async fn vacant(&self) {
-        drop(self.0.lock().await);
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::liveness;
 use crate::config::Config;
 
 pub fn take(config: &Config) -> Result<File> {
@@ -14,7 +15,11 @@ pub fn take(config: &Config) -> Result<File> {
     for _ in 0..20 {
         match folder.try_lock() {
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(25)),
-            locked => return locked.map(|()| folder).with_context(cannot),
+            Err(error) => return Err(error).with_context(cannot),
+            Ok(()) => {
+                liveness::forget(config);
+                return Ok(folder);
+            }
         }
     }
     bail!(

@@ -6,6 +6,8 @@ mod clock;
 mod desk;
 mod fetching;
 mod forum;
+mod lanes;
+mod liveness;
 mod lock;
 mod outage;
 mod sending;
@@ -20,6 +22,7 @@ use futures_util::future::OptionFuture;
 use tokio::sync::watch;
 use tracing::{info, warn};
 
+pub use liveness::stuck;
 pub use lock::is_running;
 pub use service::start_log;
 
@@ -27,11 +30,12 @@ use crate::channel::next_beat;
 use crate::config::Config;
 use crate::office::Office;
 use crate::store::{Fetched, GameId, Store, Time};
-use clock::Clock;
+use clock::{Clock, Drained};
 use desk::{Bell, Desk};
 use fetching::Fetcher;
 use forum::Outpost;
 use sending::Sending;
+use taking::Taking;
 
 /// A step can release waiting mail that lets the next one run. Anything past this many is left for the next run.
 const MOST_ROUNDS: usize = 8;
@@ -49,9 +53,9 @@ struct Daemon<'a> {
     mode: Mode,
     /// For the queues and the record of health.
     books: Desk<Store>,
-    /// Takes mail. It is apart from the back room, so that no run of deadlines holds up a receipt.
+    /// For short business, in which no script runs.
     counter: Desk<Office>,
-    back_room: Desk<Office>,
+    taking: Taking,
     bells: Bells,
     /// When the latest thorough sweep began, or `None` if the mailbox has failed since.
     swept: watch::Sender<Option<Time>>,
@@ -68,15 +72,13 @@ struct Bells {
 /// Runs until SIGTERM or SIGINT.
 pub fn run(config: &Config) -> Result<()> {
     let daemon = Daemon::open(config, Mode::Daemon)?;
-    let _lock = lock::take(config)?;
-    block_on(daemon.serve())
+    daemon.in_charge(daemon.serve())
 }
 
 /// Does all that is due. A part that fails holds up no other, and its error is returned at the end.
 pub fn once(config: &Config) -> Result<()> {
     let daemon = Daemon::open(config, Mode::Once)?;
-    let _lock = lock::take(config)?;
-    block_on(daemon.catch_up())
+    daemon.in_charge(daemon.catch_up())
 }
 
 /// Fetches and takes all that has come for a game, by mail or on its forum, whether or not a daemon is running.
@@ -87,7 +89,7 @@ pub fn drain(config: &Config, game: GameId) -> Result<()> {
         if let Some(outpost) = Outpost::open(&daemon)? {
             outpost.read_for(game).await?;
         }
-        daemon.take_all().await
+        daemon.take_while(async |slow| Ok(slow.iter().any(|claim| claim.game == Some(game)))).await
     })
 }
 
@@ -95,8 +97,10 @@ pub fn drain(config: &Config, game: GameId) -> Result<()> {
 pub fn deliver(config: &Config, message: Fetched) -> Result<()> {
     let daemon = Daemon::open(config, Mode::Errand)?;
     block_on(async {
+        let identity = message.identity.clone();
         daemon.books.call(move |store| store.receive_all(&[message], None)).await?;
-        daemon.take_all().await.unwrap_or_else(|error| warn!("The message is stored, but not yet taken: {error:#}"));
+        let taken = daemon.take_while(async |_| daemon.books.glance(|store| store.is_untaken(&identity)).await).await;
+        taken.unwrap_or_else(|error| warn!("The message is stored, but not yet taken: {error:#}"));
         Ok(())
     })
 }
@@ -104,7 +108,11 @@ pub fn deliver(config: &Config, message: Fetched) -> Result<()> {
 /// One thread does for the network, since all other work is done at a desk.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.context("Cannot start the runtime")?.block_on(work)
+    let runtime = runtime.context("Cannot start the runtime")?;
+    let outcome = runtime.block_on(work);
+    // A slow job is not waited for. It has committed nothing, and will be done again.
+    runtime.shutdown_background();
+    outcome
 }
 
 impl<'a> Daemon<'a> {
@@ -114,9 +122,20 @@ impl<'a> Daemon<'a> {
             mode,
             books: Desk::new(Store::open(&config.state)?),
             counter: Desk::new(Office::open(config)?),
-            back_room: Desk::new(Office::open(config)?),
+            taking: Taking::new(config),
             bells: Bells::default(),
             swept: watch::Sender::new(None),
+        })
+    }
+
+    /// Holds the lock for the work. Only a crash leaves a message noted as in hand.
+    fn in_charge(&self, work: impl Future<Output = Result<()>>) -> Result<()> {
+        let _lock = lock::take(self.config)?;
+        block_on(async {
+            self.books.call(|store| store.count_crashes()).await?;
+            let outcome = work.await;
+            liveness::forget(self.config);
+            outcome.and(self.counter.call(|office| office.store().note_all_put_down()).await)
         })
     }
 
@@ -134,7 +153,7 @@ impl<'a> Daemon<'a> {
                 self.keep_house(),
                 self.keep_publishing(),
                 self.keep_looking(),
-                self.feed_watchdog(),
+                liveness::keep_reporting(self.config),
             )
         };
         // These may be dropped anywhere, as each commit stands alone. Only a mail on its way is worth waiting for.
@@ -162,7 +181,9 @@ impl<'a> Daemon<'a> {
             if due.is_empty() {
                 break;
             }
-            faults.extend(clock.attend(due, swept.filter(|_| taken.is_ok())).await.err());
+            let drained = swept.filter(|_| taken.is_ok()).map(|at| Drained { at, unfinished: Vec::new() });
+            clock.attend(due, drained).await;
+            faults.extend(clock.finish().await.err());
             if swept.is_none() {
                 break;
             }
@@ -197,16 +218,6 @@ impl<'a> Daemon<'a> {
             if waiting {
                 bell.ring();
             }
-        }
-    }
-
-    /// Waits its turn at each desk, so that a job that never ends gets the service restarted.
-    async fn feed_watchdog(&self) {
-        let Some(interval) = service::watchdog_interval() else { return };
-        loop {
-            tokio::join!(self.books.vacant(), self.counter.vacant(), self.back_room.vacant());
-            service::alive();
-            tokio::time::sleep(interval).await;
         }
     }
 }

@@ -1,74 +1,205 @@
-//! From the inbox table to the office.
+//! From the inbox table to the office. Each game's mail is taken in order, and so is each sender's; mail for other
+//! games goes past a message that is slow.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
+use tokio::sync::Mutex;
 
-use super::Daemon;
+use super::lanes::{Jobs, Lanes};
+use super::{Daemon, Mode};
 use crate::channel::forum::markup;
 use crate::channel::mail::read::{self, Unreadable};
+use crate::config::Config;
 use crate::letter::forum::Post;
+use crate::letter::{Address, Incoming};
 use crate::office::Office;
-use crate::store::{self, Part, Time, Untaken};
+use crate::store::{self, GameId, InboxId, Part, Time, Untaken};
 
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
+const MOST_CRASHES: u32 = 2;
+
+pub struct Taking {
+    lanes: Lanes<Claim>,
+    /// The messages that wait for an earlier one, in order. Whoever holds the lock picks the next message.
+    queue: Mutex<Vec<Claim>>,
+}
+
+/// A message that has been picked up, and what it needs to itself.
+#[derive(Clone, PartialEq)]
+pub struct Claim {
+    pub message: InboxId,
+    pub game: Option<GameId>,
+    sender: Option<Address>,
+    /// It was in hand at a crash. Such messages are taken one at a time, so that only the guilty one is blamed again.
+    suspect: bool,
+}
+
+impl Claim {
+    fn waits_for(&self, earlier: &Self) -> bool {
+        let same_game = self.game.is_some() && self.game == earlier.game;
+        let same_sender = self.sender.is_some() && self.sender == earlier.sender;
+        same_game || same_sender || self.suspect && earlier.suspect
+    }
+}
+
+enum Content {
+    Mail(Box<Incoming>),
+    /// With what its author newly wrote.
+    Post(Post, Vec<String>),
+    /// It is to be quarantined. With its headers, its sender can be told.
+    Unfit {
+        why: String,
+        head: Option<Box<Incoming>>,
+    },
+}
+
+impl Taking {
+    pub fn new(config: &Config) -> Self {
+        Self { lanes: Lanes::new("taking a message", config), queue: Mutex::default() }
+    }
+
+    pub fn is_busy_with(&self, game: GameId) -> bool {
+        self.lanes.running().iter().any(|claim| claim.game == Some(game))
+    }
+}
 
 impl Daemon<'_> {
     pub(super) async fn keep_taking(&self) {
-        let mut ear = self.bells.inbox.ear();
+        let mut came = self.bells.inbox.ear();
         loop {
-            match self.take_all().await {
-                Ok(()) => {
-                    self.look().await;
-                    ear.rung().await;
+            match self.take_up_to(DateTime::<Utc>::MAX_UTC).await {
+                Ok(unfinished) => {
+                    self.bells.deadline.ring();
+                    tokio::select! {
+                        () = came.rung() => (),
+                        () = self.taking.lanes.await_one(), if !unfinished.is_empty() => (),
+                    }
                 }
                 Err(_) => tokio::time::sleep(WAIT_FOR_DATABASE).await,
             }
         }
     }
 
+    /// Takes every stored message, and waits for the slow ones.
     pub(super) async fn take_all(&self) -> Result<()> {
-        self.take_up_to(DateTime::<Utc>::MAX_UTC).await
+        self.take_while(async |_| Ok(true)).await
     }
 
-    /// Takes, in order, each stored message that came by then.
-    pub(super) async fn take_up_to(&self, by: Time) -> Result<()> {
-        let taken = async {
-            loop {
-                let trusted = self.config.trusted_server.clone();
-                if !self.counter.call(move |office| take_next(office, trusted.as_deref(), by)).await? {
-                    return Ok(());
-                }
-                self.bells.outbox.ring();
+    /// Takes every stored message, and waits for the slow ones for as long as they matter.
+    pub(super) async fn take_while(&self, matter: impl AsyncFn(&[Claim]) -> Result<bool>) -> Result<()> {
+        loop {
+            let unfinished = self.take_up_to(DateTime::<Utc>::MAX_UTC).await?;
+            if unfinished.is_empty() || !matter(&unfinished).await? {
+                return Ok(());
             }
-        };
-        self.note(Part::Inbox, taken.await).await
-    }
-}
-
-/// Says whether there was one. A message that cannot be taken is set aside, unless the fault is the database's.
-fn take_next(office: &Office, trusted: Option<&str>, by: Time) -> Result<bool> {
-    let Some(message) = office.store().next_untaken(by)? else { return Ok(false) };
-    let taken = catch_unwind(AssertUnwindSafe(|| take(office, &message, trusted)));
-    match taken.unwrap_or_else(|_| Err(anyhow!("It met a bug in Turnpost. Please report that."))) {
-        Ok(()) => (),
-        Err(error) if store::is_unavailable(&error) => return Err(error),
-        Err(error) => {
-            // Its sender is told only of what they can mend.
-            let head = error.is::<Unreadable>().then(|| read::head(&message.raw)).flatten();
-            office.quarantine(message.id, head.as_ref(), &format!("{error:#}"), Utc::now())?;
+            self.taking.lanes.await_one().await;
         }
     }
-    Ok(true)
+
+    /// Takes each stored message that came by then, and gives those that are slow or that wait for one that is.
+    pub(super) async fn take_up_to(&self, by: Time) -> Result<Vec<Claim>> {
+        let mut unfinished = None;
+        let taken = async {
+            while unfinished.is_none() {
+                unfinished = self.take_next(by).await?;
+            }
+            Ok(())
+        };
+        self.note(Part::Inbox, taken.await).await?;
+        Ok(unfinished.unwrap_or_default())
+    }
+
+    /// Starts on one message or, if there is none to start on, gives those that are unfinished.
+    async fn take_next(&self, by: Time) -> Result<Option<Vec<Claim>>> {
+        let mut queue = self.taking.queue.lock().await;
+        let Jobs { running, finished } = self.taking.lanes.collect();
+        if !finished.is_empty() {
+            self.bells.outbox.ring();
+        }
+        finished.into_iter().try_for_each(|(_, outcome)| outcome)?;
+        release(&mut queue, &running);
+        let ahead = [running, queue.clone()].concat();
+        let passed_over: Vec<InboxId> = ahead.iter().map(|claim| claim.message).collect();
+        let trusted = self.config.trusted_server.clone();
+        // Only the holder of the lock can tell a crash from another process's work in hand.
+        let counts_crashes = self.mode != Mode::Errand;
+        let picking = self.counter.call(move |office| {
+            let Some(message) = office.store().next_untaken(by, &passed_over)? else { return Ok(None) };
+            if counts_crashes {
+                office.store().note_in_hand(message.id)?;
+            }
+            pick_up(office, &message, trusted.as_deref()).map(Some)
+        });
+        let Some((claim, content)) = picking.await? else { return Ok(Some(ahead)) };
+        let id = claim.message;
+        if ahead.iter().any(|earlier| claim.waits_for(earlier)) {
+            queue.push(claim);
+            self.counter.call(move |office| office.store().note_put_down(id)).await?;
+        } else {
+            self.taking.lanes.start(claim, move |office| take(office, id, content)).await;
+        }
+        Ok(None)
+    }
 }
 
-fn take(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<()> {
-    if message.post {
-        let post: Post = serde_json::from_slice(&message.raw)?;
-        return office.take_post(message.id, &post, &markup::written(&post.text), Utc::now());
+/// Lets go of the messages that have nothing left to wait for, so that they are picked up again.
+fn release(queue: &mut Vec<Claim>, running: &[Claim]) {
+    let mut ahead = running.to_vec();
+    queue.retain(|claim| {
+        let waits = ahead.iter().any(|earlier| claim.waits_for(earlier));
+        ahead.push(claim.clone());
+        waits
+    });
+}
+
+/// Reads a message, and finds whose it is. No GM's code runs here.
+fn pick_up(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<(Claim, Content)> {
+    let mut claim = Claim { message: message.id, game: None, sender: None, suspect: message.crashes > 0 };
+    let head = || read::head(&message.raw).map(Box::new);
+    if message.crashes >= MOST_CRASHES {
+        let why = "Turnpost crashed or was killed twice while it was working on this message.".into();
+        // After one more crash, even its headers are not to be trusted.
+        let head = (message.crashes == MOST_CRASHES && !message.post).then(head).flatten();
+        return Ok((claim, Content::Unfit { why, head }));
     }
-    let letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) };
-    office.take(message.id, &letter?, Utc::now())
+    let read = without_panic(|| {
+        if message.post {
+            let post: Post = serde_json::from_slice(&message.raw)?;
+            let lines = markup::written(&post.text);
+            claim.game = office.game_of_post(&post, &lines)?;
+            return Ok(Content::Post(post, lines));
+        }
+        let letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) }?;
+        claim.game = office.game_of_mail(message.id, &letter)?;
+        claim.sender = letter.from.clone();
+        Ok(Content::Mail(Box::new(letter)))
+    });
+    let content = match read {
+        Ok(content) => content,
+        Err(error) if store::is_unavailable(&error) => return Err(error),
+        // Its sender is told only of what they can mend.
+        Err(error) => Content::Unfit { why: format!("{error:#}"), head: error.is::<Unreadable>().then(head).flatten() },
+    };
+    Ok((claim, content))
+}
+
+/// A message that cannot be taken is set aside, unless the fault is the database's.
+fn take(office: &Office, id: InboxId, content: Content) -> Result<()> {
+    let taken = match content {
+        Content::Mail(letter) => without_panic(|| office.take(id, &letter, Utc::now())),
+        Content::Post(post, lines) => without_panic(|| office.take_post(id, &post, &lines, Utc::now())),
+        Content::Unfit { why, head } => return office.quarantine(id, head.as_deref(), &why, Utc::now()),
+    };
+    match taken {
+        Err(error) if !store::is_unavailable(&error) => office.quarantine(id, None, &format!("{error:#}"), Utc::now()),
+        taken => taken,
+    }
+}
+
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("It met a bug in Turnpost. Please report that.")))
 }

@@ -9,10 +9,12 @@ use tracing::warn;
 use super::Daemon;
 use super::desk::aside;
 use crate::render::Templates;
+use crate::runner;
 use crate::store::Part;
 
 const BETWEEN_ROUNDS: Duration = Duration::from_secs(5);
 const BETWEEN_PRUNINGS: Duration = Duration::from_hours(1);
+const WORKER_KEPT: Duration = Duration::from_mins(1);
 const AFTER_FAILURE: Duration = Duration::from_secs(30);
 
 impl Daemon<'_> {
@@ -20,6 +22,7 @@ impl Daemon<'_> {
         self.check_templates().await;
         let mut pruned: Option<Instant> = None;
         loop {
+            runner::dismiss_idle(WORKER_KEPT);
             let mut outcome = self.tell_of_trouble().await.map(drop);
             if pruned.is_none_or(|pruned| pruned.elapsed() > BETWEEN_PRUNINGS) {
                 pruned = Some(Instant::now());

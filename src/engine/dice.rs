@@ -82,6 +82,7 @@ pub struct Roll {
     pub public: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Source {
     Seeded(Seed),
     /// A rule case's faces by label, with `*` for the rest.
@@ -89,6 +90,7 @@ enum Source {
 }
 
 /// One step's dice, and the record of what they showed.
+#[derive(Serialize, Deserialize)]
 pub struct Dice {
     source: Source,
     rolls: Vec<Roll>,

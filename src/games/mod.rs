@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::engine::{Ruleset, facts, settings, words};
-pub use scripted::{FILES, SCRIPT, STARTER};
+pub use scripted::{FILES, SCRIPT, STARTER, Source as ScriptSource};
 
 const GAMES: &[Game] = &[
     neo_city::GAME,

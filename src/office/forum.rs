@@ -37,10 +37,11 @@ impl Office {
         // Times are in whole seconds, so a reading has seen all of only the second before its own.
         let drained = match mail.drained.map(|drained| drained.min(thread.read - TimeDelta::seconds(1))) {
             // The forum may have been read since the inbox was last emptied.
-            Some(drained) if self.store.next_untaken(drained)?.is_none() => Some(drained),
+            Some(drained) if self.store.next_untaken(drained, &mail.elsewhere)?.is_none() => Some(drained),
             _ => None,
         };
-        Ok(Watch { drained, outage: mail.outage.into_iter().chain(thread.outage).max_by_key(|(_, ended)| *ended) })
+        let outage = mail.outage.into_iter().chain(thread.outage).max_by_key(|(_, ended)| *ended);
+        Ok(Watch { drained, outage, ..mail })
     }
 }
 

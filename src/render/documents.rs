@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
-use tera::{Context, Tera};
+use tera::Context;
 
-use super::library::{self, BUILT_IN, Overrides};
+use super::library::{self, BUILT_IN, COMMON, Wanted};
+use super::overlay::Overlay;
 use super::variables::{ReceiptVariables, Variables};
 use super::{Notice, Picture, Receipt, Report, rehearsal};
 use crate::engine::{Ruleset, Table, Viewer};
 use crate::games::{self, Rulebook};
-
-const COMMON: &str = "common";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -33,17 +32,17 @@ pub struct Rendered {
 /// Nothing is read or compiled until it is first needed.
 pub struct Templates {
     folder: Option<PathBuf>,
-    overrides: OnceLock<Overrides>,
+    overlay: OnceLock<Overlay>,
 }
 
 impl Templates {
     pub fn load(overrides: Option<&Path>) -> Self {
-        Self { folder: overrides.map(Path::to_owned), overrides: OnceLock::new() }
+        Self { folder: overrides.map(Path::to_owned), overlay: OnceLock::new() }
     }
 
     /// What is wrong with the GM's templates. Bots play each game that they touch, to find what only rendering shows.
     pub fn faults(&self) -> Vec<String> {
-        let overrides = self.overrides();
+        let overrides = &self.overlay().report;
         let changes = |folder: &str| overrides.names.iter().any(|name| name.split('/').next() == Some(folder));
         let touched = games::ids().filter(|id| changes(COMMON) || changes(id));
         let rules = touched.filter_map(|id| Rulebook::built_in(id).and_then(|book| book.open()).ok());
@@ -78,8 +77,8 @@ impl Templates {
         self.render("notice", None, &notice.subject, notice)
     }
 
-    fn overrides(&self) -> &Overrides {
-        self.overrides.get_or_init(|| self.folder.as_deref().map(Overrides::read).unwrap_or_default())
+    fn overlay(&self) -> &Overlay {
+        self.overlay.get_or_init(|| self.folder.as_deref().map_or_else(Overlay::none, Overlay::read))
     }
 
     fn report(&self, name: &str, report: &Report, subject: impl Fn(&Variables) -> String) -> Rendered {
@@ -92,30 +91,29 @@ impl Templates {
     }
 
     fn render(&self, name: &str, rules: Option<&dyn Ruleset>, subject: &str, variables: &impl Serialize) -> Rendered {
-        let context = Context::from_serialize(variables).unwrap_or_default();
-        let built_in = BUILT_IN.as_ref().ok();
-        let attempts = [(self.overrides().tera.as_ref(), rules), (built_in, rules), (built_in, None)];
-        let mut fault = BUILT_IN.as_ref().err().cloned();
-        let markdown = attempts.into_iter().find_map(|(tera, rules)| {
-            fill(tera?, name, rules, &context).map_err(|why| fault = fault.take().or(Some(why))).ok()
-        });
+        let wanted = Wanted {
+            folder: rules.map_or(COMMON, |rules| &rules.about().id).into(),
+            document: name.into(),
+            from_rules: rules.and_then(|rules| rules.template(name)).map(String::from),
+        };
+        let overlay = self.overlay();
+        let with_overlay = || (!overlay.report.names.is_empty()).then(|| overlay.fill(&wanted, variables));
+        let without = || match wanted.from_rules {
+            Some(_) => Some(Overlay::none().fill(&wanted, variables)),
+            None => Some(fill_built_in(&wanted, variables)),
+        };
+        let common = || Some(fill_built_in(&wanted.common(), variables));
+        let attempts: [&dyn Fn() -> _; 3] = [&with_overlay, &without, &common];
+        let mut fault = None;
+        let markdown =
+            attempts.into_iter().find_map(|attempt| attempt()?.map_err(|why| fault = fault.take().or(Some(why))).ok());
         let markdown = markdown.unwrap_or_else(|| "This message could not be written. Please tell the GM.".into());
         let subject = subject.split_whitespace().collect::<Vec<_>>().join(" ");
         Rendered { document: Document { subject, markdown, pictures: Vec::new() }, fault }
     }
 }
 
-/// Fills in the template that comes with the rules, or else the game's, or else the common one.
-fn fill(tera: &Tera, document: &str, rules: Option<&dyn Ruleset>, context: &Context) -> Result<String, String> {
-    let own = format!("{}/{document}.md", rules.map_or(COMMON, |rules| &rules.about().id));
-    let filled = match rules.and_then(|rules| rules.template(document)) {
-        Some(source) => {
-            let mut tera = tera.clone();
-            tera.add_raw_template(&own, &library::prepare(source)).map_err(|error| library::blame(&own, &error))?;
-            tera.render(&own, context)
-        }
-        None if tera.contains_template(&own) => tera.render(&own, context),
-        None => tera.render(&format!("{COMMON}/{document}.md"), context),
-    };
-    filled.map_err(|error| library::explain(&error))
+/// Only Turnpost's own templates are filled in this process.
+fn fill_built_in(wanted: &Wanted, variables: &impl Serialize) -> Result<String, String> {
+    library::fill(BUILT_IN.as_ref()?, wanted, &Context::from_serialize(variables).unwrap_or_default())
 }

@@ -1,13 +1,18 @@
-//! The template files: those built in, and a GM's laid over them.
+//! The template files: those built in, and those in a GM's folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
-use tera::{ErrorKind, Tera};
+use serde::{Deserialize, Serialize};
+use tera::{Context, ErrorKind, Tera};
 
 use super::escape;
+use crate::engine::require;
+
+pub const COMMON: &str = "common";
+const LARGEST_FILE: u64 = 1 << 20;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -22,42 +27,28 @@ pub static BUILT_IN: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
     Ok(tera)
 });
 
-/// What a GM's folder changes.
+/// A GM's folder of templates, as text.
 #[derive(Default)]
-pub struct Overrides {
-    /// The built-in templates with the sound files laid over them, if there are any.
-    pub tera: Option<Tera>,
-    /// Those files' names.
-    pub names: Vec<String>,
-    /// Why each of the others was set aside.
+pub struct Folder {
+    /// The files that differ from the built-in ones, by name.
+    pub sources: Vec<(String, String)>,
+    /// What could not be read.
     pub faults: Vec<String>,
 }
 
-impl Overrides {
-    pub fn read(folder: &Path) -> Self {
-        let mut overrides = Self::default();
-        let sources = overrides.sources(folder);
-        if !sources.is_empty()
-            && let Ok(built_in) = &*BUILT_IN
-        {
-            overrides.lay(built_in.clone(), sources);
-        }
-        overrides
-    }
-
-    /// The files that differ from the built-in ones, by name.
-    fn sources(&mut self, folder: &Path) -> Vec<(String, String)> {
-        let mut sources = Vec::new();
-        let folders = self.entries(folder).into_iter().filter(|path| path.is_dir());
-        let paths: Vec<PathBuf> = folders.flat_map(|inner| self.entries(&inner)).collect();
+impl Folder {
+    pub fn read(path: &Path) -> Self {
+        let mut folder = Self::default();
+        let inner = folder.entries(path).into_iter().filter(|path| path.is_dir());
+        let paths: Vec<PathBuf> = inner.flat_map(|inner| folder.entries(&inner)).collect();
         for (name, path) in paths.iter().filter_map(|path| Some((name_of(path)?, path))) {
-            match fs::read_to_string(path) {
+            match read_template(path) {
                 Ok(text) if FILES.get_file(&name).is_some_and(|file| file.contents() == text.as_bytes()) => {}
-                Ok(text) => sources.push((name, prepare(&text))),
-                Err(error) => self.faults.push(format!("{name} cannot be read as UTF-8 text: {error}")),
+                Ok(text) => folder.sources.push((name, prepare(&text))),
+                Err(why) => folder.faults.push(format!("{name} {why}")),
             }
         }
-        sources
+        folder
     }
 
     fn entries(&mut self, folder: &Path) -> Vec<PathBuf> {
@@ -69,25 +60,49 @@ impl Overrides {
         paths.sort();
         paths
     }
+}
 
-    /// A file may need one that comes after it, so those that fail are tried again while any other succeeds.
-    fn lay(&mut self, mut tera: Tera, mut waiting: Vec<(String, String)>) {
-        loop {
-            let (tried, mut faults) = (waiting.len(), Vec::new());
-            waiting.retain(|(name, source)| {
-                let added = tera.add_raw_template(name, source);
-                match &added {
-                    Ok(()) => self.names.push(name.clone()),
-                    Err(error) => faults.push(blame(name, error)),
-                }
-                added.is_err()
-            });
-            if waiting.len() == tried {
-                self.faults.extend(faults);
-                self.tera = (!self.names.is_empty()).then_some(tera);
-                return;
-            }
+/// The error continues a sentence that starts with the file's name.
+fn read_template(path: &Path) -> Result<String, String> {
+    let file = path.metadata().map_err(|error| format!("cannot be read: {error}"))?;
+    require!(file.is_file(), "is not an ordinary file.");
+    require!(file.len() <= LARGEST_FILE, "is over the limit of {} MiB.", LARGEST_FILE >> 20);
+    fs::read_to_string(path).map_err(|error| format!("cannot be read as UTF-8 text: {error}"))
+}
+
+/// Fills in the template that comes with the rules, or else the one in the game's folder, or else the common one.
+pub fn fill(tera: &Tera, wanted: &Wanted, context: &Context) -> Result<String, String> {
+    let name = wanted.name();
+    let filled = match &wanted.from_rules {
+        Some(source) => {
+            let mut tera = tera.clone();
+            tera.add_raw_template(&name, &prepare(source)).map_err(|error| blame(&name, &error))?;
+            tera.render(&name, context)
         }
+        None if tera.contains_template(&name) => tera.render(&name, context),
+        None => tera.render(&wanted.common().name(), context),
+    };
+    filled.map_err(|error| explain(&error))
+}
+
+/// Which template is wanted.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Wanted {
+    /// A game's id, or [`COMMON`].
+    pub folder: String,
+    /// Such as `sheet`.
+    pub document: String,
+    /// The text of the template that comes with the rules.
+    pub from_rules: Option<String>,
+}
+
+impl Wanted {
+    pub fn name(&self) -> String {
+        format!("{}/{}.md", self.folder, self.document)
+    }
+
+    pub fn common(&self) -> Self {
+        Self { folder: COMMON.into(), document: self.document.clone(), from_rules: None }
     }
 }
 

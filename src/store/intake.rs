@@ -31,6 +31,8 @@ pub struct Untaken {
     pub oversize: bool,
     /// It is from a forum, and `raw` is a `Post` as JSON.
     pub post: bool,
+    /// How often the daemon has died with it in hand.
+    pub crashes: u32,
 }
 
 /// A line of `turnpost inbox`.
@@ -70,14 +72,28 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    /// The earliest mail that has yet to be taken, of any that came by a given time.
-    pub fn next_untaken(&self, by: Time) -> Result<Option<Untaken>> {
+    /// The earliest mail that has yet to be taken, of any that came by a given time and is not passed over.
+    pub fn next_untaken(&self, by: Time, passed_over: &[InboxId]) -> Result<Option<Untaken>> {
         self.one(
-            "SELECT id, coalesce(raw, x''), oversize, post FROM inbox INDEXED BY inbox_new
-             WHERE fate = 'new' AND received <= ? ORDER BY received, id LIMIT 1",
-            [by.timestamp()],
-            |row| Ok(Untaken { id: InboxId(row.get(0)?), raw: row.get(1)?, oversize: row.get(2)?, post: row.get(3)? }),
+            "SELECT id, coalesce(raw, x''), oversize, post, coalesce(crashes, 0)
+             FROM inbox INDEXED BY inbox_new LEFT JOIN attempts ON message = id
+             WHERE fate = 'new' AND received <= ? AND id NOT IN (SELECT value FROM json_each(?))
+             ORDER BY received, id LIMIT 1",
+            params![by.timestamp(), serde_json::to_string(passed_over)?],
+            |row| {
+                Ok(Untaken {
+                    id: InboxId(row.get(0)?),
+                    raw: row.get(1)?,
+                    oversize: row.get(2)?,
+                    post: row.get(3)?,
+                    crashes: row.get(4)?,
+                })
+            },
         )
+    }
+
+    pub fn is_untaken(&self, identity: &str) -> Result<bool> {
+        Ok(self.one("SELECT 1 FROM inbox WHERE identity = ? AND fate = 'new'", [identity], |_| Ok(()))?.is_some())
     }
 
     /// What is not settled or, with `all`, everything; oldest first.

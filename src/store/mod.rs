@@ -1,6 +1,7 @@
 //! The one SQLite file: its schema, its migrations and all the SQL.
 
 mod batch;
+mod crashes;
 mod delivery;
 mod documents;
 mod forum;

@@ -20,6 +20,7 @@ mod reading;
 mod receipts;
 mod release;
 mod rulings;
+mod runaway;
 mod scripted;
 mod servers;
 mod setup;

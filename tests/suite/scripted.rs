@@ -41,7 +41,6 @@ fn trying_a_game_finds_faults_in_its_bot_and_its_templates() {
     assert!(post.fails("rules try pearls").contains("game.rhai:1: There is no 'plan'"));
 }
 
-/// In a process of its own, since the limit is on the growth of the whole process.
 #[cfg(target_os = "linux")]
 #[test]
 fn many_values_within_the_limit_cannot_fill_the_memory() {

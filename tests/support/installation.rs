@@ -136,6 +136,10 @@ impl Installation {
         self.daemon.replace(Some(Daemon::start(command, self.path("daemon.log"))));
     }
 
+    pub fn daemon_id(&self) -> u32 {
+        self.daemon.borrow().as_ref().unwrap().id()
+    }
+
     pub fn stop_daemon(&self) {
         self.daemon.take().unwrap().stop();
     }

@@ -54,7 +54,7 @@ impl Outpost<'_> {
 
     async fn upload_one(&self, id: String) -> api::Result<String> {
         let file_name = format!("{id}.png");
-        let png = self.daemon.back_room.call(move |office| office.png(&id)).await?;
+        let png = self.daemon.counter.call(move |office| office.png(&id)).await?;
         self.forum.upload(&file_name, png).await
     }
 }

@@ -22,7 +22,7 @@ impl Scripted {
         }
         let mut stage = Stage::new(Powers::Play);
         stage.dice = Some(Dice::seeded(Seed::draw(rng)));
-        Ok(self.script.call("bot", &[&view.seen], "a list of orders as text", &mut stage)?)
+        Ok(self.script.call("bot", &[&view.seen], "a list of orders as text", stage)?.0)
     }
 
     /// Up to so many different orders that are legal together. One that faults the script ends the list, so that

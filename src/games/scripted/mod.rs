@@ -23,7 +23,8 @@ use self::folder::Files;
 pub use self::folder::{FILES, SCRIPT, STARTER};
 use self::manifest::Manifest;
 use self::orders::Order;
-use self::script::{Powers, Script, Stage};
+pub use self::script::Source;
+use self::script::{Powers, Script, Stage, as_one_task};
 use self::state::State;
 use self::view::View;
 use super::Rulebook;
@@ -46,11 +47,11 @@ pub fn rulebook(files: Files) -> Result<Rulebook, String> {
 }
 
 pub fn open(Rulebook { settings, files, .. }: &Rulebook) -> Result<Arc<dyn Ruleset>, String> {
-    let mut manifest = Manifest::read(folder::needed(files, folder::MANIFEST)?)?;
+    let manifest_text = folder::needed(files, folder::MANIFEST)?;
+    let mut manifest = Manifest::read(manifest_text)?;
     manifest.settle(settings)?;
-    let constants = [("settings", facts::json(&manifest.settings)), ("names", facts::json(&manifest.names))];
-    let neighbours = manifest.board.as_ref().map(Chart::neighbours).unwrap_or_default();
-    let script = Script::compile(folder::needed(files, folder::SCRIPT)?, &constants, neighbours)?;
+    let script = folder::needed(files, folder::SCRIPT)?.into();
+    let script = Script::compile(Source { script, manifest: manifest_text.into(), settings: settings.clone() })?;
     host(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: files.clone() })
 }
 
@@ -119,7 +120,7 @@ impl Rules for Scripted {
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
         let game = self.blank_game(entrants)?;
         if self.script.has("admit") {
-            self.script.call::<IgnoredAny>("admit", &[&game], "nothing", &mut Stage::new(Powers::Judge))?;
+            self.script.call::<IgnoredAny>("admit", &[&game], "nothing", Stage::new(Powers::Judge))?;
         }
         Ok(())
     }
@@ -141,7 +142,8 @@ impl Rules for Scripted {
     }
 
     fn check(&self, state: &State, seat: &Seat, orders: &[Order]) -> Review {
-        Review { verdicts: self.verdicts(&state.view(&Viewer::of(seat)), orders), summary: Vec::new() }
+        let verdicts = as_one_task(|| self.verdicts(&state.view(&Viewer::of(seat)), orders));
+        Review { verdicts, summary: Vec::new() }
     }
 
     fn resolve(
@@ -151,7 +153,8 @@ impl Rules for Scripted {
         dice: &mut Dice,
         log: &mut Log<Story>,
     ) -> Result<(), String> {
-        let mut game = self.run("resolve", &[&state.game, &self.listed(state, orders)?], dice, log)?;
+        let orders = as_one_task(|| self.listed(state, orders))?;
+        let mut game = self.run("resolve", &[&state.game, &orders], dice, log)?;
         let turn = state.game["turn"].as_i64().unwrap_or(0).saturating_add(1);
         facts::put(&mut game, "turn", turn);
         *state = self.settle(game, &state.left)?;
@@ -191,7 +194,7 @@ impl Rules for Scripted {
     }
 
     fn briefing(&self, view: &View) -> Briefing {
-        self.brief(view)
+        as_one_task(|| self.brief(view))
     }
 
     fn standings(&self, view: &View) -> Vec<Standing> {
@@ -199,16 +202,16 @@ impl Rules for Scripted {
     }
 
     fn board(&self, view: &View) -> Option<Board> {
-        self.picture(view).ok()?
+        as_one_task(|| self.picture(view)).ok()?
     }
 
     /// A fault goes out as the bot's one order, so that whoever sees it refused learns the line.
     fn bot(&self, view: &View, rng: &mut BotRng) -> Vec<String> {
-        self.play(view, rng).unwrap_or_else(|fault| vec![fault])
+        as_one_task(|| self.play(view, rng)).unwrap_or_else(|fault| vec![fault])
     }
 
     fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
-        self.legal_options(seated, rng)
+        as_one_task(|| self.legal_options(seated, rng))
     }
 
     fn template(&self, document: &str) -> Option<&str> {

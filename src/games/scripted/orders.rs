@@ -65,10 +65,10 @@ impl Scripted {
         if !self.script.has("check") {
             return Ok(Verdict::accepted(""));
         }
-        let mut stage = Stage::new(Powers::Judge);
+        let stage = Stage::new(Powers::Judge);
         let wanted = "a note for the receipt, or nothing (to refuse an order, call `refuse`)";
-        match self.script.call::<Option<String>>("check", &[&view.seen, order, &earlier.into()], wanted, &mut stage) {
-            Ok(note) => {
+        match self.script.call::<Option<String>>("check", &[&view.seen, order, &earlier.into()], wanted, stage) {
+            Ok((note, stage)) => {
                 let warning = (!stage.warnings.is_empty()).then(|| stage.warnings.join(" "));
                 Ok(Verdict::Accepted { note: note.unwrap_or_default(), warning })
             }

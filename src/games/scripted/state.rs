@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::Scripted;
-use super::script::{Powers, Stage};
+use super::script::{Powers, Stage, as_one_task};
 use super::view::Sight;
 use crate::engine::grammar::fold;
 use crate::engine::{Audience, Close, Dice, Entrant, Log, Seat, Step, Story, Viewer, facts, require, words};
@@ -100,11 +100,12 @@ impl Scripted {
         let mut stage = Stage::new(Powers::Run);
         stage.seats = arguments.first().copied().map(seats).unwrap_or_default();
         stage.dice = Some(std::mem::replace(dice, Dice::listed(BTreeMap::new())));
-        let returned = self.script.call(function, arguments, "the game: end it with the line `game`", &mut stage);
+        let (returned, stage) =
+            self.script.call(function, arguments, "the game: end it with the line `game`", stage)?;
         if let Some(rolled) = stage.dice {
             *dice = rolled;
         }
-        let game = Value::Object(returned?);
+        let game = Value::Object(returned);
         check_shape(&game, &stage.seats).map_err(|why| self.script.blame(function, &why))?;
         for (audience, story) in stage.events {
             match audience {
@@ -118,6 +119,10 @@ impl Scripted {
 
     /// Asks the script all that follows from a game.
     pub fn settle(&self, game: Value, left: &[Seat]) -> Result<State, String> {
+        as_one_task(|| self.work_out(game, left))
+    }
+
+    fn work_out(&self, game: Value, left: &[Seat]) -> Result<State, String> {
         let left: Vec<Seat> = left.iter().filter(|seat| is_out(&game, seat)).cloned().collect();
         let winners = self.ask_winners(&game, &left)?;
         let next = if winners.is_none() { self.ask_next(&game)? } else { Next::default() };

@@ -10,28 +10,26 @@ use super::record::when::Span;
 use super::record::{Answer, Game};
 use super::{Office, Sitting};
 use crate::render::Block;
-use crate::store::{GameId, Time};
+use crate::store::{GameId, InboxId, Time};
 
 /// An outage that ended this shortly before a deadline still left nobody time to act.
 const NO_TIME: TimeDelta = TimeDelta::minutes(5);
 
 /// What the daemon knows of the world outside.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Watch {
     /// All mail that had come by then has been taken.
     pub drained: Option<Time>,
+    /// All but these, which are for other games.
+    pub elsewhere: Vec<InboxId>,
     /// The latest long stretch in which players could not play, or over which the clock jumped.
     pub outage: Option<(Time, Time)>,
 }
 
 impl Office {
-    pub fn due(&self, now: Time) -> Result<Vec<GameId>> {
-        self.store.games_due(now)
-    }
-
     /// Does what is due in one game. It runs one step at most.
     pub fn attend(&self, game: GameId, watch: &Watch, now: Time) -> Result<()> {
-        let watch = self.with_forum(game, *watch)?;
+        let watch = self.with_forum(game, watch.clone())?;
         self.sit(game, now, |sitting| sitting.attend(&watch))
     }
 }

@@ -91,6 +91,12 @@ impl Office {
         self.take_with(id, now, |arrival| self.consider(&Mail::new(self, Source::Inbox(id), arrival, letter)?, now))
     }
 
+    /// The game that [`Self::take`] would give the message to. No GM's code runs.
+    pub fn game_of_mail(&self, id: InboxId, letter: &Incoming) -> Result<Option<GameId>> {
+        let Some(arrival) = self.store.untaken(id)? else { return Ok(None) };
+        route::game(self, &Mail::new(self, Source::Inbox(id), arrival, letter)?)
+    }
+
     fn take_with(&self, id: InboxId, now: Time, consider: impl Fn(Arrival) -> Result<Batch>) -> Result<()> {
         let settled = self.transact(now, || {
             let batch = match self.store.untaken(id)? {

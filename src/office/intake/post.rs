@@ -29,6 +29,11 @@ impl Office {
         self.take_with(id, now, |arrival| self.consider_post(id, arrival, post, &addresses, &lines, now))
     }
 
+    /// As [`Self::game_of_mail`].
+    pub fn game_of_post(&self, post: &Post, lines: &[String]) -> Result<Option<GameId>> {
+        self.game_for(post, &self.store.introduce(&post.author)?, &Request::parse(lines, None))
+    }
+
     fn consider_post(
         &self,
         id: InboxId,

@@ -36,7 +36,7 @@ fn held_orders_are_recalled_once_and_the_reminder_confirms_them() {
 fn a_step_waits_for_the_mailbox_and_mail_after_the_deadline_is_not_in_time() {
     let mut club = Club::new("");
     club.now = time("01-08 18:01");
-    club.attend(Watch { drained: Some(time("01-08 17:59")), outage: None });
+    club.attend(Watch { drained: Some(time("01-08 17:59")), ..Watch::default() });
     assert_eq!((club.reply("red", "launder"), club.step()), (String::new(), 1));
     club.wait_until("01-08 18:02");
     assert!(club.mail("red", Kind::Sheet)[0].1.contains("No orders came from you"));
@@ -76,11 +76,15 @@ fn grace_is_given_once_and_only_for_missing_orders() {
 fn a_long_outage_extends_the_deadline_once_and_a_short_one_does_not() {
     let mut club = Club::new("");
     club.now = time("01-08 18:10");
-    club.attend(Watch { drained: Some(club.now), outage: Some((time("01-08 15:10"), club.now)) });
+    club.attend(Watch { drained: Some(club.now), outage: Some((time("01-08 15:10"), club.now)), ..Watch::default() });
     assert_eq!((club.step(), club.deadline()), (1, time("01-08 21:10")));
     assert_eq!(club.subjects("blue", Kind::Notice), ["New deadline for Turn 1"]);
     club.now = time("01-08 21:30");
-    club.attend(Watch { drained: Some(club.now), outage: Some((time("01-08 15:10"), time("01-08 18:10"))) });
+    club.attend(Watch {
+        drained: Some(club.now),
+        outage: Some((time("01-08 15:10"), time("01-08 18:10"))),
+        ..Watch::default()
+    });
     assert_eq!(club.step(), 2);
 }
 

@@ -65,7 +65,7 @@ impl Club {
     fn wait_until(&mut self, typed: &str) {
         while let Some(due) = self.office.store().next_wake().unwrap().filter(|due| *due <= time(typed)) {
             self.now = due.max(self.now);
-            self.attend(Watch { drained: Some(self.now), outage: None });
+            self.attend(Watch { drained: Some(self.now), ..Watch::default() });
         }
         self.now = time(typed);
     }

@@ -7,8 +7,9 @@ use super::Halt;
 use super::limits::{CALL_DEPTH, ITEMS, OPERATIONS, TEXT};
 use super::toolkit::Refusal;
 use crate::games::scripted::folder::SCRIPT;
+use crate::runner::Stop;
 
-pub const CLOSURE_ADVICE: &str = "A closure cannot use the variable that it is called on, as in \
+const CLOSURE_ADVICE: &str = "A closure cannot use the variable that it is called on, as in \
     `game.list.filter(|x| game.turn > x)`. Put the list in a variable of its own first.";
 
 pub fn syntax(error: &ParseError) -> String {
@@ -62,6 +63,16 @@ fn cause(mut error: Error) -> String {
         Error::ErrorDataTooLarge(..) => format!("A value has grown past {ITEMS} items or {} MiB of text.", TEXT >> 20),
         Error::ErrorDataRace(..) => CLOSURE_ADVICE.into(),
         other => format!("{other}."),
+    }
+}
+
+/// Continues a sentence that starts with the function's name.
+pub fn stopped(stop: &Stop) -> String {
+    match stop {
+        Stop::Time(_) => format!("{stop}. Look for a loop that never ends, or for searches inside one another."),
+        Stop::Memory(_) | Stop::Output(_) => format!("{stop}. Look for a list or a text that keeps growing."),
+        Stop::Crashed(_) => format!("{stop}. If it does so every time: {CLOSURE_ADVICE}"),
+        Stop::Unstarted(_) => format!("{stop}. The fault is the machine's, and not the script's."),
     }
 }
 

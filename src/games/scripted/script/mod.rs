@@ -1,20 +1,23 @@
-//! `game.rhai`, compiled and fenced in. Only plain data goes in or comes out.
+//! `game.rhai`, which is compiled and run in a worker process. Only plain data goes in or comes out.
 
 mod data;
 mod faults;
+mod interpreter;
 mod limits;
 mod toolkit;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::borrow::Cow;
 
-use rhai::packages::{self, Package};
-use rhai::{AST, CallFnOptions, Dynamic, Engine, Module, OptimizationLevel, Scope};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::folder::{self, SCRIPT};
 use crate::engine::{require, words};
+use crate::runner::Guest;
+use interpreter::Call;
+pub use interpreter::Source;
+pub use limits::as_one_task;
 pub use toolkit::{Powers, Stage};
 
 /// The functions that Turnpost calls, with their parameters, and whether a script must have them.
@@ -31,29 +34,15 @@ const ENTRIES: [(&str, &[&str], bool); 10] = [
     ("bot", &["view"], false),
 ];
 
-/// Rhai's standard library, less the package that can sleep and look into the interpreter.
-static LIBRARY: LazyLock<Vec<Arc<Module>>> = LazyLock::new(|| {
-    // Closures are named by a hash, which must not differ between runs. This is the first use of Rhai.
-    let _ = rhai::config::hashing::set_hashing_seed(Some([1, 2, 3, 4]));
-    vec![
-        packages::ArithmeticPackage::new().as_shared_module(),
-        packages::BasicStringPackage::new().as_shared_module(),
-        packages::BasicIteratorPackage::new().as_shared_module(),
-        packages::LogicPackage::new().as_shared_module(),
-        packages::BasicMathPackage::new().as_shared_module(),
-        packages::BasicArrayPackage::new().as_shared_module(),
-        packages::BasicMapPackage::new().as_shared_module(),
-        packages::MoreStringPackage::new().as_shared_module(),
-    ]
-});
-
 pub struct Script {
-    engine: Engine,
-    ast: AST,
-    source: String,
+    guest: Guest<Source>,
+    text: String,
+    /// Each one's name, and how many parameters it has.
+    functions: Vec<(String, usize)>,
 }
 
 /// Why a call gave no value.
+#[derive(Serialize, Deserialize)]
 pub enum Halt {
     /// The script called `refuse`.
     Refused(String),
@@ -69,33 +58,20 @@ impl From<Halt> for String {
 }
 
 impl Script {
-    /// Every function can read the constants.
-    pub fn compile(
-        source: &str,
-        constants: &[(&str, Value)],
-        neighbours: BTreeMap<String, Vec<String>>,
-    ) -> Result<Self, String> {
-        let mut engine = sandbox();
-        toolkit::register(&mut engine, neighbours);
-        let (mut module, mut declared) = (Module::new(), Scope::new());
-        for (name, value) in constants {
-            module.set_var(*name, data::to_script(value));
-            declared.push_constant(*name, ());
-        }
-        engine.register_global_module(module.into());
-        let compiled = limits::apart(|| engine.compile_with_scope(&declared, source));
-        let ast = compiled.map_err(|why| format!("{SCRIPT} {why}"))?.map_err(|error| faults::syntax(&error))?;
-        let script = Self { engine, ast, source: source.into() };
+    pub fn compile(source: Source) -> Result<Self, String> {
+        let guest = Guest::new(&source);
+        let (listed, _) = guest.call(&Call::List).map_err(|stop| format!("{SCRIPT} {stop}."))??;
+        let functions = serde_json::from_value(listed).map_err(|error| error.to_string())?;
+        let script = Self { guest, text: source.script, functions };
         script.check_entries().map(|()| script)
     }
 
     fn check_entries(&self) -> Result<(), String> {
         for (name, parameters, required) in ENTRIES {
             let wanted = format!("fn {name}({})", parameters.join(", "));
-            let mut written = self.ast.iter_functions().filter(|function| function.name == name).peekable();
-            if written.peek().is_none() {
+            if !self.has(name) {
                 require!(!required, "{SCRIPT} needs a function `{wanted}`.");
-            } else if !written.any(|function| function.params.len() == parameters.len()) {
+            } else if !self.functions.contains(&(name.into(), parameters.len())) {
                 let takes = words::count(parameters.len(), "parameter");
                 return Err(self.blame(name, &format!("takes {takes}. Write `{wanted}`.")));
             }
@@ -104,55 +80,41 @@ impl Script {
     }
 
     pub fn has(&self, function: &str) -> bool {
-        self.ast.iter_functions().any(|written| written.name == function)
+        self.functions.iter().any(|(name, _)| name == function)
     }
 
     /// A fault in what a function gave back, placed at its first line.
     pub fn blame(&self, function: &str, why: &str) -> String {
-        let named = |(at, _): &(usize, &str)| {
-            let rest = self.source[at + 3..].trim_start().strip_prefix(function);
-            rest.is_some_and(|rest| rest.trim_start().starts_with('('))
-        };
-        let start = self.source.match_indices("fn ").find(named).map_or(0, |(at, _)| at);
-        folder::fault(SCRIPT, &self.source, start, &format!("`{function}` {why}"))
+        blame(&self.text, function, why)
     }
 
     /// Calls a function that only works something out. `wanted` says what it should return.
     pub fn ask<T: DeserializeOwned>(&self, function: &str, arguments: &[&Value], wanted: &str) -> Result<T, String> {
-        Ok(self.call(function, arguments, wanted, &mut Stage::default())?)
+        Ok(self.call(function, arguments, wanted, Stage::default())?.0)
     }
 
+    /// Gives what the function returned, and the stage as the function left it.
     pub fn call<T: DeserializeOwned>(
         &self,
         function: &str,
         arguments: &[&Value],
         wanted: &str,
-        stage: &mut Stage,
-    ) -> Result<T, Halt> {
-        let blame = |why: String| Halt::Fault(self.blame(function, &why));
-        let run = || {
-            let arguments: Vec<Dynamic> = arguments.iter().copied().map(data::to_script).collect();
-            let options = CallFnOptions::new().eval_ast(false);
-            let call = || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, function, arguments);
-            let returned: Dynamic = stage.during(call).map_err(|error| faults::halt(*error, blame))?;
-            data::from_script(&returned).map_err(blame)
-        };
-        let value = limits::apart(run).map_err(blame)??;
-        T::deserialize(&value).map_err(|error| blame(faults::misfit(wanted, &value, &error)))
+        stage: Stage,
+    ) -> Result<(T, Stage), Halt> {
+        let arguments = arguments.iter().copied().map(Cow::Borrowed).collect();
+        let call = Call::Run { function: function.into(), arguments, stage: Box::new(stage) };
+        let answer = limits::within_task(|| self.guest.call(&call), |why| self.blame(function, why));
+        let (value, stage) = answer.map_err(Halt::Fault)??;
+        let misfit = |error| Halt::Fault(self.blame(function, &faults::misfit(wanted, &value, &error)));
+        Ok((T::deserialize(&value).map_err(misfit)?, stage))
     }
 }
 
-fn sandbox() -> Engine {
-    let library = LIBRARY.iter().cloned();
-    let mut engine = Engine::new_raw();
-    for module in library {
-        engine.register_global_module(module);
-    }
-    for symbol in ["eval", "print", "debug", "curry"] {
-        engine.disable_symbol(symbol);
-    }
-    engine.set_strict_variables(true).set_fail_on_invalid_map_property(true);
-    engine.set_optimization_level(OptimizationLevel::None);
-    limits::impose(&mut engine);
-    engine
+fn blame(script: &str, function: &str, why: &str) -> String {
+    let named = |(at, _): &(usize, &str)| {
+        let rest = script[at + 3..].trim_start().strip_prefix(function);
+        rest.is_some_and(|rest| rest.trim_start().starts_with('('))
+    };
+    let start = script.match_indices("fn ").find(named).map_or(0, |(at, _)| at);
+    folder::fault(SCRIPT, script, start, &format!("`{function}` {why}"))
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, Map, NativeCallContext, Position};
+use serde::{Deserialize, Serialize};
 
 use super::limits::TEXT;
 use crate::engine::{Audience, Dice, Seat, Story, words};
@@ -17,7 +18,7 @@ const HEADLINE: u8 = 70;
 type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
 /// What a call may do besides working out a value.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Powers {
     #[default]
     None,
@@ -30,14 +31,16 @@ pub enum Powers {
 }
 
 /// One call's powers, and what it did with them.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Stage {
     pub powers: Powers,
     pub seats: Vec<Seat>,
     pub dice: Option<Dice>,
     pub events: Vec<(Audience, Story)>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
     labels: BTreeSet<String>,
+    #[serde(skip)]
     written: usize,
 }
 
@@ -45,7 +48,7 @@ pub struct Stage {
 pub struct Refusal(pub String);
 
 thread_local! {
-    /// Each call has a thread to itself.
+    /// A worker makes one call at a time.
     static STAGE: RefCell<Stage> = RefCell::default();
 }
 

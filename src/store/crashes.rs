@@ -1,0 +1,35 @@
+//! Which messages were in hand when the daemon died, so that one message cannot kill it at every start.
+
+use anyhow::Result;
+use rusqlite::Params;
+
+use super::{InboxId, Store};
+
+impl Store {
+    /// The note goes by itself when the message is settled.
+    pub fn note_in_hand(&self, message: InboxId) -> Result<()> {
+        self.run_unsynced("INSERT INTO attempts VALUES (?, 1, 0) ON CONFLICT DO UPDATE SET in_hand = 1", [message.0])
+    }
+
+    pub fn note_put_down(&self, message: InboxId) -> Result<()> {
+        self.run_unsynced("UPDATE attempts SET in_hand = 0 WHERE message = ?", [message.0])
+    }
+
+    /// For a daemon that is stopping in good order.
+    pub fn note_all_put_down(&self) -> Result<()> {
+        self.run("UPDATE attempts SET in_hand = 0 WHERE in_hand", []).map(drop)
+    }
+
+    /// For a daemon that is starting: whatever is in hand was in the hands of one that died.
+    pub fn count_crashes(&self) -> Result<()> {
+        self.run("UPDATE attempts SET in_hand = 0, crashes = crashes + 1 WHERE in_hand", []).map(drop)
+    }
+
+    /// It outlasts a crash of the process though not of the machine, and costs no wait for the disk.
+    fn run_unsynced(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.db.pragma_update(None, "synchronous", "NORMAL")?;
+        let ran = self.run(sql, params);
+        self.db.pragma_update(None, "synchronous", "FULL")?;
+        ran.map(drop)
+    }
+}
