@@ -16,6 +16,7 @@ use crate::config::Config;
 use crate::letter::forum::Post;
 use crate::letter::{Address, Incoming};
 use crate::office::Office;
+use crate::render;
 use crate::store::{self, GameId, InboxId, Part, Time, Untaken};
 
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
@@ -172,7 +173,8 @@ fn pick_up(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<
             claim.game = office.game_of_post(&post, &lines)?;
             return Ok(Content::Post(post, lines));
         }
-        let letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) }?;
+        let mut letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) }?;
+        letter.quoted.extend(typed_into_our_mail(office, &letter)?);
         claim.game = office.game_of_mail(message.id, &letter)?;
         claim.sender = letter.from.clone();
         Ok(Content::Mail(Box::new(letter)))
@@ -184,6 +186,13 @@ fn pick_up(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<
         Err(error) => Content::Unfit { why: format!("{error:#}"), head: error.is::<Unreadable>().then(head).flatten() },
     };
     Ok((claim, content))
+}
+
+/// What a reply's quote holds that the mail which it answers did not.
+fn typed_into_our_mail(office: &Office, letter: &Incoming) -> Result<Vec<String>> {
+    let Some(answered) = letter.references.first().filter(|_| !letter.echo.is_empty()) else { return Ok(Vec::new()) };
+    let Some((envelope, markdown)) = office.store().mail_with_id(answered)? else { return Ok(Vec::new()) };
+    Ok(read::typed_into(&letter.echo, &render::mail_body(envelope.game.as_deref(), &markdown, &[])))
 }
 
 /// A message that cannot be taken is set aside, unless the fault is the database's.

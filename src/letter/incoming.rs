@@ -39,6 +39,8 @@ pub struct Attachment {
     /// Such as `image/png` or `text/plain; charset=windows-1252`.
     pub media_type: String,
     pub bytes: Vec<u8>,
+    /// For a picture among the text, how many of the message's `lines` stand above it.
+    pub shown_at: Option<usize>,
     /// What is newly written in it, if it is a text file that may hold orders.
     pub lines: Option<Vec<String>>,
 }
@@ -78,6 +80,8 @@ pub struct Incoming {
     pub garbled: bool,
     /// What the sender seems to have typed inside the quote, or in a quote of their own. It is never read as orders.
     pub quoted: Vec<String>,
+    /// Our own mail as this one quotes it. Only the mail that was sent can show what was typed into it.
+    pub echo: Vec<String>,
     /// All that the sender attached. A detached signature, a logo or a picture in the quote is not among them.
     pub files: Vec<Attachment>,
     /// For a bounce: the addresses that it says failed.

@@ -18,5 +18,8 @@ END;
 
 -- Files.
 
+-- A reply names the mail that it quotes.
+CREATE INDEX outbox_by_message ON outbox (envelope ->> 'id');
+
 
 -- The office.

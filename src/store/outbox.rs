@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rusqlite::params;
 
-use super::{GameId, Store};
-use crate::letter::{Address, Envelope, Kind};
+use super::{GameId, Store, json};
+use crate::letter::{Address, Envelope, Kind, MessageId};
 
 #[derive(Clone, Debug)]
 pub struct Queued {
@@ -34,6 +34,12 @@ impl Store {
             ],
         )?;
         Ok(())
+    }
+
+    /// The envelope and Markdown of a mail of ours, while it is kept.
+    pub fn mail_with_id(&self, id: &MessageId) -> Result<Option<(Envelope, String)>> {
+        let sql = "SELECT envelope, markdown FROM outbox WHERE envelope ->> 'id' = ? AND markdown IS NOT NULL";
+        self.one(sql, [id.as_str()], |row| Ok((json(row, 0)?, row.get(1)?)))
     }
 
     pub(super) fn withdraw_all(&self, game: GameId, reader: &Address) -> Result<()> {

@@ -18,7 +18,9 @@ const HISTORY: [&str; 12] = [
     "previous_message",
 ];
 /// The same for one that holds an attribution and earlier mail, but perhaps also answers between the quotes.
-const THREAD: [&str; 5] = ["quote", "forward-container", "zmail_extra", "replysection", "includetail"];
+const THREAD: [&str; 4] = ["forward-container", "zmail_extra", "replysection", "includetail"];
+/// The same for one that a client leaves standing around the sender's own words when they delete the quote.
+const LOOSE_THREAD: [&str; 1] = ["quote"];
 const SIGNATURE: [&str; 6] = ["signature", "__sig_", "moz-txt-sig", "_rc_sig", "mb_sig", "sigid"];
 /// Names for what has a signature, or has none, and is not one.
 const NO_SIGNATURE: [&str; 4] = ["nosignature", "no-signature", "has-signature", "with-signature"];
@@ -50,6 +52,7 @@ pub struct Element {
     pub content: Content,
     pub keeps_line_breaks: bool,
     pub is_thread: bool,
+    pub is_history_unless_quoting: bool,
     /// It has a line along its top, as the header of earlier mail often has.
     pub is_ruled: bool,
     /// Apple marks where a signature starts, and not the signature itself.
@@ -131,7 +134,8 @@ impl Element {
                 Content::Own
             },
             keeps_line_breaks: matches!(name, "pre" | "textarea" | "xmp") || style.says("white-space", "pre"),
-            is_thread: name == "div" && tag.is_called(&THREAD),
+            is_thread: name == "div" && (tag.is_called(&THREAD) || tag.is_called(&LOOSE_THREAD)),
+            is_history_unless_quoting: name == "div" && tag.is_called(&THREAD),
             is_ruled: name == "hr"
                 || name == "div" && (style.says("border-top", "solid") || style.says("border-top-style", "solid")),
             precedes_signature: name == "br" && tag.is_called(&["beginningofsignature"]),

@@ -2,7 +2,7 @@
 
 use super::limits::{LARGEST_TEXT_FILE, MOST_TEXT_FILES};
 use super::mime::{Part, Role};
-use super::page::{Cut, Page, Voice};
+use super::page::{Cut, Page, Picture, Voice};
 use super::thread::Thread;
 use crate::engine::grammar::is_invisible;
 use crate::letter::Attachment;
@@ -30,6 +30,7 @@ pub fn attached(parts: &[Part], page: &Page, thread: &Thread) -> Vec<Attachment>
             name: name(part),
             media_type: part.media_type.clone(),
             bytes: part.bytes().into_owned(),
+            shown_at: picture(part, page).map(|picture| page.own_above(picture.below)),
             lines: is_read.then(|| super::typed(&part.text())),
         });
     }
@@ -45,14 +46,18 @@ fn is_senders(part: &Part, page: &Page) -> bool {
     match part.content_id.as_deref() {
         _ if is_scrap => false,
         Some(id) if id.ends_with("@turnpost") => false,
-        Some(id) if page.shown.contains(id) => is_in_own_text(id, part, page),
+        Some(id) if page.shown.contains(id) => is_in_own_text(part, page),
         _ => true,
     }
 }
 
+fn picture<'p>(part: &Part, page: &'p Page) -> Option<&'p Picture> {
+    page.pictures.iter().find(|picture| Some(&picture.content_id) == part.content_id.as_ref())
+}
+
 /// Whether the HTML shows the picture among the sender's own words.
-fn is_in_own_text(content_id: &str, part: &Part, page: &Page) -> bool {
-    let Some(picture) = page.pictures.iter().find(|picture| picture.content_id == content_id) else { return false };
+fn is_in_own_text(part: &Part, page: &Page) -> bool {
+    let Some(picture) = picture(part, page) else { return false };
     let above = page.lines.iter().take(picture.below).rfind(|line| line.cut.is_some() || !line.is_blank());
     above.is_none_or(|line| match line.cut {
         Some(Cut::History) => false,

@@ -1,5 +1,6 @@
 //! Cuts out earlier mail that has no quote marks, and the lines that introduce any earlier mail.
 
+use super::inside;
 use super::opening::{self, Kind, Opening};
 use super::page::{Line, Voice};
 use super::shape;
@@ -31,7 +32,7 @@ pub fn cut(lines: &mut [Line], thread: &Thread) {
 
 /// It ends at the last colophon, since a rival's press inside it may hold a copy of that line.
 fn cut_our_own_mail(lines: &mut [Line]) {
-    let is_masthead = |line: &Line| frame::is_masthead(line.text.trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let is_masthead = |line: &Line| inside::is_masthead(&line.text);
     let Some(ours) = lines.iter().position(is_masthead).and_then(|start| lines.get_mut(start..)) else { return };
     let length = ours.iter().rposition(|line| line.text.contains(frame::COLOPHON)).map_or(ours.len(), |last| last + 1);
     ours.iter_mut().take(length).for_each(|line| line.disown(Voice::Ours));
@@ -59,10 +60,13 @@ fn cut_from(lines: &mut [Line], mut opening: Opening, thread: &Thread, top_poste
         }
     }
     let depth = lines.first().map_or(0, |line| line.depth);
-    let after = lines.get_mut(opening.length..).unwrap_or_default();
+    let (introduction, after) = lines.split_at_mut(opening.length.min(lines.len()));
+    let introduction: String = introduction.iter().flat_map(|line| [&*line.text, " ", &*line.earlier, " "]).collect();
     if opening.kind == Kind::Attribution {
-        quote_prefixed(after);
+        quote_prefixed(after, &introduction, top_posted);
     }
+    // Text above a header says that the sender does not answer between quotes, unless they plainly do.
+    let top_posted = top_posted && !(opening.kind == Kind::Header && is_answered_inline(after, &introduction, thread));
     let length = match before_our_mail(after, thread) {
         Some(warning) => opening.length + warning,
         None if is_marked_off(after, opening.kind, thread, depth, top_posted) => opening.length,
@@ -73,16 +77,28 @@ fn cut_from(lines: &mut [Line], mut opening: Opening, thread: &Thread, top_poste
 }
 
 /// Outlook for Mac quotes plain text by indenting it, and some people choose a mark of their own.
-fn quote_prefixed(lines: &mut [Line]) {
-    const NEAR: usize = 12;
+fn quote_prefixed(lines: &mut [Line], attribution: &str, top_posted: bool) {
     let Some(first) = lines.iter().find(|line| !line.is_blank()) else { return };
     let mark = first.text.chars().next().filter(|mark| ":»}%".contains(*mark));
-    let is_indented = first.is_indented && lines.iter().take(NEAR).any(|line| line.is_indented && line.is_written());
+    // Unmarked mail may start with an indented line too, as it does when it was a table.
+    let is_outlooks = attribution.contains("\" <");
+    let opening = lines.iter().filter(|line| line.is_written()).take(2);
+    let is_block = !top_posted && opening.filter(|line| line.is_indented).count() == 2;
+    let is_indented = first.is_indented && (is_outlooks || is_block);
     if is_indented || mark.is_some() {
         let is_marked = |line: &Line| mark.map_or(line.is_indented, |mark| line.text.starts_with(mark));
         let marked = lines.iter_mut().filter(|line| line.is_written() && is_marked(line));
         marked.for_each(|line| line.disown(Voice::Quoted));
     }
+}
+
+/// Whether the mail under a header is ours and has quote marks. Ours never starts with a quote of its own.
+fn is_answered_inline(after: &[Line], header: &str, thread: &Thread) -> bool {
+    let mut lines = after.iter().filter(|line| !line.is_blank());
+    let Some(first) = lines.next().filter(|line| line.voice == Voice::Quoted) else { return false };
+    let has_masthead = inside::unmarked(first).any(inside::is_masthead);
+    let ends_in_quote = lines.next_back().is_some_and(|line| line.voice == Voice::Quoted);
+    has_masthead || ends_in_quote && thread.names_recipient_first(header)
 }
 
 /// The number of lines before a mail of ours, if that is all the earlier mail but for a server's warning above it.

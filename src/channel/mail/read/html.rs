@@ -27,6 +27,8 @@ struct Open {
     name: Vec<u8>,
     layout: Layout,
     inside: Context,
+    /// For a container that is all earlier mail unless it holds a quote, the line that it starts at.
+    history_start: Option<usize>,
 }
 
 struct Typesetter<'p> {
@@ -39,6 +41,7 @@ struct Typesetter<'p> {
     due: Layout,
     /// The length of the page when this table row began. While it is the same, the row's cells share a line.
     row_start: Option<usize>,
+    row_has_cells: bool,
     bullet_due: bool,
     signature_due: bool,
 }
@@ -55,6 +58,7 @@ pub fn write(html: &str, page: &mut Page) -> Result<(), Unreadable> {
         line: String::new(),
         due: Layout::Inline,
         row_start: None,
+        row_has_cells: false,
         bullet_due: false,
         signature_due: false,
     };
@@ -127,7 +131,8 @@ impl Typesetter<'_> {
             keeps_line_breaks: outside.keeps_line_breaks || element.keeps_line_breaks,
             depth: outside.depth + usize::from(element.is_thread),
         };
-        self.open.push(Open { name, layout: element.layout, inside });
+        let history_start = element.is_history_unless_quoting.then_some(self.page.lines.len());
+        self.open.push(Open { name, layout: element.layout, inside, history_start });
         Ok(())
     }
 
@@ -153,9 +158,13 @@ impl Typesetter<'_> {
             self.page.push(if element.is_ruled { RULE } else { "" }, voice, self.context().depth);
         } else if element.layout == Layout::Cell {
             self.due = if self.row_start == Some(self.page.lines.len()) { Layout::Cell } else { Layout::Block };
+            if self.due == Layout::Cell && std::mem::replace(&mut self.row_has_cells, true) {
+                self.line.push('\t');
+            }
         } else if name == b"tr" {
             self.end_written_line();
             self.row_start = Some(self.page.lines.len());
+            self.row_has_cells = false;
         } else if self.due != Layout::Cell {
             self.due = self.due.max(element.layout);
             self.bullet_due |= name == b"li";
@@ -174,12 +183,16 @@ impl Typesetter<'_> {
             return;
         }
         let depth = self.context().depth;
+        let history_start = self.open[position..].iter().find_map(|open| open.history_start);
         let layout = self.open.drain(position..).map(|open| open.layout).max().unwrap_or_default();
         if layout > Layout::Cell {
             self.quote("\n");
         }
         if self.context().depth < depth {
             self.end_written_line_at(depth);
+            if let Some(start) = history_start {
+                self.page.disown_unless_quoting(start);
+            }
             self.page.push("", Voice::Own, self.context().depth);
         }
         if self.context().content == Content::Own && layout != Layout::Inline {
@@ -224,9 +237,9 @@ impl Typesetter<'_> {
             }
         }
         for c in text.chars() {
-            if !c.is_ascii_whitespace() {
+            if !c.is_ascii_whitespace() || c == '\t' && self.context().keeps_line_breaks {
                 self.line.push(c);
-            } else if !self.line.is_empty() && !self.line.ends_with(' ') {
+            } else if !self.line.is_empty() && !self.line.ends_with([' ', '\t']) {
                 self.line.push(' ');
             }
         }
@@ -235,8 +248,7 @@ impl Typesetter<'_> {
     /// Makes the break that is due.
     fn settle(&mut self) {
         match std::mem::take(&mut self.due) {
-            Layout::Inline => {}
-            Layout::Cell => self.words(" "),
+            Layout::Inline | Layout::Cell => {}
             Layout::Block => self.end_written_line(),
             Layout::Paragraph => {
                 self.end_written_line();
@@ -250,7 +262,9 @@ impl Typesetter<'_> {
     }
 
     fn end_written_line_at(&mut self, depth: usize) {
-        if !self.line.is_empty() {
+        if self.line.trim_ascii().is_empty() {
+            self.line.clear();
+        } else {
             self.end_line_at(depth);
         }
     }

@@ -23,7 +23,7 @@ mod thread;
 
 use sha2::{Digest, Sha256};
 
-use crate::letter::{Incoming, Nature, is_garbled};
+use crate::letter::{Body, Incoming, Nature, is_garbled};
 use head::Head;
 use limits::MOST_LINES;
 pub use limits::{LARGEST_MESSAGE, Unreadable};
@@ -74,6 +74,16 @@ pub fn typed(text: &str) -> Vec<String> {
     page.own()
 }
 
+/// The lines of a quote of our mail, `echo`, that were not in that mail.
+pub fn typed_into(echo: &[String], sent: &Body) -> Vec<String> {
+    let mut page = Page::holding(MOST_LINES);
+    // Our own mail is within every limit.
+    html::write(&sent.html, &mut page).ok();
+    let html: String = page.lines.iter().flat_map(|line| [&*line.text, &*line.earlier]).collect();
+    let [from_html, from_text] = [&html, &sent.text].map(|sent| inside::added(echo, sent));
+    std::cmp::min_by_key(from_html, from_text, Vec::len)
+}
+
 /// A file that holds a message with its headers, or else just text.
 pub fn file(raw: &[u8]) -> Result<Incoming, Unreadable> {
     if raw.len() > LARGEST_MESSAGE {
@@ -120,11 +130,12 @@ fn read_text(head: &Head, parts: &[Part], letter: &mut Incoming) -> Result<(), U
         }
     }
     page.check()?;
-    let thread = Thread::of(letter);
+    let thread = Thread::of(letter, head.sender_name());
     cut(&mut page, &thread, &Sender::new(head.sender_name(), letter.from.as_ref()));
     letter.lines = page.own();
     letter.garbled = is_garbled(&letter.lines);
     letter.quoted = inside::typed(&page.lines, &thread);
+    letter.echo = inside::echo(&page.lines, &thread);
     letter.files = files::attached(parts, &page, &thread);
     Ok(())
 }

@@ -45,7 +45,8 @@ pub fn at_start(lines: &[Line], after_rule: bool, thread: &Thread) -> Option<Ope
     header.or_else(|| match shape::banner(&first.text) {
         Some(words) => banner(words, lines),
         None => {
-            let length = attribution(lines).or_else(|| says_all(&first.text).then_some(1))?;
+            let is_whole = || says_all(&first.text) || thread.follows && is_stamp_and_name(&first.text);
+            let length = attribution(lines).or_else(|| scattered(lines)).or_else(|| is_whole().then_some(1))?;
             Some(Opening { kind: Kind::Attribution, length })
         }
     })
@@ -82,6 +83,48 @@ fn attributes(text: &str) -> bool {
 fn says_all(text: &str) -> bool {
     let text = &text[..text.floor_char_boundary(LONGEST_ATTRIBUTION)];
     has_mailbox(text) && has_date(text) && has_time(text) && says_wrote(text)
+}
+
+/// "2027-01-06 08:15 GMT+01:00 NAME". The zone tells it from a date in a story.
+fn is_stamp_and_name(text: &str) -> bool {
+    const MOST_WORDS: usize = 5;
+    let is_offset = |word: &str| {
+        let offset = word.trim_start_matches("GMT").trim_start_matches("UTC").strip_prefix(['+', '-']);
+        offset.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    if text.len() > LONGEST_ATTRIBUTION || !text.contains(['+', '-']) {
+        return false;
+    }
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let Some((stamp, name)) = words.iter().position(|word| is_offset(word)).map(|zone| words.split_at(zone + 1)) else {
+        return false;
+    };
+    let stamp = stamp.join(" ");
+    let is_name = (1..=MOST_WORDS).contains(&name.len()) && !text.ends_with(['.', '!', '?']);
+    is_name && has_date(&stamp) && has_time(&stamp)
+}
+
+/// The length of an attribution that was made from HTML, with a line to each piece of the address, and blank ones.
+fn scattered(lines: &[Line]) -> Option<usize> {
+    const MOST_PIECES: usize = 7;
+    let first = &lines.first()?.text;
+    if first.len() > LONGEST_ATTRIBUTION || !has_date(first) || !has_time(first) {
+        return None;
+    }
+    for (index, line) in lines.iter().enumerate().skip(1).take(MOST_PIECES) {
+        // The bracket that closes the address looks like a quote mark.
+        let mut pieces = line.text.lines().chain(line.earlier.trim_start().lines());
+        let piece = pieces.next().unwrap_or_default().trim();
+        let last_words = piece.rsplit('>').next().unwrap_or_default();
+        if piece.ends_with(':') && last_words.split_whitespace().count() == 1 && says_wrote(last_words) {
+            let quote_follows = pieces.next().is_some();
+            return Some(index + usize::from(!quote_follows));
+        }
+        if piece.contains(char::is_alphanumeric) && !has_address(piece) {
+            return None;
+        }
+    }
+    None
 }
 
 /// Lotus Notes heads earlier mail with its writer, and the time alone on the next line.
@@ -135,7 +178,7 @@ fn banner(words: &str, lines: &[Line]) -> Option<Opening> {
 /// The length of a block of fields that says enough of who and when. A player's own "Name:" and "Turn:" do not.
 fn header(lines: &[Line], after_rule: bool, thread: &Thread) -> Option<usize> {
     const ENOUGH: usize = 4;
-    let is_from = |label| {
+    let is_from = |label: &str| {
         let label = fold(label);
         FROM.split(' ').any(|from| from == label)
     };
@@ -161,7 +204,11 @@ fn header(lines: &[Line], after_rule: bool, thread: &Thread) -> Option<usize> {
     let stamped = any(|value| has_date(value) && has_time(value));
     let topical = fields.iter().any(|(_, value)| thread.is_topic(value));
     let count = |signs: &[bool]| signs.iter().filter(|sign| **sign).count();
-    let weight = count(&[from, after_rule, fields.len() > 3, any(has_address), any(has_mailbox)])
+    // Windows Mail gives names alone, and no subject.
+    let is_mails =
+        |(label, value): &(&str, &str)| fold(label) == "sent" || !is_from(label) && thread.is_sender_name(value);
+    let is_delivered = stamped && fields.iter().any(is_mails);
+    let weight = count(&[from, after_rule, fields.len() > 3, any(has_address), any(has_mailbox), is_delivered])
         + 2 * count(&[stamped, topical]);
     let set_off = any(has_date) || any(has_time) || topical || after_rule && from;
     (fields.len() > 1 && set_off && weight >= ENOUGH).then_some(length)

@@ -93,6 +93,14 @@ impl Page {
         }
     }
 
+    /// Takes the lines from `start` on for earlier mail, unless they mark some as that themselves.
+    pub fn disown_unless_quoting(&mut self, start: usize) {
+        let lines = self.lines.get_mut(start..).unwrap_or_default();
+        if lines.iter().all(|line| line.voice == Voice::Own) {
+            lines.iter_mut().for_each(|line| line.disown(Voice::Quoted));
+        }
+    }
+
     /// Adds to the quote that the page ends in.
     pub fn quote(&mut self, text: &str) {
         if let Some(last) = self.lines.last_mut().filter(|last| last.voice != Voice::Own) {
@@ -118,8 +126,21 @@ impl Page {
 
     /// The sender's own lines, with one blank line for each gap between them.
     pub fn own(&self) -> Vec<String> {
-        let paragraphs = self.lines.split(|line| !line.is_written()).filter(|lines| !lines.is_empty());
-        let texts = paragraphs.flat_map(|lines| [""].into_iter().chain(lines.iter().map(|line| line.text.trim())));
-        texts.skip(1).map(String::from).collect()
+        own(&self.lines).map(String::from).collect()
     }
+
+    /// How many of those come from the page's first lines.
+    pub fn own_above(&self, lines: usize) -> usize {
+        own(&self.lines[..lines.min(self.lines.len())]).count()
+    }
+}
+
+fn own(lines: &[Line]) -> impl Iterator<Item = &str> {
+    let paragraphs = lines.split(|line| !line.is_written()).filter(|lines| !lines.is_empty());
+    paragraphs.flat_map(|lines| [""].into_iter().chain(lines.iter().map(|line| unindented(&line.text)))).skip(1)
+}
+
+/// Tabs that start a row of cells stay, since they stand for empty ones.
+fn unindented(text: &str) -> &str {
+    if text.trim().contains('\t') { text.trim_start_matches(' ') } else { text.trim() }
 }

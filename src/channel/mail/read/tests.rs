@@ -152,6 +152,33 @@ fn what_was_typed_inside_a_quote_is_told_from_our_own_mail() {
 }
 
 #[test]
+fn what_was_typed_into_the_middle_of_our_mail_is_found_by_the_mail_that_was_sent() {
+    let markdown =
+        "# Turn 5\n\nYour orders, please.\n\n| A | B |\n|-|-|\n| x | 1 |\n\n1. Say\n\n```\nhire thugs\nlaunder\n```";
+    let sent = crate::render::mail_body(None, markdown, &[]);
+    let header = "Hi\n\nFrom: GM <gm@example.org>\nSent: 3 March 2026 18:02\nSubject: Turn 5\n\n";
+    for (kind, header, ours, typed) in [
+        ("text/plain", header.to_owned(), &sent.text, "please.\nlaunder\nclaim Riga"),
+        ("text/html", header.replace('\n', "<br>"), &sent.html, "please.<br>launder<br>claim Riga"),
+        ("text/html", "Hi<blockquote type=cite>".into(), &sent.html, "please.<div>launder</div>claim Riga"),
+    ] {
+        let found =
+            |ours: &str| typed_into(&read(&message(kind, &format!("{header}{ours}")), None).unwrap().echo, &sent);
+        assert_eq!(found(ours), [""; 0], "{header}");
+        assert_eq!(found(&ours.replace("please.", typed)), ["launder", "claim Riga"], "{header}");
+    }
+    let marked = format!("{header}Your orders?\n[Sam Kowal] launder");
+    assert_eq!(read(&message("text/plain", &marked), None).unwrap().quoted, ["launder"]);
+}
+
+#[test]
+fn pasted_cells_keep_their_columns() {
+    let html =
+        "<table><tr><td></td><td><p>Gold</p></td><td>Iron</td></tr>\n<tr><td>red</td><td></td><td>3</td></tr></table>";
+    assert_eq!(lines("text/html", html), ["\tGold\tIron", "red\t\t3"]);
+}
+
+#[test]
 fn each_delivery_of_a_message_has_the_same_identity() {
     let sent = "From: sam@example.net\nMessage-ID: <1@example.net>\n\nlaunder\n";
     let delivered = format!("Received: by example.org\n{sent}").replace('\n', "\r\n");
@@ -220,7 +247,7 @@ proptest! {
     #[test]
     fn any_text_gives_tidy_lines(text in jumble(TEXT), markup in jumble(MARKUP)) {
         for line in [typed(&text), lines("text/html", &(markup + text.replace('\n', "<br>").as_str()))].concat() {
-            prop_assert!(line == line.trim() && !line.contains('\n') && !line.starts_with("> "));
+            prop_assert!((line == line.trim() || line.trim().contains('\t')) && !line.contains('\n') && !line.starts_with("> "));
         }
     }
 
