@@ -48,7 +48,7 @@ enum Command {
     /// Write a commented configuration
     Init(init::Args),
     /// Try the configuration, templates, database and servers, and say how to mend what fails
-    Doctor,
+    Doctor(doctor::Args),
     /// Run the daemon
     Run(run::Args),
     /// Take one message on standard input, as from a mail alias
@@ -107,7 +107,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Demo(args) => demo::run(args),
         Command::Init(args) => init::run(&cli.context, args),
-        Command::Doctor => doctor::run(&cli.context),
+        Command::Doctor(args) => doctor::run(&cli.context, args),
         Command::Run(args) => run::run(&cli.context, args),
         Command::Deliver => run::deliver(&cli.context),
         Command::Status => status::run(&cli.context),

@@ -12,7 +12,7 @@ use crate::config::forum::SHORTEST_LIMIT;
 use crate::engine::Seat;
 use crate::office::{Office, Paper};
 use crate::render::{Format, convert};
-use crate::store::{GameId, Outcome, Route};
+use crate::store::{Delivery, GameId, Route};
 
 const RENDERED_PAGE: &str = "A copy of the page as it is shown loses quotes and strike-outs, so old orders can look live. \
                              Copy the post's source, from its Quote or Edit box.";
@@ -126,8 +126,8 @@ pub fn export(context: &Context, Export { game, dir, step, style }: Export) -> R
     for (seat, address, papers) in &bundle.seats {
         write(&format!("private-{seat}"), papers, Some(address.forum_name().unwrap_or_default()))?;
     }
-    let sent: Vec<_> = bundle.queued.iter().map(|id| (*id, Outcome::Sent)).collect();
-    office.store().record_outcomes(Route::Forum, &sent, Utc::now())
+    let sent: Vec<_> = bundle.queued.iter().map(|id| (*id, Delivery::Sent)).collect();
+    office.store().record_deliveries(Route::Forum, &sent, Utc::now())
 }
 
 fn put(path: &Path, bytes: &[u8], whither: &str) -> Result<()> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::output::say;
+use crate::config::Config;
 use crate::store::{Part, Store, Time};
 
 #[derive(clap::Args)]
@@ -35,7 +36,7 @@ pub struct InboxArgs {
 
 #[derive(clap::Subcommand)]
 enum InboxAction {
-    /// Try quarantined mail again now
+    /// Try quarantined mail, and a login that was refused, again now
     Retry,
 }
 
@@ -57,7 +58,16 @@ pub fn outbox(context: &Context, args: OutboxArgs) -> Result<()> {
 pub fn inbox(context: &Context, args: InboxArgs) -> Result<()> {
     let store = Store::open(&context.config()?.state)?;
     if let Some(InboxAction::Retry) = args.action {
+        if store.health(Part::Mailbox)?.paused.is_some() {
+            say!("The daemon will try the mailbox's login again now.");
+        }
+        store.end_pauses()?;
         return queued_again(store.retry_inbox()?);
+    }
+    if !args.json {
+        for unread in store.health(Part::Unread)?.why.lines() {
+            say!("{}", unread.replace(char::is_control, " "));
+        }
     }
     let nothing = if args.all { "No mail has come." } else { "Nothing is held or quarantined. --all lists the rest." };
     list(&store.list_inbox(args.all)?, args.json, nothing, |mail| {
@@ -65,6 +75,20 @@ pub fn inbox(context: &Context, args: InboxArgs) -> Result<()> {
         let what = format!("from {sender}{}", in_game(mail.game.as_deref()));
         line(mail.id, mail.received, mail.status.as_str(), &what, &mail.why)
     })
+}
+
+/// For `status`: what to add to its line about mail that cannot go, and the trouble, if a game suffers by it.
+pub fn unsent(store: &Store, config: &Config) -> Result<(String, Option<String>)> {
+    let mut line = String::new();
+    if store.health(Part::Sending)?.paused.is_some() {
+        line += "; sending paused";
+    }
+    if let failed @ 1.. = store.failed_mails()? {
+        line += &format!("; failed mail {failed}");
+    }
+    let unreached = store.unreached(&config.gm)?.join(", ");
+    let trouble = format!("Mail to {unreached} has failed or is refused: see `turnpost outbox`.");
+    Ok((line, (!unreached.is_empty()).then_some(trouble)))
 }
 
 fn queued_again(count: usize) -> Result<()> {

@@ -37,8 +37,10 @@ pub fn run(context: &Context) -> Result<()> {
         let health = store.health(part)?;
         troubles.extend(health.failing.map(|_| format!("{}: {}", part.as_str(), health.why)));
     }
+    let (unsent, unreached) = super::queues::unsent(&store, &config)?;
+    troubles.extend(unreached);
     say!(
-        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}{}",
+        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}{}{unsent}",
         if troubles.is_empty() { "OK" } else { "TROUBLE" },
         if running { "running" } else { "not running" },
         ago(read),

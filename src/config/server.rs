@@ -3,11 +3,12 @@
 use std::fmt;
 use std::net::IpAddr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Password, Secret};
+use super::{Password, Secret, syntax};
 
 #[derive(Clone, Debug)]
 pub struct Server {
@@ -18,6 +19,10 @@ pub struct Server {
     pub login: Option<Login>,
     /// Certificates to trust besides the system's.
     pub ca_file: Option<PathBuf>,
+    /// How long to wait for an answer, if not the usual for the protocol.
+    pub timeout: Option<Duration>,
+    /// The name to give in EHLO, if not this machine's.
+    pub helo: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,15 +74,23 @@ pub(super) struct ServerTable {
     #[serde(default)]
     auth: Auth,
     ca_file: Option<PathBuf>,
+    timeout: Option<Timeout>,
+    helo: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Timeout(#[serde(deserialize_with = "syntax::duration")] Duration);
+
+fn is_name(host: &str) -> bool {
+    !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
 }
 
 impl ServerTable {
     pub(super) fn server(self, protocol: Protocol, folder: &Path) -> Result<Server> {
         let host = self.host.trim().to_lowercase();
         let ip = host.parse::<IpAddr>().ok();
-        let is_name = !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
         ensure!(
-            is_name || ip.is_some(),
+            is_name(&host) || ip.is_some(),
             "host must be a name alone, such as \"mail.example.org\". The port goes in port."
         );
         let security = self.security.unwrap_or(match self.port {
@@ -104,6 +117,11 @@ impl ServerTable {
             (None, _) if has_password || protocol == Protocol::Imap => bail!("There is no username. Set username."),
             (None, _) => None,
         };
-        Ok(Server { host, port, security, login, ca_file: self.ca_file.map(|path| super::place(folder, &path)) })
+        let timeout = self.timeout.map(|timeout| timeout.0);
+        ensure!(timeout.is_none_or(|timeout| timeout.as_secs() > 0), "timeout must be at least a second.");
+        ensure!(self.helo.is_none() || protocol == Protocol::Smtp, "helo belongs in [smtp].");
+        ensure!(self.helo.as_deref().is_none_or(is_name), "helo must be a name, such as \"games.example.org\".");
+        let ca_file = self.ca_file.map(|path| super::place(folder, &path));
+        Ok(Server { host, port, security, login, ca_file, timeout, helo: self.helo })
     }
 }

@@ -24,6 +24,7 @@ use tracing::{info, warn};
 
 pub use liveness::stuck;
 pub use lock::is_running;
+pub use sending::misfits;
 pub use service::start_log;
 
 use crate::channel::next_beat;
@@ -188,6 +189,7 @@ impl<'a> Daemon<'a> {
                 break;
             }
         }
+        fetcher.close().await;
         faults.extend(self.tidy_once().await.err());
         faults.extend(sending.flush().await.err());
         if let Some(outpost) = &outpost {

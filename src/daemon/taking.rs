@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use tokio::sync::Mutex;
 
 use super::lanes::{Jobs, Lanes};
-use super::{Daemon, Mode};
+use super::{Daemon, Mode, sending};
 use crate::channel::forum::markup;
 use crate::channel::mail::read::{self, Unreadable};
 use crate::config::Config;
@@ -198,6 +198,9 @@ fn typed_into_our_mail(office: &Office, letter: &Incoming) -> Result<Vec<String>
 /// A message that cannot be taken is set aside, unless the fault is the database's.
 fn take(office: &Office, id: InboxId, content: Content) -> Result<()> {
     let taken = match content {
+        Content::Mail(letter) if sending::is_quota_bounce(&letter) => {
+            sending::take_quota_bounce(office, id, &letter, Utc::now())
+        }
         Content::Mail(letter) => without_panic(|| office.take(id, &letter, Utc::now())),
         Content::Post(post, lines) => without_panic(|| office.take_post(id, &post, &lines, Utc::now())),
         Content::Unfit { why, head } => return office.quarantine(id, head.as_deref(), &why, Utc::now()),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Error, Result};
-use chrono::Utc;
+use chrono::{TimeDelta, Utc};
 use tracing::{error, info, warn};
 
 use super::{Daemon, Mode, outage};
@@ -42,12 +42,25 @@ impl Daemon<'_> {
         }
     }
 
+    /// Tells the GM, unless they have heard of this topic lately.
+    pub(super) async fn warn_gm(&self, topic: String, every: TimeDelta, notice: Notice) -> Result<()> {
+        if !self.books.glance(|store| store.warning_is_due(&topic, every, Utc::now())).await? {
+            return Ok(());
+        }
+        warn!("{}", notice.subject);
+        let telling = self.counter.call(move |office| {
+            office.tell_gm(notice, Utc::now())?;
+            office.store().note_warned(&topic, Utc::now())
+        });
+        telling.await
+    }
+
     /// Says whether there was anything to tell.
     pub(super) async fn tell_of_trouble(&self) -> Result<bool> {
         let mut told = false;
         for part in Part::ALL {
             let health = self.health(part).await?;
-            let patience = if part == Part::Templates { Duration::ZERO } else { WORTH_TELLING };
+            let patience = if matches!(part, Part::Templates | Part::Unread) { Duration::ZERO } else { WORTH_TELLING };
             let Some(notice) = news(part, &health, patience.min(self.config.limits.outage), Utc::now()) else {
                 continue;
             };
@@ -104,6 +117,7 @@ fn news(part: Part, health: &Health, patience: Duration, now: Time) -> Option<No
 fn headline(part: Part) -> &'static str {
     match part {
         Part::Mailbox => "the mailbox cannot be read",
+        Part::Unread => "some mail cannot be fetched",
         Part::Sending => "mail cannot be sent",
         Part::Inbox => "mail cannot be taken in",
         Part::Deadlines => "a turn cannot be run",
@@ -118,6 +132,10 @@ fn meanwhile(part: Part) -> &'static str {
     match part {
         Part::Posting => "Nothing is lost: it waits in the outbox, and the games go on.",
         Part::Mailbox | Part::Inbox | Part::Forum => "No orders are lost, and no turn will run without them.",
+        Part::Unread => {
+            "Other mail is read, and turns run without this. Turnpost keeps asking for it. Look at it in the \
+             mailbox: if it is a player's, ask them to send it again, and then delete it."
+        }
         Part::Sending => "No mail is lost: it waits in the outbox.",
         Part::Deadlines => "It will be tried again, and other games go on.",
         Part::Templates => "The built-in one is used instead. Mend the file, and restart Turnpost.",
@@ -128,6 +146,7 @@ fn meanwhile(part: Part) -> &'static str {
 fn recovery(part: Part) -> &'static str {
     match part {
         Part::Mailbox => "the mailbox can be read",
+        Part::Unread => "all mail is fetched",
         Part::Sending => "mail is going out",
         Part::Inbox => "mail is being taken in",
         Part::Deadlines => "turns are running",

@@ -21,9 +21,11 @@ impl Daemon<'_> {
     pub(super) async fn keep_house(&self) {
         self.check_templates().await;
         let mut pruned: Option<Instant> = None;
+        let mut reviewed = None;
         loop {
             runner::dismiss_idle(WORKER_KEPT);
             let mut outcome = self.tell_of_trouble().await.map(drop);
+            outcome = outcome.and(self.review_quota(&mut reviewed).await);
             if pruned.is_none_or(|pruned| pruned.elapsed() > BETWEEN_PRUNINGS) {
                 pruned = Some(Instant::now());
                 outcome = outcome.and(self.prune().await);
@@ -35,6 +37,7 @@ impl Daemon<'_> {
 
     pub(super) async fn tidy_once(&self) -> Result<()> {
         self.tell_of_trouble().await?;
+        self.review_quota(&mut None).await?;
         self.prune().await
     }
 

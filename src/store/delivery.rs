@@ -32,6 +32,8 @@ pub enum Route {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lanes {
     All,
+    /// All but spectators' digests.
+    Players,
     Replies,
     /// Welcomes, sheets, digests and reminders.
     Reports,
@@ -44,10 +46,33 @@ pub struct Wanted<'a> {
     pub busy: &'a [Address],
 }
 
-pub enum Outcome {
+pub enum Delivery {
     Sent,
-    Deferred { until: Time, why: String },
-    Failed { why: String },
+    Deferred {
+        until: Time,
+        why: String,
+    },
+    /// It was refused, and so might any mail be.
+    InDoubt {
+        until: Time,
+        why: String,
+    },
+    /// It is refused while other mail goes, and its recipient's later mail is to pass it.
+    SetAside {
+        until: Time,
+        why: String,
+    },
+    Failed {
+        why: String,
+    },
+}
+
+/// How many people a live game mails.
+pub struct Readership {
+    pub name: String,
+    /// With its own GMs, and those who ask to join.
+    pub players: u32,
+    pub spectators: u32,
 }
 
 /// A line of `turnpost outbox`.
@@ -77,24 +102,30 @@ pub(super) fn outgoing(row: &rusqlite::Row) -> rusqlite::Result<Outgoing> {
 }
 
 impl Store {
-    /// Replies first, then the oldest. The comparison with `<=` keeps a search for replies off the rest of the index.
+    /// By rank, and then the oldest. While mail is in doubt the least tried goes first, as that can settle it.
     pub fn next_outgoing(&self, wanted: &Wanted, now: Time) -> Result<Option<Outgoing>> {
-        let lane = match wanted.lanes {
-            Lanes::All => None,
-            Lanes::Replies => Some("reply"),
-            Lanes::Reports => Some("report"),
+        let (lowest_rank, lane) = match wanted.lanes {
+            Lanes::All => (2, None),
+            Lanes::Players => (1, None),
+            Lanes::Replies => (0, None),
+            Lanes::Reports => (1, Some("report")),
         };
+        let in_doubt = self.one("SELECT 1 FROM outbox WHERE doubted IS NOT NULL", [], |_| Ok(()))?.is_some();
         self.one(
-            "SELECT id, envelope, markdown, pictures, attempts FROM outbox INDEXED BY outbox_heads
-             WHERE first AND next_try NOT BETWEEN ?1 + 1 AND ?2 AND (recipient LIKE 'forum:%') = ?3
-               AND lane = coalesce(?4, lane) AND (lane != 'reply') <= (?4 IS NOT 'reply')
-               AND recipient NOT IN (SELECT value FROM json_each(?5))
-             ORDER BY lane != 'reply', id LIMIT 1",
+            &format!(
+                "SELECT id, envelope, markdown, pictures, attempts FROM outbox WHERE id = (
+                    SELECT id FROM outbox INDEXED BY outbox_heads
+                    WHERE first AND rank <= ?1 AND next_try NOT BETWEEN ?2 + 1 AND ?3 AND lane = coalesce(?4, lane)
+                        AND (recipient LIKE 'forum:%') = ?5 AND recipient NOT IN (SELECT value FROM json_each(?6))
+                    ORDER BY {} LIMIT 1)",
+                if in_doubt { "attempts, rank, id" } else { "rank, id" }
+            ),
             params![
+                lowest_rank,
                 now.timestamp(),
                 (now + LONGEST_WAIT).timestamp(),
-                wanted.route == Route::Forum,
                 lane,
+                wanted.route == Route::Forum,
                 serde_json::to_string(wanted.busy)?
             ],
             outgoing,
@@ -109,27 +140,36 @@ impl Store {
     }
 
     /// A mail that was withdrawn on its way stays withdrawn, unless it went.
-    pub fn record_outcomes(&self, route: Route, outcomes: &[(OutboxId, Outcome)], now: Time) -> Result<()> {
+    pub fn record_deliveries(&self, route: Route, deliveries: &[(OutboxId, Delivery)], now: Time) -> Result<()> {
         let transaction = self.begin()?;
-        for (OutboxId(id), outcome) in outcomes {
-            match outcome {
-                Outcome::Sent => self.run("UPDATE outbox SET state = 'sent', why = '' WHERE id = ?", [id]),
-                Outcome::Deferred { until, why } => self.run(
-                    "UPDATE outbox SET attempts = attempts + 1, next_try = ?, why = ? WHERE id = ?",
-                    params![until.timestamp(), why, id],
-                ),
-                Outcome::Failed { why } => self.run(
-                    "UPDATE outbox SET state = 'failed', attempts = attempts + 1, next_try = 0, why = ?
-                     WHERE id = ? AND state = 'queued'",
-                    params![why, id],
-                ),
-            }?;
-            if route == Route::Mail && matches!(outcome, Outcome::Sent) {
+        for (id, delivery) in deliveries {
+            match delivery {
+                Delivery::Sent => {
+                    self.run("UPDATE outbox SET state = 'sent', why = '', doubted = NULL WHERE id = ?", [id.0])?;
+                }
+                Delivery::Deferred { until, why } => self.defer(*id, *until, why, None)?,
+                Delivery::InDoubt { until, why } => self.defer(*id, *until, why, Some(now))?,
+                Delivery::SetAside { until, why } => {
+                    self.defer(*id, *until, why, None)?;
+                    self.set_aside(*id)?;
+                }
+                Delivery::Failed { why } => {
+                    let sql = "UPDATE outbox SET state = 'failed', attempts = attempts + 1, next_try = 0, why = ?,
+                               doubted = NULL WHERE id = ? AND state = 'queued'";
+                    self.run(sql, params![why, id.0])?;
+                }
+            }
+            if route == Route::Mail && matches!(delivery, Delivery::Sent) {
                 self.run("INSERT INTO sends VALUES (?)", [now.timestamp()])?;
                 self.note_working(Part::Sending, now)?;
             }
         }
         Ok(transaction.commit()?)
+    }
+
+    fn defer(&self, id: OutboxId, until: Time, why: &str, doubted: Option<Time>) -> Result<()> {
+        let sql = "UPDATE outbox SET attempts = attempts + 1, next_try = ?, why = ?, doubted = ? WHERE id = ?";
+        self.run(sql, params![until.timestamp(), why, doubted.map(|time| time.timestamp_millis()), id.0]).map(drop)
     }
 
     /// How many mails went in the span that ends now.
@@ -139,16 +179,27 @@ impl Store {
         Ok(count.unwrap_or(0))
     }
 
-    /// How many people have a part in games that are not over, counted up to a number.
-    pub fn live_members(&self, most: u32) -> Result<u32> {
-        let sql = "SELECT count(*) FROM
-                   (SELECT 1 FROM games CROSS JOIN members ON game = id WHERE ended IS NULL LIMIT ?)";
-        Ok(self.one(sql, [most], |row| row.get(0))?.unwrap_or(0))
+    pub fn readerships(&self) -> Result<Vec<Readership>> {
+        let sql = "SELECT name, (SELECT count(*) FROM members WHERE game = games.id AND address NOT LIKE 'forum:%'),
+                       (SELECT count(*) FROM json_each(record, '$.spectators') WHERE value NOT LIKE 'forum:%')
+                   FROM games WHERE ended IS NULL";
+        self.all(sql, [], |row| {
+            let members: u32 = row.get(1)?;
+            let spectators = row.get(2)?;
+            Ok(Readership { name: row.get(0)?, players: members.saturating_sub(spectators), spectators })
+        })
     }
 
-    /// When the longest-waiting mail was queued.
+    /// Withdraws spectators' digests that have found no room since then, so that they get news and not history.
+    pub fn lapse_spectators_mail(&self, before: Time) -> Result<usize> {
+        let sql = "UPDATE outbox SET state = 'withdrawn'
+                   WHERE state = 'queued' AND rank = 2 AND queued < ? AND recipient NOT LIKE 'forum:%'";
+        self.run(sql, [before.timestamp()])
+    }
+
+    /// When the longest-waiting mail was queued. Spectators' digests are meant to wait, and do not count.
     pub fn oldest_queued(&self) -> Result<Option<Time>> {
-        let sql = "SELECT min(queued) FROM outbox WHERE first AND recipient NOT LIKE 'forum:%'";
+        let sql = "SELECT min(queued) FROM outbox WHERE first AND rank < 2 AND recipient NOT LIKE 'forum:%'";
         Ok(self.one(sql, [], |row| time_if_any(row, 0))?.flatten())
     }
 
@@ -180,7 +231,7 @@ impl Store {
     pub fn retry_outbox(&self) -> Result<usize> {
         self.end_pauses()?;
         self.run(
-            "UPDATE outbox SET state = 'queued', attempts = 0, next_try = 0
+            "UPDATE outbox SET state = 'queued', attempts = 0, returned = 0, next_try = 0
              WHERE state = 'queued' OR state = 'failed' AND (game IS NULL OR envelope ->> 'key' IS NULL
                 OR EXISTS (SELECT 1 FROM keys WHERE key = envelope ->> 'key'))",
             [],
@@ -212,10 +263,10 @@ mod tests {
         store.queue(&Queued { envelope, markdown: String::new(), pictures: Vec::new(), reports: None }, None).unwrap();
     }
 
-    /// Gives the next mail this outcome, and says which it was.
-    fn next(store: &Store, outcome: Outcome, now: Time) -> Option<String> {
+    /// Gives the next mail this delivery, and says which it was.
+    fn next(store: &Store, delivery: Delivery, now: Time) -> Option<String> {
         let mail = store.next_outgoing(&Wanted { route: Route::Mail, lanes: Lanes::All, busy: &[] }, now).unwrap()?;
-        store.record_outcomes(Route::Mail, &[(mail.id, outcome)], now).unwrap();
+        store.record_deliveries(Route::Mail, &[(mail.id, delivery)], now).unwrap();
         Some(format!("{} {}", mail.envelope.kind.as_str(), mail.envelope.to))
     }
 
@@ -229,10 +280,10 @@ mod tests {
         }
         queue(&store, "blue@x", Kind::Receipt);
         let later = NOW + TimeDelta::minutes(1);
-        let send_all = |now| std::iter::from_fn(|| next(&store, Outcome::Sent, now)).collect::<Vec<_>>();
+        let send_all = |now| std::iter::from_fn(|| next(&store, Delivery::Sent, now)).collect::<Vec<_>>();
 
-        assert_eq!(next(&store, Outcome::Sent, NOW).unwrap(), "receipt blue@x");
-        assert_eq!(next(&store, Outcome::Deferred { until: later, why: "busy".into() }, NOW).unwrap(), "digest red@x");
+        assert_eq!(next(&store, Delivery::Sent, NOW).unwrap(), "receipt blue@x");
+        assert_eq!(next(&store, Delivery::Deferred { until: later, why: "busy".into() }, NOW).unwrap(), "digest red@x");
         assert_eq!(send_all(NOW), ["digest blue@x", "sheet blue@x"]);
         assert_eq!(send_all(later), ["digest red@x", "sheet red@x"]);
     }

@@ -9,6 +9,8 @@ use super::{LONGEST_WAIT, Store, Time, time, time_if_any};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Mailbox,
+    /// Folders and messages that cannot be read, while the rest of the mailbox can.
+    Unread,
     Sending,
     /// Taking in the mail that has been fetched.
     Inbox,
@@ -21,8 +23,9 @@ pub enum Part {
 }
 
 impl Part {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Mailbox,
+        Self::Unread,
         Self::Sending,
         Self::Inbox,
         Self::Deadlines,
@@ -35,6 +38,7 @@ impl Part {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Mailbox => "mailbox",
+            Self::Unread => "unread",
             Self::Sending => "sending",
             Self::Inbox => "inbox",
             Self::Deadlines => "deadlines",
@@ -103,6 +107,7 @@ impl Store {
     }
 
     pub fn end_pauses(&self) -> Result<()> {
+        self.run("UPDATE outbox SET next_try = 0 WHERE doubted IS NOT NULL", [])?;
         self.run("UPDATE health SET paused = NULL WHERE paused IS NOT NULL", []).map(drop)
     }
 

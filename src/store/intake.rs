@@ -2,14 +2,17 @@
 
 use anyhow::{Context, Result};
 use rusqlite::params;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Arrival, InboxId, InboxStatus, Store, Time, time, word};
-use crate::letter::Address;
+use super::{Arrival, InboxId, InboxStatus, Store, Time, json, time, word};
+use crate::letter::{Address, ReplyKey};
 
 /// A message as the mailbox gave it.
 pub struct Fetched {
     pub identity: String,
+    /// By these it is given its place in line.
+    pub sender: Option<Address>,
+    pub keys: Vec<ReplyKey>,
     pub raw: Vec<u8>,
     pub arrival: Arrival,
     /// It is too large to read, and `raw` is only its head.
@@ -23,6 +26,22 @@ pub struct Cursor {
     pub folder: String,
     pub validity: u32,
     pub uid: u32,
+    /// The messages before that which the server has yet to hand over, in order.
+    pub withheld: Vec<Withheld>,
+}
+
+impl Cursor {
+    pub fn start(folder: String) -> Self {
+        Self { folder, validity: 0, uid: 0, withheld: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Withheld {
+    pub uid: u32,
+    pub since: Time,
+    /// A sentence that names it, and says what the server said.
+    pub about: String,
 }
 
 pub struct Untaken {
@@ -53,33 +72,34 @@ impl Store {
     }
 
     pub fn cursors(&self) -> Result<Vec<Cursor>> {
-        self.all("SELECT folder, validity, uid FROM cursors", [], |row| {
-            Ok(Cursor { folder: row.get(0)?, validity: row.get(1)?, uid: row.get(2)? })
+        self.all("SELECT folder, validity, uid, withheld FROM cursors", [], |row| {
+            Ok(Cursor { folder: row.get(0)?, validity: row.get(1)?, uid: row.get(2)?, withheld: json(row, 3)? })
         })
     }
 
     /// Stores the messages that have not come before, and moves the cursor past them in the same commit.
     pub fn receive_all(&self, messages: &[Fetched], cursor: Option<&Cursor>) -> Result<()> {
         let transaction = self.begin()?;
-        for Fetched { identity, raw, arrival, oversize } in messages {
-            if let Some(id) = self.receive(identity, raw, *arrival)?.filter(|_| *oversize) {
-                self.run("UPDATE inbox SET oversize = 1 WHERE id = ?", [id.0])?;
-            }
+        for Fetched { identity, sender, keys, raw, arrival, oversize } in messages {
+            let Some(id) = self.receive(identity, raw, *arrival)? else { continue };
+            self.run(
+                "UPDATE inbox SET oversize = ?, sender = ?, precedence = ? WHERE id = ?",
+                params![oversize, sender.as_ref().map(Address::as_str), self.precedence(keys)?, id.0],
+            )?;
         }
-        if let Some(Cursor { folder, validity, uid }) = cursor {
-            self.run("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", params![folder, validity, uid])?;
+        if let Some(Cursor { folder, validity, uid, withheld }) = cursor {
+            let row = params![folder, validity, uid, serde_json::to_string(withheld)?];
+            self.run("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?, ?)", row)?;
         }
         Ok(transaction.commit()?)
     }
 
-    /// The earliest mail that has yet to be taken, of any that came by a given time and is not passed over.
+    /// The next mail to take, of any that came by a given time and is not passed over.
     pub fn next_untaken(&self, by: Time, passed_over: &[InboxId]) -> Result<Option<Untaken>> {
         self.one(
             "SELECT id, coalesce(raw, x''), oversize, post, coalesce(crashes, 0)
-             FROM inbox INDEXED BY inbox_new LEFT JOIN attempts ON message = id
-             WHERE fate = 'new' AND received <= ? AND id NOT IN (SELECT value FROM json_each(?))
-             ORDER BY received, id LIMIT 1",
-            params![by.timestamp(), serde_json::to_string(passed_over)?],
+             FROM inbox LEFT JOIN attempts ON message = id WHERE id = ? AND fate = 'new'",
+            [self.next_in_line(by, passed_over)?],
             |row| {
                 Ok(Untaken {
                     id: InboxId(row.get(0)?),

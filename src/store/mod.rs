@@ -12,7 +12,9 @@ mod intake;
 mod journal;
 mod keys;
 mod outbox;
+mod precedence;
 mod prune;
+mod refusals;
 mod replies;
 
 use std::os::unix::fs::DirBuilderExt;
@@ -26,13 +28,13 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transactio
 use serde::de::DeserializeOwned;
 
 pub use batch::{Batch, Commit};
-pub use delivery::{LONGEST_WAIT, Lanes, OutboxId, Outcome, Outgoing, Route, Wanted};
+pub use delivery::{Delivery, LONGEST_WAIT, Lanes, OutboxId, Outgoing, Route, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
 pub use forum::{Progress, Sighting, Thread};
 pub use games::{GameId, GameUpdate};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, InboxId, InboxStatus, Settlement};
-pub use intake::{Cursor, Fetched, Untaken};
+pub use intake::{Cursor, Fetched, Untaken, Withheld};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;
 pub use outbox::Queued;

@@ -19,15 +19,17 @@ pub struct Queued {
 impl Store {
     pub(super) fn queue(&self, letter: &Queued, game: Option<GameId>) -> Result<()> {
         let Queued { envelope, markdown, pictures, reports } = letter;
+        let (lane, rank) = lane(envelope);
         self.run(
-            "INSERT INTO outbox (recipient, game, reports, queued, lane, envelope, pictures, markdown)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO outbox (recipient, game, reports, queued, lane, rank, envelope, pictures, markdown)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 envelope.to.as_str(),
                 game.map(|game| game.0),
                 reports,
                 envelope.date.timestamp(),
-                lane(envelope),
+                lane,
+                rank,
                 serde_json::to_string(envelope)?,
                 serde_json::to_string(pictures)?,
                 markdown
@@ -55,13 +57,15 @@ impl Store {
     }
 }
 
-/// Replies go first, since someone is waiting for each. Reports have room kept for them in the day's quota.
-fn lane(envelope: &Envelope) -> &'static str {
+/// A lane and its rank. Replies go first, since someone is waiting for each. Reports have room kept for them in the
+/// day's quota, and spectators get what is left.
+fn lane(envelope: &Envelope) -> (&'static str, u8) {
     match envelope.kind {
-        Kind::Receipt | Kind::Confirm => "reply",
+        _ if envelope.unsubscribe.is_some() => ("spectator", 2),
+        Kind::Receipt | Kind::Confirm => ("reply", 0),
         // Even a sheet that answers a mail, which must not overtake its digest.
-        Kind::Welcome | Kind::Reminder | Kind::Sheet | Kind::Digest => "report",
-        Kind::Notice | Kind::Press if envelope.in_reply_to.is_some() => "reply",
-        Kind::Notice | Kind::Press => "other",
+        Kind::Welcome | Kind::Reminder | Kind::Sheet | Kind::Digest => ("report", 1),
+        Kind::Notice | Kind::Press if envelope.in_reply_to.is_some() => ("reply", 0),
+        Kind::Notice | Kind::Press => ("other", 1),
     }
 }

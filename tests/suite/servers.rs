@@ -3,25 +3,25 @@
 use crate::support::mock::{Mock, SILENCE, TOKEN};
 use crate::support::{Draft, Installation, watch_for};
 
-fn on(mock: &Mock) -> Installation {
+pub fn on(mock: &Mock) -> Installation {
     let post = Installation::new();
     post.configure(&mock.table());
     post.write("config/token", TOKEN);
     post
 }
 
-fn with_welcomes_for(smtp: &Mock) -> Installation {
+pub fn with_welcomes_for(smtp: &Mock) -> Installation {
     let post = on(smtp);
     post.start_usual_game();
     post
 }
 
-fn statuses(post: &Installation) -> Vec<String> {
+pub fn statuses(post: &Installation) -> Vec<String> {
     let outbox = post.json("outbox --json");
     outbox.as_array().unwrap().iter().map(|mail| mail["status"].as_str().unwrap().to_owned()).collect()
 }
 
-fn text(draft: &Draft) -> String {
+pub fn text(draft: &Draft) -> String {
     String::from_utf8(draft.bytes()).unwrap()
 }
 
@@ -71,7 +71,11 @@ fn a_server_that_falls_silent_is_not_waited_for() {
     std::thread::scope(|scope| {
         for (mock, command, line) in [(Mock::imap(), "SELECT", "run --once"), (Mock::smtp(), "MAIL", "doctor")] {
             mock.state().fault = Some((command, SILENCE));
-            scope.spawn(move || assert!(on(&mock).fails(line).contains("no answer in 20 seconds")));
+            scope.spawn(move || {
+                let post = on(&mock);
+                post.configure(&(mock.table() + "timeout = '2s'"));
+                assert!(post.fails(line).contains("no answer in 2 seconds"));
+            });
         }
     });
 }

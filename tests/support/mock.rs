@@ -1,8 +1,10 @@
 //! Mail servers on loopback that do what Dovecot and Exim will not: take OAuth2 tokens, lack IDLE, and fail to order.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -16,8 +18,19 @@ pub const SILENCE: &str = "(silence)";
 pub struct State {
     /// IMAP's inbox, or what SMTP has been handed.
     pub messages: Vec<String>,
+    /// IMAP's other folders.
+    pub folders: BTreeMap<String, Vec<String>>,
     /// A command with the first text in it gets the second as its answer. An empty one drops the connection.
+    /// `GREETING` stands for connecting, and SMTP's `END OF DATA` is followed by the mail.
     pub fault: Option<(&'static str, &'static str)>,
+    /// A fetch of a message with the first text in it is given no body, and ends in the second.
+    pub withheld: Option<(&'static str, &'static str)>,
+    /// The answer to a command with this text in it is so long in coming.
+    pub delay: Option<(&'static str, Duration)>,
+    /// Further IMAP capabilities.
+    pub offers: &'static str,
+    /// Every command so far.
+    pub heard: Vec<String>,
 }
 
 pub struct Mock {
@@ -28,6 +41,7 @@ pub struct Mock {
 
 struct Talk {
     client: BufReader<TcpStream>,
+    selected: String,
     state: Arc<Mutex<State>>,
 }
 
@@ -46,7 +60,7 @@ impl Mock {
         let state = mock.state.clone();
         std::thread::spawn(move || {
             for client in listener.incoming().flatten() {
-                let mut talk = Talk { client: BufReader::new(client), state: state.clone() };
+                let mut talk = Talk { client: BufReader::new(client), selected: String::new(), state: state.clone() };
                 std::thread::spawn(move || serve(&mut talk));
             }
         });
@@ -67,6 +81,12 @@ impl Mock {
     }
 }
 
+impl State {
+    pub fn count(&self, command: &str) -> usize {
+        self.heard.iter().filter(|heard| heard.starts_with(command)).count()
+    }
+}
+
 impl Talk {
     fn hear(&mut self) -> Option<String> {
         let mut line = String::new();
@@ -82,69 +102,113 @@ impl Talk {
     }
 
     fn fault(&self, command: &str) -> Option<&'static str> {
-        let state = self.state.lock().unwrap();
-        let (_, answer) = state.fault.filter(|(sign, _)| command.contains(sign))?;
-        Some(answer)
+        let mut state = self.state.lock().unwrap();
+        state.heard.push(command.into());
+        let fault = state.fault.filter(|(sign, _)| command.contains(sign));
+        let delay = state.delay.filter(|(sign, _)| command.contains(sign));
+        drop(state);
+        std::thread::sleep(delay.map_or(Duration::ZERO, |(_, delay)| delay));
+        fault.map(|(_, answer)| answer)
     }
 
     fn smtp(&mut self) -> Option<()> {
-        self.say("220 mock")?;
+        self.say(self.fault("GREETING").unwrap_or("220 mock"))?;
         loop {
-            let mut command = self.hear()?;
-            if command == "DATA" {
-                self.say("354 Go on")?;
-                let lines: Vec<_> = std::iter::from_fn(|| self.hear().filter(|line| line != ".")).collect();
-                self.state.lock().unwrap().messages.push(lines.join("\n"));
-                command = "END OF DATA".into();
-            }
+            let command = self.hear()?;
             let usual = match command.split(' ').collect::<Vec<_>>()[..] {
                 ["EHLO", ..] => "250-mock\r\n250 AUTH XOAUTH2",
                 ["AUTH", "XOAUTH2", login] if is_good(login) => "235 2.7.0 Accepted",
                 ["AUTH", ..] => "535 5.7.8 Not accepted",
+                ["DATA"] => "354 Go on",
+                ["QUIT"] => "221 Goodbye",
                 _ => "250 OK",
             };
-            self.say(self.fault(&command).unwrap_or(usual))?;
+            let answer = self.fault(&command).unwrap_or(usual);
+            self.say(answer)?;
+            if answer.starts_with("354") {
+                self.take_mail()?;
+            }
         }
     }
 
+    fn take_mail(&mut self) -> Option<()> {
+        let lines: Vec<_> = std::iter::from_fn(|| self.hear().filter(|line| line != ".")).collect();
+        let mail = lines.join("\n");
+        let answer = self.fault(&format!("END OF DATA\n{mail}")).unwrap_or("250 OK");
+        if !answer.starts_with(['4', '5']) {
+            self.state.lock().unwrap().messages.push(mail);
+        }
+        self.say(answer)
+    }
+
     fn imap(&mut self) -> Option<()> {
-        self.say("* OK mock")?;
+        self.say(self.fault("GREETING").unwrap_or("* OK mock"))?;
         loop {
             let line = self.hear()?;
             let (tag, command) = line.split_once(' ')?;
             let verdict = match self.fault(command) {
-                Some("") => return None,
                 Some(answer) => answer,
                 None => self.obey(command)?,
             };
+            (!verdict.is_empty()).then_some(())?;
             self.say(&format!("{tag} {verdict}"))?;
         }
     }
 
     fn obey(&mut self, command: &str) -> Option<&'static str> {
-        let messages = self.state.lock().unwrap().messages.clone();
         match command.split(' ').collect::<Vec<_>>()[..] {
-            ["CAPABILITY"] => self.say("* CAPABILITY IMAP4rev1 LOGINDISABLED AUTH=XOAUTH2")?,
+            ["CAPABILITY"] => {
+                let offers = self.state.lock().unwrap().offers;
+                self.say(format!("* CAPABILITY IMAP4rev1 LOGINDISABLED AUTH=XOAUTH2 {offers}").trim_end())?;
+            }
             ["AUTHENTICATE", "XOAUTH2"] => {
                 self.say("+ ")?;
                 return Some(if is_good(&self.hear()?) { "OK Welcome" } else { "NO Invalid token" });
             }
-            ["LIST", ..] => self.say("* LIST () \"/\" INBOX")?,
-            ["SELECT", _] => self.say(&format!("* {} EXISTS\r\n* OK [UIDVALIDITY 7] Valid", messages.len()))?,
-            ["UID", "FETCH", uids, ..] => {
-                let date = chrono::Utc::now().format("%d-%b-%Y %T +0000");
-                for (uid, message) in (1..).zip(&messages) {
-                    let (start, size) = (format!("* {uid} FETCH (UID {uid}"), message.len());
-                    if uids.ends_with('*') {
-                        self.say(&format!("{start} RFC822.SIZE {size} INTERNALDATE \"{date}\")"))?;
-                    } else if uids.split(',').any(|wanted| wanted == uid.to_string()) {
-                        self.say(&format!("{start} BODY[] {{{size}}}\r\n{message})"))?;
-                    }
+            ["ID", ..] => self.say("* ID NIL")?,
+            ["LOGOUT"] => self.say("* BYE")?,
+            ["LIST", ..] => {
+                let names: Vec<_> = self.state.lock().unwrap().folders.keys().cloned().collect();
+                for name in names.iter().map(String::as_str).chain(["INBOX"]) {
+                    self.say(&format!("* LIST () \"/\" {name}"))?;
                 }
             }
+            ["SELECT", name] => {
+                self.selected = name.trim_matches('"').into();
+                self.say(&format!("* {} EXISTS\r\n* OK [UIDVALIDITY 7] Valid", self.folder().len()))?;
+            }
+            ["UID", "SEARCH", ..] => {
+                let uids: String = (1..=self.folder().len()).map(|uid| format!(" {uid}")).collect();
+                self.say(&format!("* SEARCH{uids}"))?;
+            }
+            ["UID", "FETCH", uids, ..] => return self.fetch(uids, command),
             _ => return Some("BAD Unknown command"),
         }
         Some("OK Done")
+    }
+
+    fn folder(&self) -> Vec<String> {
+        let state = self.state.lock().unwrap();
+        state.folders.get(&self.selected).unwrap_or(&state.messages).clone()
+    }
+
+    fn fetch(&mut self, uids: &str, command: &str) -> Option<&'static str> {
+        let withheld = self.state.lock().unwrap().withheld;
+        let date = chrono::Utc::now().format("%d-%b-%Y %T +0000");
+        let mut verdict = "OK Done";
+        for (uid, message) in (1..).zip(self.folder()) {
+            let start = format!("* {uid} FETCH (UID {uid}");
+            let is_wanted = uids.split(',').any(|wanted| wanted == uid.to_string());
+            match withheld.filter(|(sign, _)| message.contains(sign) && command.contains("BODY.PEEK[]")) {
+                _ if command.contains("SIZE") && (is_wanted || uids.ends_with('*')) => {
+                    self.say(&format!("{start} RFC822.SIZE {} INTERNALDATE \"{date}\")", message.len()))?;
+                }
+                _ if !is_wanted => (),
+                Some((_, answer)) => verdict = answer,
+                None => self.say(&format!("{start} BODY[] {{{}}}\r\n{message})", message.len()))?,
+            }
+        }
+        Some(verdict)
     }
 }
 

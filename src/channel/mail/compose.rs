@@ -10,6 +10,8 @@ use mail_builder::mime::MimePart;
 use crate::letter::{Address, Body, Envelope, Image, Kind, MessageId};
 
 const SENDER_NAME: &str = "Turnpost";
+/// In characters. Clients show less, and servers refuse a very long header.
+const LONGEST_SUBJECT: usize = 200;
 
 /// The game's mailbox, as the sender of mail.
 #[derive(Clone)]
@@ -24,7 +26,7 @@ impl Sender {
         let mut mail = MessageBuilder::new()
             .from((SENDER_NAME, self.address.as_str()))
             .to(envelope.to.as_str())
-            .subject(envelope.subject.as_str())
+            .subject(header_text(&envelope.subject))
             .date(envelope.date.timestamp())
             .message_id(envelope.id.as_str())
             .header("Auto-Submitted", Raw::new(if answers { "auto-replied" } else { "auto-generated" }))
@@ -58,6 +60,18 @@ impl Sender {
         let keyed = envelope.key.as_ref().map(|key| MessageId::keyed_reference(key, self.address.domain()));
         keyed.iter().chain(&envelope.in_reply_to).map(|id| id.as_str().to_owned()).collect()
     }
+}
+
+/// One line of bounded length, in which nothing that was typed can pass for an encoded word (RFC 2047).
+fn header_text(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let line = words.collect::<Vec<_>>().join(" ");
+    let line = match line.char_indices().nth(LONGEST_SUBJECT) {
+        Some((end, _)) => format!("{}…", line[..end].trim_end()),
+        None => line,
+    };
+    // Encoding it would not do: a reply's subject, or a careless client, decodes it a second time.
+    line.replace("=?", "=\u{200b}?")
 }
 
 fn parts(body: &Body) -> MimePart<'_> {
@@ -139,6 +153,16 @@ mod tests {
         let mail = composed(&envelope, &Body::default(), true);
         assert!(mail.bcc().is_none());
         assert!(mail.header_raw("List-Unsubscribe").unwrap().contains("<mailto:turns@example.org?subject=x%0D%0ABcc"));
+    }
+
+    #[test]
+    fn a_subject_is_short_and_what_was_typed_stays_text() {
+        let subject = |typed: &str| {
+            let envelope = Envelope { subject: typed.into(), ..receipt(&ReplyKey::draw()) };
+            composed(&envelope, &Body::default(), true).subject().unwrap().replace('\u{200b}', "")
+        };
+        assert_eq!(subject("Turn 2: =?utf-8?B?WW91IGxvc3Q=?="), "Turn 2: =?utf-8?B?WW91IGxvc3Q=?=");
+        assert_eq!(subject(&"ü".repeat(50_000)), "ü".repeat(LONGEST_SUBJECT) + "…");
     }
 
     #[test]

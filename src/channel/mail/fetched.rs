@@ -15,7 +15,8 @@ pub fn fetched(mut raw: Vec<u8>, size: u64, arrival: Arrival) -> Fetched {
     if oversize {
         raw.truncate(HEAD);
     }
-    Fetched { identity: read::identity(&raw), raw, arrival, oversize }
+    let head = read::head(&raw).unwrap_or_default();
+    Fetched { identity: read::identity(&raw), keys: head.keys(), sender: head.from, raw, arrival, oversize }
 }
 
 /// One message from a file or a pipe. No more of it is read than the limit allows.

@@ -14,6 +14,7 @@ pub(super) const HAUL_BYTES: u64 = 8 << 20;
 
 /// Messages to store in one commit, and where the cursor stands once they are.
 pub struct Haul {
+    pub folder: String,
     pub messages: Vec<Fetched>,
     pub cursor: Option<Cursor>,
 }
@@ -24,23 +25,29 @@ pub enum Sweep {
     Thorough,
     /// Only the folders in which mail was announced.
     Announced,
+    /// Those, and what no server announces: new folders, and messages that were withheld.
+    Quick,
 }
 
+/// Stores a haul.
+pub trait Keep: AsyncFnMut(Haul) -> Result<()> {}
+impl<K: AsyncFnMut(Haul) -> Result<()>> Keep for K {}
+
 pub enum Mailbox {
-    Imap(Imap),
+    Imap(Box<Imap>),
     Maildir(Maildir),
 }
 
 impl Mailbox {
-    pub async fn open(config: &Config, cursors: &[Cursor], since: Time) -> Result<Self> {
+    pub async fn open(config: &Config, cursors: Vec<Cursor>, since: Time) -> Result<Self> {
         Ok(match &config.imap {
-            Some(server) => Self::Imap(Imap::open(server, cursors, since).await?),
+            Some(server) => Self::Imap(Imap::open(server, cursors, since).await?.into()),
             None => Self::Maildir(Maildir::open(config.state.join("inbox"))?),
         })
     }
 
     /// Hands new mail to `keep`, and moves past it only when that succeeds.
-    pub async fn sweep(&mut self, sweep: Sweep, keep: impl AsyncFnMut(Haul) -> Result<()>) -> Result<()> {
+    pub async fn sweep(&mut self, sweep: Sweep, keep: impl Keep) -> Result<()> {
         match self {
             Self::Imap(imap) => imap.sweep(sweep, keep).await,
             Self::Maildir(maildir) => maildir.sweep(keep).await,
@@ -52,6 +59,27 @@ impl Mailbox {
         match self {
             Self::Imap(imap) => imap.listen().await,
             Self::Maildir(maildir) => maildir.listen().await,
+        }
+    }
+
+    /// A sentence on each folder or message that the last sweep could not read, and went on without.
+    pub fn unread(&self) -> Vec<String> {
+        match self {
+            Self::Imap(imap) => imap.unread(),
+            Self::Maildir(maildir) => maildir.unread(),
+        }
+    }
+
+    /// While this is so, a message that will not come is set aside even if no other shows that the server works.
+    pub fn set_out_of_patience(&mut self, out_of_patience: bool) {
+        if let Self::Imap(imap) = self {
+            imap.out_of_patience = out_of_patience;
+        }
+    }
+
+    pub async fn close(self) {
+        if let Self::Imap(imap) = self {
+            imap.close().await;
         }
     }
 

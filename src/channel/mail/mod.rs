@@ -12,7 +12,8 @@ mod transport;
 
 pub use compose::Sender;
 pub use fetched::receive;
-pub use imap::Imap;
+pub use imap::{Imap, TurnedAway};
 pub use mailbox::{Haul, Mailbox, Sweep};
-pub use smtp::{Fault, Refusal, Smtp};
+pub use net::without_keys;
+pub use smtp::{Blame, SendError, Smtp, bounce_blames_account};
 pub use transport::Transport;

@@ -12,7 +12,7 @@ use crate::channel::forum::api::{self, Error, Forum, Posted};
 use crate::letter::forum::{Member, Place};
 use crate::letter::{Address, Kind};
 use crate::render::{Block, Notice};
-use crate::store::{LONGEST_WAIT, Outcome, Outgoing, Part, Progress, Route, Time};
+use crate::store::{Delivery, LONGEST_WAIT, Outgoing, Part, Progress, Route, Time};
 
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 /// When this many letters in a row must wait, so would the rest.
@@ -54,12 +54,12 @@ impl Outpost<'_> {
         while put_off < TOO_MANY_PUT_OFF
             && let Some(letter) = books.glance(|store| store.next_to_post(self.settings.site(), Utc::now())).await?
         {
-            let (id, outcome) = (letter.id, self.judge(&letter, self.post(&letter).await).await);
-            let Some(outcome) = outcome else { continue };
-            put_off = if matches!(outcome, Outcome::Deferred { .. }) { put_off + 1 } else { 0 };
+            let (id, delivery) = (letter.id, self.judge(&letter, self.post(&letter).await).await);
+            let Some(delivery) = delivery else { continue };
+            put_off = if matches!(delivery, Delivery::Deferred { .. }) { put_off + 1 } else { 0 };
             let recording = books.call(move |store| {
-                let sent = matches!(outcome, Outcome::Sent);
-                store.record_outcomes(Route::Forum, &[(id, outcome)], Utc::now())?;
+                let sent = matches!(delivery, Delivery::Sent);
+                store.record_deliveries(Route::Forum, &[(id, delivery)], Utc::now())?;
                 if sent { store.forget_progress(id) } else { Ok(()) }
             });
             recording.await?;
@@ -68,14 +68,14 @@ impl Outpost<'_> {
     }
 
     /// `None` for a letter that was withdrawn on its way.
-    async fn judge(&self, letter: &Outgoing, posted: api::Result<bool>) -> Option<Outcome> {
+    async fn judge(&self, letter: &Outgoing, posted: api::Result<bool>) -> Option<Delivery> {
         let (to, kind) = (letter.envelope.to.clone(), letter.envelope.kind.as_str());
         let backoff = TimeDelta::seconds(5 << letter.attempts.min(20)).min(TimeDelta::minutes(10));
         let (wait, why) = match posted {
             Ok(false) => return None,
             Ok(true) => {
                 info!("Posted a {kind} to {to}");
-                return Some(Outcome::Sent);
+                return Some(Delivery::Sent);
             }
             // To be told to slow down is no trouble.
             Err(Error::Busy(pause)) if pause < Duration::from_mins(5) => {
@@ -88,12 +88,12 @@ impl Outpost<'_> {
                 let why = error.to_string();
                 let telling = self.daemon.counter.call(move |office| office.undeliverable(&to, &why, Utc::now()));
                 telling.await.unwrap_or_else(|error| warn!("Cannot tell the GM: {error:#}"));
-                return Some(Outcome::Failed { why: error.to_string() });
+                return Some(Delivery::Failed { why: error.to_string() });
             }
             Err(error) => (backoff, error.to_string()),
         };
         info!("A {kind} to {to} must wait. {why}");
-        Some(Outcome::Deferred { until: Utc::now() + wait, why })
+        Some(Delivery::Deferred { until: Utc::now() + wait, why })
     }
 
     /// Says whether all of it went.

@@ -1,31 +1,38 @@
 //! From the outbox to the mail server, over a few lines at once.
 
+mod attempt;
 mod parcel;
 mod rates;
-mod verdict;
+mod returned;
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use chrono::Utc;
+use chrono::{TimeDelta, Utc};
 use futures_util::future::join_all;
-use tracing::error;
+use tokio::time::{Instant, timeout_at};
+use tracing::{error, warn};
+
+pub use rates::misfits;
+pub use returned::{is_quota_bounce, take_quota_bounce};
 
 use super::{Daemon, Mode};
-use crate::channel::mail::{Fault, Refusal, Transport};
+use crate::channel::mail::{Blame, SendError, Transport};
 use crate::letter::Address;
+use crate::render::{Block, Notice};
 use crate::store::{LONGEST_WAIT, Lanes, Outgoing, Part, Route, Store, Wanted};
 use parcel::Packer;
-use rates::Room;
-use verdict::Verdict;
+use rates::{Rates, Room};
 
 /// Microsoft allows three connections. One is kept for replies, so that they wait behind no picture.
 const LINES: [Lanes; 3] = [Lanes::All, Lanes::All, Lanes::Replies];
 const TIME_TO_FINISH: Duration = Duration::from_secs(10);
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
-/// When mail to this many people in a row is put off, the fault is the server's and not theirs.
-const TOO_MANY_PUT_OFF: usize = 3;
+/// A connection with nothing to carry is closed after this long.
+const KEPT_OPEN: Duration = Duration::from_secs(20);
+const SPECTATORS_WAIT: TimeDelta = TimeDelta::days(7);
 
 pub struct Sending<'a> {
     daemon: &'a Daemon<'a>,
@@ -33,8 +40,11 @@ pub struct Sending<'a> {
     packer: Packer<'a>,
     /// Those to whom a mail is on its way. This is its lease: only the holder of the lock sends, so it can be in memory.
     leased: RefCell<Vec<Address>>,
-    /// Those whose mail was put off at its first try, since any last went.
-    put_off: RefCell<Vec<Address>>,
+    /// Those whose mail has been refused for no clear reason, since any last went.
+    refused: RefCell<BTreeSet<Address>>,
+    rates: Rates,
+    /// The latest mail to be tried got a 5xx, and no other has shown that it was alone in that.
+    is_in_doubt: Cell<bool>,
     stopping: Cell<bool>,
 }
 
@@ -53,7 +63,9 @@ impl<'a> Sending<'a> {
             transport: Transport::open(daemon.config)?,
             packer: Packer::new(daemon)?,
             leased: RefCell::default(),
-            put_off: RefCell::default(),
+            refused: RefCell::default(),
+            rates: Rates::default(),
+            is_in_doubt: Cell::new(false),
             stopping: Cell::new(false),
         })
     }
@@ -72,10 +84,15 @@ impl<'a> Sending<'a> {
 
     /// Sends all that may go now. It is an error if the server would take nothing.
     pub async fn flush(&self) -> Result<()> {
-        let lines = LINES.map(|_| async { self.send_all(&mut self.transport.clone(), Lanes::All).await });
-        join_all(lines).await.into_iter().collect::<Result<()>>()?;
+        let lines = LINES.map(|_| async {
+            let mut line = self.transport.clone();
+            let sent = self.send_all(&mut line, Lanes::All).await;
+            line.close().await;
+            sent
+        });
+        join_all(lines).await.into_iter().collect::<Result<Vec<_>>>()?;
         let health = self.daemon.books.glance(|store| store.health(Part::Sending)).await?;
-        if health.paused.is_some() {
+        if health.paused.is_some() || health.failing.is_some() && self.is_in_doubt.get() {
             bail!("{} The mail waits in the outbox.", health.why);
         }
         Ok(())
@@ -83,25 +100,38 @@ impl<'a> Sending<'a> {
 
     async fn keep_sending(&self, lanes: Lanes) {
         let (mut line, mut ear) = (self.transport.clone(), self.daemon.bells.outbox.ear());
-        loop {
-            if let Err(error) = self.send_all(&mut line, lanes).await {
-                error!("The outbox is stuck: {error:#}");
-                tokio::time::sleep(WAIT_FOR_DATABASE).await;
+        let mut last_used = None;
+        while !self.stopping.get() {
+            match self.send_all(&mut line, lanes).await {
+                Ok(0) => (),
+                Ok(_) => last_used = Some(Instant::now()),
+                Err(error) => {
+                    error!("The outbox is stuck: {error:#}");
+                    tokio::time::sleep(WAIT_FOR_DATABASE).await;
+                }
             }
-            if self.stopping.get() {
-                return;
+            let Some(used) = last_used else {
+                ear.rung().await;
+                continue;
+            };
+            if timeout_at(used + KEPT_OPEN, ear.rung()).await.is_err() {
+                line.close().await;
+                last_used = None;
             }
-            ear.rung().await;
         }
+        line.close().await;
     }
 
-    async fn send_all(&self, line: &mut Transport, lanes: Lanes) -> Result<()> {
+    /// Says how many mails it tried.
+    async fn send_all(&self, line: &mut Transport, lanes: Lanes) -> Result<usize> {
+        let mut tried = 0;
         while !self.stopping.get() {
             match self.daemon.books.glance(|store| self.claim(store, lanes)).await? {
                 Claim::Mail(mail) => {
                     let carried = self.carry(line, &mail).await;
                     self.leased.borrow_mut().retain(|to| *to != mail.envelope.to);
                     carried?;
+                    tried += 1;
                 }
                 Claim::Nothing => break,
                 Claim::DayIsSpent => {
@@ -111,7 +141,7 @@ impl<'a> Sending<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(tried)
     }
 
     fn claim(&self, store: &Store, lanes: Lanes) -> Result<Claim> {
@@ -121,9 +151,10 @@ impl<'a> Sending<'a> {
         if paused || health.failing.is_some() && !leased.is_empty() {
             return Ok(Claim::Nothing);
         }
-        let room = rates::room(store, self.daemon.config, leased.len(), now)?;
+        let room = self.rates.room(store, &self.daemon.config.limits, leased.len(), now)?;
         let lanes = match room {
-            Room::Plenty | Room::NoneToday => lanes,
+            Room::ForPlayers | Room::NoneToday if lanes == Lanes::All => Lanes::Players,
+            Room::Plenty | Room::ForPlayers | Room::NoneToday => lanes,
             Room::ForReports if lanes == Lanes::All => Lanes::Reports,
             Room::ForReports | Room::NoneThisMinute => return Ok(Claim::Nothing),
         };
@@ -138,34 +169,52 @@ impl<'a> Sending<'a> {
     }
 
     async fn carry(&self, line: &mut Transport, mail: &Outgoing) -> Result<()> {
+        let began = Utc::now();
         let sent = match self.packer.pack(mail).await {
-            Ok(message) => line.send(self.packer.from(), &mail.envelope.to, message).await,
-            Err(error) => Err(Refusal::new(Fault::Deferred, error)),
+            Ok(message) => line.send(&mail.envelope.to, message).await,
+            Err(error) => Err(SendError::new(Blame::Message, error)),
         };
-        let verdict = Verdict::new(mail, sent, Utc::now());
-        self.watch_for_pattern(mail, &verdict).await;
-        // Going on without a record of this would send the mail again and again.
-        while let Err(error) = verdict.record(self.daemon, mail).await {
-            if self.daemon.mode == Mode::Once {
-                return Err(error);
+        self.is_in_doubt.set(sent.as_ref().is_err_and(|error| error.blame == Blame::Unclear));
+        loop {
+            let recorded = match &sent {
+                Ok(()) => self.record_sent(mail, began).await,
+                Err(error) => self.record_unsent(mail, error).await,
+            };
+            match recorded {
+                // Going on without a record of this would send the mail again and again.
+                Err(error) if self.daemon.mode != Mode::Once => {
+                    error!("Cannot record what became of a mail: {error:#}")
+                }
+                done => return done,
             }
-            error!("Cannot record what became of a mail: {error:#}");
             tokio::time::sleep(WAIT_FOR_DATABASE).await;
         }
-        Ok(())
     }
+}
 
-    async fn watch_for_pattern(&self, mail: &Outgoing, verdict: &Verdict) {
-        let to = &mail.envelope.to;
-        match verdict {
-            Verdict::Sent => self.put_off.borrow_mut().clear(),
-            Verdict::PutOff { why, .. } if mail.attempts == 0 && !self.put_off.borrow().contains(to) => {
-                self.put_off.borrow_mut().push(to.clone());
-                if self.put_off.borrow().len() >= TOO_MANY_PUT_OFF {
-                    self.daemon.note_failing(Part::Sending, &anyhow!("{why}")).await;
-                }
-            }
-            _ => (),
+impl Daemon<'_> {
+    /// Tells the GM of each game that has outgrown `sends_per_day`, and drops what spectators no longer want.
+    /// `reviewed` remembers how the games stood, so that an idle daemon does not read them.
+    pub(super) async fn review_quota(&self, reviewed: &mut Option<i64>) -> Result<()> {
+        if self.config.limits.sends_per_day.is_none() {
+            return Ok(());
         }
+        let revisions = self.books.glance(|store| store.revisions()).await?;
+        if reviewed.replace(revisions) == Some(revisions) {
+            return Ok(());
+        }
+        let limits = self.config.limits.clone();
+        for (game, why) in self.books.call(move |store| misfits(store, &limits)).await? {
+            let advice = "If your provider allows more, raise sends_per_day in [limits] and restart Turnpost. \
+                          Otherwise send through one that does, or point spectators to the public archive.";
+            let blocks = vec![Block::Text(why), Block::Text(advice.into())];
+            let notice = Notice { subject: format!("{game} does not fit in the day's quota of mail"), blocks };
+            self.warn_gm(format!("quota {game}"), TimeDelta::days(30), notice).await?;
+        }
+        let lapsed = self.books.call(|store| store.lapse_spectators_mail(Utc::now() - SPECTATORS_WAIT)).await?;
+        if lapsed > 0 {
+            warn!("{lapsed} digests for spectators found no room in sends_per_day for a week, and are dropped");
+        }
+        Ok(())
     }
 }

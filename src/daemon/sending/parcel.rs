@@ -7,7 +7,6 @@ use tracing::warn;
 use crate::channel::mail::Sender;
 use crate::daemon::Daemon;
 use crate::daemon::desk::aside;
-use crate::letter::Address;
 use crate::render::{self, Picture};
 use crate::store::Outgoing;
 
@@ -25,10 +24,6 @@ impl<'a> Packer<'a> {
         let sender =
             Sender { address: address.map_err(anyhow::Error::msg)?, plus_addressing: daemon.config.plus_addressing };
         Ok(Self { daemon, sender, easel: Mutex::default() })
-    }
-
-    pub fn from(&self) -> &Address {
-        &self.sender.address
     }
 
     pub async fn pack(&self, mail: &Outgoing) -> Result<Vec<u8>> {

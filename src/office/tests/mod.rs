@@ -9,7 +9,7 @@ use super::{Directive, Founding, Office, Watch};
 use crate::config::Config;
 use crate::games::{self, Rulebook};
 use crate::letter::{Envelope, Incoming, Kind};
-use crate::store::{Arrival, GameId, Lanes, Outcome, Route, Time, Wanted};
+use crate::store::{Arrival, Delivery, GameId, Lanes, Route, Time, Wanted};
 
 /// A weekly game between `red` and `blue`, begun on Monday 4 January 2027. Its deadline is Friday at 18:00 in London.
 struct Club {
@@ -51,7 +51,7 @@ impl Club {
     fn collect(&mut self) {
         let (store, wanted) = (self.office.store(), Wanted { route: Route::Mail, lanes: Lanes::All, busy: &[] });
         while let Some(mail) = store.next_outgoing(&wanted, self.now).unwrap() {
-            store.record_outcomes(Route::Mail, &[(mail.id, Outcome::Sent)], self.now).unwrap();
+            store.record_deliveries(Route::Mail, &[(mail.id, Delivery::Sent)], self.now).unwrap();
             self.sent.push((mail.envelope, mail.markdown.replace('\\', "")));
         }
     }

@@ -1,175 +1,202 @@
-//! One logged-in IMAP connection.
+//! One IMAP connection.
 //!
-//! Commands are sent raw, because async-imap's own fetch takes a refusal or a dropped connection for a short success.
+//! async-imap only parses here. Its own commands take a refusal or a dropped connection for a short success, and
+//! give the server's words only inside a debugging string.
 
 use std::fmt::Debug;
 use std::io::ErrorKind;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use async_imap::imap_proto::{Capability, MailboxDatum, RequestId, Response, Status};
-use async_imap::{Authenticator, Client, Session};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufWriter};
-use tokio::net::TcpStream;
-use tokio_rustls::{TlsConnector, rustls};
+use async_imap::Client;
+use async_imap::imap_proto::{Capability, MailboxDatum, Outcome, Response, ResponseCode, Status};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 
-use crate::channel::mail::net::{self, PATIENCE, within};
-use crate::config::{Auth, Login, Password, Security, Server};
+use crate::channel::mail::net::{self, within};
 
-trait Stream: AsyncRead + AsyncWrite + Debug + Send + Sync + Unpin {}
+const PATIENCE_TO_LEAVE: Duration = Duration::from_secs(2);
+
+pub trait Stream: AsyncRead + AsyncWrite + Debug + Send + Sync + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Debug + Send + Sync + Unpin> Stream for T {}
 
+/// A NO or a BAD. After any other error the connection is of no more use.
+#[derive(Debug, thiserror::Error)]
+#[error("the server refused: {0}")]
+pub struct Refused(pub String);
+
+/// A BYE.
+#[derive(Debug, thiserror::Error)]
+#[error("the server hung up: {0}")]
+pub struct HungUp(String);
+
 pub struct Wire {
-    session: Session<Box<dyn Stream>>,
-    idling: Option<RequestId>,
+    client: Client<Box<dyn Stream>>,
+    patience: Duration,
+    /// The latest command's number, which makes its tag.
+    commands: u64,
+    idling: bool,
+    /// Capabilities and login mechanisms, in upper case.
+    offers: Vec<String>,
+    pub selected: Option<String>,
     /// The server has announced mail. It does that once, in the midst of any command, and not again in IDLE.
     pub stirred: bool,
 }
 
-pub fn connector(server: &Server) -> Result<TlsConnector> {
-    let mut roots = rustls::RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    roots.add_parsable_certificates(net::own_roots(server)?);
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let config = rustls::ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
-    Ok(Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into())
+pub enum Greeting {
+    Open,
+    LoggedIn,
+    Closed(String),
+}
+
+enum Answer {
+    Done,
+    GoOn,
+    Other,
 }
 
 impl Wire {
-    pub async fn open(server: &Server, tls: &TlsConnector) -> Result<Self> {
-        let login = server.login.as_ref().context("IMAP needs a username")?;
-        let password = login.secret.reveal().await?;
-        let client = within(PATIENCE, connect(server, tls)).await.map_err(|error| net::unreachable(server, &error))?;
-        let session = within(PATIENCE, log_in(client, login, &password)).await;
-        let session = session.map_err(|error| net::refused_login(server, login, &error))?;
-        Ok(Self { session, idling: None, stirred: false })
+    pub fn new(stream: Box<dyn Stream>, patience: Duration) -> Self {
+        let client = Client::new(stream);
+        Self { client, patience, commands: 0, idling: false, offers: Vec::new(), selected: None, stirred: false }
+    }
+
+    /// Whatever the server sent ahead is dropped, as STARTTLS requires.
+    pub fn into_stream(self) -> Box<dyn Stream> {
+        self.client.into_inner()
+    }
+
+    pub async fn greeting(&mut self) -> Result<Greeting> {
+        let greeting = within(self.patience, async { anyhow::Ok(self.client.read_response().await) }).await?;
+        match greeting.ok().flatten().as_ref().map(|greeting| greeting.parsed()) {
+            Some(Response::Data { status: Status::Ok, .. }) => Ok(Greeting::Open),
+            Some(Response::Data { status: Status::PreAuth, .. }) => Ok(Greeting::LoggedIn),
+            Some(Response::Data { outcome, .. }) => Ok(Greeting::Closed(words(outcome))),
+            _ => bail!("it did not greet us as an IMAP server would"),
+        }
+    }
+
+    /// What a server offers changes with STARTTLS and with the login.
+    pub async fn ask_offers(&mut self) -> Result<()> {
+        let mut offers = Vec::new();
+        self.command("CAPABILITY", |said| offers.extend(capabilities(said))).await?;
+        self.offers = offers;
+        Ok(())
+    }
+
+    pub fn offers(&self, name: &str) -> bool {
+        self.offers.iter().any(|offer| offer == name)
     }
 
     /// Runs a command, shows `each` every answer, and succeeds only if the server says that it did.
-    pub async fn command(&mut self, line: &str, patience: Duration, mut each: impl FnMut(&Response)) -> Result<()> {
-        if let Some(idle) = self.idling.take() {
-            within(PATIENCE, self.session.run_command_untagged("DONE")).await?;
-            self.read_to_end(&idle, PATIENCE, &mut |_| ()).await?;
-        }
-        let tag = within(PATIENCE, self.session.run_command(line)).await?;
-        self.read_to_end(&tag, patience, &mut each).await
+    pub async fn command(&mut self, line: &str, each: impl FnMut(&Response)) -> Result<()> {
+        self.download(line, 0, each).await
     }
 
-    async fn read_to_end(
-        &mut self,
-        tag: &RequestId,
-        patience: Duration,
-        each: &mut impl FnMut(&Response),
-    ) -> Result<()> {
+    /// The same, with time for an answer of this many bytes.
+    pub async fn download(&mut self, line: &str, bytes: u64, mut each: impl FnMut(&Response)) -> Result<()> {
+        self.begin(line).await?;
+        let patience = self.patience + net::time_to_carry(bytes);
+        while !matches!(within(patience, self.read(&mut each)).await?, Answer::Done) {}
+        Ok(())
+    }
+
+    /// Gives the next of `replies` whenever the server asks for more. A further request is its report of an error,
+    /// which wants an empty line.
+    pub async fn converse(&mut self, line: &str, replies: Vec<String>) -> Result<()> {
+        self.begin(line).await?;
+        let mut replies = replies.into_iter().chain([String::new()]);
         loop {
-            let read = self.read(|response| match response {
-                Response::Done { tag: done, status: Status::Ok, .. } if done == tag => Ok(true),
-                Response::Done { outcome, .. } => {
-                    bail!("the server refused: {}", outcome.information.as_deref().unwrap_or("it gave no reason"))
-                }
-                _ => {
-                    each(response);
-                    Ok(false)
-                }
-            });
-            if within(patience, read).await? {
-                return Ok(());
+            match within(self.patience, self.read(&mut |_| ())).await? {
+                Answer::Done => return Ok(()),
+                Answer::GoOn => self.write(&replies.next().context("the server keeps asking for more")?).await?,
+                Answer::Other => (),
             }
         }
     }
 
-    async fn read<T>(&mut self, look: impl FnOnce(&Response) -> Result<T>) -> Result<T> {
-        let response = self.session.read_response().await.map_err(|error| match error.kind() {
+    /// Asks to be told of new mail, until the next command. A server that will not is left to polling.
+    pub async fn idle(&mut self) -> Result<()> {
+        if self.idling || self.selected.is_none() || !self.offers("IDLE") {
+            return Ok(());
+        }
+        self.begin("IDLE").await?;
+        loop {
+            match within(self.patience, self.read(&mut |_| ())).await {
+                Ok(Answer::Other) => continue,
+                Ok(Answer::GoOn) => self.idling = true,
+                Err(error) if !error.is::<Refused>() => return Err(error),
+                Ok(Answer::Done) | Err(_) => self.offers.retain(|offer| offer != "IDLE"),
+            }
+            return Ok(());
+        }
+    }
+
+    /// Returns once there is new mail, and may be dropped before then. If the server ends IDLE, the next sweep renews it.
+    pub async fn listen(&mut self) -> Result<()> {
+        while !self.stirred {
+            if matches!(self.read(&mut |_| ()).await?, Answer::Done) {
+                self.idling = false;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn log_out(mut self) {
+        // Nothing hangs on how the server takes its leave.
+        let _ = tokio::time::timeout(PATIENCE_TO_LEAVE, self.command("LOGOUT", |_| ())).await;
+    }
+
+    async fn begin(&mut self, line: &str) -> Result<()> {
+        if std::mem::take(&mut self.idling) {
+            self.write("DONE").await?;
+            while !matches!(within(self.patience, self.read(&mut |_| ())).await?, Answer::Done) {}
+        }
+        self.commands += 1;
+        self.write(&format!("A{} {line}", self.commands)).await
+    }
+
+    async fn write(&mut self, line: &str) -> Result<()> {
+        let stream = self.client.get_mut();
+        let writing = async {
+            stream.write_all(format!("{line}\r\n").as_bytes()).await?;
+            stream.flush().await
+        };
+        within(self.patience, writing).await
+    }
+
+    async fn read(&mut self, each: &mut impl FnMut(&Response)) -> Result<Answer> {
+        let response = self.client.read_response().await.map_err(|error| match error.kind() {
             // The library's own message quotes its whole buffer: private mail, keys and all.
             ErrorKind::Other => anyhow!("the server's answer is not IMAP"),
             _ => error.into(),
         })?;
         let response = response.context("the server closed the connection")?;
-        self.stirred |= matches!(response.parsed(), Response::MailboxData(MailboxDatum::Exists(_)));
-        look(response.parsed())
-    }
-
-    /// Asks to be told of new mail. The next command ends that.
-    pub async fn idle(&mut self) -> Result<()> {
-        if self.idling.is_none() {
-            self.idling = Some(within(PATIENCE, self.session.run_command("IDLE")).await?);
+        let response = response.parsed();
+        if let Response::Done { outcome, .. } | Response::Data { outcome, .. } = response
+            && outcome.code == Some(ResponseCode::Alert)
+        {
+            tracing::warn!("The mailbox's server says: {}", words(outcome));
         }
-        Ok(())
-    }
-
-    /// Returns once there is new mail, and may be dropped before then. A server that ends IDLE is left to polling.
-    pub async fn listen(&mut self) -> Result<()> {
-        while !self.stirred {
-            if self.read(|response| Ok(matches!(response, Response::Done { .. }))).await? {
-                self.idling = None;
+        self.stirred |= matches!(response, Response::MailboxData(MailboxDatum::Exists(_)));
+        match response {
+            Response::Done { tag, .. } if tag.0 != format!("A{}", self.commands) => Ok(Answer::Other),
+            Response::Done { status: Status::Ok, .. } => Ok(Answer::Done),
+            Response::Done { outcome, .. } => Err(Refused(words(outcome)).into()),
+            Response::Data { status: Status::Bye, outcome } => Err(HungUp(words(outcome)).into()),
+            Response::Continue(_) => Ok(Answer::GoOn),
+            _ => {
+                each(response);
+                Ok(Answer::Other)
             }
         }
-        Ok(())
     }
 }
 
-async fn connect(server: &Server, tls: &TlsConnector) -> Result<Client<Box<dyn Stream>>> {
-    let tcp = TcpStream::connect((server.host.as_str(), server.port)).await?;
-    tcp.set_nodelay(true)?;
-    let secure = |tcp| async { anyhow::Ok(tls.connect(server.host.clone().try_into()?, tcp).await?) };
-    // The library writes each command in pieces, which would otherwise go as a packet each.
-    let buffered = |stream: Box<dyn Stream>| Box::new(BufWriter::new(stream)) as Box<dyn Stream>;
-    match server.security {
-        Security::None => greeted(buffered(Box::new(tcp))).await,
-        Security::Tls => greeted(buffered(Box::new(secure(tcp).await?))).await,
-        Security::Starttls => {
-            let mut plain = greeted(tcp).await?;
-            plain.run_command_and_check_ok("STARTTLS", None).await.map_err(|_| anyhow!("it refused STARTTLS"))?;
-            // No second greeting follows.
-            Ok(Client::new(buffered(Box::new(secure(plain.into_inner()).await?))))
-        }
-    }
+fn words(outcome: &Outcome) -> String {
+    outcome.information.as_deref().unwrap_or("it gave no reason").trim_end_matches('.').into()
 }
 
-async fn greeted<S: Stream>(stream: S) -> Result<Client<S>> {
-    let mut client = Client::new(stream);
-    match client.read_response().await.ok().flatten().as_ref().map(|greeting| greeting.parsed()) {
-        Some(Response::Data { status: Status::Ok, .. }) => Ok(client),
-        _ => bail!("it did not greet us as an IMAP server would"),
-    }
-}
-
-async fn log_in<S: Stream>(mut client: Client<S>, login: &Login, password: &Password) -> Result<Session<S>> {
-    let (username, password) = (&login.username, password.expose());
-    let offers = offers(&mut client).await?;
-    let offered = |name: &str| offers.iter().any(|offer| offer == name);
-    let only_tokens = offered("LOGINDISABLED") && offered("XOAUTH2");
-    let session = if login.auth == Auth::Xoauth2 || only_tokens {
-        client.authenticate("XOAUTH2", Sasl(format!("user={username}\x01auth=Bearer {password}\x01\x01"))).await
-    } else if offered("PLAIN") {
-        // Unlike LOGIN, this can carry a password that is not ASCII.
-        client.authenticate("PLAIN", Sasl(format!("\0{username}\0{password}"))).await
-    } else {
-        client.login(username, password).await
-    };
-    session.map_err(|(error, _)| match error {
-        // The library gives the server's words only inside a debugging string.
-        async_imap::error::Error::No(said) => anyhow!("{}", said.split('"').nth(1).unwrap_or("it was refused")),
-        other => other.into(),
-    })
-}
-
-/// The capabilities and login mechanisms that the server names before login.
-async fn offers<S: Stream>(client: &mut Client<S>) -> Result<Vec<String>> {
-    // The library has no way to ask this of a connection that is not logged in.
-    client.get_mut().write_all(b"C CAPABILITY\r\n").await?;
-    client.get_mut().flush().await?;
-    let mut offers = Vec::new();
-    loop {
-        match client.read_response().await?.context("the server closed the connection")?.parsed() {
-            Response::Done { .. } => return Ok(offers),
-            response => offers.extend(capabilities(response)),
-        }
-    }
-}
-
-pub fn capabilities(response: &Response) -> Vec<String> {
+fn capabilities(response: &Response) -> Vec<String> {
     let Response::Capabilities(capabilities) = response else { return Vec::new() };
     let names = capabilities.iter().filter_map(|capability| match capability {
         Capability::Atom(name) | Capability::Auth(name) => Some(name.to_ascii_uppercase()),
@@ -178,13 +205,6 @@ pub fn capabilities(response: &Response) -> Vec<String> {
     names.collect()
 }
 
-/// Gives its answer once. A second challenge is the server's error report, which wants an empty line.
-struct Sasl(String);
-
-impl Authenticator for Sasl {
-    type Response = String;
-
-    fn process(&mut self, _challenge: &[u8]) -> String {
-        std::mem::take(&mut self.0)
-    }
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(['\r', '\n'], ""))
 }

@@ -29,6 +29,13 @@ pub fn verdict(head: &Head, server: &str, from_domain: &str) -> Authentication {
     Authentication::Unknown
 }
 
+/// What `trusted_server` would have to be for a message's topmost Authentication-Results to be believed.
+pub fn checker(raw: &[u8]) -> Option<String> {
+    let header = bare(Head::split(raw).ok()?.0.first("Authentication-Results")?)?;
+    let known = [MICROSOFT, FASTMAIL].into_iter().find(|server| is_written_by(&header, server));
+    known.or_else(|| header.split([';', ' ', '\t', '\r', '\n']).find(|word| !word.is_empty())).map(String::from)
+}
+
 /// The header in lower case without its comments and quoted strings, where a sender's own words can stand.
 /// `None` if they do not close.
 fn bare(header: &str) -> Option<String> {
@@ -59,7 +66,7 @@ fn is_written_by(header: &str, server: &str) -> bool {
     }
 }
 
-fn is_within(host: &str, domain: &str) -> bool {
+pub fn is_within(host: &str, domain: &str) -> bool {
     !domain.is_empty() && host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }
 

@@ -24,6 +24,7 @@ mod thread;
 use sha2::{Digest, Sha256};
 
 use crate::letter::{Body, Incoming, Nature, is_garbled};
+pub use authentication::{checker, is_within};
 use head::Head;
 use limits::MOST_LINES;
 pub use limits::{LARGEST_MESSAGE, Unreadable};

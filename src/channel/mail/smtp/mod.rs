@@ -1,139 +1,115 @@
 //! Sending over SMTP. The commands are given one by one, since the stage at which a mail is refused tells whose
 //! fault that is.
 
-mod refusal;
+mod blame;
+mod session;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use lettre::transport::smtp::Error as SmtpError;
-use lettre::transport::smtp::authentication::{Credentials, Mechanism};
-use lettre::transport::smtp::client::{AsyncSmtpConnection, Certificate, TlsParameters};
-use lettre::transport::smtp::commands::{Data, Mail, Rcpt};
-use lettre::transport::smtp::extension::{ClientId, Extension, MailBodyParameter, MailParameter};
+use anyhow::Result;
+use lettre::transport::smtp::client::{Certificate, TlsParameters};
+use lettre::transport::smtp::extension::ClientId;
 
-pub use refusal::{Fault, Refusal};
+pub use blame::{Blame, SendError, bounce_blames_account};
 
-use super::net::{self, PATIENCE, within};
-use crate::config::{Auth, Security, Server};
+use super::net;
+use crate::config::Server;
 use crate::letter::Address;
-use refusal::Stage;
+use session::Session;
 
-/// Servers and routers drop a connection that has been quiet for five minutes, some without a word.
-const KEPT_OPEN: Duration = Duration::from_mins(4);
-/// A kept connection that is slower than this is given up for a new one.
-const PATIENCE_WHEN_KEPT: Duration = Duration::from_secs(3);
-/// Giving up while the server scans a message that it then accepts would send it twice.
-const PATIENCE_FOR_VERDICT: Duration = Duration::from_secs(40);
+/// Stock Exim holds each further mail on a connection until its next queue run, half an hour later.
+const MAILS_A_CONNECTION: u32 = 10;
+/// Routers drop a quiet connection without a word, so a kept one that is slower than this is given up for a new one.
+const PATIENCE_WHEN_KEPT: Duration = Duration::from_secs(5);
 
 /// One line to the server, connected when first needed. A clone is another line.
 pub struct Smtp {
+    route: Route,
+    kept: Option<Session>,
+}
+
+/// All that it takes to connect.
+#[derive(Clone)]
+struct Route {
     server: Server,
     tls: TlsParameters,
-    kept: Option<(AsyncSmtpConnection, Instant)>,
+    hello: ClientId,
+    from: Address,
 }
 
 impl Clone for Smtp {
     fn clone(&self) -> Self {
-        Self { server: self.server.clone(), tls: self.tls.clone(), kept: None }
+        Self { route: self.route.clone(), kept: None }
     }
 }
 
 impl Smtp {
-    pub fn new(server: &Server) -> Result<Self> {
+    pub fn new(server: &Server, from: &Address) -> Result<Self> {
         let mut tls = TlsParameters::builder(server.host.clone());
         for root in net::own_roots(server)? {
             tls = tls.add_root_certificate(Certificate::from_der(root.to_vec())?);
         }
-        Ok(Self { server: server.clone(), tls: tls.build()?, kept: None })
+        let machine = std::fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
+        let hello = server.helo.clone().map_or_else(|| own_name(machine.trim(), from), ClientId::Domain);
+        Ok(Self { route: Route { server: server.clone(), tls: tls.build()?, hello, from: from.clone() }, kept: None })
     }
 
-    pub async fn send(&mut self, from: &Address, to: &Address, message: &[u8]) -> Result<(), Refusal> {
-        let recipient = to.as_str().parse().map_err(|error| Refusal::new(Fault::Rejected, error))?;
-        let wide = !from.as_str().is_ascii() || !to.as_str().is_ascii();
-        let mut line = self.begin(from, wide).await?;
-        let named = within(PATIENCE, line.command(Rcpt::new(recipient, Vec::new()))).await;
-        named.map_err(|error| self.refusal(Stage::Recipient, &error))?;
-        let patience = net::patience_for(message.len() as u64) + PATIENCE_FOR_VERDICT;
-        let handed_over = within(patience, async {
-            line.command(Data).await?;
-            line.message(message).await
-        });
-        handed_over.await.map_err(|error| self.refusal(Stage::Message, &error))?;
-        self.kept = Some((line, Instant::now()));
-        Ok(())
+    pub async fn send(&mut self, to: &Address, message: &[u8]) -> Result<(), SendError> {
+        let sent = async { self.begin(to).await?.hand_over(to, message).await }.await;
+        if sent.is_err() {
+            self.close().await;
+        }
+        sent
     }
 
     /// Goes as far as naming the sender, and sends nothing.
-    pub async fn try_out(&mut self, from: &Address) -> Result<(), Refusal> {
-        let mut line = self.begin(from, !from.as_str().is_ascii()).await?;
-        // All that was to be shown has been, however the server takes its leave.
-        let _ = within(PATIENCE_WHEN_KEPT, line.quit()).await;
-        Ok(())
+    pub async fn try_out(&mut self) -> Result<(), SendError> {
+        let from = self.route.from.clone();
+        let begun = self.begin(&from).await.map(drop);
+        self.close().await;
+        begun
     }
 
-    /// A connection that has accepted the sender. `wide` is for addresses that are not ASCII.
-    async fn begin(&mut self, from: &Address, wide: bool) -> Result<AsyncSmtpConnection, Refusal> {
-        let sender = from.as_str().parse().map_err(|error| Refusal::new(Fault::Account, format!("{from}: {error}")))?;
-        let utf8 = [MailParameter::SmtpUtfEight, MailParameter::Body(MailBodyParameter::EightBitMime)];
-        let mail = Mail::new(Some(sender), if wide { utf8.into() } else { Vec::new() });
-        if let Some((mut line, _)) = self.kept.take().filter(|(_, since)| since.elapsed() < KEPT_OPEN)
-            && within(PATIENCE_WHEN_KEPT, line.command(&mail)).await.is_ok()
-        {
-            return Ok(line);
+    /// Says QUIT, if there is a connection. The next mail makes a new one.
+    pub async fn close(&mut self) {
+        if let Some(session) = self.kept.take() {
+            session.quit().await;
         }
-        let mut line = self.log_in().await?;
-        if wide && !line.server_info().supports_feature(Extension::SmtpUtfEight) {
-            return Err(Refusal::new(Fault::Rejected, format!("{} takes only ASCII addresses.", self.server)));
-        }
-        within(PATIENCE, line.command(&mail)).await.map_err(|error| self.refusal(Stage::Sender, &error))?;
-        Ok(line)
     }
 
-    async fn log_in(&self) -> Result<AsyncSmtpConnection, Refusal> {
-        let server = &self.server;
-        let connected = within(PATIENCE, self.connect()).await;
-        let mut line = connected.map_err(|error| Refusal::new(Fault::Server, net::unreachable(server, &error)))?;
-        let Some(login) = &server.login else { return Ok(line) };
-        let password = login.secret.reveal().await.map_err(|error| Refusal::new(Fault::Account, error))?;
-        let credentials = Credentials::new(login.username.clone(), password.expose().into());
-        let mechanisms: &[Mechanism] = match login.auth {
-            Auth::Password => &[Mechanism::Plain, Mechanism::Login, Mechanism::Xoauth2],
-            Auth::Xoauth2 => &[Mechanism::Xoauth2],
-        };
-        within(PATIENCE, line.auth(mechanisms, &credentials)).await.map_err(|error| {
-            let lasting =
-                error.downcast_ref().is_some_and(|error: &SmtpError| error.is_permanent() || error.is_client());
-            // lettre takes the challenge in which a server turns down a token for a breach of the protocol.
-            let turned_down = net::cause(&error).contains("does not expect a challenge");
-            let error = if turned_down { anyhow!("the token was refused") } else { error };
-            Refusal::new(
-                if lasting { Fault::Account } else { Fault::Server },
-                net::refused_login(server, login, &error),
-            )
-        })?;
-        Ok(line)
-    }
-
-    async fn connect(&self) -> Result<AsyncSmtpConnection, SmtpError> {
-        let Server { host, port, security, .. } = &self.server;
-        let hello = ClientId::default();
-        let at_once = (*security == Security::Tls).then(|| self.tls.clone());
-        let mut line = AsyncSmtpConnection::connect_tokio1((host.as_str(), *port), None, &hello, at_once, None).await?;
-        if *security == Security::Starttls {
-            line.starttls(self.tls.clone(), &hello).await?;
-        }
-        Ok(line)
-    }
-
-    fn refusal(&self, stage: Stage, error: &anyhow::Error) -> Refusal {
-        let (server, text) = (&self.server, net::cause(error));
-        match error.downcast_ref().and_then(SmtpError::status) {
-            Some(code) => {
-                Refusal::new(refusal::blame(stage, code.into(), &text), format!("{server} said: {code} {text}."))
+    /// A session that has accepted the sender.
+    async fn begin(&mut self, to: &Address) -> Result<&mut Session, SendError> {
+        if let Some(mut session) = self.kept.take() {
+            let has_room = session.mails() < MAILS_A_CONNECTION;
+            if has_room && session.name_sender(to, Some(PATIENCE_WHEN_KEPT)).await.is_ok() {
+                return Ok(self.kept.insert(session));
             }
-            None if stage == Stage::Sender => Refusal::new(Fault::Server, net::unreachable(server, error)),
-            None => Refusal::new(Fault::Interrupted, format!("The connection to {server} broke: {text}.")),
+            session.quit().await;
         }
+        let session = self.kept.insert(Session::connect(&self.route).await?);
+        session.log_in().await?;
+        session.name_sender(to, None).await?;
+        Ok(session)
+    }
+}
+
+/// RFC 5321 wants the machine's full name in EHLO. Most small machines have none, and some relays refuse an address
+/// in its place, so the mailbox's domain stands in.
+fn own_name(machine: &str, from: &Address) -> ClientId {
+    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    let is_full = |name: &&str| name.contains('.') && name.split('.').all(is_label) && !name.starts_with("localhost");
+    let name = [machine, from.domain()].into_iter().find(is_full);
+    ClientId::Domain(name.unwrap_or("turnpost.invalid").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_greeting_has_a_full_name() {
+        let name = |machine| own_name(machine, &"turns@example.org".parse().unwrap()).to_string();
+        assert_eq!(name("box.example.net"), "box.example.net");
+        assert_eq!(["", "box", "localhost.localdomain", "my box.lan"].map(name), ["example.org"; 4]);
     }
 }

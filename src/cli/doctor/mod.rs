@@ -1,5 +1,7 @@
 //! `turnpost doctor`.
 
+mod round_trip;
+
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -8,11 +10,11 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use super::context::Context;
 use super::output::say;
 use super::unit::{self, Unit, shell};
-use crate::channel::mail::{Imap, Smtp};
+use crate::channel::mail::{Haul, Imap, Smtp, Sweep};
 use crate::config::{Config, Forum, Secret, Server};
 use crate::daemon;
 use crate::render::Templates;
-use crate::store::Store;
+use crate::store::{Part, Store};
 
 enum Finding {
     Sound(String),
@@ -22,7 +24,14 @@ enum Finding {
 
 use Finding::{Doubtful, Sound};
 
-pub fn run(context: &Context) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also send two mails to the game's own mailbox, and report on the round trip
+    #[arg(long)]
+    send: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Result<()> {
     let unit = Unit::find(&context.config_file);
     let config = context.config().map_err(|error| match &unit {
         Some((_, unit)) if !context.config_file.exists() => {
@@ -44,13 +53,29 @@ pub fn run(context: &Context) -> Result<()> {
     report("templates", templates(&config));
     report("database", database(&config));
     report("service", service(&config, unit));
-    report("IMAP", daemon::block_on(imap(&config)));
-    report("SMTP", daemon::block_on(smtp(&config)));
+    let servers = [("IMAP", daemon::block_on(imap(&config))), ("SMTP", daemon::block_on(smtp(&config)))];
+    let servers_work = servers.iter().all(|(_, finding)| finding.is_ok());
+    for (name, finding) in servers {
+        report(name, finding);
+    }
+    if args.send && servers_work {
+        let findings = daemon::block_on(round_trip::run(&config));
+        for (name, finding) in findings.unwrap_or_else(|error| vec![("round trip", Err(error))]) {
+            report(name, finding);
+        }
+    }
+    report("outbox", outbox(&config));
+    if config.limits.sends_per_day.is_some() {
+        report("quota", quota(&config));
+    }
     if let Some(settings) = &config.forum {
         report("forum", daemon::block_on(forum(&config, settings)));
     }
     ensure!(faults.is_empty(), "Mend this, and run doctor again.\n{}", faults.join("\n"));
     say!("All is well.");
+    if config.imap.is_some() && config.smtp.is_some() && !args.send {
+        say!("Nothing was sent. To see what the provider does with real mail, run doctor --send.");
+    }
     Ok(())
 }
 
@@ -124,18 +149,51 @@ fn service(config: &Config, unit: Option<(std::path::PathBuf, Unit)>) -> Result<
 
 async fn imap(config: &Config) -> Result<Finding> {
     let Some(server) = &config.imap else { return Ok(maildir(config, "read from", "inbox")) };
-    let imap = Imap::open(server, &[], chrono::Utc::now()).await?;
-    let folders = imap.folders().collect::<Vec<_>>().join(" and ");
+    // Every folder is opened and listed, and all that is in it passed over.
+    let mut imap = Imap::open(server, Vec::new(), chrono::DateTime::<chrono::Utc>::MAX_UTC).await?;
+    imap.sweep(Sweep::Thorough, async |_: Haul| Ok(())).await?;
+    let fetched = imap.try_fetching().await.context("Cannot fetch from INBOX")?;
+    let fetched = if fetched { "a message was fetched" } else { "there is no message to fetch yet" };
+    let folders = imap.junk_folder().map_or("INBOX".into(), |junk| format!("INBOX and {junk}"));
     let how = if imap.can_idle() { "as mail comes" } else { "every few seconds, as the server has no IDLE" };
-    Ok(Sound(format!("{server} accepts the login; {folders} will be read {how}")))
+    let unread = imap.unread();
+    imap.close().await;
+    ensure!(unread.is_empty(), unread.join(" "));
+    let sound = format!("{server} accepts the login, and {fetched}; {folders} will be read {how}");
+    let set_aside = Store::open(&config.state).and_then(|store| store.health(Part::Unread)).unwrap_or_default().why;
+    Ok(if set_aside.is_empty() { Sound(sound) } else { Doubtful(format!("{sound}. {set_aside}")) })
 }
 
 async fn smtp(config: &Config) -> Result<Finding> {
     let (Some(server), Some(address)) = (&config.smtp, &config.address) else {
         return Ok(maildir(config, "written to", "sent"));
     };
-    Smtp::new(server)?.try_out(address).await.map_err(|refusal| blocked(server, &refusal.why))?;
+    Smtp::new(&impatient(server), address)?.try_out().await.map_err(|error| blocked(server, &error.why))?;
     Ok(Sound(format!("{server} takes mail from {address}")))
+}
+
+/// Someone is waiting at the keyboard.
+fn impatient(server: &Server) -> Server {
+    Server { timeout: server.timeout.or(Some(std::time::Duration::from_mins(1))), ..server.clone() }
+}
+
+/// A server may accept the sender, and refuse each mail only once it has been given.
+fn outbox(config: &Config) -> Result<Finding> {
+    let store = Store::open(&config.state)?;
+    let sending = store.health(Part::Sending)?;
+    if sending.failing.is_some() && store.has_refused_mail()? {
+        bail!("No mail is going out. {} Once that is mended, run `turnpost outbox retry`.", sending.why);
+    }
+    let (_, unreached) = super::queues::unsent(&store, config)?;
+    let stopped = sending.failing.map(|_| format!("The last try at sending failed. {}", sending.why));
+    Ok(stopped.or(unreached).map_or_else(|| Sound("no mail is held up".into()), Doubtful))
+}
+
+/// A game that has outgrown the day's mail.
+fn quota(config: &Config) -> Result<Finding> {
+    let misfits = daemon::misfits(&Store::open(&config.state)?, &config.limits)?;
+    let reasons: Vec<_> = misfits.into_iter().map(|(_, why)| why).collect();
+    Ok(if reasons.is_empty() { Sound("every game fits in sends_per_day".into()) } else { Doubtful(reasons.join(" ")) })
 }
 
 async fn forum(config: &Config, settings: &Forum) -> Result<Finding> {
