@@ -1,4 +1,4 @@
-//! `turnpost game`: the GM's desk.
+//! `turnpost game`.
 
 use std::path::PathBuf;
 
@@ -6,13 +6,13 @@ use anyhow::{Error, Result, ensure};
 use base64::Engine;
 use chrono::Utc;
 
-use super::desk::{self, Guard, Target};
+use super::directing::{self, Guard, Target};
 use super::output::say;
 use super::{Context, input};
 use crate::engine::facts;
 use crate::games::Rulebook;
 use crate::letter::Address;
-use crate::office::{Directive, Founding, Office};
+use crate::office::{Actor, Directive, Founding, Office};
 use crate::render::{self, Format};
 
 #[derive(clap::Subcommand)]
@@ -166,7 +166,7 @@ impl Source {
 }
 
 pub fn run(context: &Context, command: Command) -> Result<()> {
-    let direct = |target: Target, directive| desk::direct(context, &target, &directive);
+    let direct = |target: Target, directive| directing::direct(context, &target, &directive);
     let named = |name| Target { name, guard: Guard::default() };
     match command {
         Command::New(new) => found(&context.office()?, new),
@@ -219,7 +219,7 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: N
 fn list(office: &Office, json: bool) -> Result<()> {
     let mut listed = Vec::new();
     for (id, _) in office.store().games()? {
-        let game = office.summary(id)?;
+        let game = office.summary(id, &Actor::Shell)?;
         if json {
             let (name, rules, status, step, deadline) = (game.name, game.rules, game.status, game.step, game.deadline);
             listed.push(
@@ -247,12 +247,14 @@ fn list(office: &Office, json: bool) -> Result<()> {
 fn show(office: &Office, name: &str, json: bool, with_facts: bool) -> Result<()> {
     let game = office.find(name)?;
     if json {
-        say!("{}", serde_json::to_string(&office.summary(game)?)?);
+        say!("{}", serde_json::to_string(&office.summary(game, &Actor::Shell)?)?);
         return Ok(());
     }
-    desk::print(&office.overview(game)?);
+    directing::print(&office.overview(game, &Actor::Shell)?);
     if with_facts {
-        facts::leaves(&office.summary(game)?.facts).iter().for_each(|(path, value)| say!("{path} = {value}"));
+        facts::leaves(&office.summary(game, &Actor::Shell)?.facts)
+            .iter()
+            .for_each(|(path, value)| say!("{path} = {value}"));
     }
     Ok(())
 }
@@ -265,7 +267,7 @@ fn policy(office: &Office, name: &str) -> Result<()> {
 }
 
 fn report(office: &Office, Report { name, seat, step, format }: &Report) -> Result<()> {
-    let paper = office.report(office.find(name)?, seat.as_deref(), *step)?;
+    let paper = office.report(office.find(name)?, &Actor::Shell, seat.as_deref(), *step)?;
     let inline = |id: &str| {
         let png = (*format == Format::Html).then(|| office.png(id).ok()).flatten()?;
         Some(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(png)))
@@ -275,7 +277,7 @@ fn report(office: &Office, Report { name, seat, step, format }: &Report) -> Resu
 }
 
 fn log(office: &Office, name: &str, seat: Option<&str>) -> Result<()> {
-    office.log(office.find(name)?, seat)?.iter().for_each(|entry| say!("{entry}"));
+    office.log(office.find(name)?, &Actor::Shell, seat)?.iter().for_each(|entry| say!("{entry}"));
     Ok(())
 }
 

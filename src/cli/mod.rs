@@ -5,7 +5,7 @@ mod cases;
 mod check;
 mod context;
 mod demo;
-mod desk;
+mod directing;
 mod doctor;
 mod forum;
 mod game;

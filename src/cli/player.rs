@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::desk::{self, Target};
+use super::directing::{self, Target};
 use super::output::say;
 use super::{Context, input};
 use crate::channel::mail::read;
 use crate::letter::Address;
-use crate::office::Directive;
+use crate::office::{Actor, Directive};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -80,16 +80,16 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Accept { target, address } => (target, Directive::Accept(address)),
         Command::Decline { target, address } => (target, Directive::Decline(address)),
     };
-    desk::direct(context, &target, &directive)
+    directing::direct(context, &target, &directive)
 }
 
 pub fn orders(context: &Context, Orders::Set { target, seat, file }: Orders) -> Result<()> {
-    desk::direct(context, &target, &Directive::Orders { seat, lines: read::typed(&input::text(&file)?) })
+    directing::direct(context, &target, &Directive::Orders { seat, lines: read::typed(&input::text(&file)?) })
 }
 
 fn list(context: &Context, name: &str, json: bool) -> Result<()> {
     let office = context.office()?;
-    let members = office.members(office.find(name)?)?;
+    let members = office.members(office.find(name)?, &Actor::Shell)?;
     if json {
         say!("{}", serde_json::to_string(&members)?);
         return Ok(());

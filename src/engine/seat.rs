@@ -49,6 +49,11 @@ impl Seat {
         &self.0
     }
 
+    /// Its name, or "the GM".
+    pub fn in_sentence(&self) -> &str {
+        if self.is_gm() { "the GM" } else { &self.0 }
+    }
+
     fn folded(&self) -> impl Iterator<Item = u8> {
         self.0.bytes().map(|byte| byte.to_ascii_lowercase())
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::board::Board;
 use super::facts::{self, Change};
-use super::grammar::{Grammar, Reading, Vocabulary};
+use super::grammar::{Grammar, Reading, Vocabulary, fold};
 use super::{
     About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders,
     Rules, Seat, Standing, Step, Verdict, Viewer, words,
@@ -39,6 +39,8 @@ pub trait Table: Send + Sync {
     fn seats(&self) -> Vec<Seat>;
     /// The seat that a player means by a name: its own, or any other that orders may call it by.
     fn seat_named(&self, name: &str) -> Option<Seat>;
+    /// Whether a text has a verb of the game in it, or the name of anything that orders can name.
+    fn is_mentioned_in(&self, text: &str) -> bool;
     fn step(&self) -> Step;
     fn winners(&self) -> Option<Vec<Seat>>;
     /// Finds the orders in what someone wrote.
@@ -251,6 +253,12 @@ impl<R: Rules> Table for InPlay<R> {
     fn seat_named(&self, name: &str) -> Option<Seat> {
         let meant = Seat::new(self.vocabulary.find("seat", name).unwrap_or(name));
         self.seats().into_iter().find(|seat| *seat == meant)
+    }
+
+    fn is_mentioned_in(&self, text: &str) -> bool {
+        let words: Vec<String> = text.split([' ', ',', '\'', '’']).map(fold).collect();
+        let names = |length| words.windows(length).any(|run| self.vocabulary.knows(&run.concat()));
+        words.iter().any(|word| self.host.grammar.has_verb(word)) || (1..=3).any(names)
     }
 
     fn step(&self) -> Step {

@@ -44,6 +44,13 @@ impl Address {
         Self(format!("{}+{tag}@{}", self.local_part(), self.domain()))
     }
 
+    /// Whether two addresses differ at most in their tags.
+    pub fn shares_mailbox(&self, other: &Self) -> bool {
+        let untagged = |address: &Self| address.local_part().split('+').next().map(String::from);
+        self == other
+            || self.forum_name().is_none() && self.domain() == other.domain() && untagged(self) == untagged(other)
+    }
+
     /// Whether mail to this address lands in `mailbox`: it is that address, with or without a tag.
     pub fn reaches(&self, mailbox: &Self) -> bool {
         let tag = self.local_part().strip_prefix(mailbox.local_part());

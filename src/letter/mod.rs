@@ -6,8 +6,10 @@ pub mod frame;
 mod incoming;
 mod key;
 mod outgoing;
+mod topic;
 
 pub use address::{Address, without_addresses};
 pub use incoming::{Attachment, Authentication, Failure, Incoming, Nature, is_garbled};
 pub use key::{MessageId, ReplyKey};
 pub use outgoing::{Body, Envelope, Image, Kind};
+pub use topic::Topic;

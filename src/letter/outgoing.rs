@@ -47,6 +47,9 @@ pub struct Envelope {
     pub key: Option<ReplyKey>,
     /// The message that this answers.
     pub in_reply_to: Option<MessageId>,
+    /// An id that all the mail of one conversation refers to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thread: Option<MessageId>,
     /// For a spectator's digest: the subject of a mail that ends the subscription.
     pub unsubscribe: Option<String>,
 }

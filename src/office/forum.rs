@@ -1,10 +1,13 @@
-//! Games that the daemon runs in a forum's thread.
+//! What differs for a game that is played on a forum, in a thread that the daemon reads or by paste.
 
 use anyhow::Result;
 use chrono::TimeDelta;
 
-use super::{Office, Sitting, Watch, demand, refusal};
+use super::record::Stage;
+use super::{Office, Refusal, Sitting, Watch, mailing};
 use crate::engine::Seat;
+use crate::letter::{Address, Kind};
+use crate::render::Block;
 use crate::store::{GameId, Thread, Time};
 
 impl Office {
@@ -18,17 +21,16 @@ impl Office {
     }
 
     pub fn link(&self, site: &str, game: GameId, number: u64, now: Time) -> Result<()> {
-        let record = self.look(game)?.game;
-        demand!(record.ended.is_none(), "{} is over.", record.name);
+        self.read(game)?.game.not_over()?;
         if let Some(other) = self.live_threads()?.iter().find(|other| other.number == number && other.game != game) {
-            return Err(refusal(format!("{} is played in that thread. Each game needs its own.", other.name)));
+            return Err(Refusal::ThreadTaken(other.name.clone()).into());
         }
         self.store.link_thread(site, game, number, now)
     }
 
     /// When a game's open step opened. Posts since then can still be edited.
     pub fn opened(&self, game: GameId) -> Result<Time> {
-        Ok(self.look(game)?.game.turn.opened)
+        Ok(self.read(game)?.game.turn.opened)
     }
 
     /// A game with a thread waits for the forum as it does for the mailbox.
@@ -45,16 +47,49 @@ impl Office {
     }
 }
 
-impl Sitting<'_> {
-    /// For the welcome of a seat that is played on the forum.
-    pub fn forum_advice(&self, seat: &Seat) -> Vec<String> {
-        if !self.has_thread || self.readers(seat).iter().all(|address| address.forum_name().is_none()) {
-            return Vec::new();
-        }
-        let marked = if self.rules.is_verbatim() { " under a line that says only 'Orders'" } else { "" };
-        vec![format!(
+/// For the welcome of a seat that is played in a thread.
+pub fn advice(sitting: &Sitting, seat: &Seat) -> Option<String> {
+    let on_forum = mailing::readers(sitting, seat).iter().any(|address| address.forum_name().is_some());
+    let marked = if sitting.rules.is_verbatim() { " under a line that says only 'Orders'" } else { "" };
+    (sitting.has_thread && on_forum).then(|| {
+        format!(
             "Send your orders here in private, or post them in the game's thread{marked}, where all can read them. \
              Until the deadline, editing a post changes its orders and deleting it withdraws them."
-        )]
+        )
+    })
+}
+
+/// Whether the GM copies this address's posts in, and its mail back.
+pub fn is_pasted(sitting: &Sitting, address: &Address) -> bool {
+    address.forum_name().is_some() && !sitting.has_thread
+}
+
+/// Reports are kept as documents, from which the GM copies them. A reminder would be stale by then.
+pub fn drop_pasted_reports(sitting: &mut Sitting) {
+    let mut letters = std::mem::take(&mut sitting.tray.batch.letters);
+    letters.retain(|letter| {
+        let is_report = matches!(letter.envelope.kind, Kind::Welcome | Kind::Sheet | Kind::Digest | Kind::Reminder);
+        !(is_report && is_pasted(sitting, &letter.envelope.to))
+    });
+    sitting.tray.batch.letters = letters;
+}
+
+/// At its deadline, a step that awaits a pasted seat closes and waits for the GM. Says whether it does.
+pub fn wait_for_paste(sitting: &mut Sitting) -> Result<bool> {
+    let players = sitting.awaited().into_iter().filter(|seat| !seat.is_gm());
+    if !players.flat_map(|seat| mailing::readers(sitting, &seat)).any(|address| is_pasted(sitting, &address)) {
+        return Ok(false);
     }
+    sitting.game.turn.stage = Stage::Pasting;
+    sitting.tray.batch.retake_waiting = true;
+    let name = &sitting.game.name;
+    let steps = vec![
+        format!("turnpost forum paste {name} FILE"),
+        format!("turnpost game resolve {name}"),
+        format!("turnpost forum export {name} FOLDER"),
+    ];
+    let lead = "The deadline has come. Paste in the forum's posts, run the step, and paste the results back:";
+    let subject = format!("{} waits for the forum's posts", sitting.title());
+    mailing::tell_gms(sitting, &subject, vec![Block::Text(lead.into()), Block::Copy(steps)])?;
+    Ok(true)
 }

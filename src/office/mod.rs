@@ -1,20 +1,32 @@
-//! What the product does: take a letter, close a step, remind, obey the GM. Each is one transaction.
+//! What the product does. A door proves who wrote and parses once, the centre decides, and the door words the outcome.
 
+mod actor;
 mod archive;
+mod asides;
+mod caps;
+mod centre;
 mod clock;
-mod desk;
+mod door;
 mod forum;
-mod intake;
-mod letters;
+mod founding;
+mod holds;
+mod mailing;
 mod orders;
-mod receipt;
+mod outcome;
+mod paper;
+mod reads;
 mod record;
+mod refusal;
+mod request;
 mod seating;
 mod sitting;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod tray;
 mod turn;
+mod vacancies;
+mod wording;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -22,10 +34,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
 
+pub use actor::Actor;
 pub use clock::Watch;
-pub use desk::{Directive, Founding};
+pub use founding::Founding;
+pub use paper::Paper;
+use refusal::{Decided, Refusal, Stop, demand};
+pub use request::Directive;
 use sitting::Sitting;
-pub use tray::Paper;
 use tray::Tray;
 
 use crate::config::Config;
@@ -35,26 +50,6 @@ use crate::store::{Batch, Commit, GameId, Store, Time};
 
 /// Opened rulebooks that are kept at hand. Games with the same rules share one.
 const SHELF: usize = 16;
-
-/// Something that cannot be done as asked, in words for whoever asked. Any other error is a fault of the machine.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Refusal(String);
-
-fn refusal(why: impl Into<String>) -> Error {
-    Refusal(why.into()).into()
-}
-
-/// Refuses unless the condition holds.
-macro_rules! demand {
-    ($condition:expr, $($why:tt)+) => {
-        let holds: bool = $condition;
-        if !holds {
-            return Err($crate::office::refusal(format!($($why)+)));
-        }
-    };
-}
-use demand;
 
 pub struct Office {
     config: Config,
@@ -82,8 +77,8 @@ impl Office {
             return Ok(id);
         }
         let games = self.store.games()?;
-        demand!(!games.is_empty(), "No game '{name}'. There is none yet: make one with `turnpost game new`.");
-        Err(refusal(words::unknown("game", name, games.iter().map(|(_, name)| name.as_str()))))
+        demand!(!games.is_empty(), Refusal::NoGames(name.into()));
+        Err(Refusal::Misread(words::unknown("game", name, games.iter().map(|(_, name)| name.as_str()))).into())
     }
 
     /// Writes to the installation's GMs about something that belongs to no one game.
@@ -127,15 +122,16 @@ impl Office {
     }
 
     /// A game to be read and not changed.
-    fn look(&self, id: GameId) -> Result<Sitting<'_>> {
+    fn read(&self, id: GameId) -> Result<Sitting<'_>> {
         Sitting::open(self, id, Time::UNIX_EPOCH)
     }
 
-    fn sit<T>(&self, id: GameId, now: Time, mut business: impl FnMut(&mut Sitting) -> Result<T>) -> Result<T> {
+    /// Loads a game, lets the business change it, and commits.
+    fn change<T>(&self, id: GameId, now: Time, mut business: impl FnMut(&mut Sitting) -> Result<T>) -> Result<T> {
         self.transact(now, || {
             let mut sitting = Sitting::open(self, id, now)?;
             let result = business(&mut sitting)?;
-            Ok((sitting.rise()?, result))
+            Ok((sitting.into_batch()?, result))
         })
     }
 }

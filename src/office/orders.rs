@@ -1,15 +1,15 @@
-//! Filing a seat's orders.
+//! Weighs a seat's orders against the table and what is on file, and files them.
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Sitting;
+use super::clock::deadline;
 use super::record::Slip;
+use super::{Refusal, Sitting};
+use crate::engine::grammar::{Attempt, Reading};
 use crate::engine::{Checked, Filed, Seat, Table, Verdict};
 use crate::letter::MessageId;
-use crate::render::ReceiptLine;
 use crate::store::Time;
 
 /// Far more than any game takes in a step.
@@ -30,19 +30,44 @@ pub struct Draft {
     pub ready: Option<bool>,
 }
 
-/// A draft, weighed against the table and what is on file.
+/// A draft, with what the grammar made of its lines.
+#[derive(Clone, Debug, Default)]
+pub struct Orders {
+    pub draft: Draft,
+    pub reading: Reading,
+    /// More orders may stand in a letter of the same message, which is as bad as a faulty line.
+    pub incomplete: bool,
+}
+
+/// What one attempt at an order came to.
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub attempt: Attempt,
+    /// The canonical order, or why it is refused.
+    pub order: Result<String, String>,
+}
+
+/// What becomes of a draft's good orders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Filed,
+    /// Its writer asked only for a check.
+    Tried,
+    /// A message that was written later got here first.
+    Overtaken,
+    /// It has a faulty line, and the rules take all of a message or nothing.
+    Withheld,
+}
+
+#[derive(Clone)]
 pub struct Weighed {
-    /// What would then be on file.
+    /// What would then be on file, and the rules' word on that.
     pub slip: Slip,
-    /// How many of the draft's own orders are in it.
-    pub accepted: usize,
-    pub faults: Vec<ReceiptLine>,
+    pub checked: Checked,
+    pub judged: Vec<Judged>,
+    pub effect: Effect,
+    /// Earlier orders that are no longer in the slip.
     pub dropped: Vec<String>,
-    pub ignored: Vec<String>,
-    /// The good orders of a message that a later one overtook.
-    pub overtaken: Option<Vec<String>>,
-    /// The good orders that a faulty line kept off the file, where the rules take all of a message or nothing.
-    pub withheld: Vec<String>,
 }
 
 impl Draft {
@@ -52,124 +77,187 @@ impl Draft {
     }
 }
 
-impl Sitting<'_> {
-    pub fn weigh(&self, seat: &Seat, draft: &Draft, written: Time) -> Result<Weighed> {
-        let (table, earlier) = (self.live_table()?, self.game.turn.slip(seat));
-        let mut reading = table.read(&draft.lines);
-        let mut faults = Vec::new();
-        if let Some(first) = reading.attempts.get(MOST_ORDERS) {
-            faults
-                .push(fault(&first.text, format!("A message may hold {MOST_ORDERS} orders. The rest were not read.")));
-            reading.attempts.truncate(MOST_ORDERS);
-        }
-        let clears = draft.cancel || draft.pass;
-        let kept = if clears { Vec::new() } else { earlier.lines() };
-        let (lines, verdicts) = merge(table, seat, kept, &reading.orders(), draft.add);
-        let mut verdicts = verdicts.into_iter();
-        let mut good = Vec::new();
-        for attempt in &reading.attempts {
-            match attempt.order.clone().map(|line| (line, verdicts.next())) {
-                Ok((_, Some(Verdict::Refused(why)))) | Err(why) => faults.push(fault(&attempt.text, why)),
-                Ok((line, _)) => good.push(line),
-            }
-        }
-        let spoilt = !faults.is_empty() && !draft.check && table.rules().is_all_or_nothing();
-        let withheld = if spoilt { std::mem::take(&mut good) } else { Vec::new() };
-        let changes = clears && !spoilt || !good.is_empty();
-        let mut weighed = Weighed {
-            slip: earlier.clone(),
-            accepted: good.len(),
-            faults,
-            dropped: Vec::new(),
-            ignored: reading.ignored,
-            overtaken: None,
-            withheld,
-        };
-        // Orders from the future were filed before the clock jumped back, and must not bar all others until then.
-        let overtaken = earlier.written.is_some_and(|later| written < later && later <= self.now());
-        if changes && !draft.check && overtaken {
-            return Ok(Weighed { accepted: 0, overtaken: Some(good), ..weighed });
-        }
-        let slip = &mut weighed.slip;
-        if changes {
-            weighed.dropped = without(earlier.lines(), &lines);
-            slip.answers = table.check(seat, &lines).answers;
-            (slip.passed, slip.written) = (draft.pass && lines.is_empty(), Some(written));
-            slip.orders =
-                if self.game.turn.dice_seen() { renumber(lines, &earlier.orders) } else { Filed::in_order(lines) };
-        }
-        if changes || draft.has_command() || !reading.attempts.is_empty() {
-            slip.faulty = !weighed.faults.is_empty();
-            slip.ready = draft.ready.unwrap_or(slip.ready && !draft.cancel) && !slip.faulty;
-        }
-        Ok(weighed)
+impl Orders {
+    pub fn read(table: &dyn Table, draft: Draft) -> Self {
+        Self { reading: table.read(&draft.lines), draft, incomplete: false }
     }
 
-    /// Files the slip that a message's draft has led to.
-    pub fn file(&mut self, seat: &Seat, mut slip: Slip, draft: &Draft, message: Option<MessageId>) -> Result<()> {
-        if self.has_thread {
-            slip.drafts.push((message, draft.clone()));
-            slip.drafts.drain(..slip.drafts.len().saturating_sub(MOST_DRAFTS));
-        }
-        self.put_on_file(seat, slip)
+    /// Joins on those of a later message.
+    pub fn extend(&mut self, later: Self) {
+        let draft = &mut self.draft;
+        draft.lines.push(String::new());
+        draft.lines.extend(later.draft.lines);
+        draft.add |= later.draft.add;
+        draft.check |= later.draft.check;
+        draft.cancel |= later.draft.cancel;
+        draft.pass |= later.draft.pass;
+        draft.ready = later.draft.ready.or(draft.ready);
+        self.reading.attempts.extend(later.reading.attempts);
+        self.reading.ignored.extend(later.reading.ignored);
+        self.incomplete |= later.incomplete;
     }
 
-    pub fn put_on_file(&mut self, seat: &Seat, slip: Slip) -> Result<()> {
-        self.game.turn.slips.insert(seat.clone(), slip);
-        if self.awaited()?.contains(seat) { self.reconsider_early() } else { Ok(()) }
-    }
-
-    /// Strikes from the file every order that a change to the table has made impossible, and gives them.
-    pub fn check_again(&mut self) -> Result<BTreeMap<Seat, Vec<ReceiptLine>>> {
-        let mut struck = BTreeMap::<Seat, Vec<ReceiptLine>>::new();
-        let mut slips = self.game.turn.slips.clone();
-        for (seat, slip) in &mut slips {
-            let checked = self.table()?.check(seat, &slip.lines());
-            let mut verdicts = checked.lines.into_iter();
-            slip.orders.retain(|_| match verdicts.next() {
-                Some((line, Verdict::Refused(why))) => {
-                    struck.entry(seat.clone()).or_default().push(fault(&line, why));
-                    false
-                }
-                _ => true,
-            });
-            slip.answers = checked.answers;
-            if struck.contains_key(seat) {
-                (slip.faulty, slip.ready) = (true, false);
-            }
-        }
-        self.game.turn.slips = slips;
-        Ok(struck)
+    /// Whether they would do anything about what is on file.
+    pub fn any(&self) -> bool {
+        self.draft.has_command() || self.reading.has_attempts()
     }
 }
 
-fn fault(line: &str, note: String) -> ReceiptLine {
-    ReceiptLine { line: line.into(), note, warning: None }
+impl Weighed {
+    pub fn good(&self) -> Vec<String> {
+        self.judged.iter().filter_map(|judged| judged.order.clone().ok()).collect()
+    }
+
+    /// How many of the draft's own orders are in the slip.
+    pub fn accepted(&self) -> usize {
+        if matches!(self.effect, Effect::Filed | Effect::Tried) { self.judged.len() - self.faults() } else { 0 }
+    }
+
+    pub fn faults(&self) -> usize {
+        self.judged.iter().filter(|judged| judged.order.is_err()).count()
+    }
 }
 
-/// The orders that would be on file once `new` has joined or displaced `earlier`, and the verdict on each new one.
+/// It changes nothing.
+pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> Result<Weighed, Refusal> {
+    let table = &**sitting.live_table()?;
+    let draft = &orders.draft;
+    let earlier = sitting.game.turn.slip(seat);
+    let clears = draft.cancel || draft.pass;
+    let mut kept = if clears { Vec::new() } else { earlier.lines() };
+    if table.rules().is_verbatim() {
+        // Texts add up, but the same text twice says no more than once.
+        kept = without(kept, &orders.reading.orders());
+    }
+    let (judged, merged) = judge(table, seat, &kept, orders);
+
+    let is_faulty = orders.incomplete || judged.iter().any(|judged| judged.order.is_err());
+    let has_news = clears || judged.iter().any(|judged| judged.order.is_ok());
+    // Orders from the future were filed before the clock jumped back, and must not bar all others until then.
+    let is_overtaken = earlier.written.is_some_and(|later| written < later && later <= sitting.now());
+    let effect = match () {
+        _ if draft.check => Effect::Tried,
+        _ if has_news && is_faulty && table.rules().is_all_or_nothing() => Effect::Withheld,
+        _ if has_news && is_overtaken => Effect::Overtaken,
+        _ => Effect::Filed,
+    };
+
+    let mut slip = earlier.clone();
+    let changes = has_news && matches!(effect, Effect::Filed | Effect::Tried);
+    let checked = match merged.filter(|_| changes) {
+        Some(merged) => merged,
+        None => table.check(seat, &if changes { kept } else { earlier.lines() }),
+    };
+    if changes {
+        let lines = checked.accepted();
+        slip.answers = checked.answers;
+        slip.passed = draft.pass && lines.is_empty();
+        slip.written = Some(written);
+        slip.orders =
+            if sitting.game.turn.dice_seen() { renumber(lines, &earlier.orders) } else { Filed::in_order(lines) };
+    }
+    if orders.any() && effect != Effect::Overtaken {
+        slip.faulty = is_faulty;
+        slip.ready = draft.ready.unwrap_or(slip.ready && !draft.cancel) && !is_faulty;
+    }
+    Ok(Weighed { dropped: without(earlier.lines(), &slip.lines()), slip, checked, judged, effect })
+}
+
+/// Each attempt's verdict and, if any is good, the orders that would then be on file.
+fn judge(table: &dyn Table, seat: &Seat, kept: &[String], orders: &Orders) -> (Vec<Judged>, Option<Checked>) {
+    let mut attempts: Vec<Attempt> = orders.reading.attempts.iter().take(MOST_ORDERS + 1).cloned().collect();
+    if let Some(first) = attempts.get_mut(MOST_ORDERS) {
+        first.order = Err(format!("A message may hold {MOST_ORDERS} orders. The rest were not read."));
+    }
+    let new: Vec<String> = attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect();
+    let (verdicts, merged) = merge(table, seat, kept, &new, orders.draft.add);
+    let mut verdicts = verdicts.into_iter();
+    let judge = |attempt: Attempt| {
+        let order = attempt.order.clone().and_then(|line| match verdicts.next() {
+            Some(Verdict::Refused(why)) => Err(why),
+            _ => Ok(line),
+        });
+        Judged { attempt, order }
+    };
+    (attempts.into_iter().map(judge).collect(), merged)
+}
+
+/// The verdict on each of `new` and, if any is good, what stands once they have joined or displaced `earlier`.
 fn merge(
     table: &dyn Table,
     seat: &Seat,
-    earlier: Vec<String>,
+    earlier: &[String],
     new: &[String],
     add: bool,
-) -> (Vec<String>, Vec<Verdict>) {
+) -> (Vec<Verdict>, Option<Checked>) {
+    if new.is_empty() {
+        return (Vec::new(), None);
+    }
     let beside = |displacing: &[String]| {
-        let kept = if add { earlier.clone() } else { table.outlasting(&earlier, displacing) };
+        let kept = if add { earlier.to_vec() } else { table.outlasting(earlier, displacing) };
         let checked = table.check(seat, &[&kept, new].concat());
         let own = Checked { lines: checked.lines.iter().skip(kept.len()).cloned().collect(), ..Checked::default() };
-        (checked.accepted(), own)
+        (checked, own)
     };
-    let (mut lines, mut own) = beside(new);
+    let (mut checked, mut own) = beside(new);
     // A refused order must displace nothing.
-    if (1..new.len()).contains(&own.accepted().len()) {
-        (lines, own) = beside(&own.accepted());
+    if !earlier.is_empty() && (1..new.len()).contains(&own.accepted().len()) {
+        (checked, own) = beside(&own.accepted());
     }
-    if own.accepted().is_empty() {
-        lines = earlier;
+    checked.lines.retain(|(_, verdict)| verdict.is_accepted());
+    let merged = (!own.accepted().is_empty()).then_some(checked);
+    (own.lines.into_iter().map(|(_, verdict)| verdict).collect(), merged)
+}
+
+/// Files the slip that a message's draft has led to.
+pub fn file(sitting: &mut Sitting, seat: &Seat, mut slip: Slip, draft: &Draft, message: Option<MessageId>) {
+    if sitting.has_thread {
+        slip.drafts.push((message, draft.clone()));
+        slip.drafts.drain(..slip.drafts.len().saturating_sub(MOST_DRAFTS));
     }
-    (lines, own.lines.into_iter().map(|(_, verdict)| verdict).collect())
+    put_on_file(sitting, seat, slip);
+}
+
+pub fn put_on_file(sitting: &mut Sitting, seat: &Seat, slip: Slip) {
+    sitting.game.turn.slips.insert(seat.clone(), slip);
+    if sitting.awaited().contains(seat) {
+        deadline::reconsider_early(sitting);
+    }
+}
+
+/// An order that was on file, and why it no longer can be.
+pub struct Struck {
+    pub line: String,
+    pub why: String,
+}
+
+impl std::fmt::Display for Struck {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.line, self.why)
+    }
+}
+
+/// Strikes from the file every order that a change to the table has made impossible, and gives them.
+pub fn check_again(sitting: &mut Sitting) -> BTreeMap<Seat, Vec<Struck>> {
+    let mut struck = BTreeMap::<Seat, Vec<Struck>>::new();
+    let Ok(table) = sitting.table().cloned() else { return struck };
+    for (seat, slip) in &mut sitting.game.turn.slips {
+        let checked = table.check(seat, &slip.lines());
+        let mut verdicts = checked.lines.into_iter();
+        slip.orders.retain(|_| match verdicts.next() {
+            Some((line, Verdict::Refused(why))) => {
+                struck.entry(seat.clone()).or_default().push(Struck { line, why });
+                false
+            }
+            _ => true,
+        });
+        slip.answers = checked.answers;
+        if struck.contains_key(seat) {
+            slip.faulty = true;
+            slip.ready = false;
+        }
+    }
+    struck
 }
 
 /// What is left of `lines` when each of `taken` has been taken out once.

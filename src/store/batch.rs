@@ -7,7 +7,7 @@ use crate::games::Rulebook;
 use crate::letter::{Address, ReplyKey};
 
 /// It is prepared with no lock held, so it names the revision that it was prepared from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Batch {
     pub game: Option<GameUpdate>,
     /// The message being taken. If another process has taken it meanwhile, nothing is committed.

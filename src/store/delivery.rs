@@ -258,6 +258,7 @@ mod tests {
             id: MessageId::plain("example.org"),
             key: None,
             in_reply_to: None,
+            thread: None,
             unsubscribe: None,
         };
         store.queue(&Queued { envelope, markdown: String::new(), pictures: Vec::new(), reports: None }, None).unwrap();

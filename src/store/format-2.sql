@@ -53,3 +53,6 @@ CREATE INDEX outbox_by_message ON outbox (envelope ->> 'id');
 
 
 -- The office.
+ALTER TABLE keys ADD COLUMN topic TEXT; -- JSON, where a plain reply to the key's mail is not orders
+ALTER TABLE inbox ADD COLUMN notable INTEGER NOT NULL DEFAULT 0; -- a player sent it, and it came to nothing
+CREATE INDEX inbox_notable ON inbox (sender, received) WHERE notable;

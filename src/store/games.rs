@@ -18,9 +18,12 @@ pub struct GameRow {
     pub state: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct GameUpdate {
     /// The game and revision that were read; `None` for a new game.
     pub read: Option<(GameId, i64)>,
+    /// Its record and state are as they were read, so its revision stays too.
+    pub unchanged: bool,
     pub name: String,
     pub wake: Option<Time>,
     pub ended: Option<Time>,
@@ -82,6 +85,11 @@ impl Store {
     pub(super) fn save_game(&self, game: &GameUpdate) -> Result<Option<GameId>> {
         let [wake, ended] = [game.wake, game.ended].map(|time| time.map(|time| time.timestamp()));
         let saved = match game.read {
+            Some((id, revision)) if game.unchanged => self.one(
+                "UPDATE games SET wake = ? WHERE id = ? AND revision = ? RETURNING id",
+                params![wake, id.0, revision],
+                game_id,
+            ),
             Some((id, revision)) => self.one(
                 "UPDATE games SET revision = revision + 1, wake = ?, ended = ?, record = ?, state = coalesce(?, state)
                  WHERE id = ? AND revision = ? RETURNING id",

@@ -55,6 +55,8 @@ pub struct Settlement {
     pub sender: Option<Address>,
     /// It holds a password, so its text is not kept.
     pub erase: bool,
+    /// A player sent it and it came to nothing, so plain `inbox` and `game show` list it.
+    pub notable: bool,
 }
 
 impl Store {
@@ -76,11 +78,19 @@ impl Store {
     }
 
     pub(super) fn settle(&self, settlement: &Settlement, game: Option<GameId>) -> Result<()> {
-        let Settlement { id, fate, why, sender, erase } = settlement;
+        let Settlement { id, fate, why, sender, erase, notable } = settlement;
         self.run(
-            "UPDATE inbox SET fate = ?, why = ?, sender = coalesce(?, sender), game = ?, raw = iif(?, NULL, raw)
-             WHERE id = ?",
-            params![fate.as_str(), why, sender.as_ref().map(Address::as_str), game.map(|game| game.0), erase, id.0],
+            "UPDATE inbox SET fate = ?, why = ?, sender = coalesce(?, sender), game = ?, raw = iif(?, NULL, raw),
+             notable = ? WHERE id = ?",
+            params![
+                fate.as_str(),
+                why,
+                sender.as_ref().map(Address::as_str),
+                game.map(|game| game.0),
+                erase,
+                notable,
+                id.0
+            ],
         )?;
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! The daemon's side of the inbox: storing what was fetched, and finding what has yet to be taken.
 
 use anyhow::{Context, Result};
-use rusqlite::params;
+use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, InboxId, InboxStatus, Store, Time, json, time, word};
+use super::{Arrival, GameId, InboxId, InboxStatus, Store, Time, json, time, word};
 use crate::letter::{Address, ReplyKey};
 
 /// A message as the mailbox gave it.
@@ -65,6 +65,29 @@ pub struct Listed {
     pub why: String,
 }
 
+/// In seconds: two weeks.
+const NOTABLE_FOR: u32 = 14 * 86_400;
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT inbox.id, received, sender, games.name, fate, why FROM inbox LEFT JOIN games ON games.id = game ",
+            $rest
+        )
+    };
+}
+
+fn listed(row: &Row) -> rusqlite::Result<Listed> {
+    Ok(Listed {
+        id: row.get(0)?,
+        received: time(row, 1)?,
+        from: word(row, 2)?,
+        game: row.get(3)?,
+        status: word(row, 4)?,
+        why: row.get(5)?,
+    })
+}
+
 impl Store {
     /// When the database was made.
     pub fn created(&self) -> Result<Time> {
@@ -116,23 +139,26 @@ impl Store {
         Ok(self.one("SELECT 1 FROM inbox WHERE identity = ? AND fate = 'new'", [identity], |_| Ok(()))?.is_some())
     }
 
-    /// What is not settled or, with `all`, everything; oldest first.
+    /// What is not settled, and players' mail that lately came to nothing; or with `all`, everything. Oldest first.
     pub fn list_inbox(&self, all: bool) -> Result<Vec<Listed>> {
-        self.all(
-            "SELECT inbox.id, received, sender, games.name, fate, why FROM inbox LEFT JOIN games ON games.id = game
-             WHERE ? OR fate IN ('new', 'waiting', 'held', 'quarantined') ORDER BY received, inbox.id",
-            [all],
-            |row| {
-                Ok(Listed {
-                    id: row.get(0)?,
-                    received: time(row, 1)?,
-                    from: word(row, 2)?,
-                    game: row.get(3)?,
-                    status: word(row, 4)?,
-                    why: row.get(5)?,
-                })
-            },
-        )
+        let sql = select!(
+            "WHERE ? OR fate IN ('new', 'waiting', 'held', 'quarantined') OR notable AND received > unixepoch() - ?
+             ORDER BY received, inbox.id"
+        );
+        self.all(sql, params![all, NOTABLE_FOR], listed)
+    }
+
+    /// The latest of a game's members' mail that is held, or that lately came to nothing. Oldest first.
+    pub fn stray_mail(&self, game: GameId) -> Result<Vec<Listed>> {
+        let sql = select!(
+            "WHERE inbox.id IN (
+                 SELECT id FROM inbox WHERE fate IN ('waiting', 'held') AND game = ?1
+                 UNION SELECT id FROM members JOIN inbox ON sender = address
+                 WHERE members.game = ?1 AND notable AND received > unixepoch() - ?2 AND coalesce(inbox.game, ?1) = ?1
+                 ORDER BY id DESC LIMIT 20)
+             ORDER BY received, inbox.id"
+        );
+        self.all(sql, params![game.0, NOTABLE_FOR], listed)
     }
 
     /// Puts quarantined messages back in line, and says how many.

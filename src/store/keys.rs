@@ -4,9 +4,9 @@ use anyhow::Result;
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::{GameId, Store, Time, time, word};
+use super::{GameId, Store, Time, json, time, word};
 use crate::engine::Seat;
-use crate::letter::{Address, ReplyKey};
+use crate::letter::{Address, ReplyKey, Topic};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KeyRecord {
@@ -20,13 +20,18 @@ pub struct KeyRecord {
     pub sheets: u32,
     /// The one held message that a reply can confirm.
     pub hold: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<Topic>,
     pub issued: Time,
     pub revoked: bool,
 }
 
 macro_rules! select {
     ($rest:literal) => {
-        concat!("SELECT key, address, seat, step, sheets, hold, issued, revoked, game FROM keys ", $rest)
+        concat!(
+            "SELECT key, address, seat, step, sheets, hold, issued, revoked, game, coalesce(topic, 'null') FROM keys ",
+            $rest
+        )
     };
 }
 
@@ -38,6 +43,7 @@ fn record(row: &Row) -> rusqlite::Result<KeyRecord> {
         step: row.get(3)?,
         sheets: row.get(4)?,
         hold: row.get(5)?,
+        topic: json(row, 9)?,
         issued: time(row, 6)?,
         revoked: row.get(7)?,
     })
@@ -53,11 +59,23 @@ impl Store {
     }
 
     pub(super) fn keep_key(&self, game: GameId, record: &KeyRecord) -> Result<()> {
-        let KeyRecord { key, address, seat, step, sheets, hold, issued, revoked } = record;
+        let KeyRecord { key, address, seat, step, sheets, hold, topic, issued, revoked } = record;
+        let topic = topic.as_ref().map(serde_json::to_string).transpose()?;
         let seat = seat.as_ref().map(Seat::as_str);
         self.run(
-            "INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![key.expose(), game.0, address.as_str(), seat, step, sheets, hold, issued.timestamp(), revoked],
+            "INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                key.expose(),
+                game.0,
+                address.as_str(),
+                seat,
+                step,
+                sheets,
+                hold,
+                issued.timestamp(),
+                revoked,
+                topic
+            ],
         )?;
         Ok(())
     }

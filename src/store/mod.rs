@@ -34,7 +34,7 @@ pub use forum::{Progress, Sighting, Thread};
 pub use games::{GameId, GameUpdate};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, InboxId, InboxStatus, Settlement};
-pub use intake::{Cursor, Fetched, Untaken, Withheld};
+pub use intake::{Cursor, Fetched, Listed, Untaken, Withheld};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;
 pub use outbox::Queued;

@@ -58,7 +58,7 @@ impl Sender {
     /// The mail that is answered comes last, which is where clients look for the parent.
     fn references(&self, envelope: &Envelope) -> Vec<String> {
         let keyed = envelope.key.as_ref().map(|key| MessageId::keyed_reference(key, self.address.domain()));
-        keyed.iter().chain(&envelope.in_reply_to).map(|id| id.as_str().to_owned()).collect()
+        envelope.thread.iter().chain(&keyed).chain(&envelope.in_reply_to).map(|id| id.as_str().to_owned()).collect()
     }
 }
 
@@ -115,6 +115,7 @@ mod tests {
             id: MessageId::keyed(key, "example.org"),
             key: Some(key.clone()),
             in_reply_to: MessageId::parse("theirs@example.org"),
+            thread: None,
             unsubscribe: None,
         }
     }

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::daemon;
 use crate::engine::{BotRng, Seat, play};
 use crate::letter::{Address, Kind};
-use crate::office::{Directive, Founding, Office};
+use crate::office::{Actor, Directive, Founding, Office};
 use crate::store::GameId;
 use post::Post;
 
@@ -100,7 +100,7 @@ impl Demo {
 
     /// The open step's number, title and awaited seats; `None` once the game is over.
     fn open_step(&self) -> Result<Option<(u32, String, Vec<Seat>)>> {
-        let game = self.office.summary(self.game)?;
+        let game = self.office.summary(self.game, &Actor::Shell)?;
         ensure!(
             game.status != "paused",
             "The game has stopped: {}",

@@ -32,7 +32,7 @@ use serde::Deserialize;
 
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
-pub use reading::Reading;
+pub use reading::{Attempt, Reading};
 pub use shape::{Argument, Holds};
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;

@@ -28,7 +28,7 @@ impl Vocabulary {
     }
 
     /// Whether a folded spelling is a name of any kind.
-    pub(super) fn knows(&self, key: &str) -> bool {
+    pub fn knows(&self, key: &str) -> bool {
         self.kinds.values().any(|names| names.contains_key(key))
     }
 

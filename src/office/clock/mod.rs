@@ -1,14 +1,16 @@
 //! What time alone brings about: reminders, digests and deadlines.
 
-mod deadline;
-mod reminders;
+pub mod absence;
+pub mod deadline;
+pub mod reminders;
 
 use anyhow::Result;
 use chrono::TimeDelta;
 
 use super::record::when::Span;
 use super::record::{Answer, Game};
-use super::{Office, Sitting};
+use super::turn::{self, reports};
+use super::{Office, Sitting, forum, mailing};
 use crate::render::Block;
 use crate::store::{GameId, InboxId, Time};
 
@@ -30,7 +32,7 @@ impl Office {
     /// Does what is due in one game. It runs one step at most.
     pub fn attend(&self, game: GameId, watch: &Watch, now: Time) -> Result<()> {
         let watch = self.with_forum(game, watch.clone())?;
-        self.sit(game, now, |sitting| sitting.attend(&watch))
+        self.change(game, now, |sitting| attend(sitting, &watch))
     }
 }
 
@@ -42,71 +44,72 @@ impl Game {
     }
 }
 
-impl Sitting<'_> {
-    fn attend(&mut self, watch: &Watch) -> Result<()> {
-        if !self.game.is_ticking() {
-            return Ok(());
-        }
-        let now = self.now();
-        match self.game.turn.closes().filter(|closes| *closes <= now) {
-            Some(closes) if watch.drained.is_some_and(|drained| drained >= closes) => self.reach_close(watch)?,
-            Some(_) => self.forgo_reminders(),
-            None => self.remind()?,
-        }
-        if self.game.is_ticking() && self.game.bulletin.due.is_some_and(|due| due <= now) {
-            self.send_digest(None)?;
-        }
-        Ok(())
+fn attend(sitting: &mut Sitting, watch: &Watch) -> Result<()> {
+    if !sitting.game.is_ticking() {
+        return Ok(());
     }
+    let now = sitting.now();
+    match sitting.game.turn.closes().filter(|closes| *closes <= now) {
+        Some(closes) if watch.drained.is_some_and(|drained| drained >= closes) => reach_close(sitting, watch)?,
+        Some(_) => reminders::forgo(sitting),
+        None => reminders::send_due(sitting)?,
+    }
+    if sitting.game.is_ticking() && sitting.game.bulletin.due.is_some_and(|due| due <= now) {
+        reports::send_digest(sitting, None)?;
+    }
+    Ok(())
+}
 
-    fn reach_close(&mut self, watch: &Watch) -> Result<()> {
-        let early = self.game.turn.early.is_some_and(|early| early <= self.now());
-        if !early && let Some(lost) = self.time_lost(watch, self.office().store.rhythm()?) {
-            return self.make_up_for(lost);
-        }
-        if !early && (self.wait_for_paste()? || self.grant_grace()?) {
-            return Ok(());
-        }
-        self.close_or_pause(None)
+fn reach_close(sitting: &mut Sitting, watch: &Watch) -> Result<()> {
+    let early = sitting.game.turn.early.is_some_and(|early| early <= sitting.now());
+    if !early && let Some(lost) = time_lost(sitting, watch, sitting.office().store.rhythm()?) {
+        return make_up_for(sitting, lost);
     }
+    if !early && (forum::wait_for_paste(sitting)? || grant_grace(sitting)?) {
+        return Ok(());
+    }
+    turn::close_or_pause(sitting, None)
+}
 
-    /// How long an outage that ran into the deadline lasted. To be long overdue is one, whatever the cause,
-    /// once the usual time between runs from cron is allowed for.
-    fn time_lost(&self, watch: &Watch, rhythm: TimeDelta) -> Option<TimeDelta> {
-        let (turn, limit) = (&self.game.turn, Span::from(self.office().config.limits.outage).0);
-        let deadline = turn.deadline?;
-        let reaching = watch.outage.filter(|(_, ended)| *ended >= deadline - NO_TIME);
-        let outage = reaching.map(|(began, ended)| ended - began.max(turn.announced));
-        outage.into_iter().chain([self.now() - deadline - rhythm]).max().filter(|lost| *lost > limit)
-    }
+/// How long an outage that ran into the deadline lasted. To be long overdue is one, whatever the cause,
+/// once the usual time between runs from cron is allowed for.
+fn time_lost(sitting: &Sitting, watch: &Watch, rhythm: TimeDelta) -> Option<TimeDelta> {
+    let turn = &sitting.game.turn;
+    let limit = Span::from(sitting.office().config.limits.outage).0;
+    let deadline = turn.deadline?;
+    let reaching = watch.outage.filter(|(_, ended)| *ended >= deadline - NO_TIME);
+    let outage = reaching.map(|(began, ended)| ended - began.max(turn.announced));
+    outage.into_iter().chain([sitting.now() - deadline - rhythm]).max().filter(|lost| *lost > limit)
+}
 
-    fn make_up_for(&mut self, lost: TimeDelta) -> Result<()> {
-        let deadline = deadline::rounded_up(self.now() + lost.clamp(TimeDelta::hours(1), TimeDelta::days(1)));
-        let means = if self.has_thread { "forum or mail" } else { "mail" };
-        let why = &format!("The game's {means} was out of action around the deadline, so nothing has been run.");
-        self.move_deadline(Some(deadline), why)?;
-        let news = format!("The deadline for {} was extended after an outage.", self.title());
-        self.record(None, &news)?;
-        let blocks = vec![Block::Text(why.into()), self.deadline_block(), Block::Text("You need do nothing.".into())];
-        self.tell_gms("Deadline extended after an outage", blocks)?;
-        self.game.bulletin.note(news);
-        Ok(())
-    }
+fn make_up_for(sitting: &mut Sitting, lost: TimeDelta) -> Result<()> {
+    let later = deadline::rounded_up(sitting.now() + lost.clamp(TimeDelta::hours(1), TimeDelta::days(1)));
+    let means = if sitting.has_thread { "forum or mail" } else { "mail" };
+    let why = format!("The game's {means} was out of action around the deadline, so nothing has been run.");
+    deadline::announce(sitting, Some(later), &why)?;
+    let news = format!("The deadline for {} was extended after an outage.", sitting.title());
+    sitting.record_event(&news)?;
+    let blocks = vec![Block::Text(why), deadline::block(sitting), Block::Text("You need do nothing.".into())];
+    mailing::tell_gms(sitting, "Deadline extended after an outage", blocks)?;
+    sitting.game.bulletin.note(news);
+    Ok(())
+}
 
-    /// Waits once more, if the GM allows that and someone has nothing on file.
-    fn grant_grace(&mut self) -> Result<bool> {
-        let grace = self.game.policy.grace.0;
-        let mut missing = self.awaited()?;
-        missing.retain(|seat| {
-            let slip = self.game.turn.slip(seat);
-            !seat.is_gm() && slip.orders.is_empty() && slip.answer() != Answer::Passed
-        });
-        if grace.is_zero() || self.game.turn.graced || missing.is_empty() {
-            return Ok(false);
-        }
-        self.set_deadline(Some(self.now() + grace));
-        self.game.turn.graced = true;
-        missing.iter().try_for_each(|seat| self.remind_seat(seat, "Last call"))?;
-        Ok(true)
+/// Waits once more, if the GM allows that and someone has nothing on file.
+fn grant_grace(sitting: &mut Sitting) -> Result<bool> {
+    let grace = sitting.game.policy.grace.0;
+    let mut missing = sitting.awaited();
+    missing.retain(|seat| {
+        let slip = sitting.game.turn.slip(seat);
+        !seat.is_gm() && slip.orders.is_empty() && slip.answer() != Answer::Passed
+    });
+    if grace.is_zero() || sitting.game.turn.graced || missing.is_empty() {
+        return Ok(false);
     }
+    deadline::set(sitting, Some(sitting.now() + grace));
+    sitting.game.turn.graced = true;
+    for seat in &missing {
+        reminders::remind(sitting, seat, "Last call")?;
+    }
+    Ok(true)
 }

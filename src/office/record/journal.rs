@@ -45,6 +45,12 @@ pub struct Intervention {
     pub change: Option<Alteration>,
 }
 
+impl Intervention {
+    pub fn plain(what: impl Into<String>) -> Self {
+        Self { by: None, what: what.into(), secret: false, change: None }
+    }
+}
+
 /// A change to the rules' state between steps, which `verify` repeats.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

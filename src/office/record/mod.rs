@@ -4,6 +4,7 @@ mod hold;
 mod journal;
 mod policy;
 mod schedule;
+mod talk;
 mod turn;
 pub mod when;
 
@@ -15,9 +16,12 @@ pub use hold::{Hold, Reason};
 pub use journal::{Alteration, Intervention, LetterEntry, Origin, StepEntry};
 pub use policy::{Admission, Policy};
 pub use schedule::Schedule;
+pub use talk::{Aside, Echo, Letter, Reader};
 pub use turn::{Answer, Slip, Stage, Turn};
 
+use super::{Refusal, demand};
 use crate::engine::{Entrant, Options, Seat};
+use crate::games::Rulebook;
 use crate::letter::Address;
 use crate::render::Press;
 use crate::store::Time;
@@ -45,6 +49,15 @@ pub struct Game {
     /// How many holds there have been, so that no two share a number.
     pub held: u32,
     pub bulletin: Bulletin,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asides: Vec<Aside>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub echoes: BTreeMap<Address, Echo>,
+}
+
+/// Whether a character can stand in a game's name.
+pub fn is_name_part(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,6 +171,47 @@ impl Bulletin {
 }
 
 impl Game {
+    pub fn new(name: String, rulebook: &Rulebook, policy: Policy, now: Time) -> Self {
+        Self {
+            name,
+            rules: rulebook.id.clone(),
+            rulebook: rulebook.hash(),
+            policy,
+            phase: Phase::Forming,
+            ended: None,
+            turn: Turn::new(1, now),
+            shelved: Vec::new(),
+            players: Vec::new(),
+            co_gms: BTreeSet::new(),
+            passwords: BTreeMap::new(),
+            applicants: Vec::new(),
+            spectators: BTreeSet::new(),
+            holds: Vec::new(),
+            held: 0,
+            bulletin: Bulletin::default(),
+            asides: Vec::new(),
+            echoes: BTreeMap::new(),
+        }
+    }
+
+    pub fn not_over(&self) -> Result<(), Refusal> {
+        demand!(self.phase != Phase::Over, Refusal::Over(self.name.clone()));
+        Ok(())
+    }
+
+    pub fn last_step(&self) -> u32 {
+        self.turn.number.saturating_sub(1)
+    }
+
+    /// Whether an address watches the game, or waits for a seat in it.
+    pub fn is_onlooker(&self, address: &Address) -> bool {
+        self.spectators.contains(address) || self.applicants.iter().any(|applicant| applicant.address == *address)
+    }
+
+    pub fn hold_mut(&mut self, number: u32) -> Option<&mut Hold> {
+        self.holds.iter_mut().find(|hold| hold.number == number)
+    }
+
     pub fn player(&self, seat: &Seat) -> Option<&Player> {
         self.players.iter().find(|player| player.seat == *seat)
     }

@@ -88,6 +88,12 @@ impl Slip {
         }
     }
 
+    /// Its orders stand, but no longer hurry the step.
+    pub fn unanswer(&mut self) {
+        self.ready = false;
+        self.answers = false;
+    }
+
     pub fn lines(&self) -> Vec<String> {
         Filed::lines(&self.orders)
     }

@@ -5,7 +5,7 @@ mod clock;
 use chrono::TimeDelta;
 use tempfile::TempDir;
 
-use super::{Directive, Founding, Office, Watch};
+use super::{Actor, Directive, Founding, Office, Watch};
 use crate::config::Config;
 use crate::games::{self, Rulebook};
 use crate::letter::{Envelope, Incoming, Kind};
@@ -100,10 +100,10 @@ impl Club {
     }
 
     fn step(&self) -> u32 {
-        self.office.summary(self.game).unwrap().step
+        self.office.summary(self.game, &Actor::Shell).unwrap().step
     }
 
     fn deadline(&self) -> Time {
-        self.office.summary(self.game).unwrap().deadline.unwrap()
+        self.office.summary(self.game, &Actor::Shell).unwrap().deadline.unwrap()
     }
 }

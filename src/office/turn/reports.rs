@@ -8,9 +8,10 @@ use super::Trigger;
 use super::correction::Rerun;
 use crate::engine::{Mailing, Seat, Standing, Table, Viewer};
 use crate::letter::{Address, Envelope, Kind};
+use crate::office::clock::deadline;
+use crate::office::mailing::{self, Ties};
 use crate::office::record::{Bulletin, Phase};
-use crate::office::sitting::Ties;
-use crate::office::{Paper, Sitting};
+use crate::office::{Paper, Sitting, forum};
 use crate::render::{Chapter, Report};
 use crate::store::StoredDocument;
 
@@ -22,167 +23,184 @@ struct History {
     scores: Vec<(u32, Vec<Standing>)>,
 }
 
-impl Sitting<'_> {
-    /// A report of the present alone.
-    pub(super) fn report<'r>(&'r self, table: &'r dyn Table, viewer: Viewer) -> Result<Report<'r>> {
-        let paused = self.game.phase == Phase::Paused;
-        Ok(Report {
-            game: &self.game.name,
-            viewer,
-            table,
-            earlier: None,
-            chapters: &[],
-            past: &[],
-            scores: &[],
-            opening: (self.game.phase != Phase::Over).then(|| self.opening()).transpose()?,
-            press: &[],
-            story: &[],
-            notes: paused.then(|| "The game is paused. You will be told when it goes on.".into()).into_iter().collect(),
-            correction: None,
-        })
+/// A report of the present alone.
+pub(super) fn present<'r>(sitting: &'r Sitting, table: &'r dyn Table, viewer: Viewer) -> Report<'r> {
+    let paused = sitting.game.phase == Phase::Paused;
+    Report {
+        game: &sitting.game.name,
+        viewer,
+        table,
+        earlier: None,
+        chapters: &[],
+        past: &[],
+        scores: &[],
+        opening: sitting.is_live().then(|| deadline::opening(sitting, table)),
+        press: &[],
+        story: &[],
+        notes: paused.then(|| "The game is paused. You will be told when it goes on.".into()).into_iter().collect(),
+        correction: None,
     }
+}
 
-    pub fn send_welcome(&mut self, seat: &Seat, chapters: &[Chapter]) -> Result<()> {
-        let notes = [self.take_notes(seat), self.forum_advice(seat)].concat();
-        let mut report = Report { chapters, ..self.report(self.table()?, Viewer::of(seat))? };
-        (report.story, report.notes) = (&self.game.bulletin.story, [report.notes, notes].concat());
-        let paper = self.tray.paper(self.office().templates.welcome(&report))?;
-        if !chapters.is_empty() {
-            self.keep(Some(seat), 0, &paper);
+pub fn send_welcome(sitting: &mut Sitting, seat: &Seat, chapters: &[Chapter]) -> Result<()> {
+    let notes = take_notes(sitting, seat);
+    let mut report = present(sitting, &**sitting.table()?, Viewer::of(seat));
+    report.chapters = chapters;
+    report.story = &sitting.game.bulletin.story;
+    report.notes.extend(notes.into_iter().chain(forum::advice(sitting, seat)));
+    let paper = sitting.tray.paper(sitting.office().templates.welcome(&report))?;
+    if !chapters.is_empty() {
+        keep(sitting, Some(seat), 0, &paper);
+    }
+    mailing::send_to_seat(sitting, seat, Kind::Welcome, &paper, &Ties::default());
+    Ok(())
+}
+
+/// Sends the GM the open step's questions, if it has any.
+pub fn ask_gm(sitting: &mut Sitting) -> Result<()> {
+    let gm = Seat::gm();
+    if sitting.awaited().contains(&gm) {
+        let step = sitting.game.last_step();
+        let since = step.saturating_sub(1);
+        let paper = write(sitting, Viewer::Gm, &history(sitting, since)?, since, None)?;
+        keep(sitting, Some(&gm), step, &paper);
+        mailing::send_to_seat(sitting, &gm, Kind::Sheet, &paper, &Ties { reports: Some(step), ..Ties::default() });
+    }
+    Ok(())
+}
+
+/// All the mail for the step that has just run. Each person's digest is queued before their sheet.
+pub(super) fn send_all(
+    sitting: &mut Sitting,
+    mailing: Mailing,
+    readers: &[Seat],
+    rerun: Option<&Rerun>,
+    trigger: Option<Trigger>,
+) -> Result<()> {
+    let at_its_step = mailing == Mailing::Full && sitting.game.policy.digest.is_none();
+    if at_its_step || rerun.is_some() || sitting.game.phase == Phase::Over {
+        send_digest(sitting, rerun)?;
+    }
+    let readers = sitting.game.players.iter().filter(|player| rerun.is_some() || readers.contains(&player.seat));
+    let readers: Vec<(Seat, u32)> = readers.map(|player| (player.seat.clone(), player.reported)).collect();
+    let earliest = readers.iter().map(|(_, since)| *since).min().unwrap_or(sitting.game.last_step());
+    let history = history(sitting, earliest)?;
+    for (seat, since) in &readers {
+        let paper = write(sitting, Viewer::of(seat), &history, *since, rerun)?;
+        send_sheet(sitting, seat, &paper, trigger.as_ref().filter(|trigger| trigger.seat == *seat));
+    }
+    ask_gm(sitting)
+}
+
+fn send_sheet(sitting: &mut Sitting, seat: &Seat, paper: &Paper, trigger: Option<&Trigger>) {
+    let step = sitting.game.last_step();
+    keep(sitting, Some(seat), step, paper);
+    if let Some(player) = sitting.game.player_mut(seat) {
+        player.sheets += 1;
+        player.reported = step;
+    }
+    let ties = Ties { reports: Some(step), answers: trigger.and_then(|it| it.message.clone()), ..Ties::default() };
+    match trigger {
+        Some(trigger) => mailing::send(sitting, &trigger.from, Some(seat), Kind::Sheet, paper, ties),
+        None => mailing::send_to_seat(sitting, seat, Kind::Sheet, paper, &ties),
+    }
+}
+
+pub fn schedule_digest(sitting: &mut Sitting) {
+    let policy = &sitting.game.policy;
+    sitting.game.bulletin.due = policy.digest.as_ref().and_then(|digest| digest.after(sitting.now(), policy.timezone));
+}
+
+/// Sends the digest of the steps since the last one, if there have been any.
+pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>) -> Result<()> {
+    let since = sitting.game.bulletin.since;
+    let step = sitting.game.last_step();
+    if since < step {
+        let paper = write(sitting, Viewer::Public, &history(sitting, since)?, since, rerun)?;
+        keep(sitting, None, step, &paper);
+        publish(sitting, &paper, step);
+        sitting.game.bulletin = Bulletin { since: step, ..Bulletin::default() };
+    }
+    schedule_digest(sitting);
+    Ok(())
+}
+
+fn publish(sitting: &mut Sitting, digest: &Paper, step: u32) {
+    let gms = sitting.gms();
+    let players = sitting.game.seats().into_iter().flat_map(|seat| mailing::readers(sitting, &seat));
+    let mut insiders: BTreeSet<_> = players.chain(gms.clone()).chain(sitting.game.policy.lists.clone()).collect();
+    if sitting.has_thread {
+        insiders.retain(|address| address.forum_name().is_none());
+        insiders.insert(Address::thread());
+    }
+    for to in insiders.union(&sitting.game.spectators.clone()) {
+        // The digest is the one mail that a GM gets in an ordinary week, so a reply to it must count as theirs.
+        if gms.contains(to) {
+            let seat = sitting.game.seat_of(to).cloned().unwrap_or_else(Seat::gm);
+            mailing::send(
+                sitting,
+                to,
+                Some(&seat),
+                Kind::Digest,
+                digest,
+                Ties { reports: Some(step), ..Ties::default() },
+            );
+            continue;
         }
-        self.send_to_seat(seat, Kind::Welcome, &paper, &Ties::default());
-        Ok(())
+        let unsubscribe = (!insiders.contains(to)).then(|| format!("unsubscribe {}", sitting.game.name));
+        let envelope =
+            Envelope { step: Some(step), unsubscribe, ..mailing::envelope(sitting, to, Kind::Digest, digest) };
+        sitting.tray.send(envelope, digest, Some(step));
     }
+}
 
-    /// Sends the GM the open step's questions, if it has any.
-    pub fn ask_gm(&mut self) -> Result<()> {
-        let gm = Seat::gm();
-        if self.awaited()?.contains(&gm) {
-            let step = self.last_step();
-            let paper = self.write(Viewer::Gm, &self.history(step.saturating_sub(1))?, step.saturating_sub(1), None)?;
-            self.keep(Some(&gm), step, &paper);
-            self.send_to_seat(&gm, Kind::Sheet, &paper, &Ties { reports: Some(step), ..Ties::default() });
-        }
-        Ok(())
-    }
+/// The digest, or a sheet, of all that has happened after a step.
+fn write(sitting: &mut Sitting, viewer: Viewer, history: &History, since: u32, rerun: Option<&Rerun>) -> Result<Paper> {
+    let notes = match &viewer {
+        Viewer::Public => sitting.game.bulletin.notes.clone(),
+        Viewer::Seat(seat) => take_notes(sitting, seat),
+        Viewer::Gm => Vec::new(),
+    };
+    let seen = history.chapters.partition_point(|chapter| chapter.number <= since);
+    let (past, chapters) = history.chapters.split_at(seen);
+    let state = seen.checked_sub(1).and_then(|last| history.states.get(last)?.as_ref());
+    // Rules that were updated since may no longer read it, which costs only the marks on the map.
+    let earlier = state.and_then(|state| sitting.rules.clone().load(state).ok());
+    let table = &**sitting.table()?;
+    let mut report = Report {
+        earlier: earlier.as_deref(),
+        chapters,
+        past: if sitting.game.phase == Phase::Over { past } else { &[] },
+        scores: &history.scores,
+        correction: rerun.map(|rerun| rerun.correction(table, &viewer)),
+        ..present(sitting, table, viewer)
+    };
+    report.notes.extend(notes);
+    let templates = &sitting.office().templates;
+    let bulletin = &sitting.game.bulletin;
+    let rendered = match report.viewer {
+        Viewer::Public => templates.digest(&Report { press: &bulletin.press, story: &bulletin.story, ..report }),
+        Viewer::Seat(_) | Viewer::Gm => templates.sheet(&report),
+    };
+    sitting.tray.paper(rendered)
+}
 
-    /// All the mail for the step that has just run. Each person's digest is queued before their sheet.
-    pub(super) fn send_reports(
-        &mut self,
-        mailing: Mailing,
-        readers: &[Seat],
-        rerun: Option<&Rerun>,
-        trigger: Option<Trigger>,
-    ) -> Result<()> {
-        let at_its_step = mailing == Mailing::Full && self.game.policy.digest.is_none();
-        if at_its_step || rerun.is_some() || self.game.phase == Phase::Over {
-            self.send_digest(rerun)?;
-        }
-        let readers = self.game.players.iter().filter(|player| rerun.is_some() || readers.contains(&player.seat));
-        let readers: Vec<(Seat, u32)> = readers.map(|player| (player.seat.clone(), player.reported)).collect();
-        let history = self.history(readers.iter().map(|(_, since)| *since).min().unwrap_or(self.last_step()))?;
-        for (seat, since) in &readers {
-            let paper = self.write(Viewer::of(seat), &history, *since, rerun)?;
-            self.send_sheet(seat, &paper, trigger.as_ref().filter(|trigger| trigger.seat == *seat));
-        }
-        self.ask_gm()
-    }
+fn history(sitting: &Sitting, first: u32) -> Result<History> {
+    let steps = sitting.steps_from(if sitting.game.phase == Phase::Over { 0 } else { first })?;
+    let (chapters, states) = steps.into_iter().map(|(entry, state)| (entry.chapter, state)).unzip();
+    let batch = &sitting.tray.batch;
+    let mut scores = sitting.office().store.scores(sitting.id)?;
+    scores.retain(|(step, _)| batch.undo.is_none_or(|undone| *step < undone));
+    scores.extend(batch.journal.iter().filter_map(|row| Some((row.step, row.standings.clone()?))));
+    Ok(History { chapters, states, scores })
+}
 
-    fn send_sheet(&mut self, seat: &Seat, paper: &Paper, trigger: Option<&Trigger>) {
-        let step = self.last_step();
-        self.keep(Some(seat), step, paper);
-        if let Some(player) = self.game.player_mut(seat) {
-            (player.sheets, player.reported) = (player.sheets + 1, step);
-        }
-        let ties = Ties { reports: Some(step), answers: trigger.and_then(|it| it.message.clone()), hold: None };
-        match trigger {
-            Some(trigger) => self.send(&trigger.from, Some(seat), Kind::Sheet, paper, ties),
-            None => self.send_to_seat(seat, Kind::Sheet, paper, &ties),
-        }
-    }
+fn take_notes(sitting: &mut Sitting, seat: &Seat) -> Vec<String> {
+    sitting.game.player_mut(seat).map(|player| std::mem::take(&mut player.notes)).unwrap_or_default()
+}
 
-    pub fn schedule_digest(&mut self) {
-        let policy = &self.game.policy;
-        self.game.bulletin.due = policy.digest.as_ref().and_then(|digest| digest.after(self.now(), policy.timezone));
-    }
-
-    /// Sends the digest of the steps since the last one, if there have been any.
-    pub fn send_digest(&mut self, rerun: Option<&Rerun>) -> Result<()> {
-        let (since, step) = (self.game.bulletin.since, self.last_step());
-        if since < step {
-            let paper = self.write(Viewer::Public, &self.history(since)?, since, rerun)?;
-            self.keep(None, step, &paper);
-            self.publish(&paper, step);
-            self.game.bulletin = Bulletin { since: step, ..Bulletin::default() };
-        }
-        self.schedule_digest();
-        Ok(())
-    }
-
-    fn publish(&mut self, digest: &Paper, step: u32) {
-        let players = self.game.players.iter().filter_map(|player| player.addresses.first().cloned());
-        let mut insiders: BTreeSet<_> = players.chain(self.gms()).chain(self.game.policy.lists.clone()).collect();
-        if self.has_thread {
-            insiders.retain(|address| address.forum_name().is_none());
-            insiders.insert(Address::thread());
-        }
-        for to in insiders.union(&self.game.spectators) {
-            let unsubscribe = (!insiders.contains(to)).then(|| format!("unsubscribe {}", self.game.name));
-            let envelope = Envelope { step: Some(step), unsubscribe, ..self.envelope(to, Kind::Digest, digest) };
-            self.tray.send(envelope, digest, Some(step));
-        }
-    }
-
-    pub fn last_step(&self) -> u32 {
-        self.game.turn.number.saturating_sub(1)
-    }
-
-    /// The digest, or a sheet, of all that has happened after a step.
-    fn write(&mut self, viewer: Viewer, history: &History, since: u32, rerun: Option<&Rerun>) -> Result<Paper> {
-        let notes = match &viewer {
-            Viewer::Public => self.game.bulletin.notes.clone(),
-            Viewer::Seat(seat) => self.take_notes(seat),
-            Viewer::Gm => Vec::new(),
-        };
-        let seen = history.chapters.partition_point(|chapter| chapter.number <= since);
-        let (past, chapters) = history.chapters.split_at(seen);
-        let state = seen.checked_sub(1).and_then(|last| history.states.get(last)?.as_ref());
-        // Rules that were updated since may no longer read it, which costs only the marks on the map.
-        let earlier = state.and_then(|state| self.rules.clone().load(state).ok());
-        let (table, templates) = (self.table()?, &self.office().templates);
-        let mut report = Report {
-            earlier: earlier.as_deref(),
-            chapters,
-            past: if self.game.phase == Phase::Over { past } else { &[] },
-            scores: &history.scores,
-            correction: rerun.map(|rerun| rerun.correction(table, &viewer)),
-            ..self.report(table, viewer)?
-        };
-        report.notes.extend(notes);
-        let rendered = if report.viewer == Viewer::Public {
-            templates.digest(&Report { press: &self.game.bulletin.press, story: &self.game.bulletin.story, ..report })
-        } else {
-            templates.sheet(&report)
-        };
-        self.tray.paper(rendered)
-    }
-
-    fn history(&self, first: u32) -> Result<History> {
-        let steps = self.steps_from(if self.game.phase == Phase::Over { 0 } else { first })?;
-        let (chapters, states) = steps.into_iter().map(|(entry, state)| (entry.chapter, state)).unzip();
-        let batch = &self.tray.batch;
-        let mut scores = self.office().store.scores(self.id)?;
-        scores.retain(|(step, _)| batch.undo.is_none_or(|undone| *step < undone));
-        scores.extend(batch.journal.iter().filter_map(|row| Some((row.step, row.standings.clone()?))));
-        Ok(History { chapters, states, scores })
-    }
-
-    fn take_notes(&mut self, seat: &Seat) -> Vec<String> {
-        self.game.player_mut(seat).map(|player| std::mem::take(&mut player.notes)).unwrap_or_default()
-    }
-
-    fn keep(&mut self, seat: Option<&Seat>, step: u32, paper: &Paper) {
-        let (Paper { subject, markdown, pictures }, at) = (paper.clone(), self.now());
-        self.tray.batch.documents.push(StoredDocument { seat: seat.cloned(), step, at, subject, pictures, markdown });
-    }
+fn keep(sitting: &mut Sitting, seat: Option<&Seat>, step: u32, paper: &Paper) {
+    let Paper { subject, markdown, pictures } = paper.clone();
+    let at = sitting.now();
+    sitting.tray.batch.documents.push(StoredDocument { seat: seat.cloned(), step, at, subject, pictures, markdown });
 }

@@ -1,0 +1,84 @@
+//! Carries out what a player or a newcomer writes beside orders and letters.
+
+use anyhow::{Result, anyhow};
+use argon2::Argon2;
+use argon2::password_hash::{PasswordHasher, SaltString};
+
+use super::{addresses, sign_up};
+use crate::engine::Seat;
+use crate::games::Rulebook;
+use crate::office::clock::absence;
+use crate::office::outcome::{Done, Fate, Wait};
+use crate::office::record::{Hold, Phase, Reason};
+use crate::office::request::{Command, Password, Request};
+use crate::office::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, vacancies};
+
+pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, request: &Request) -> Decided<Fate> {
+    let seat = || match actor {
+        Actor::Player { seat, .. } => Ok(seat),
+        _ => Err(Refusal::NotPlayer),
+    };
+    let is_gm = matches!(actor, Actor::Gm(_) | Actor::Shell);
+    Ok(Fate::Done(match command {
+        Command::Help if is_gm => Done::GmHelp,
+        Command::Help => Done::PlayerHelp,
+        Command::Status if is_gm => Done::GmStatus,
+        Command::Status => Done::PlayerStatus(seat()?.clone()),
+        Command::Rules(id) => Done::Manual(manual(sitting, id.as_deref())),
+        Command::Report(step) => reports(sitting, actor, *step)?,
+        Command::Confirm if matches!(actor, Actor::Stranger(_)) => return Err(Refusal::NoLongerOpen.into()),
+        Command::Confirm => return Err(Refusal::NothingToConfirm.into()),
+        Command::Resign => return Ok(Fate::Held(Wait::Resignation(ask_to_resign(sitting, actor)?))),
+        Command::ResignNow => {
+            vacancies::resign(sitting, seat()?)?;
+            Done::Resigned
+        }
+        Command::Subscribe(game) => sign_up::subscribe(sitting, actor, game.as_deref())?,
+        Command::Unsubscribe(_) => sign_up::unsubscribe(sitting, actor)?,
+        Command::TakeSeat(seat) => {
+            vacancies::take_over(sitting, seat, actor.address().ok_or(Refusal::NotPlayer)?)?;
+            Done::TookOver(seat.clone())
+        }
+        Command::Away(typed) => Done::Away(absence::grant(sitting, seat()?, typed)?),
+        Command::AddAddress(typed) => addresses::add(sitting, seat()?, typed)?,
+        Command::RemoveAddress(typed) => addresses::remove(sitting, actor, typed, request.origin.trust)?,
+        Command::SetPassword(password) => set_password(sitting, actor, password)?,
+        Command::Decline => Done::Declined,
+        Command::Nothing => Done::Noted,
+        // `decide` sends these elsewhere, since they bear on other parts of the request.
+        Command::Join(_) | Command::Write(..) => Done::Noted,
+    }))
+}
+
+/// The game's own, unless a built-in game is named.
+fn manual(sitting: &Sitting, id: Option<&str>) -> Paper {
+    let other = id.filter(|id| *id != sitting.game.rules).and_then(|id| Rulebook::built_in(id).ok()?.open().ok());
+    Paper::manual(other.as_deref().unwrap_or(&*sitting.rules))
+}
+
+fn reports(sitting: &Sitting, actor: &Actor, step: Option<u32>) -> Decided<Done> {
+    let store = &sitting.office().store;
+    let seat: Option<Seat> = actor.seat().filter(|seat| actor.may_see(seat, sitting));
+    let sheet = seat.map(|seat| store.document(sitting.id, Some(&seat), step)).transpose()?.flatten();
+    let digest = store.document(sitting.id, None, step)?.filter(|_| step != Some(0));
+    demand!(sheet.is_some() || digest.is_some(), Refusal::NoReport(sitting.game.last_step()));
+    Ok(Done::Reports { digest, sheet })
+}
+
+fn ask_to_resign(sitting: &mut Sitting, actor: &Actor) -> Result<Hold, Refusal> {
+    let Actor::Player { seat, address } = actor else { return Err(Refusal::NothingToResign) };
+    demand!(sitting.game.phase != Phase::Over, Refusal::NothingToResign);
+    Ok(holds::keep(sitting, Hold::new(Reason::Resignation, address, Some(seat.clone()), sitting.now())))
+}
+
+fn set_password(sitting: &mut Sitting, actor: &Actor, password: &Password) -> Decided<Done> {
+    let holder = actor.addresses(&sitting.game).first().cloned().ok_or(Refusal::NotPlayer)?;
+    let earlier = sitting.game.passwords.insert(holder, hash(password)?);
+    Ok(if earlier.is_some() { Done::PasswordChanged } else { Done::PasswordSet })
+}
+
+fn hash(password: &Password) -> Result<String> {
+    let hashed = SaltString::encode_b64(&rand::random::<[u8; 16]>())
+        .and_then(|salt| Ok(Argon2::default().hash_password(password.expose().as_bytes(), &salt)?.to_string()));
+    hashed.map_err(|error| anyhow!("Cannot hash a password: {error}"))
+}

@@ -1,0 +1,87 @@
+//! The GM starts, stops and runs the game's steps.
+
+use crate::engine::Seat;
+use crate::office::clock::deadline;
+use crate::office::outcome::{Closed, Done};
+use crate::office::record::{Phase, Stage, when};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, mailing, turn};
+use crate::render::Block;
+
+pub fn start(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
+    turn::start(sitting)?;
+    sitting.record(gm, "Started the game.")?;
+    Ok(Done::Started)
+}
+
+pub fn pause(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
+    let title = sitting.live_table()?.step().title;
+    if sitting.game.phase == Phase::Running {
+        sitting.game.phase = Phase::Paused;
+        sitting.tray.batch.retake_waiting = true;
+        sitting.record(gm, "Paused the game.")?;
+        sitting.game.bulletin.note(format!("The GM paused the game during {title}."));
+        let text = "The GM has paused the game. You can still send orders, and will be told when it goes on.";
+        mailing::tell_players(sitting, "The game is paused", vec![Block::Text(text.into())])?;
+    }
+    Ok(Done::Paused)
+}
+
+pub fn resume(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
+    let title = sitting.live_table()?.step().title;
+    demand!(!matches!(sitting.game.turn.stage, Stage::Correction { .. }), Refusal::BeingCorrected(title));
+    if sitting.game.phase == Phase::Paused {
+        let ahead = sitting.game.turn.deadline.filter(|deadline| *deadline > sitting.now());
+        // A deadline that the GM chose stands. One from the schedule must leave players the usual time.
+        let is_chosen = ahead.is_some() && sitting.game.turn.chosen;
+        let next = if is_chosen { ahead } else { deadline::fresh(sitting).max(ahead) };
+        sitting.game.phase = Phase::Running;
+        deadline::reconsider_early(sitting);
+        if sitting.game.turn.is_open() {
+            deadline::announce(sitting, next, "The game goes on.")?;
+        }
+        sitting.record(gm, "Resumed the game.")?;
+    }
+    Ok(Done::Resumed)
+}
+
+pub fn move_deadline(sitting: &mut Sitting, gm: &Actor, typed: &str) -> Decided<Done> {
+    let title = sitting.live_table()?.step().title;
+    let now = sitting.now();
+    demand!(!sitting.game.turn.dice_seen(), Refusal::Closed(title));
+    let moved = match typed.trim().to_lowercase().as_str() {
+        "none" => None,
+        _ => Some(when::moment(typed, now, sitting.game.policy.timezone).map_err(Refusal::Misread)?),
+    };
+    let told = moved.map_or_else(|| "none".into(), |moved| sitting.game.tell_time(moved));
+    demand!(moved.is_none_or(|moved| moved >= now), Refusal::DeadlinePast { when: told, title });
+    sitting.game.turn.stage = Stage::Open;
+    match sitting.game.phase {
+        Phase::Running => deadline::announce(sitting, moved, "The GM has moved the deadline.")?,
+        _ => deadline::set(sitting, moved),
+    }
+    sitting.game.turn.chosen = true;
+    sitting.record(gm, format!("Moved the deadline to {told}."))?;
+    sitting.game.bulletin.note(format!("The GM moved the deadline for {title}."));
+    Ok(Done::DeadlineSet { title, deadline: moved })
+}
+
+pub fn approve(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
+    demand!(sitting.game.turn.stage == Stage::Review, Refusal::NotInReview(sitting.title()));
+    resolve(sitting, gm)
+}
+
+pub fn resolve(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
+    let title = sitting.live_table()?.step().title;
+    let number = sitting.game.turn.number;
+    if sitting.game.deadline().is_some() && sitting.game.turn.early.is_none() {
+        sitting.game.bulletin.note(format!("The GM ran {title} before its deadline."));
+    }
+    sitting.record(gm, format!("Resolved {title}."))?;
+    turn::close(sitting, None)?;
+    let next = match () {
+        _ if sitting.game.turn.number == number => Closed::InReview,
+        _ if sitting.awaited() == [Seat::gm()] => Closed::AsksGm,
+        _ => Closed::Ran,
+    };
+    Ok(Done::Closed { title, next })
+}

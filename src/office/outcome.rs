@@ -1,0 +1,255 @@
+//! What came of a request, as data. Each of its lines and files has one fate, and a door words them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::orders::{Draft, Struck, Weighed};
+use super::record::{Hold, Letter, Wish};
+use super::request::{Doubt, Unread};
+use super::{Paper, Refusal};
+use crate::engine::{Entrant, Seat, Table};
+use crate::letter::Address;
+use crate::render::Opening;
+use crate::store::{StoredDocument, Time};
+
+#[derive(Default)]
+pub struct Outcome {
+    pub entries: Vec<Entry>,
+    /// Where the sender's orders stand, if the request bore on them or had nothing else in it.
+    pub on_file: Option<OnFile>,
+    /// What a reply of `yes` would do.
+    pub suggestion: Option<Hold>,
+}
+
+pub struct Entry {
+    pub part: Part,
+    /// As it was written. For a file, its name.
+    pub text: String,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Order,
+    Command,
+    SignUp,
+    Directive,
+    Letter,
+    Prose,
+    File,
+}
+
+pub enum Fate {
+    /// An order that is on file or, in a check, would be.
+    Filed,
+    Done(Done),
+    PassedOn(Relay),
+    Held(Wait),
+    Refused(Refusal),
+    /// It may have been meant for the game, and could not be taken.
+    Unread(Unread),
+    /// Words that asked for nothing.
+    Talk,
+}
+
+pub enum Relay {
+    /// `order` is one that its text had in it, and that is not filed.
+    Letter {
+        letter: Letter,
+        order: Option<String>,
+    },
+    ToGm,
+    /// With the GM's next mail.
+    ToGmLater,
+}
+
+/// Why something waits for its sender's word.
+pub enum Wait {
+    Letter(Letter, Doubt),
+    /// A name in it is no seat's, but is close to one. The text says which.
+    Misaddressed(String),
+    /// It may tell a blind GM a secret.
+    BlindGm,
+    /// It has a question of its own, in a separate mail.
+    Resignation(Hold),
+}
+
+/// What a command or a directive did.
+pub enum Done {
+    /// A line that only said how to take the rest, such as `add` or `game NAME`.
+    Noted,
+    PlayerHelp,
+    PlayerStatus(Seat),
+    /// These two are sent as they are, each in a mail of its own.
+    Manual(Paper),
+    Reports {
+        digest: Option<StoredDocument>,
+        sheet: Option<StoredDocument>,
+    },
+    PasswordSet,
+    PasswordChanged,
+    Declined,
+    Away(Time),
+    AddressAdded(Address),
+    AddressRemoved {
+        address: Address,
+        first: Address,
+    },
+    /// `unknown` is what was not understood of the sign-up.
+    Joined {
+        placed: Placed,
+        unknown: Vec<String>,
+        start: Start,
+    },
+    InAlready(Seat),
+    TookOver(Seat),
+    Subscribed,
+    Unsubscribed,
+    Resigned,
+
+    GmHelp,
+    GmStatus,
+    Started,
+    Paused,
+    Resumed,
+    DeadlineSet {
+        title: String,
+        deadline: Option<Time>,
+    },
+    Preview(Paper),
+    Closed {
+        title: String,
+        next: Closed,
+    },
+    Undone(String),
+    Reopened,
+    Altered(Altered),
+    FiledFor(Box<Outcome>),
+    /// The game is blind, so only the seat has seen the receipt.
+    FiledBlind(Seat),
+    Announced,
+    StoryAdded,
+    PolicySet {
+        values: Vec<(&'static str, String)>,
+        from_next_step: bool,
+    },
+    Seated {
+        address: Address,
+        seat: Seat,
+        start: Start,
+    },
+    Replaced {
+        address: Address,
+        seat: Seat,
+    },
+    Accepted {
+        address: Address,
+        placed: Placed,
+        start: Start,
+    },
+    TurnedDown(Address),
+    GmAdded(Address),
+    GmRemoved(Address),
+}
+
+/// Where a sign-up has left someone.
+#[derive(Clone)]
+pub enum Placed {
+    Seated(Entrant),
+    /// They had a seat, and have chosen again.
+    Changed(Entrant),
+    Waiting,
+    WithGm(Wish),
+}
+
+/// Whether the last seat to be taken started the game.
+#[derive(Clone, PartialEq)]
+pub enum Start {
+    NotYet,
+    Started,
+    Failed(Refusal),
+}
+
+/// What followed the closing of a step.
+pub enum Closed {
+    InReview,
+    AsksGm,
+    Ran,
+}
+
+/// A change to the rules' state, or to who is in the game.
+pub struct Altered {
+    pub what: String,
+    pub ended_game: bool,
+    /// The orders that it made impossible, as far as the GM may see them.
+    pub struck: BTreeMap<Seat, Vec<Struck>>,
+}
+
+/// A seat's orders just after a request. It keeps the table, since a directive below them may run the step.
+#[derive(Clone)]
+pub struct OnFile {
+    pub seat: Seat,
+    pub table: Arc<dyn Table>,
+    pub opening: Opening,
+    pub draft: Draft,
+    pub weighed: Weighed,
+    pub is_awaited: bool,
+}
+
+impl Outcome {
+    pub fn of(part: Part, text: &str, fate: Fate) -> Self {
+        Self { entries: vec![Entry { part, text: text.into(), fate }], ..Self::default() }
+    }
+
+    pub fn add(&mut self, part: Part, text: &str, fate: Fate) {
+        self.entries.push(Entry { part, text: text.into(), fate });
+    }
+
+    pub fn any(&self, fate: impl Fn(&Fate) -> bool) -> bool {
+        self.entries.iter().any(|entry| fate(&entry.fate))
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.any(|fate| matches!(fate, Fate::Refused(_)))
+    }
+
+    /// Whether anything that looked like an attempt was passed over.
+    pub fn is_amiss(&self) -> bool {
+        self.any(Fate::is_amiss)
+    }
+}
+
+impl Done {
+    /// Whether it only answered a question.
+    pub fn only_tells(&self) -> bool {
+        use Done::*;
+        matches!(self, PlayerHelp | PlayerStatus(_) | Manual(_) | Reports { .. } | GmHelp | GmStatus)
+    }
+}
+
+impl Altered {
+    /// One that neither ended the game nor struck an order.
+    pub fn quietly(what: String) -> Self {
+        Self { what, ended_game: false, struck: BTreeMap::new() }
+    }
+}
+
+impl Fate {
+    pub fn is_amiss(&self) -> bool {
+        match self {
+            Self::Held(Wait::Resignation(_)) | Self::Filed | Self::Talk => false,
+            Self::Held(_) | Self::Refused(_) | Self::Unread(_) => true,
+            Self::PassedOn(delivery) => matches!(delivery, Relay::Letter { order: Some(_), .. }),
+            Self::Done(Done::FiledFor(outcome)) => outcome.is_amiss(),
+            Self::Done(Done::Joined { unknown, start, .. }) => !unknown.is_empty() || matches!(start, Start::Failed(_)),
+            Self::Done(Done::Seated { start, .. } | Done::Accepted { start, .. }) => matches!(start, Start::Failed(_)),
+            Self::Done(_) => false,
+        }
+    }
+}
+
+impl From<Result<Done, Refusal>> for Fate {
+    fn from(decided: Result<Done, Refusal>) -> Self {
+        decided.map_or_else(Self::Refused, Self::Done)
+    }
+}

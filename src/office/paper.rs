@@ -1,0 +1,43 @@
+//! A finished document, ready to send or print.
+
+use crate::engine::Ruleset;
+use crate::render;
+use crate::store::{Queued, StoredDocument};
+
+#[derive(Clone, Debug, Default)]
+pub struct Paper {
+    pub subject: String,
+    pub markdown: String,
+    /// The ids of its pictures.
+    pub pictures: Vec<String>,
+}
+
+impl From<StoredDocument> for Paper {
+    fn from(document: StoredDocument) -> Self {
+        Self { subject: document.subject, markdown: document.markdown, pictures: document.pictures }
+    }
+}
+
+impl From<Queued> for Paper {
+    fn from(letter: Queued) -> Self {
+        Self { subject: letter.envelope.subject, markdown: letter.markdown, pictures: letter.pictures }
+    }
+}
+
+impl Paper {
+    pub(super) fn manual(rules: &dyn Ruleset) -> Self {
+        Self { subject: format!("The rules of {}", rules.about().title), markdown: rules.manual(), ..Self::default() }
+    }
+
+    /// Its Markdown under its subject, for where there is no subject line.
+    pub fn titled(&self) -> String {
+        render::titled(&self.subject, &self.markdown)
+    }
+
+    /// This, and below it another.
+    pub(super) fn above(mut self, other: Self) -> Self {
+        self.markdown.extend(["\n\n", &other.markdown]);
+        self.pictures.extend(other.pictures);
+        self
+    }
+}

@@ -1,0 +1,5 @@
+//! What can be looked at. Each read takes an actor, and shows only what that actor may see.
+
+mod log;
+mod show;
+mod verify;

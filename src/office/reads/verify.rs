@@ -1,0 +1,105 @@
+//! Replays a game from its journal.
+
+use std::sync::Arc;
+
+use anyhow::{Error, Result, bail, ensure};
+
+use crate::engine::{Dice, Ruleset, Table};
+use crate::office::Office;
+use crate::office::record::{Alteration, Intervention, Origin, StepEntry};
+use crate::store::{EntryKind, GameId, JournalRow};
+
+/// What came of one entry of the journal.
+pub struct Finding {
+    pub entry: String,
+    /// What was found to hold, or what does not.
+    pub outcome: Result<&'static str, String>,
+}
+
+struct Replay<'a> {
+    office: &'a Office,
+    /// These two are as the record has them after the last entry, so that one fault is reported once.
+    rules: Option<Arc<dyn Ruleset>>,
+    state: Option<String>,
+    /// The rules' code has changed since the last step ran.
+    outdated: bool,
+}
+
+impl Office {
+    pub fn verify(&self, game: GameId) -> Result<Vec<Finding>> {
+        let mut replay = Replay { office: self, rules: None, state: None, outdated: false };
+        let mut findings = Vec::new();
+        for row in self.store.journal(game)?.into_iter().filter(|row| !row.undone && row.state.is_some()) {
+            let (entry, outcome) = if row.kind == EntryKind::Step {
+                let entry: StepEntry = serde_json::from_str(&row.entry)?;
+                (format!("step {} ({})", row.step, entry.chapter.title), replay.step(&entry, &row))
+            } else {
+                let entry: Intervention = serde_json::from_str(&row.entry)?;
+                (format!("the GM's change during step {}", row.step), replay.alteration(entry.change, &row))
+            };
+            findings.push(Finding { entry, outcome: outcome.map_err(|error| format!("{error:#}")) });
+            replay.state = row.state;
+        }
+        if self.store.game(game)?.state != replay.state {
+            let outcome = Err("it is not the state that the journal ends with".into());
+            findings.push(Finding { entry: "the present state".into(), outcome });
+        }
+        Ok(findings)
+    }
+}
+
+impl Replay<'_> {
+    fn load(&self, state: Option<&String>) -> Result<Box<dyn Table>> {
+        let (Some(rules), Some(state)) = (&self.rules, state) else { bail!("the set-up is missing") };
+        rules.clone().load(state).map_err(Error::msg)
+    }
+
+    /// Both are saved by today's code, so that only a difference in the game counts.
+    fn compare(&self, replayed: &dyn Table, row: &JournalRow) -> Result<&'static str> {
+        let recorded = self.load(row.state.as_ref())?.save().map_err(Error::msg)?;
+        ensure!(replayed.save().map_err(Error::msg)? == recorded, "the replay ends in another state");
+        Ok("replayed, and the same")
+    }
+
+    fn step(&mut self, entry: &StepEntry, row: &JournalRow) -> Result<&'static str> {
+        let chapter = &entry.chapter;
+        let rules = self.office.rules(&entry.rulebook)?;
+        self.rules = Some(rules.clone());
+        self.outdated = entry.version != rules.about().version;
+        if let Some(roll) = chapter.rolls.iter().find(|roll| chapter.seed.face(&roll.label, roll.faces) != roll.face) {
+            bail!("the die {} does not follow from the seed", roll.label);
+        }
+        if self.outdated {
+            return Ok("dice checked; not replayed, as it ran under another version of the rules");
+        }
+        let mut dice = Dice::seeded(chapter.seed);
+        let table = match &entry.origin {
+            Origin::SetUp(entrants) => rules.start(entrants, &mut dice).map_err(Error::msg)?.0,
+            Origin::Intervention => self.load(self.state.as_ref())?,
+            Origin::Orders => {
+                ensure!(entry.turn.seed == chapter.seed, "its seed is not the one whose hash was sent out");
+                let mut table = self.load(self.state.as_ref())?;
+                table.advance(&chapter.filing, &mut dice).map_err(Error::msg)?;
+                table
+            }
+        };
+        ensure!(dice.into_rolls() == chapter.rolls, "the replay rolls other dice");
+        self.compare(&*table, row)
+    }
+
+    fn alteration(&mut self, change: Option<Alteration>, row: &JournalRow) -> Result<&'static str> {
+        if let Some(Alteration::Rules(hash)) = &change {
+            self.rules = Some(self.office.rules(hash)?);
+        }
+        if self.outdated {
+            return Ok("not replayed, as it was made under another version of the rules");
+        }
+        let mut table = self.load(self.state.as_ref())?;
+        match change {
+            Some(Alteration::Set(change)) => table.set(&[change]).map_err(Error::msg)?,
+            Some(Alteration::Remove(seat)) => drop(table.remove(&seat)),
+            Some(Alteration::Rules(_)) | None => table.set(&[]).map_err(Error::msg)?,
+        }
+        self.compare(&*table, row)
+    }
+}

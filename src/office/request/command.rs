@@ -1,0 +1,96 @@
+//! What people can write beside orders. A command is a whole line, since the same words also start sentences.
+
+use super::text::{is_in, is_name, split_verb};
+use super::{Doubt, Password, sign_up};
+use crate::engine::Seat;
+use crate::engine::grammar::{fold, tidy};
+use crate::office::record::Letter;
+
+/// After "game", these make a remark and name none.
+const NOT_NAMES: &str = "on over time plan face changer night day master rules off up";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Help,
+    Rules(Option<String>),
+    Status,
+    Report(Option<u32>),
+    /// Written where nothing waits to be confirmed.
+    Confirm,
+    Resign,
+    /// With what follows the word, from the game's name on.
+    Join(String),
+    Subscribe(Option<String>),
+    Unsubscribe(Option<String>),
+    Away(String),
+    AddAddress(String),
+    RemoveAddress(String),
+    Write(Letter, Option<Doubt>),
+    // Nobody can type these. A door adds them for a password line, and for a `yes` to the matching question.
+    SetPassword(Password),
+    ResignNow,
+    TakeSeat(Seat),
+    /// A `no` to a question.
+    Decline,
+    /// It asks for nothing, not even a receipt.
+    Nothing,
+}
+
+impl Command {
+    /// The command that a line gives, whatever the game.
+    pub fn read(line: &str) -> Option<Self> {
+        let tidied = tidy(line);
+        let (verb, rest) = split_verb(tidied.trim_matches(['"', '“', '”', '\'']));
+        let name = is_name(rest).then(|| rest.to_owned());
+        let may_name = rest.is_empty() || name.is_some();
+        let (second, third) = split_verb(rest);
+        Some(match (verb.as_str(), rest) {
+            ("help", "") => Self::Help,
+            ("status", "") => Self::Status,
+            ("confirm" | "confirmed", "") => Self::Confirm,
+            ("resign", "") => Self::Resign,
+            ("report", "") => Self::Report(None),
+            ("report", _) => Self::Report(Some(rest.parse().or_else(|_| third.parse()).ok()?)),
+            ("rules", _) if may_name => Self::Rules(name),
+            ("subscribe", _) if may_name => Self::Subscribe(name),
+            ("unsubscribe", _) if may_name => Self::Unsubscribe(name),
+            ("address", _) if second == "add" && third.contains('@') => Self::AddAddress(third.into()),
+            ("address", _) if second == "remove" && third.contains('@') => Self::RemoveAddress(third.into()),
+            ("away" | "absent" | "absence", _) if is_absence(rest) => Self::Away(rest.into()),
+            _ => Self::Join(sign_up::read(&tidied)?),
+        })
+    }
+
+    /// The name in a `game NAME` line.
+    pub fn game_line(line: &str) -> Option<String> {
+        let tidied = tidy(line);
+        let (verb, name) = split_verb(tidied.trim_matches(['"', '“', '”', '\'']));
+        (verb == "game" && is_name(name) && !is_in(NOT_NAMES, &fold(name))).then(|| name.into())
+    }
+
+    /// It changes nothing and is answered to the registered address, so it needs no proof.
+    pub fn only_asks(&self) -> bool {
+        matches!(self, Self::Help | Self::Rules(_) | Self::Status | Self::Report(_) | Self::Confirm)
+    }
+
+    /// Whether a stranger may write it.
+    pub fn is_a_call(&self) -> bool {
+        self.signs_up() || matches!(self, Self::Help | Self::Rules(_) | Self::Unsubscribe(_))
+    }
+
+    pub fn signs_up(&self) -> bool {
+        matches!(self, Self::Join(_) | Self::Subscribe(_))
+    }
+
+    pub fn game(&self) -> Option<&str> {
+        match self {
+            Self::Join(rest) => sign_up::game(rest),
+            Self::Subscribe(game) | Self::Unsubscribe(game) => game.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+fn is_absence(rest: &str) -> bool {
+    rest.is_empty() || rest.contains(|c: char| c.is_ascii_digit()) || fold(rest).starts_with("until")
+}

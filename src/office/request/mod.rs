@@ -1,0 +1,142 @@
+//! What a message asks for, parsed once.
+
+mod assent;
+mod command;
+mod directive;
+mod doubt;
+mod instruction;
+mod opening;
+mod parser;
+mod password;
+pub mod sign_up;
+pub mod talk;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use assent::Reply;
+pub use command::Command;
+pub use directive::Directive;
+pub use doubt::Doubt;
+pub use instruction::Instruction;
+pub use opening::may_open_text;
+pub use parser::{Answering, Context, Voice};
+pub use password::{Password, take_passwords};
+pub use text::split_verb;
+
+use super::orders::Orders;
+use crate::letter::MessageId;
+use crate::store::{InboxId, Time};
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub origin: Origin,
+    /// All that was written, without any password.
+    pub lines: Vec<String>,
+    /// Its answer to the question in the mail that it replies to.
+    pub reply: Option<Reply>,
+    /// In the order written. Letters are among them.
+    pub commands: Vec<Written<Command>>,
+    pub instructions: Vec<Instruction>,
+    pub orders: Orders,
+    /// The lines that the orders were read from, with `add`, `ready` and their like.
+    pub filing: Vec<String>,
+    /// Lines that say which game it is for, or that answer a question.
+    pub headings: Vec<String>,
+    /// What may have been meant for the game, and cannot be taken.
+    pub unread: Vec<Unread>,
+    /// Lines below `end` that are no orders.
+    pub postscript: Vec<String>,
+}
+
+/// Something parsed, with the lines that it was parsed from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written<T> {
+    pub text: String,
+    pub meaning: T,
+}
+
+/// What the door knows of a message, beside its words.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    pub written: Time,
+    pub message: Option<MessageId>,
+    pub inbox: Option<InboxId>,
+    /// The step that was open when the mail that it answers was sent.
+    pub step: Option<u32>,
+    pub trust: Trust,
+    pub talk: talk::Route,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Trust {
+    /// Anyone could have sent it, so it may only ask.
+    #[default]
+    Unproven,
+    Proven,
+    /// It also shows that its sender gets mail at the address that they wrote from.
+    Reachable,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unread {
+    /// An attached file, by name.
+    File(String),
+    /// A line with characters that could not be decoded. What was left of it was read.
+    Garbled(String),
+    /// An order that was typed inside the quoted mail.
+    InQuote(String),
+    /// An order below `end`.
+    BelowEnd(String),
+}
+
+impl Request {
+    pub fn has(&self, command: impl Fn(&Command) -> bool) -> bool {
+        self.commands.iter().any(|written| command(&written.meaning))
+    }
+
+    /// Whether it would change what is on file.
+    pub fn files(&self) -> bool {
+        !self.orders.draft.check && self.orders.any()
+    }
+
+    /// Whether it would change anything beside its sender's orders.
+    pub fn commands_act(&self) -> bool {
+        self.has(|command| !command.only_asks()) || self.instructions.iter().any(|it| !it.only_asks())
+    }
+
+    /// Whether there is anything in it but talk.
+    pub fn has_business(&self) -> bool {
+        self.orders.any() || !self.commands.is_empty() || !self.instructions.is_empty()
+    }
+
+    /// The lines that are neither orders nor commands.
+    pub fn talk(&self) -> &[String] {
+        &self.orders.reading.ignored
+    }
+
+    /// Parts the orders from all else in it.
+    pub fn split_off_orders(&mut self) -> Self {
+        let orders = std::mem::take(&mut self.orders);
+        Self { origin: self.origin.clone(), lines: std::mem::take(&mut self.filing), orders, ..Self::default() }
+    }
+
+    /// Joins on the message that confirmed this one. Orders that it only repeats count once.
+    pub fn followed_by(mut self, mut later: Self) -> Self {
+        let earlier = self.orders.reading.orders();
+        let repeats = |order: &Result<String, String>| order.as_ref().is_ok_and(|order| earlier.contains(order));
+        later.orders.reading.attempts.retain(|attempt| !repeats(&attempt.order));
+        if !later.orders.any() {
+            later.origin.written = self.origin.written;
+        }
+        if later.orders.draft.cancel || later.orders.draft.pass {
+            self.orders = Orders::default();
+        }
+        self.orders.extend(later.orders);
+        self.commands.extend(later.commands);
+        self.instructions.extend(later.instructions);
+        self.filing.extend(later.filing);
+        self.unread.extend(later.unread);
+        Self { origin: later.origin, headings: later.headings, postscript: later.postscript, reply: None, ..self }
+    }
+}

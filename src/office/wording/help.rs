@@ -1,0 +1,99 @@
+//! The answers to `help`.
+
+use crate::office::Sitting;
+use crate::render::{Block, Notice};
+
+const FOR_PLAYERS: [(&str, &str); 17] = [
+    ("status", "Where you stand, and what is on file."),
+    ("rules", "The full rules."),
+    ("report [N]", "Your last sheet and digest again, or those of step N."),
+    ("check", "Tries the orders below it without filing them."),
+    ("add", "Adds the orders below it to those on file."),
+    ("cancel", "Takes all your orders off the file."),
+    ("pass", "Says that you mean to do nothing this time."),
+    ("ready", "Lets the step run early if everyone is ready. 'not ready' takes it back."),
+    ("press SEAT", "Sends the text below it to a player, to several ('press blue and green') or to 'all'."),
+    ("say", "Puts the text below it in the next digest."),
+    ("gm", "Sends the text below it to the GM."),
+    ("away 5 days", "Keeps your deadlines out of an absence. Or 'away until 2027-01-10'."),
+    ("password WORD", "Sets a password. With that line in it, a fresh mail counts as well as a reply."),
+    ("address add ADDRESS", "Lets you write from another address too. 'address remove' undoes it."),
+    ("game NAME", "Says which game a fresh mail is for, if you are in several."),
+    ("resign", "Gives up your seat. You will be asked to confirm."),
+    ("end", "Ends the text below 'press', 'say' or 'gm'. Elsewhere, nothing after it is read."),
+];
+
+const FOR_GMS: [(&str, &str); 19] = [
+    ("status", "Who has sent orders."),
+    ("start", "Starts a game that is forming."),
+    ("pause N", "Stops the clock. 'resume N' starts it again."),
+    ("deadline N WHEN", "Moves the deadline: '2027-01-08 18:00', '+2d' from now, or 'none'."),
+    ("preview", "Shows what the step would do."),
+    ("resolve N", "Runs the step now. 'approve N' sends one that waits for review."),
+    ("undo N REASON", "Takes back the last step, to be corrected and resolved again with the same dice."),
+    ("reopen N", "Gives an undone step back to the players, with new dice."),
+    ("orders N SEAT", "Files the orders below it for a seat, which is told."),
+    ("set N FACT VALUE", "Sets a fact."),
+    ("announce", "Sends the text below it to every player. 'end' ends the text."),
+    ("story", "Puts the text below it in the next digest."),
+    ("press SEAT", "Sends the text below it to one player."),
+    ("seat SEAT ADDRESS [OPTION=VALUE...]", "Seats a player in a game that is forming."),
+    ("accept ADDRESS", "Approves someone who asks to join. 'decline ADDRESS' turns them down."),
+    ("replace N SEAT ADDRESS", "Gives a seat to a new player."),
+    ("remove N SEAT", "Takes a seat out of the game."),
+    ("cogm add ADDRESS", "Names a co-GM. 'cogm remove ADDRESS' undoes it."),
+    ("policy KEY VALUE", "Changes how the game is run."),
+];
+
+const FOR_STRANGERS: [(&str, &str); 4] = [
+    ("join GAME [as SEAT] [OPTION=VALUE...]", "Asks for a seat, or a place on the waiting list."),
+    ("subscribe GAME", "Sends you the game's public digest. 'unsubscribe GAME' stops it."),
+    ("rules GAME", "The game's rules."),
+    ("help", "This message."),
+];
+
+fn usage(table: &[(&str, &str)]) -> Block {
+    Block::Usage(table.iter().map(|(line, help)| ((*line).into(), (*help).into())).collect())
+}
+
+pub fn for_gm(sitting: &Sitting) -> Notice {
+    let step = sitting.game.turn.number;
+    let lead = format!(
+        "Write each command on a line of its own. N is the number of the step, now {step}, so that a delayed mail \
+         cannot hit another. If you also play, put 'gm' before each."
+    );
+    Notice { subject: "What you can write".into(), blocks: vec![Block::Text(lead), usage(&FOR_GMS)] }
+}
+
+pub fn for_player(sitting: &Sitting) -> Notice {
+    let policy = &sitting.game.policy;
+    let off = [(!policy.press, "press SEAT"), (!policy.say, "say"), (policy.absence.0.is_zero(), "away 5 days")];
+    let mut commands = FOR_PLAYERS.to_vec();
+    commands.retain(|(line, _)| !off.contains(&(true, line)));
+    if policy.anonymous {
+        commands.push(("press SEAT anonymously", "Leaves your name off. So does 'say anonymously'."));
+    }
+    let orders = match sitting.rules.is_verbatim() {
+        true => Block::Text("Write what you do in your own words. A command counts only above them.".into()),
+        false => Block::Usage(sitting.rules.grammar().usage().map(|(order, help)| (order, help.into())).collect()),
+    };
+    let lead = "Reply to any private mail from the game, with each order or command on a line of its own. Words in \
+                capitals are yours to fill in; parts in square brackets may be left out.";
+    let blocks = vec![
+        Block::Text(lead.into()),
+        Block::Heading("Orders".into()),
+        orders,
+        Block::Heading("Commands".into()),
+        usage(&commands),
+    ];
+    Notice { subject: "What you can write".into(), blocks }
+}
+
+/// `open` describes the games that take sign-ups.
+pub fn for_stranger(lead: &str, open: Vec<String>) -> Vec<Block> {
+    let games = match open.is_empty() {
+        true => vec![Block::Text("No game is looking for players just now.".into())],
+        false => vec![Block::Heading("Looking for players".into()), Block::List(open)],
+    };
+    [vec![Block::Text(lead.into()), usage(&FOR_STRANGERS)], games].concat()
+}
