@@ -15,7 +15,7 @@ use crate::club::{Player, output};
 pub struct Lab {
     folder: TempDir,
     pub variables: BTreeMap<String, String>,
-    exim: SmtpTransport,
+    port: u16,
 }
 
 fn maillab(verb: &str, folder: &Path) -> Result<String> {
@@ -31,8 +31,8 @@ impl Lab {
         let text = fs::read_to_string(folder.path().join("env"))?;
         let pairs = text.lines().filter_map(|line| line.split_once('='));
         let variables: BTreeMap<String, String> = pairs.map(|(name, value)| (name.into(), value.into())).collect();
-        let exim = SmtpTransport::builder_dangerous("127.0.0.1").port(variables["SMTP_PORT"].parse()?).build();
-        Ok(Self { folder, variables, exim })
+        let port = variables["SMTP_PORT"].parse()?;
+        Ok(Self { folder, variables, port })
     }
 
     /// IMAP over TLS and SMTP over STARTTLS, as configuration.
@@ -46,7 +46,21 @@ impl Lab {
     /// Returns when the server has accepted it.
     pub fn send(&self, player: Player, to: &str) -> Result<()> {
         let envelope = Envelope::new(Some(player.address().parse()?), vec![format!("{to}@example.org").parse()?])?;
-        self.exim.send_raw(&envelope, player.reply(to).as_bytes())?;
+        // Each player has a connection of their own. Exim would hold an eleventh mail on a shared one.
+        let exim = SmtpTransport::builder_dangerous("127.0.0.1").port(self.port).build();
+        exim.send_raw(&envelope, player.reply(to).as_bytes())?;
+        Ok(())
+    }
+
+    /// Puts junk straight into the game's inbox, once that has been opened.
+    pub fn plant_junk(&self, count: usize) -> Result<()> {
+        let inbox = self.folder.path().join("lab/mail/turns");
+        for number in 0..count {
+            let name = format!("{number}.junk");
+            let junk = format!("From: seller{number}@example.net\nMessage-ID: <{name}@example.net>\n\nBuy now!\n");
+            fs::write(inbox.join("tmp").join(&name), junk)?;
+            fs::rename(inbox.join("tmp").join(&name), inbox.join("new").join(&name))?;
+        }
         Ok(())
     }
 

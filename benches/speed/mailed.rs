@@ -37,6 +37,29 @@ pub fn receipt(_: usize) -> Result<()> {
     Ok(())
 }
 
+/// From a player's mail being fetched to its receipt, with junk waiting ahead of it.
+pub fn flood(scale: usize) -> Result<()> {
+    let lab = Lab::start()?;
+    let club = Club::new(1, 1, &lab.tables())?;
+    let _daemon = club.start_daemon()?;
+    let once_fetched = |player: Player| {
+        lab.send(player, "turns")?;
+        let fetched = format!("inbox WHERE fate IN ('new', 'accepted') AND sender = '{}'", player.address());
+        wait_for("The mail", Duration::from_millis(20), || Ok(club.count(&fetched)? > 0))?;
+        timed(|| wait_for("An answer", Duration::from_millis(1), || Ok(lab.mails_for(player) > 0)))
+    };
+    let floor = once_fetched(club.player(0))?;
+    lab.plant_junk(10_000 * scale)?;
+    let behind = once_fetched(club.player(1))?;
+    let waiting = club.count("inbox WHERE fate = 'new'")?;
+    report(
+        &format!("mail fetched to receipt, with {waiting} junk mails waiting"),
+        format!("{behind:.0?}"),
+        format!("{floor:.0?} with none"),
+    );
+    Ok(())
+}
+
 /// From the first mail being sent to the last being answered.
 fn answer_all(lab: &Lab, players: &[Player], to: &str) -> Result<Duration> {
     let began = Instant::now();

@@ -14,12 +14,13 @@ use anyhow::{Result, ensure};
 
 type Measure = fn(usize) -> Result<()>;
 
-const MEASURES: [(&str, Measure); 7] = [
+const MEASURES: [(&str, Measure); 8] = [
     ("read", alone::read),
     ("turn", alone::turn),
     ("simulate", alone::simulate),
     ("idle", alone::many_games),
     ("receipt", mailed::receipt),
+    ("flood", mailed::flood),
     ("rush", mailed::rush),
     ("deadline", mailed::deadline),
 ];

@@ -21,6 +21,7 @@ use crate::lab::Lab;
 pub const MAILBOX: &str = "floor";
 /// As many as the daemon has.
 const CONNECTIONS: usize = 3;
+const MAILS_A_CONNECTION: usize = 10;
 
 type Smtp = AsyncSmtpTransport<Tokio1Executor>;
 
@@ -37,7 +38,9 @@ async fn respond(lab: BTreeMap<String, String>) -> Result<()> {
     let tls = TlsParameters::builder("localhost".into()).add_root_certificate(Certificate::from_pem(&authority)?);
     let smtp =
         Smtp::builder_dangerous("localhost").port(lab["SUBMISSION_PORT"].parse()?).tls(Tls::Required(tls.build()?));
-    let smtp = smtp.credentials(Credentials::new(MAILBOX.into(), "secret".into())).build();
+    let smtp = smtp.credentials(Credentials::new(MAILBOX.into(), "secret".into()));
+    let mut line = smtp.clone().build();
+    let mut carried = 0;
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_slice(&authority)?)?;
     let connector = TlsConnector::from(Arc::new(
@@ -64,9 +67,24 @@ async fn respond(lab: BTreeMap<String, String>) -> Result<()> {
             woken.await?;
             imap = idle.done().await?;
         }
-        let answers: Vec<_> = mails.iter().map(|mail| answer(&smtp, mail.body().unwrap_or_default())).collect();
-        stream::iter(answers).buffer_unordered(CONNECTIONS).try_collect::<()>().await?;
+        if let [mail] = &mails[..] {
+            if carried == MAILS_A_CONNECTION {
+                (line, carried) = (smtp.clone().build(), 0);
+            }
+            carried += 1;
+            answer(&line, mail.body().unwrap_or_default()).await?;
+            continue;
+        }
+        let runs: Vec<_> = mails.chunks(MAILS_A_CONNECTION).map(|run| answer_all(smtp.clone().build(), run)).collect();
+        stream::iter(runs).buffer_unordered(CONNECTIONS).try_collect::<()>().await?;
     }
+}
+
+async fn answer_all(smtp: Smtp, mails: &[async_imap::types::Fetch]) -> Result<()> {
+    for mail in mails {
+        answer(&smtp, mail.body().unwrap_or_default()).await?;
+    }
+    Ok(())
 }
 
 async fn answer(smtp: &Smtp, mail: &[u8]) -> Result<()> {

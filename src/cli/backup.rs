@@ -14,7 +14,7 @@ pub fn run(context: &Context, file: &Path) -> Result<()> {
     let database = config
         .database()
         .canonicalize()
-        .with_context(|| format!("There is no database at {}", config.database().display()))?;
+        .with_context(|| format!("Cannot read the database {}", config.database().display()))?;
     ensure!(file.canonicalize().ok() != Some(database), "That is the database itself. Name another file.");
     let write = || {
         let draft = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))?;

@@ -49,11 +49,17 @@ fn link(config: &Config, name: &str, thread: &str) -> Result<()> {
     let account = daemon::block_on(async {
         let account = forum.account().await?;
         ensure!(forum.may_post(number).await?, CANNOT_POST);
+        if let Err(error) = forum.try_messages().await {
+            say!("Before anyone joins: {error}");
+        }
         Ok(account)
     })?;
     office.link(site, game, number, Utc::now())?;
     say!("{name} is played in thread {number} of {site}. Posts count from now on.");
     say!("Players post there, or write privately to {}. To sign up, they write: join {name}", account.name);
+    if let Some(advice) = forum.padding_advice() {
+        say!("Tell them this in the thread: {advice}");
+    }
     Ok(())
 }
 
@@ -73,6 +79,7 @@ pub async fn examine(config: &Config, settings: &config::Forum) -> Result<(Strin
     let (office, forum) = (Office::open(config)?, Client::new(settings)?);
     let (account, threads) = (forum.account().await?, office.live_threads()?);
     forum.conversations(Utc::now()).await.context("Private messages cannot be read")?;
+    forum.try_messages().await?;
     let mut doubts = Vec::new();
     for thread in &threads {
         let about = || format!("The thread of {}", thread.name);

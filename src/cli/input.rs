@@ -51,6 +51,7 @@ pub fn rulebook_from(base: &Path, source: &str) -> Result<Rulebook> {
     let names_a_file = path.is_file() && games::FILES.iter().any(|name| path.ends_with(name));
     match (Rulebook::built_in(source), path.parent()) {
         (Ok(rulebook), _) => Ok(rulebook),
+        _ if let Err(error) = path.try_exists() => Err(error).context(format!("Cannot read {}", path.display())),
         _ if path.is_dir() => folder(&path),
         (_, Some(parent)) if names_a_file => folder(parent),
         _ if source.contains(['/', '\\']) => bail!("There is no game's folder at {}.", path.display()),

@@ -108,9 +108,9 @@ pub fn export(context: &Context, Export { game, dir, step, style }: Export) -> R
     let office = context.office()?;
     let bundle = office.bundle(office.find(&game)?, step)?;
     // What waited in the outbox is written only once, so an earlier export must not be overwritten.
-    let unused = dir.read_dir().map_or(true, |mut entries| entries.next().is_none());
-    ensure!(unused, "{} is not empty. Name a new folder, so that nothing old is pasted by mistake.", dir.display());
     std::fs::create_dir_all(&dir).with_context(|| format!("Cannot make {}", dir.display()))?;
+    let unused = dir.read_dir().with_context(|| format!("Cannot read {}", dir.display()))?.next().is_none();
+    ensure!(unused, "{} is not empty. Name a new folder, so that nothing old is pasted by mistake.", dir.display());
     let write = |stem: &str, papers: &[Paper], reader: Option<&str>| {
         let whither = reader.map_or_else(|| "post in the thread".into(), |name| format!("send privately to {name}"));
         let parts = style.posts(papers, reader.is_none());

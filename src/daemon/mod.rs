@@ -133,7 +133,9 @@ impl<'a> Daemon<'a> {
     fn in_charge(&self, work: impl Future<Output = Result<()>>) -> Result<()> {
         let _lock = lock::take(self.config)?;
         block_on(async {
-            self.books.call(|store| store.count_crashes()).await?;
+            if self.books.call(|store| store.count_crashes()).await? {
+                self.taking.pause_after_crash();
+            }
             let outcome = work.await;
             liveness::forget(self.config);
             outcome.and(self.counter.call(|office| office.store().note_all_put_down()).await)

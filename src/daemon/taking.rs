@@ -2,11 +2,13 @@
 //! games goes past a message that is slow.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use chrono::{DateTime, Utc};
 use tokio::sync::Mutex;
+use tokio::time::Instant;
 
 use super::lanes::{Jobs, Lanes};
 use super::{Daemon, Mode, sending};
@@ -21,11 +23,13 @@ use crate::store::{self, GameId, InboxId, Part, Time, Untaken};
 
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 const MOST_CRASHES: u32 = 2;
+const PAUSE_AFTER_CRASH: Duration = Duration::from_secs(3);
 
 pub struct Taking {
     lanes: Lanes<Claim>,
     /// The messages that wait for an earlier one, in order. Whoever holds the lock picks the next message.
     queue: Mutex<Vec<Claim>>,
+    not_before: OnceLock<Instant>,
 }
 
 /// A message that has been picked up, and what it needs to itself.
@@ -59,7 +63,12 @@ enum Content {
 
 impl Taking {
     pub fn new(config: &Config) -> Self {
-        Self { lanes: Lanes::new("taking a message", config), queue: Mutex::default() }
+        Self { lanes: Lanes::new("taking a message", config), queue: Mutex::default(), not_before: OnceLock::new() }
+    }
+
+    /// So that a daemon which is dying over and over for some other reason does not blame a message.
+    pub fn pause_after_crash(&self) {
+        self.not_before.get_or_init(|| Instant::now() + PAUSE_AFTER_CRASH);
     }
 
     pub fn is_busy_with(&self, game: GameId) -> bool {
@@ -115,15 +124,19 @@ impl Daemon<'_> {
 
     /// Starts on one message or, if there is none to start on, gives those that are unfinished.
     async fn take_next(&self, by: Time) -> Result<Option<Vec<Claim>>> {
+        if let Some(start) = self.taking.not_before.get().filter(|start| Instant::now() < **start) {
+            tokio::time::sleep_until(*start).await;
+        }
         let mut queue = self.taking.queue.lock().await;
         let Jobs { running, finished } = self.taking.lanes.collect();
         if !finished.is_empty() {
             self.bells.outbox.ring();
         }
         finished.into_iter().try_for_each(|(_, outcome)| outcome)?;
-        release(&mut queue, &running);
-        let ahead = [running, queue.clone()].concat();
-        let passed_over: Vec<InboxId> = ahead.iter().map(|claim| claim.message).collect();
+        let free = free_to_start(&queue, &running);
+        let mut ahead = [running, queue.clone()].concat();
+        let passed_over: Vec<InboxId> =
+            ahead.iter().map(|claim| claim.message).filter(|id| !free.contains(id)).collect();
         let trusted = self.config.trusted_server.clone();
         // Only the holder of the lock can tell a crash from another process's work in hand.
         let counts_crashes = self.mode != Mode::Errand;
@@ -134,7 +147,16 @@ impl Daemon<'_> {
             }
             pick_up(office, &message, trusted.as_deref()).map(Some)
         });
-        let Some((claim, content)) = picking.await? else { return Ok(Some(ahead)) };
+        let Some((claim, content)) = picking.await? else {
+            // Another process has taken these, or they came too late for this round.
+            queue.retain(|claim| !free.contains(&claim.message));
+            return Ok(free.is_empty().then_some(ahead));
+        };
+        // A message that has had its turn in the queue waits for none that joined after it.
+        if let Some(place) = ahead.iter().position(|queued| queued.message == claim.message) {
+            ahead.truncate(place);
+            queue.retain(|queued| queued.message != claim.message);
+        }
         let id = claim.message;
         if ahead.iter().any(|earlier| claim.waits_for(earlier)) {
             queue.push(claim);
@@ -146,14 +168,11 @@ impl Daemon<'_> {
     }
 }
 
-/// Lets go of the messages that have nothing left to wait for, so that they are picked up again.
-fn release(queue: &mut Vec<Claim>, running: &[Claim]) {
-    let mut ahead = running.to_vec();
-    queue.retain(|claim| {
-        let waits = ahead.iter().any(|earlier| claim.waits_for(earlier));
-        ahead.push(claim.clone());
-        waits
-    });
+/// The queued messages that have nothing left to wait for, and are to be picked up again.
+fn free_to_start(queue: &[Claim], running: &[Claim]) -> Vec<InboxId> {
+    let is_free =
+        |(place, claim): &(usize, &Claim)| !running.iter().chain(&queue[..*place]).any(|it| claim.waits_for(it));
+    queue.iter().enumerate().filter(is_free).map(|(_, claim)| claim.message).collect()
 }
 
 /// Reads a message, and finds whose it is. No GM's code runs here.

@@ -44,6 +44,15 @@ impl fmt::Debug for ReplyKey {
     }
 }
 
+/// A server may quote a tagged address or a message id, or name a folder after one.
+pub fn without_keys(text: &str) -> String {
+    let hidden = |word: &str| match ReplyKey::leading(word) {
+        Some(key) => format!("tp-…{}", &word[key.expose().len()..]),
+        None => word.into(),
+    };
+    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '-').map(hidden).collect()
+}
+
 /// A message id without its angle brackets, safe to copy into a header. It may hold a key, so it is never logged.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]

@@ -39,7 +39,8 @@ pub struct Folder {
 impl Folder {
     pub fn read(path: &Path) -> Self {
         let mut folder = Self::default();
-        let inner = folder.entries(path).into_iter().filter(|path| path.is_dir());
+        // What cannot be looked at may be a folder, and listing it gives the reason.
+        let inner = folder.entries(path).into_iter().filter(|path| !path.is_file());
         let paths: Vec<PathBuf> = inner.flat_map(|inner| folder.entries(&inner)).collect();
         for (name, path) in paths.iter().filter_map(|path| Some((name_of(path)?, path))) {
             match read_template(path) {

@@ -20,9 +20,11 @@ impl Store {
         self.run("UPDATE attempts SET in_hand = 0 WHERE in_hand", []).map(drop)
     }
 
-    /// For a daemon that is starting: whatever is in hand was in the hands of one that died.
-    pub fn count_crashes(&self) -> Result<()> {
-        self.run("UPDATE attempts SET in_hand = 0, crashes = crashes + 1 WHERE in_hand", []).map(drop)
+    /// For a daemon that is starting: whatever is in hand was in the hands of one that died. Says whether
+    /// any message that is yet to be taken has been in hand at a crash.
+    pub fn count_crashes(&self) -> Result<bool> {
+        self.run("UPDATE attempts SET in_hand = 0, crashes = crashes + 1 WHERE in_hand", [])?;
+        Ok(self.one("SELECT 1 FROM attempts WHERE crashes > 0", [], |_| Ok(()))?.is_some())
     }
 
     /// It outlasts a crash of the process though not of the machine, and costs no wait for the disk.

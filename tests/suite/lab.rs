@@ -177,3 +177,50 @@ fn when_no_mail_can_go_the_deadline_moves_and_the_gm_is_told_twice() {
     post.next_saying("gm", "has cleared: mail is going out");
     assert_eq!(post.mail("gm").iter().filter(|mail| mail.subject.contains("has trouble")).count(), 1);
 }
+
+#[test]
+#[ignore = "needs Dovecot and Exim"]
+fn doctor_sends_to_the_mailbox_and_reports_on_the_round_trip() {
+    let post = Installation::on_lab();
+    let report = post.ok("doctor --send");
+    assert_eq!(report.matches("arrived in INBOX after").count(), 2, "{report}");
+    assert_eq!(report.matches("It arrived unchanged").count(), 2, "{report}");
+    assert!(report.contains("Keep plus_addressing = true") && report.contains("Leave trusted_server unset"));
+    assert!(post.ok("doctor").contains("a message was fetched"));
+    post.ok("run --once");
+    assert_eq!(post.json("outbox --json"), serde_json::json!([]));
+    assert!(post.mail("gm").is_empty());
+}
+
+#[test]
+#[ignore = "needs Dovecot and Exim"]
+fn more_mail_than_one_connection_may_carry_arrives_at_once() {
+    let post = Installation::on_lab();
+    let games = 15;
+    for game in 0..games {
+        post.start_game(&format!("game{game}"), "neo-city", &PLAYERS);
+    }
+    for _ in 0..games {
+        for player in PLAYERS {
+            post.next(player, "welcome");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Dovecot and Exim"]
+fn a_message_that_dovecot_cannot_open_stops_nothing_and_a_tags_folder_is_read() {
+    let (post, welcome) = running();
+    let unreadable = post.next("blue", "welcome").reply("status");
+    post.lab().plant_unreadable("", &unreadable.bytes());
+    post.ask(welcome.reply(&welcome.example()));
+    post.next_saying("gm", "in INBOX");
+    let filed = welcome.reply("status");
+    post.lab().plant(&format!(".{}", filed.to.split(['+', '@']).nth(1).unwrap()), &filed.bytes());
+    post.answer_to(&filed);
+    post.ok("game deadline friday +1s");
+    post.await_step("friday", 2);
+    post.lab().make_readable("");
+    post.answer_to(&unreadable);
+    assert!(!post.log().contains("tp-"));
+}

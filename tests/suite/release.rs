@@ -1,7 +1,9 @@
 //! What each release stored must open in every later one.
 //!
 //! `tests/fixtures/release-VERSION` holds a database, an exported game, what `game show` said of each game, and mail
-//! that players had written but not yet sent. A release adds its folder with `write_fixture`, and never edits one.
+//! that players had written but not yet sent. A release adds its folder with `write_fixture`, and never edits one:
+//! once its version is set, run `cargo test --test suite -- --ignored release::write_fixture`. If an earlier release's
+//! test fails, add a migration or raise the game's `version`.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,7 @@
 //! What providers do that the lab cannot, against mocks.
 
 use crate::support::mock::{Mock, SILENCE, TOKEN};
+use crate::support::process::Output;
 use crate::support::{Draft, Installation, watch_for};
 
 pub fn on(mock: &Mock) -> Installation {
@@ -134,4 +135,50 @@ fn an_address_that_the_server_cannot_carry_is_given_up() {
     post.ok("run --once");
     let unsent = post.ok("outbox");
     assert!(unsent.lines().all(|line| line.contains("failed") && line.contains("only ASCII addresses")), "{unsent}");
+}
+
+/// Runs `doctor --send` on a provider that files each mail as it is told: in a folder, rewritten, or nowhere.
+fn round_trip(file: fn(String) -> Option<(&'static str, String)>) -> Output {
+    let (imap, smtp) = (Mock::imap(), Mock::smtp());
+    let post = on(&imap);
+    post.configure(&(imap.table() + &smtp.table()));
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let sent = watch_for(|| Some(smtp.state().messages.clone()).filter(|sent| sent.len() == 2)).unwrap();
+            for (folder, mail) in sent.into_iter().filter_map(file) {
+                imap.state().folders.entry(folder.into()).or_default().push(mail);
+            }
+        });
+        post.run("doctor --send")
+    })
+}
+
+#[test]
+fn doctor_says_what_a_provider_did_to_its_mail_and_what_to_set() {
+    let report = round_trip(|mail| {
+        let folder = if mail.contains("turns+") { "tp-aaaaaaaaaaaaaaaaaaaa" } else { "INBOX" };
+        let mail = mail.replace("Message-ID: <", "Message-ID: <x").replacen("<turns@", "<login@", 1);
+        Some((folder, format!("Authentication-Results: mx.example.net; dkim=none\n{mail}")))
+    });
+    assert_eq!(report.code, 0, "{report:?}");
+    for words in [
+        "arrived in tp-aaaaaaaaaaaaaaaaaaaa",
+        "Set plus_addressing = false",
+        "From: It was rewritten to login@example.org",
+        "Message-ID: It was rewritten",
+        "trusted_server = \"mx.example.net\"",
+    ] {
+        assert!(report.stdout.contains(words), "{words} is not in:\n{}", report.stdout);
+    }
+}
+
+#[test]
+fn doctor_fails_when_replies_would_be_lost() {
+    let tag_bounces = round_trip(|mail| {
+        let bounce = "From: mailer-daemon@example.org\nSubject: Failure\n\n550 5.1.1 No tags here\n\n";
+        Some(("INBOX", if mail.contains("turns+") { format!("{bounce}{mail}") } else { mail }))
+    });
+    assert!(tag_bounces.stderr.contains("No tags here") && tag_bounces.stderr.contains("plus_addressing = false"));
+    let filtered = round_trip(|mail| Some(("Newsletters", mail)));
+    assert!(filtered.stderr.contains("arrived in Newsletters") && filtered.code == 1, "{filtered:?}");
 }

@@ -86,3 +86,14 @@ fn analyze(arguments: &[&str], unit: &Path) -> String {
     assert!(output.status.success(), "{output:?}");
     String::from_utf8_lossy(&output.stderr).lines().filter(|line| line.contains("turnpost")).collect()
 }
+
+#[test]
+fn a_folder_that_cannot_be_read_is_not_called_missing() {
+    let post = Installation::new();
+    // Root may read anything, but nobody can follow a link to itself.
+    std::os::unix::fs::symlink("closed", post.path("closed")).unwrap();
+    for line in ["game new friday --rules closed/game", "game new friday --rules closed", "--config closed/x doctor"] {
+        let error = post.fails(line);
+        assert!(error.contains("Cannot read closed") && error.contains("symbolic links"), "{line}: {error}");
+    }
+}

@@ -1,8 +1,8 @@
 //! A private Dovecot and Exim on loopback. `maillab`, beside this file, says how they treat each address.
 
-use std::fs;
-use std::os::unix::fs::{MetadataExt, chown};
-use std::path::PathBuf;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
@@ -69,9 +69,15 @@ impl Lab {
         let envelope = Envelope::new(draft.from.parse().ok(), vec![draft.to.parse().unwrap()]).unwrap();
         let exim = SmtpTransport::builder_dangerous("127.0.0.1").port(self.variable("SMTP_PORT").parse().unwrap());
         let accepted = exim.build().send_raw(&envelope, &draft.bytes()).unwrap();
-        let completed = format!("{} Completed", accepted.first_line().unwrap().trim_start_matches("OK id="));
-        let log = self.0.path().join("lab/smtp-main.log");
-        watch_for(|| fs::read_to_string(&log).ok().filter(|log| log.contains(&completed))).expect("Exim kept the mail");
+        let id = accepted.first_line().unwrap().rsplit(['=', ' ']).next().unwrap();
+        // As Exim and Postfix each put it.
+        let is_delivered =
+            |log: &str| log.contains(&format!("{id} Completed")) || log.contains(&format!("{id}: removed"));
+        watch_for(|| is_delivered(&self.smtp_log()).then_some(())).expect("the server kept the mail");
+    }
+
+    pub fn smtp_log(&self) -> String {
+        fs::read_to_string(self.0.path().join("lab/smtp-main.log")).unwrap_or_default()
     }
 
     /// Whether all the mail that Exim has accepted has left its spool.
@@ -80,14 +86,45 @@ impl Lab {
         !spool.any(|file| file.file_name().to_string_lossy().ends_with("-H"))
     }
 
-    /// Puts a message straight into one of the game's folders, `""` or `".Junk"`, once that has been opened.
+    /// Puts a message straight into one of the game's folders, such as `""` or `".Junk"`, which is made if need be.
     pub fn plant(&self, folder: &str, message: &[u8]) {
-        let (folder, name) = (self.maildir("turns").join(folder), format!("{:016x}.planted", rand::random::<u64>()));
-        let owner = watch_for(|| fs::metadata(folder.join("new")).ok()).expect("the folder was never opened");
+        self.plant_with_mode(folder, message, 0o600);
+    }
+
+    /// The same, in a file that Dovecot lists and cannot open.
+    pub fn plant_unreadable(&self, folder: &str, message: &[u8]) {
+        self.plant_with_mode(folder, message, 0);
+    }
+
+    /// Lets Dovecot open what was planted there, wherever it has moved it.
+    pub fn make_readable(&self, folder: &str) {
+        for part in ["new", "cur"] {
+            for file in self.maildir("turns").join(folder).join(part).read_dir().unwrap().flatten() {
+                // It may be on its way from one to the other.
+                let _ = fs::set_permissions(file.path(), Permissions::from_mode(0o600));
+            }
+        }
+    }
+
+    fn plant_with_mode(&self, folder: &str, message: &[u8], mode: u32) {
+        let inbox = self.maildir("turns");
+        let owner = watch_for(|| fs::metadata(inbox.join("new")).ok()).expect("the mailbox was never opened");
+        let give = |path: &Path| chown(path, Some(owner.uid()), Some(owner.gid())).unwrap();
+        let name = format!("{:016x}.planted", rand::random::<u64>());
         let draft = self.0.path().join(&name);
+        if !inbox.join(folder).exists() {
+            for part in ["", "tmp", "new", "cur"] {
+                fs::create_dir(draft.join(part)).unwrap();
+                give(&draft.join(part));
+            }
+            fs::rename(&draft, inbox.join(folder)).unwrap();
+        }
         fs::write(&draft, message).unwrap();
-        chown(&draft, Some(owner.uid()), Some(owner.gid())).unwrap();
-        fs::rename(draft, folder.join("new").join(name)).unwrap();
+        fs::set_permissions(&draft, Permissions::from_mode(mode)).unwrap();
+        give(&draft);
+        let new = inbox.join(folder).join("new");
+        watch_for(|| new.exists().then_some(())).unwrap();
+        fs::rename(draft, new.join(name)).unwrap();
     }
 }
 

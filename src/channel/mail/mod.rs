@@ -14,6 +14,5 @@ pub use compose::Sender;
 pub use fetched::receive;
 pub use imap::{Imap, TurnedAway};
 pub use mailbox::{Haul, Mailbox, Sweep};
-pub use net::without_keys;
 pub use smtp::{Blame, SendError, Smtp, bounce_blames_account};
 pub use transport::Transport;

@@ -7,7 +7,6 @@ use tokio_rustls::rustls::pki_types::CertificateDer;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 
 use crate::config::{Auth, Login, Server};
-use crate::letter::ReplyKey;
 
 const SLOWEST_BYTES_A_SECOND: u64 = 20_000;
 
@@ -40,15 +39,6 @@ pub fn own_roots(server: &Server) -> Result<Vec<CertificateDer<'static>>> {
 pub fn cause(error: &anyhow::Error) -> String {
     let words: Vec<_> = error.root_cause().to_string().split_whitespace().map(String::from).collect();
     words.join(" ").trim_end_matches('.').into()
-}
-
-/// A server may quote a tagged address or a message id, or name a folder after one.
-pub fn without_keys(text: &str) -> String {
-    let hidden = |word: &str| match ReplyKey::leading(word) {
-        Some(key) => format!("tp-…{}", &word[key.expose().len()..]),
-        None => word.into(),
-    };
-    text.split_inclusive(|c: char| !c.is_ascii_alphanumeric() && c != '-').map(hidden).collect()
 }
 
 pub fn unreachable(server: &Server, error: &anyhow::Error) -> anyhow::Error {

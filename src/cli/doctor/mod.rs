@@ -34,7 +34,7 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Result<()> {
     let unit = Unit::find(&context.config_file);
     let config = context.config().map_err(|error| match &unit {
-        Some((_, unit)) if !context.config_file.exists() => {
+        Some((_, unit)) if matches!(context.config_file.try_exists(), Ok(false)) => {
             anyhow!("{error:#} To use the service's, run: {} doctor", unit.command())
         }
         _ => error,
@@ -138,9 +138,9 @@ fn service(config: &Config, unit: Option<(std::path::PathBuf, Unit)>) -> Result<
     );
     let (user, state) = (&unit.user, shell(&config.state));
     if let Some(uid) = unit::uid_of(user).filter(|uid| *uid != 0) {
-        let owned = |path: &Path| path.metadata().is_ok_and(|file| file.uid() == uid);
+        let owner = |path: &Path| path.metadata().with_context(|| format!("Cannot read {}", path.display()));
         ensure!(
-            owned(&config.state) && owned(&config.database()),
+            owner(&config.state)?.uid() == uid && owner(&config.database())?.uid() == uid,
             "{path} runs as {user}, who does not own the database. Run: sudo chown -R {user} {state}\n{remedy}"
         );
     }

@@ -70,7 +70,8 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         return write_unit(&file);
     }
     let option = if named == Path::new(USUAL_PLACE) { String::new() } else { format!(" --config {}", shell(&named)) };
-    say!("- Try it: turnpost{option} doctor");
+    let send = if args.provider.is_some() { " --send" } else { "" };
+    say!("- Try it: turnpost{option} doctor{send}");
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use super::comparing::hash;
 use crate::channel::forum::api::{self, Forum};
 use crate::channel::forum::split;
 use crate::config::forum::SHORTEST_LIMIT;
+use crate::letter::Kind;
 use crate::render::{self, Format};
 use crate::store::Outgoing;
 
@@ -29,7 +30,11 @@ impl Outpost<'_> {
         let limit = if public { lengths.post } else { lengths.message }.max(SHORTEST_LIMIT);
         // Anyone who has an upload's address can fetch it, so a private letter goes without its pictures.
         let urls = if public { self.upload(&letter.pictures).await? } else { BTreeMap::new() };
-        let titled = render::titled(&letter.envelope.subject, &letter.markdown);
+        let mut titled = render::titled(&letter.envelope.subject, &letter.markdown);
+        let invites_short_answer = matches!(letter.envelope.kind, Kind::Welcome | Kind::Confirm | Kind::Reminder);
+        if let Some(advice) = self.forum.padding_advice().filter(|_| invites_short_answer) {
+            titled = format!("{titled}\n\n{advice}");
+        }
         let text = render::convert(&titled, Format::Markdown, &|id| urls.get(id).cloned());
         let parts = split(&text, limit - ROOM_FOR_FOOTER);
         let footed = |(at, part): (usize, &String)| match (parts.len(), reference(letter, at)) {

@@ -17,6 +17,9 @@ use crate::store::{Delivery, LONGEST_WAIT, Outgoing, Part, Progress, Route, Time
 const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 /// When this many letters in a row must wait, so would the rest.
 const TOO_MANY_PUT_OFF: u32 = 3;
+/// Together they outlast NodeBB's longest delay, which is two minutes.
+const TRIES_IF_TOO_SOON: u32 = 12;
+const WAIT_IF_TOO_SOON: TimeDelta = TimeDelta::seconds(11);
 /// How far the forum's clock may be behind ours, when a post is looked for.
 const SKEW: TimeDelta = TimeDelta::hours(1);
 
@@ -82,8 +85,9 @@ impl Outpost<'_> {
                 (TimeDelta::from_std(pause).unwrap_or_default() + TimeDelta::seconds(1), String::new())
             }
             Err(error @ Error::Busy(_)) => (LONGEST_WAIT / 2, error.to_string()),
+            Err(Error::PerhapsTooSoon(_)) if letter.attempts < TRIES_IF_TOO_SOON => (WAIT_IF_TOO_SOON, String::new()),
             // A member who takes no messages is like an address that bounces. A locked thread can be opened again.
-            Err(error @ (Error::Refused(_) | Error::Missing(_))) if !is_public(letter) => {
+            Err(error @ (Error::Refused(_) | Error::PerhapsTooSoon(_) | Error::Missing(_))) if !is_public(letter) => {
                 warn!("A {kind} cannot be sent to {to}. {error}");
                 let why = error.to_string();
                 let telling = self.daemon.counter.call(move |office| office.undeliverable(&to, &why, Utc::now()));

@@ -16,15 +16,16 @@ const LEAST_A_TURN: u32 = REPORTS_A_TURN + 1;
 /// Counting the players reads every live game.
 const COUNT_IS_FRESH: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Room {
     Plenty,
-    /// What is left of the day's mails is not for spectators.
+    /// What is left of the day's or the minute's mails is not for spectators.
     ForPlayers,
     /// What is left is kept for a turn of every game.
     ForReports,
-    NoneThisMinute,
     NoneToday,
+    NoneThisMinute,
 }
 
 #[derive(Default)]
@@ -35,13 +36,14 @@ pub struct Rates {
 impl Rates {
     pub fn room(&self, store: &Store, limits: &Limits, on_their_way: usize, now: Time) -> Result<Room> {
         let left = |limit: u32, span| anyhow::Ok(limit.saturating_sub(store.sent_in(span, now)? + on_their_way as u32));
-        if let Some(limit) = limits.sends_per_minute
-            && left(limit.get(), TimeDelta::minutes(1))? == 0
-        {
-            return Ok(Room::NoneThisMinute);
+        let mut room = Room::Plenty;
+        if let Some(limit) = limits.sends_per_day.map(u32::from) {
+            room = room_today(limit, left(limit, TimeDelta::days(1))?, self.players(store)?);
         }
-        let Some(limit) = limits.sends_per_day else { return Ok(Room::Plenty) };
-        Ok(room_today(limit.get(), left(limit.get(), TimeDelta::days(1))?, self.players(store)?))
+        if let Some(limit) = limits.sends_per_minute.map(u32::from) {
+            room = room.max(room_this_minute(limit, left(limit, TimeDelta::minutes(1))?));
+        }
+        Ok(room)
     }
 
     fn players(&self, store: &Store) -> Result<u32> {
@@ -51,6 +53,14 @@ impl Rates {
         let players = store.readerships()?.iter().map(|game| game.players).sum();
         self.players.set(Some((players, Instant::now())));
         Ok(players)
+    }
+}
+
+fn room_this_minute(limit: u32, left: u32) -> Room {
+    match left {
+        0 => Room::NoneThisMinute,
+        _ if left <= limit / 2 => Room::ForPlayers,
+        _ => Room::Plenty,
     }
 }
 
@@ -105,6 +115,7 @@ mod tests {
     fn spectators_give_way_first_and_replies_next() {
         let rooms = [226, 225, 19, 18, 0].map(|left| room_today(450, left, 6));
         assert_eq!(rooms, [Room::Plenty, Room::ForPlayers, Room::ForPlayers, Room::ForReports, Room::NoneToday]);
+        assert_eq!([16, 15].map(|left| room_this_minute(30, left)), [Room::Plenty, Room::ForPlayers]);
         assert_eq!([450, 301, 300].map(|left| room_today(450, left, 200)), [rooms[1], rooms[1], rooms[3]]);
     }
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use chrono::TimeDelta;
 use tracing::warn;
 
-use crate::channel::mail::{bounce_blames_account, without_keys};
-use crate::letter::{Authentication, Incoming, Nature};
+use crate::channel::mail::bounce_blames_account;
+use crate::letter::{Authentication, Incoming, Nature, without_keys};
 use crate::office::Office;
 use crate::render::{Block, Notice};
 use crate::store::{InboxId, LONGEST_WAIT, Part, Time};

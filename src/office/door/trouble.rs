@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::message::Message;
 use super::{Settled, route};
-use crate::letter::{Address, Envelope, Incoming, Kind, Nature};
+use crate::letter::{Address, Envelope, Incoming, Kind, Nature, without_keys};
 use crate::office::caps::Cap;
 use crate::office::{Office, Sitting, Tray, mailing};
 use crate::render::{Block, Notice};
@@ -46,15 +46,18 @@ impl Office {
 
 pub(super) fn bounce(office: &Office, message: &Message, now: Time) -> Result<Batch> {
     let dropped = |batch, why| message.settle(office, batch, "bounce", Settled(InboxStatus::Dropped, why));
+    let reason = match message.letter.failure.reason.as_str() {
+        "" => "A mail server sent it back as undeliverable.".into(),
+        given => without_keys(given),
+    };
     for address in message.keys.iter().map(|(_, key)| &key.address).take(1).chain(&message.letter.bounced) {
         if let Some(game) = seated_in(office, address)? {
             let mut sitting = Sitting::open(office, game, now)?;
-            let reason = Some(&*message.letter.failure.reason).filter(|reason| !reason.is_empty());
-            report_bounce(&mut sitting, address, reason.unwrap_or("A mail server sent it back as undeliverable."))?;
-            return dropped(sitting.into_batch()?, format!("mail to {address} failed"));
+            report_bounce(&mut sitting, address, &reason)?;
+            return dropped(sitting.into_batch()?, format!("mail to {address} failed: {reason}"));
         }
     }
-    dropped(Batch::default(), "it concerns no player".into())
+    dropped(Batch::default(), format!("it concerns no player: {reason}"))
 }
 
 /// The newest game that an address plays in. A bounce is noted in that one alone, so that the GM hears of it once.

@@ -39,7 +39,7 @@ impl<'a> Audit<'a> {
             club.list("game list --json").iter().all(|game| game["step"].as_u64() > Some(self.steps.into()))
         });
         wait_until("every message was taken", || {
-            let inbox = club.list("inbox --all --json");
+            let inbox = club.letters_in();
             let settled = inbox.iter().all(|mail| mail["status"] != "new" && mail["status"] != "waiting");
             settled && inbox.len() >= self.letters.len()
         });
@@ -88,7 +88,7 @@ impl<'a> Audit<'a> {
     pub fn check_records(&mut self) {
         self.settle();
         (1..=self.steps).for_each(|step| self.check_mail(step));
-        let inbox = self.club.list("inbox --all --json");
+        let inbox = self.club.letters_in();
         assert_eq!(inbox.len(), self.letters.len(), "message not taken once: the inbox has more than was sent");
         assert!(inbox.iter().all(|mail| mail["status"] != "quarantined"), "{}", self.club.ok("inbox"));
         for (game, _) in GAMES {

@@ -16,7 +16,7 @@ pub const PEOPLE: [&str; 4] = ["red", "blue", "green", "gold"];
 pub const GAMES: [(&str, [&str; 3]); 3] =
     [("north", ["red", "blue", "green"]), ("east", ["blue", "green", "gold"]), ("south", ["green", "gold", "red"])];
 
-const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/faults/ledger");
+pub const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/faults/ledger");
 
 /// Unlike an `Installation`, it can be shared between threads.
 pub struct Club {
@@ -47,7 +47,8 @@ impl Club {
         let config = format!(
             "address = 'turns@example.org'\ngm = ['gm@example.org']\nstate = '../state'\n\
              [imap]\nhost = '127.0.0.1'\nport = {imap}\nsecurity = 'none'\nusername = 'turns'\npassword = 'secret'\n\
-             [smtp]\nhost = '127.0.0.1'\nport = {smtp}\nsecurity = 'none'\n\
+             timeout = '10s'\n\
+             [smtp]\nhost = '127.0.0.1'\nport = {smtp}\nsecurity = 'none'\ntimeout = '10s'\n\
              [limits]\nreplies_per_hour = 100000\n"
         );
         fs::create_dir(self.folder().join("config")).unwrap();
@@ -67,6 +68,13 @@ impl Club {
         let output = self.run(line);
         assert_eq!(output.code, 0, "turnpost {line}\n{}{}", output.stdout, output.stderr);
         output.stdout
+    }
+
+    /// What `inbox --all` lists from players, as against bounces and spam.
+    pub fn letters_in(&self) -> Vec<Value> {
+        let mut inbox = self.list("inbox --all --json");
+        inbox.retain(|mail| PEOPLE.iter().any(|person| mail["from"] == address(person)));
+        inbox
     }
 
     /// What a command that prints a JSON array lists.

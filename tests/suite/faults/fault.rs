@@ -3,12 +3,16 @@
 use std::fs;
 
 use chrono::{TimeDelta, Utc};
+use serde_json::Value;
 
 use super::club::Club;
 use super::proxy::{Manner, Proxy};
 use super::victim::{Victim, set_clock};
 use super::wait_until;
+use crate::support::{Draft, address};
 use Fault::*;
+
+const SPAMMED: [&str; 2] = ["", ".Junk"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -17,10 +21,17 @@ pub enum Fault {
     ImapStopped,
     ImapHangs,
     ImapRefuses,
+    ImapGivesNothing,
+    ImapRefusesLogins,
+    UnreadableMessage,
+    TagsGetFolders,
     SmtpStopped,
     SmtpHangs,
     SmtpRefuses,
     SmtpLosesReplies,
+    SmtpRefusesAccount,
+    SmtpRefusesOne,
+    QuotaBounces,
     NewUidValidity,
     DeliveredTwice,
     DiskFull,
@@ -31,11 +42,18 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 22] = [
         Kills,
         ImapStopped,
         ImapHangs,
         ImapRefuses,
+        ImapGivesNothing,
+        ImapRefusesLogins,
+        UnreadableMessage,
+        TagsGetFolders,
+        SmtpRefusesAccount,
+        SmtpRefusesOne,
+        QuotaBounces,
         SmtpStopped,
         SmtpHangs,
         SmtpRefuses,
@@ -67,10 +85,20 @@ impl Fault {
             ImapRefuses => club.imap.behave(Manner::Refusing),
             SmtpRefuses => club.smtp.behave(Manner::Refusing),
             SmtpLosesReplies => club.smtp.behave(Manner::LosingReplies),
+            ImapGivesNothing => club.imap.behave(Manner::GivingNothing),
+            ImapRefusesLogins => club.imap.behave(Manner::RefusingLogins),
+            SmtpRefusesAccount => club.smtp.behave(Manner::RefusingAccount),
+            SmtpRefusesOne => club.smtp.behave(Manner::RefusingRed),
+            QuotaBounces => club.smtp.behave(Manner::OverQuota),
+            UnreadableMessage => {
+                for folder in SPAMMED {
+                    club.lab.plant_unreadable(folder, &Draft::new("spammer", "Pills").bytes());
+                }
+            }
             NewUidValidity => renumber_mailbox(club),
             ClockAhead => set_clock(club.folder(), "+3d"),
             ClockBehind => set_clock(club.folder(), "-2h"),
-            Kills | DeliveredTwice | DiskFull | SecondDaemon | GmRaces => (),
+            Kills | TagsGetFolders | DeliveredTwice | DiskFull | SecondDaemon | GmRaces => (),
         }
     }
 
@@ -84,13 +112,25 @@ impl Fault {
     }
 
     /// Waits until the daemon that outlives the round has met the fault, so that it is the one that has to recover.
-    pub fn await_blow(self, club: &Club, letters: usize) {
+    pub fn await_blow(self, club: &Club, step: u32, letters: usize) {
         let await_failure = |proxy: &Proxy| {
             let before = proxy.failures();
             wait_until("the daemon tried the server again", || proxy.failures() > before);
         };
         match self {
-            ImapStopped | ImapRefuses => await_failure(&club.imap),
+            // These must hold up no step and nobody else's mail, even while they last.
+            UnreadableMessage | SmtpRefusesOne => wait_until("the games went on in spite of it", || {
+                let ran = club.list("game list --json").iter().all(|game| game["step"].as_u64() > Some(step.into()));
+                let is_held_up = |mail: &Value| self == UnreadableMessage || mail["to"] != address("red");
+                ran && !club.list("outbox --json").iter().any(is_held_up) && club.run("status").code == 1
+            }),
+            SmtpRefusesAccount | QuotaBounces => {
+                wait_until("sending was paused", || club.run("status").stdout.contains("sending paused"));
+            }
+            ImapRefusesLogins => {
+                wait_until("the login was refused", || club.run("status").stderr.contains("The login"))
+            }
+            ImapStopped | ImapRefuses | ImapGivesNothing => await_failure(&club.imap),
             SmtpStopped | SmtpRefuses | SmtpLosesReplies => await_failure(&club.smtp),
             ImapHangs => wait_until("the mailbox hung", || club.imap.is_hanging()),
             SmtpHangs => wait_until("the mail server hung", || club.smtp.is_hanging()),
@@ -99,9 +139,9 @@ impl Fault {
                 club.list("game list --json").iter().all(|game| game["deadline"].as_str() > Some(&far))
             }),
             ClockBehind => wait_until("mail was taken while the clock was behind", || {
-                club.list("inbox --all --json").iter().filter(|mail| mail["status"] != "new").count() >= letters
+                club.letters_in().iter().filter(|mail| mail["status"] != "new").count() >= letters
             }),
-            Kills | NewUidValidity | DeliveredTwice | DiskFull | SecondDaemon | GmRaces => (),
+            Kills | TagsGetFolders | NewUidValidity | DeliveredTwice | DiskFull | SecondDaemon | GmRaces => (),
         }
     }
 
@@ -109,13 +149,36 @@ impl Fault {
         match self {
             ImapStopped => club.lab.restart("imap"),
             SmtpStopped => club.lab.restart("smtp"),
-            ImapHangs | ImapRefuses => club.imap.behave(Manner::Honest),
-            SmtpHangs | SmtpRefuses | SmtpLosesReplies => club.smtp.behave(Manner::Honest),
+            ImapHangs | ImapRefuses | ImapGivesNothing | ImapRefusesLogins => club.imap.behave(Manner::Honest),
+            SmtpHangs | SmtpRefuses | SmtpLosesReplies | SmtpRefusesAccount | SmtpRefusesOne => {
+                club.smtp.behave(Manner::Honest)
+            }
+            QuotaBounces => {
+                club.smtp.behave(Manner::Honest);
+                await_bounces(club);
+            }
+            UnreadableMessage => wait_until("the spam was fetched at last", || {
+                for folder in SPAMMED {
+                    club.lab.make_readable(folder);
+                }
+                !club.run("status").stderr.contains("unread: ")
+            }),
             DiskFull => victim.set_disk_full(false),
             ClockAhead | ClockBehind => set_clock(club.folder(), "+0"),
-            Kills | NewUidValidity | DeliveredTwice | SecondDaemon | GmRaces => (),
+            Kills | TagsGetFolders | NewUidValidity | DeliveredTwice | SecondDaemon | GmRaces => (),
         }
     }
+}
+
+/// Until each is taken, an empty outbox does not mean that all mail has gone.
+fn await_bounces(club: &Club) {
+    wait_until("the outbox was empty and every bounce was taken", || {
+        let is_taken_bounce = |mail: &&Value| mail["from"] == address("mailer-daemon") && mail["status"] == "dropped";
+        let taken = club.list("inbox --all --json").iter().filter(is_taken_bounce).count();
+        club.list("outbox --json").is_empty()
+            && club.lab.has_delivered_all()
+            && taken == club.lab.smtp_log().matches(" <= <> ").count()
+    });
 }
 
 /// Dovecot loses its indexes. The older half of the mail goes too, so the new numbers end below the old cursor.

@@ -3,6 +3,7 @@
 mod audit;
 mod club;
 mod fault;
+mod forum;
 mod mailboxes;
 mod proxy;
 mod round;
@@ -14,9 +15,11 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng as Rng;
 use rand::seq::SliceRandom;
 
+use crate::forum::fake::Software;
 use audit::Audit;
 use club::Club;
 use fault::Fault;
+use forum::ForumFault;
 use victim::Victim;
 
 /// Only a run that is failing waits this long.
@@ -25,7 +28,7 @@ const PATIENCE: Duration = Duration::from_mins(4);
 /// `scripts/test` runs these with the other tests that need the lab.
 mod lab {
     use super::Fault::*;
-    use super::weather;
+    use super::{Software, weather, weather_forum};
 
     #[test]
     #[ignore = "needs Dovecot, Exim and libfaketime"]
@@ -47,13 +50,37 @@ mod lab {
 
     #[test]
     #[ignore = "needs Dovecot, Exim and libfaketime"]
+    fn a_wayward_mailbox() {
+        weather([TagsGetFolders, ImapGivesNothing, UnreadableMessage, ImapRefusesLogins]);
+    }
+
+    #[test]
+    #[ignore = "needs Dovecot, Exim and libfaketime"]
+    fn a_wayward_mail_server() {
+        weather([SmtpRefusesAccount, SmtpRefusesOne, QuotaBounces]);
+    }
+
+    #[test]
+    #[ignore = "needs libfaketime"]
+    fn a_failing_nodebb() {
+        weather_forum(Software::NodeBb, 1);
+    }
+
+    #[test]
+    #[ignore = "needs libfaketime"]
+    fn a_failing_discourse() {
+        weather_forum(Software::Discourse, 1);
+    }
+
+    #[test]
+    #[ignore = "needs Dovecot, Exim and libfaketime"]
     fn a_failing_machine() {
         weather([DiskFull, ClockBehind, ClockAhead]);
     }
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour"]
+#[ignore = "takes half an hour"]
 fn long() {
     let (wanted, mut rng) = (setting("FAULTS_KILLS", 1000), Rng::seed_from_u64(setting("FAULTS_SEED", 1)));
     let mut plan = Vec::new();
@@ -62,7 +89,20 @@ fn long() {
         deck.shuffle(&mut rng);
         plan.extend(deck);
     }
-    weather(plan);
+    std::thread::scope(|scope| {
+        for software in [Software::NodeBb, Software::Discourse] {
+            scope.spawn(move || weather_forum(software, 3));
+        }
+        weather(plan);
+    });
+}
+
+/// Plays each of a forum's faults so many times.
+fn weather_forum(software: Software, times: usize) {
+    let mut rng = Rng::seed_from_u64(setting("FAULTS_SEED", 1));
+    let mut plan = ForumFault::ALL.repeat(times);
+    plan.shuffle(&mut rng);
+    println!("{}", forum::weather(software, &plan, &mut rng));
 }
 
 /// Plays a round under each fault, and checks the guarantees after each.

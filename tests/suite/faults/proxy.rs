@@ -16,6 +16,15 @@ pub enum Manner {
     Refusing,
     /// The server takes each mail, but the connection breaks before it can say so.
     LosingReplies,
+    /// A 5xx to every mail, in words that do not say whose fault it is.
+    RefusingAccount,
+    /// The same, to one person's mail alone.
+    RefusingRed,
+    /// Exim takes each mail, and then bounces it over our quota.
+    OverQuota,
+    /// A fetch gets OK, and no message.
+    GivingNothing,
+    RefusingLogins,
 }
 
 #[derive(Default)]
@@ -87,7 +96,11 @@ impl Proxy {
             if line == ".\r\n" && self.fails_by(Manner::LosingReplies) {
                 lose_reply.store(true, Ordering::SeqCst);
             }
-            match refusal(&line).filter(|_| self.fails_by(Manner::Refusing)) {
+            if line.starts_with("RCPT") && self.fails_by(Manner::OverQuota) {
+                line = "RCPT TO:<overquota@example.org>\r\n".into();
+            }
+            let manner = self.state.lock().unwrap().manner;
+            match refusal(manner, &line).filter(|_| self.fails_by(manner)) {
                 Some(refusal) => client.write_all(refusal.as_bytes())?,
                 None => server.write_all(line.as_bytes())?,
             }
@@ -117,11 +130,18 @@ impl Proxy {
     }
 }
 
-fn refusal(command: &str) -> Option<String> {
-    match command.split(' ').collect::<Vec<_>>()[..] {
-        ["RCPT", ..] => Some("451 4.3.0 Try again later\r\n".into()),
-        // The list of messages is given, and their text is not.
-        [tag, "UID", "FETCH", ..] if command.contains("BODY") => Some(format!("{tag} NO [UNAVAILABLE] Try later\r\n")),
-        _ => None,
-    }
+fn refusal(manner: Manner, command: &str) -> Option<String> {
+    let (tag, _) = command.split_once(' ')?;
+    // The list of messages is given, and their text is not.
+    let fetches = command.contains(" UID FETCH ") && command.contains("BODY");
+    let answer = match manner {
+        Manner::Refusing if tag == "RCPT" => "451 4.3.0 Try again later".into(),
+        Manner::RefusingAccount if tag == "RCPT" => "550 Request failed".into(),
+        Manner::RefusingRed if command.starts_with("RCPT TO:<red@") => "554 5.7.1 Denied".into(),
+        Manner::Refusing if fetches => format!("{tag} NO [UNAVAILABLE] Try later"),
+        Manner::GivingNothing if fetches => format!("{tag} OK Done"),
+        Manner::RefusingLogins if command.contains(" AUTHENTICATE ") => format!("{tag} NO [AUTHENTICATIONFAILED] No"),
+        _ => return None,
+    };
+    Some(answer + "\r\n")
 }

@@ -65,7 +65,7 @@ pub fn play(club: &Club, victim: &mut Victim, mail: &Mailboxes, step: u32, fault
     });
     // Long enough for the daemon to notice the deadline, and to do wrong if it is going to.
     sleep_until(*closings.iter().max().unwrap() + TimeDelta::milliseconds(1500));
-    fault.await_blow(club, step as usize * GAMES.len() * LETTERS);
+    fault.await_blow(club, step, step as usize * GAMES.len() * LETTERS);
     victim.assert_alive();
     fault.lift(club, victim);
     if fault == Fault::ClockAhead {
@@ -126,6 +126,9 @@ impl<'a> Table<'a> {
         match self.fault {
             // A provider takes mail in and sends it out by different servers.
             Fault::SmtpStopped => lab.plant("", &draft.bytes()),
+            Fault::TagsGetFolders => {
+                lab.plant(&format!(".{}", draft.to.split(['+', '@']).nth(1).unwrap()), &draft.bytes())
+            }
             _ => lab.send(draft),
         }
         self.arrivals.push(Utc::now());

@@ -18,6 +18,7 @@ pub struct Victim {
     folder: PathBuf,
     process: Process,
     kills: u32,
+    is_disk_full: bool,
 }
 
 /// Dropping it sends SIGKILL.
@@ -29,7 +30,7 @@ struct Process {
 impl Victim {
     pub fn start(folder: &Path) -> Self {
         set_clock(folder, "+0");
-        Self { folder: folder.into(), process: Process::start(folder), kills: 0 }
+        Self { folder: folder.into(), process: Process::start(folder), kills: 0, is_disk_full: false }
     }
 
     pub fn kills(&self) -> u32 {
@@ -41,6 +42,9 @@ impl Victim {
     pub fn kill_at_random(&mut self, rng: &mut Rng) {
         let (life, commits) = (LONGEST_LIFE.mul_f64(rng.random()), rng.random_range(1..=8));
         if rng.random_ratio(1, 3) {
+            self.await_acquittal();
+        }
+        if rng.random_ratio(1, 3) {
             sleep(life);
         } else {
             self.await_commits(commits);
@@ -49,6 +53,20 @@ impl Victim {
         self.process.kill();
         self.process = Process::start(&self.folder);
         self.kills += 1;
+    }
+
+    /// A daemon takes nothing for a few seconds after a kill that found a message in hand. Without this, the rest of
+    /// the round's kills would all fall in that pause.
+    fn await_acquittal(&mut self) {
+        self.process.await_running();
+        let database = rusqlite::Connection::open(self.folder.join("state/turnpost.db")).unwrap();
+        let has_suspect = || database.query_row("SELECT 1 FROM attempts WHERE crashes > 0", [], |_| Ok(())).is_ok();
+        let began = Instant::now();
+        while has_suspect() && !self.is_disk_full {
+            self.assert_alive();
+            assert!(began.elapsed() < super::PATIENCE, "no recovery: a message was never taken again");
+            sleep(Duration::from_millis(10));
+        }
     }
 
     /// SQLite counts commits in the header of the WAL's index. An idle daemon is not waited for.
@@ -78,6 +96,7 @@ impl Victim {
 
     /// Every write to a file fails while it is full, the log's too. The GM's commands are not affected.
     pub fn set_disk_full(&mut self, full: bool) {
+        self.is_disk_full = full;
         self.process.await_running();
         let (pid, limit) =
             (self.process.child.id().to_string(), if full { "--fsize=0:" } else { "--fsize=unlimited:" });

@@ -16,7 +16,11 @@ pub fn serve(world: &mut World, request: &Request) -> Response {
     let number = |text: &str| text.parse::<u64>().unwrap();
     match (request.method.as_str(), &path[..]) {
         ("GET", _) if spend(&mut world.hasty_reads) => too_soon(),
-        ("GET", ["session", "current"]) => answer(200, json!({"current_user": user(world, BOT)})),
+        ("GET", ["session", "current"]) => {
+            let mut own = user(world, BOT);
+            own["can_send_private_messages"] = (!world.is_untrusted).into();
+            answer(200, json!({"current_user": own}))
+        }
         ("GET", ["u", name]) => {
             world.named(name).map_or_else(missing, |id| answer(200, json!({"user": user(world, id)})))
         }
@@ -123,6 +127,9 @@ fn create(world: &mut World, post: &Value) -> Response {
             return answer(200, json!({"action": "enqueued", "success": true, "pending_count": 1}));
         }
         (Some(topic), _) => topic,
+        (None, _) if world.is_untrusted => {
+            return refuse(422, "Sorry, you cannot send a personal message to that user.");
+        }
         (None, Some(member)) if post["archetype"] == "private_message" && !world.refuses_messages.contains(&member) => {
             world.open(post["title"].as_str().unwrap(), &[BOT, member])
         }

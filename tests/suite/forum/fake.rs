@@ -55,6 +55,10 @@ pub struct World {
     pub locked: bool,
     /// Replies in the thread wait for a moderator.
     pub moderated: bool,
+    /// Discourse's trust level 0.
+    pub is_untrusted: bool,
+    /// NodeBB words its refusals in German, whatever is asked for.
+    pub speaks_german: bool,
     pub refuses_uploads: bool,
     pub refuses_messages: BTreeSet<u64>,
     /// So many posts are made, but answered with 504.

@@ -1,7 +1,7 @@
 //! Games that the daemon runs on a forum. Each test is run against a fake of each.
 
 mod discourse;
-mod fake;
+pub mod fake;
 mod nodebb;
 
 /// Makes a test for each forum of each function, which is given the software.
@@ -32,15 +32,15 @@ use chrono::{Timelike, Utc};
 use crate::support::Installation;
 use fake::{BOT, Fake, Software, THREAD, TOKEN, World};
 
-struct Table {
+pub struct Table {
     // Dropped first, so that the daemon goes before the forum.
-    post: Installation,
-    forum: Fake,
+    pub post: Installation,
+    pub forum: Fake,
 }
 
 impl Table {
     /// A game called `friday`, in its thread, with no players yet.
-    fn forming(software: Software, rules: &str) -> Self {
+    pub fn forming(software: Software, rules: &str) -> Self {
         let table = Self { post: Installation::new(), forum: Fake::start(software) };
         table.configure(TOKEN, "");
         table.post.ok(&format!("game new friday --rules {rules}"));
@@ -73,7 +73,7 @@ impl Table {
         ));
     }
 
-    fn world(&self) -> MutexGuard<'_, World> {
+    pub fn world(&self) -> MutexGuard<'_, World> {
         self.forum.world()
     }
 
@@ -107,7 +107,7 @@ impl Table {
         next_second();
     }
 
-    fn step(&self) -> serde_json::Value {
+    pub fn step(&self) -> serde_json::Value {
         self.post.json("game show friday --json")["step"].clone()
     }
 }

@@ -129,6 +129,9 @@ fn post(world: &mut World, place: u64, text: &Value, longest: usize) -> Response
         return refuse(400, &format!("Chat messages can not be longer than {longest} characters."));
     }
     if spend(&mut world.hasty_posts) {
+        if world.speaks_german {
+            return refuse(400, "Du hast zu viele Nachrichten versandt, bitte warte eine Weile.");
+        }
         return refuse(400, "You can only post once every 10 second(s) - please wait before posting again");
     }
     let id = world.write(BOT, place, text);

@@ -146,3 +146,38 @@ fn a_long_outage_is_told_to_the_gm_and_extends_the_deadline() {
     table.post.next_saying("gm", "the forum can be read");
     assert_eq!(table.step(), 1);
 }
+
+#[test]
+fn a_discourse_account_that_may_send_no_messages_fails_doctor_and_loses_nothing() {
+    let table = Table::forming(Software::Discourse, "neo-city");
+    table.world().is_untrusted = true;
+    says(&table.post.fails("doctor"), "trust level");
+    table.say(RED, "join friday (padding for the forum)");
+    says(&table.post.fails("run --once"), "no private messages");
+    assert!(!table.post.ok("outbox").contains("failed"));
+    table.world().is_untrusted = false;
+    table.retry();
+    says(&table.post.ok("player list friday"), "forum:red");
+    assert!(!table.world().told(RED).is_empty());
+}
+
+#[test]
+fn on_discourse_a_welcome_says_how_to_pad_and_padding_is_ignored() {
+    let table = Table::playing(Software::Discourse);
+    says(&table.world().told(RED).concat(), "refuses a very short post");
+    table.whisper(RED, "hire thugs (padding for the forum)");
+    table.run();
+    assert_eq!(table.post.orders("red"), json!(["hire thugs"]));
+}
+
+#[test]
+fn a_delay_in_another_language_fails_no_message() {
+    let table = Table::playing(Software::NodeBb);
+    table.world().speaks_german = true;
+    table.world().hasty_posts = 1;
+    table.whisper(RED, "hire thugs");
+    table.run();
+    assert_eq!(table.post.json("outbox --json")[0]["status"], "queued");
+    table.retry();
+    says(table.world().told(RED).last().unwrap(), "hire thugs");
+}

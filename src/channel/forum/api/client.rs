@@ -46,6 +46,13 @@ macro_rules! pass_on {
 }
 
 impl Forum for Client {
+    fn padding_advice(&self) -> Option<&'static str> {
+        match self {
+            Self::NodeBb(forum) => forum.padding_advice(),
+            Self::Discourse(forum) => forum.padding_advice(),
+        }
+    }
+
     pass_on! {
         account() -> Member;
         lengths() -> Lengths;
@@ -58,6 +65,7 @@ impl Forum for Client {
         open(member: &Member) -> u64;
         post(place: Place, text: &str) -> Posted;
         may_post(thread: u64) -> bool;
+        try_messages() -> ();
         try_uploads() -> ();
         upload(file_name: &str, png: Vec<u8>) -> String;
     }

@@ -52,6 +52,14 @@ pub enum Error {
     Missing(String),
     #[error("The forum refused: {0}")]
     Refused(String),
+    /// It may only have been too soon after the last post.
+    #[error("The forum refused: {0}")]
+    PerhapsTooSoon(String),
+    #[error(
+        "The forum lets this account send no private messages, so no player can get a receipt or a sheet. Ask its \
+         administrator to raise the account to trust level 2, or to add it to `personal message enabled groups`."
+    )]
+    NoMessages,
     /// If this follows a post, the post may have been made.
     #[error("{0:#}")]
     Failed(#[from] anyhow::Error),
@@ -106,6 +114,12 @@ pub trait Forum {
 
     /// Whether this account may reply in a thread.
     async fn may_post(&self, thread: u64) -> Result<bool>;
+
+    /// Fails if this account may begin no conversation with anyone.
+    async fn try_messages(&self) -> Result<()>;
+
+    /// What to tell members, if the forum is likely to refuse a command as too short.
+    fn padding_advice(&self) -> Option<&'static str>;
 
     /// Tries whatever an upload needs besides the token, and uploads nothing.
     async fn try_uploads(&self) -> Result<()>;

@@ -1,14 +1,16 @@
 //! What a member newly wrote in a post. BBCode, Markdown and plain text are read alike, since forums mix them.
 
 mod markdown;
+mod padding;
 mod tags;
 #[cfg(test)]
 mod tests;
 
-/// The post's lines, without quotes, struck-out text or formatting. A blank line stands where a quote was cut out.
+/// The post's lines, without quotes, struck-out text, formatting or padding. A blank line stands where a quote was cut out.
 pub fn written(post: &str) -> Vec<String> {
     let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace('\u{feff}', "");
     let mut lines: Vec<String> = markdown::plain(&tags::strip(&post)).trim().lines().map(tidy).collect();
+    padding::strip(&mut lines);
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());
     lines
 }

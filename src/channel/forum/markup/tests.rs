@@ -31,6 +31,26 @@ fn every_forums_quotes_never_count() {
 }
 
 #[test]
+fn what_pads_a_short_post_is_no_part_of_it() {
+    for padding in [
+        " (padding for the forum)",
+        ".................",
+        " . . . . . . . . . .",
+        "\n\n--------------------",
+        " xxxxxxxxxxxxxxxx",
+        " <aaaaabbbbbcccccc>",
+        " <!-- twenty characters -->",
+        " [20 chars] ......",
+        "\n\npadding padding padding",
+    ] {
+        reads(&format!("join friday{padding}"), &["join friday"]);
+    }
+    for meant in ["bid 10000", "I wait...", "say Hmmmm", "hire thugs (two)", "kill 2 characters", "......"] {
+        reads(meant, &[meant]);
+    }
+}
+
+#[test]
 fn a_quote_left_open_runs_to_the_end() {
     reads("claim Riga[/quote]\n[quote=blue]raid Alma", &["claim Riga"]);
 }

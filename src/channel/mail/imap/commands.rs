@@ -6,12 +6,9 @@ use anyhow::{Context, Result};
 use async_imap::imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, ResponseCode, StatusAttribute};
 use chrono::{DateTime, Utc};
 
-use super::wire::{Refused, Wire, quoted};
+use super::wire::{Wire, quoted};
 use crate::channel::mail::fetched::{HEAD, LARGEST_MESSAGE};
 use crate::store::Time;
-
-/// When so many messages in a row cannot be described, neither can the rest.
-const TOO_MANY_UNDESCRIBED: usize = 3;
 
 /// A folder that can be opened.
 pub struct Entry {
@@ -38,12 +35,8 @@ pub struct Listed {
     pub received: Option<Time>,
 }
 
+pub type Found = BTreeMap<u32, Listed>;
 pub type Bodies = BTreeMap<u32, Vec<u8>>;
-
-/// Turns a refusal into a value. Only a broken connection stays an error.
-fn refusal(outcome: Result<()>) -> Result<Option<Refused>> {
-    outcome.err().map(anyhow::Error::downcast).transpose()
-}
 
 impl Wire {
     pub async fn folders(&mut self) -> Result<Vec<Entry>> {
@@ -94,49 +87,22 @@ impl Wire {
         Ok(Selection { count, validity: validity.context("the server gave no UIDVALIDITY")? })
     }
 
-    /// The messages past a UID, in order.
-    pub async fn list(&mut self, after: u32) -> Result<Vec<Listed>> {
-        let range = format!("{}:*", after.saturating_add(1));
-        let mut found = BTreeMap::new();
-        let refused = refusal(self.describe(&range, &mut found).await)?;
-        // `N:*` takes in the last message even when that is below N.
-        found.retain(|uid, _| *uid > after);
-        let has_gaps = found.last_key_value().is_some_and(|(last, _)| (last - after) as usize > found.len());
-        if refused.is_some() || has_gaps {
-            // One bad message can be left out of the list, or spoil it. A search does not have to open any.
-            let mut uids = Vec::new();
-            let command = format!("UID SEARCH UID {range}");
-            let searching = self.command(&command, |said| {
-                if let Response::MailboxData(MailboxDatum::Search(given)) = said {
-                    uids.extend(given.iter().filter(|uid| **uid > after));
-                }
-            });
-            if let (Some(_), Some(refused)) = (refusal(searching.await)?, refused) {
-                return Err(refused.into());
+    /// The UIDs past one.
+    pub async fn search(&mut self, after: u32) -> Result<Vec<u32>> {
+        let mut uids = Vec::new();
+        let command = format!("UID SEARCH UID {}:*", after.saturating_add(1));
+        let searching = self.command(&command, |said| {
+            if let Response::MailboxData(MailboxDatum::Search(given)) = said {
+                uids.extend(given.iter().filter(|uid| **uid > after));
             }
-            self.describe_singly(uids, &mut found).await?;
-        }
-        Ok(found.into_values().filter(|message| message.uid > after).collect())
+        });
+        searching.await?;
+        uids.sort_unstable();
+        Ok(uids)
     }
 
-    async fn describe_singly(&mut self, uids: Vec<u32>, found: &mut BTreeMap<u32, Listed>) -> Result<()> {
-        let mut failures = 0;
-        for uid in uids {
-            if found.contains_key(&uid) {
-                failures = 0;
-                continue;
-            }
-            let refused = refusal(self.describe(&uid.to_string(), found).await)?;
-            failures = if found.contains_key(&uid) { 0 } else { failures + 1 };
-            found.entry(uid).or_insert(Listed { uid, size: 0, received: None });
-            if let Some(refused) = refused.filter(|_| failures > TOO_MANY_UNDESCRIBED) {
-                return Err(refused.into());
-            }
-        }
-        Ok(())
-    }
-
-    async fn describe(&mut self, uids: &str, found: &mut BTreeMap<u32, Listed>) -> Result<()> {
+    /// Adds to `found` each message that the server describes, even if it then fails.
+    pub async fn describe(&mut self, uids: &str, found: &mut Found) -> Result<()> {
         let command = format!("UID FETCH {uids} (UID RFC822.SIZE INTERNALDATE)");
         let describing = self.command(&command, |said| {
             let Some((uid, attributes)) = about_a_message(said) else { return };

@@ -66,7 +66,7 @@ impl<K: Keep> Reading<'_, K> {
     }
 
     async fn take_new(&mut self) -> Result<()> {
-        let mut listed = self.wire.list(self.folder.cursor.uid).await?;
+        let mut listed = self.list(self.folder.cursor.uid).await?;
         let Some(last) = listed.last().map(|message| message.uid) else { return Ok(()) };
         listed.retain(|message| message.received.is_none_or(|received| received >= self.since));
         for batch in batches(&listed) {
@@ -105,7 +105,7 @@ impl<K: Keep> Reading<'_, K> {
     pub async fn try_fetch(&mut self, messages: &[Listed], bodies: &mut Bodies) -> Result<String> {
         let described: Vec<_> = messages.iter().filter(|message| message.received.is_some()).copied().collect();
         if described.is_empty() {
-            return Ok("the server will say nothing about it".into());
+            return Ok("the server lists it, and fails when asked about it".into());
         }
         match self.wire.fetch(&described, bodies).await {
             Ok(()) => Ok("the server said OK, and sent nothing".into()),

@@ -4,24 +4,24 @@
 
 mod commands;
 mod folder;
+mod listing;
 mod login;
 mod wire;
 mod withheld;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use futures_util::future::select_all;
 use tokio::time::Instant;
 
 pub use login::TurnedAway;
 
-use super::mailbox::{Keep, Sweep};
-use super::net::without_keys;
+use super::mailbox::{Haul, Keep, Sweep};
 use crate::config::Server;
-use crate::letter::ReplyKey;
+use crate::letter::{ReplyKey, without_keys};
 use crate::store::{self, Cursor, Time};
-use commands::{Bodies, Entry};
+use commands::Entry;
 use folder::{Folder, Reading, Role};
 use login::Dialer;
 use wire::{Refused, Wire};
@@ -124,21 +124,9 @@ impl Imap {
 
     /// Fetches one of the newest messages in the inbox, and says whether there was any.
     pub async fn try_fetching(&mut self) -> Result<bool> {
-        let last = self.folders.get(INBOX).map_or(0, |inbox| inbox.cursor.uid);
-        let newest = if last == 0 { Vec::new() } else { self.main.list(last.saturating_sub(3)).await? };
-        let mut bodies = Bodies::new();
-        let mut outcome = Ok(());
-        for message in newest.iter().rev() {
-            outcome = self.main.fetch(&[*message], &mut bodies).await;
-            if !bodies.is_empty() {
-                return Ok(true);
-            }
-        }
-        outcome?;
-        if !newest.is_empty() {
-            bail!("the server lists messages, and hands over none");
-        }
-        Ok(false)
+        let mut discard = async |_: Haul| Ok(());
+        let Some(mut inbox) = self.reading(INBOX, &mut discard) else { return Ok(false) };
+        inbox.try_newest().await
     }
 
     pub async fn close(self) {
@@ -233,10 +221,15 @@ impl Imap {
     }
 
     async fn read(&mut self, name: &str, thorough: bool, keep: &mut impl Keep) -> Result<()> {
+        let Some(mut reading) = self.reading(name, keep) else { return Ok(()) };
+        reading.sweep(thorough).await
+    }
+
+    fn reading<'a, K>(&'a mut self, name: &str, keep: &'a mut K) -> Option<Reading<'a, K>> {
         let Self { dialer, main, second, folders, since, out_of_patience, .. } = self;
-        let Some(folder) = folders.get_mut(name) else { return Ok(()) };
+        let folder = folders.get_mut(name)?;
         let wire = wire_for(main, second, name);
-        Reading { folder, wire, dialer, keep, since: *since, out_of_patience: *out_of_patience }.sweep(thorough).await
+        Some(Reading { folder, wire, dialer, keep, since: *since, out_of_patience: *out_of_patience })
     }
 }
 

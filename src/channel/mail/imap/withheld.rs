@@ -20,13 +20,14 @@ const PAUSES: [Duration; 3] = [Duration::ZERO, Duration::from_secs(1), Duration:
 /// How far back to look for other messages to try the server with, and how many to try.
 const LOOK_BACK: u32 = 50;
 const MOST_WITNESSES: usize = 3;
+const SHORTEST_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_mins(10);
 
 impl<K: Keep> Reading<'_, K> {
     /// Asks for each by itself, stores those that come, and gives those that are to be set aside.
     pub async fn insist_on(&mut self, uids: Vec<u32>) -> Result<Vec<Withheld>> {
         // One that is no longer listed has been deleted.
-        let nearby = self.wire.list(uids.first().map_or(0, |first| first.saturating_sub(LOOK_BACK))).await?;
+        let nearby = self.list(uids.first().map_or(0, |first| first.saturating_sub(LOOK_BACK))).await?;
         let (mut wanted, mut witnesses): (Vec<_>, Vec<_>) = nearby.into_iter().partition(|it| uids.contains(&it.uid));
         witnesses.retain(|other| self.folder.cursor.withheld.iter().all(|aside| aside.uid != other.uid));
         witnesses.sort_by_key(|other| (other.received.is_none(), other.size));
@@ -82,6 +83,21 @@ impl<K: Keep> Reading<'_, K> {
         Ok(!bodies.is_empty())
     }
 
+    /// Says whether the folder has any message that has been passed. It is an error if none of the newest comes.
+    pub async fn try_newest(&mut self) -> Result<bool> {
+        let last = self.folder.cursor.uid;
+        let newest = if last == 0 { Vec::new() } else { self.list(last.saturating_sub(MOST_WITNESSES as u32)).await? };
+        let mut why = None;
+        for message in newest.iter().rev() {
+            let mut bodies = Bodies::new();
+            why = Some(self.try_fetch(&[*message], &mut bodies).await?);
+            if !bodies.is_empty() {
+                return Ok(true);
+            }
+        }
+        why.map_or(Ok(false), |why| bail!("it lists messages, and hands over none: {why}"))
+    }
+
     /// Enough for the GM to find it by. Its subject is left out, as it may hold orders.
     async fn name(&mut self, message: Listed, why: &str) -> Result<String> {
         let sender = match self.wire.sender_line(message.uid).await {
@@ -101,8 +117,8 @@ impl<K: Keep> Reading<'_, K> {
             return Ok(());
         }
         let age = (Utc::now() - latest.since).to_std().unwrap_or_default();
-        self.folder.retry = Instant::now() + (age / 5).min(LONGEST_WAIT);
-        let listed = self.wire.list(first.uid.saturating_sub(1)).await?;
+        self.folder.retry = Instant::now() + (age / 5).clamp(SHORTEST_WAIT, LONGEST_WAIT);
+        let listed = self.list(first.uid.saturating_sub(1)).await?;
         for aside in withheld.iter().map(|aside| aside.uid) {
             let mut message = Vec::from_iter(listed.iter().find(|message| message.uid == aside).copied());
             message.retain(|message| message.received.is_none_or(|received| received >= self.since));

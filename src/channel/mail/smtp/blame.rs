@@ -2,8 +2,7 @@
 //! an unknown recipient are all "permanent". Only what RFC 3463 makes sure is judged here. The sender tells the rest
 //! apart by whether other mail goes.
 
-use crate::channel::mail::without_keys;
-use crate::letter::Address;
+use crate::letter::{Address, without_keys};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blame {

@@ -19,6 +19,8 @@ const POSTS_A_CHUNK: usize = 20;
 const LONGEST_POST: usize = 32_000;
 const PRIVATE: &str = "private_message";
 const GREETING: &str = "Your receipts and private sheets will come here. Reply here to send orders.";
+const PADDING_ADVICE: &str = "This forum refuses a very short post, such as 'confirm' or 'pass' alone. \
+                              Add '(padding for the forum)' after it, which the game ignores.";
 
 pub struct Discourse {
     http: Http,
@@ -135,7 +137,12 @@ impl Forum for Discourse {
         let raw = format!("Hello, {name}. {GREETING}");
         let post = json!({"title": title(member), "raw": raw, "archetype": PRIVATE, "target_recipients": name});
         let held = || Error::Refused(format!("the first message to {name} waits for a moderator."));
-        self.create(post).await?.topic_id.ok_or_else(held)
+        let created = self.create(post).await;
+        if matches!(created, Err(Error::Refused(_))) {
+            // The fault may be this account's, and not the member's.
+            self.try_messages().await?;
+        }
+        created?.topic_id.ok_or_else(held)
     }
 
     async fn post(&self, place: Place, text: &str) -> Result<Posted> {
@@ -145,6 +152,15 @@ impl Forum for Discourse {
 
     async fn may_post(&self, thread: u64) -> Result<bool> {
         Ok(self.topic(thread).await?.details.can_create_post)
+    }
+
+    async fn try_messages(&self) -> Result<()> {
+        let own = self.signed::<Profile>(self.get("session/current.json")).await?.user;
+        if own.may_send_messages() { Ok(()) } else { Err(Error::NoMessages) }
+    }
+
+    fn padding_advice(&self) -> Option<&'static str> {
+        Some(PADDING_ADVICE)
     }
 
     async fn try_uploads(&self) -> Result<()> {

@@ -19,9 +19,18 @@ pub struct Profile {
 pub struct User {
     id: i64,
     username: String,
+    can_send_private_messages: Option<bool>,
+    trust_level: Option<u8>,
+    #[serde(default)]
+    staff: bool,
 }
 
 impl User {
+    /// Of the account itself. Older versions give only the trust level.
+    pub fn may_send_messages(&self) -> bool {
+        self.can_send_private_messages.unwrap_or(self.staff || self.trust_level != Some(0))
+    }
+
     pub fn member(self) -> Option<Member> {
         Some(Member { id: self.id.try_into().ok()?, name: self.username })
     }
@@ -54,7 +63,7 @@ impl Post {
         Some(Listed {
             id: self.id,
             deleted: self.is_deleted(),
-            author: User { id: self.user_id?, username: self.username? }.member()?,
+            author: Member { id: self.user_id?.try_into().ok()?, name: self.username? },
             written: self.created_at,
             changed: self.deleted_at.or(Some(self.updated_at)).filter(|changed| *changed > self.created_at),
             changed_by_other: self.wiki,

@@ -50,9 +50,12 @@ impl NodeBb {
 
     async fn write<T: DeserializeOwned>(&self, route: &str, body: Value) -> Result<T> {
         self.http.turn_to_post().await;
-        self.read(self.http.request(Method::POST, route, None).json(&body)).await.map_err(|error| match error {
-            // Only its wording tells a delay from any other refusal.
+        // Only its wording tells a delay from any other refusal, so that is asked for in English. A site may lack
+        // English, but in any language a delay gives a number of seconds.
+        let request = self.http.request(Method::POST, route, None).query(&[("lang", "en-GB")]).json(&body);
+        self.read(request).await.map_err(|error| match error {
             Error::Refused(why) if why.contains("please wait") => Error::Busy(POST_DELAY),
+            Error::Refused(why) if why.contains(char::is_numeric) => Error::PerhapsTooSoon(why),
             other => other,
         })
     }
@@ -183,11 +186,25 @@ impl Forum for NodeBb {
             Place::Thread(thread) => (format!("api/v3/topics/{thread}"), json!({"content": text})),
             Place::Conversation(room) => (format!("api/v3/chats/{room}"), json!({"message": text})),
         };
-        Ok(if self.write::<Value>(&route, body).await?["queued"] == true { Posted::Held } else { Posted::Shown })
+        match (self.write::<Value>(&route, body).await, place) {
+            (Ok(answer), _) => Ok(if answer["queued"] == true { Posted::Held } else { Posted::Shown }),
+            // A chat's delay is the one that gives no number.
+            (Err(Error::Refused(why)), Place::Conversation(_)) => Err(Error::PerhapsTooSoon(why)),
+            (Err(error), _) => Err(error),
+        }
     }
 
     async fn may_post(&self, thread: u64) -> Result<bool> {
         Ok(self.page(thread, 1).await?.privileges.reply)
+    }
+
+    async fn try_messages(&self) -> Result<()> {
+        // One right covers reading chats and writing in them.
+        self.conversations(Utc::now()).await.map(drop)
+    }
+
+    fn padding_advice(&self) -> Option<&'static str> {
+        None
     }
 
     async fn try_uploads(&self) -> Result<()> {
