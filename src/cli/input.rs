@@ -1,7 +1,7 @@
 //! Files as people save them.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -68,5 +68,14 @@ fn folder(folder: &Path) -> Result<Rulebook> {
             files.insert(name.to_owned(), text(&path)?.replace("\r\n", "\n").replace('\r', "\n"));
         }
     }
-    Rulebook::of_folder(files).map_err(|why| anyhow!(why)).with_context(|| folder.display().to_string())
+    let rulebook =
+        Rulebook::of_folder(files).map_err(|why| anyhow!(why)).with_context(|| folder.display().to_string())?;
+    warn(&rulebook.misspelt_functions());
+    Ok(rulebook)
+}
+
+pub fn warn(warnings: &[String]) {
+    for warning in warnings {
+        let _unheard = writeln!(std::io::stderr(), "turnpost: warning: {warning}");
+    }
 }

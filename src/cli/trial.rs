@@ -30,13 +30,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let rules = input::rulebook(&args.id)?.open().map_err(Error::msg)?;
+    let rulebook = input::rulebook(&args.id)?;
+    let rules = rulebook.open().map_err(Error::msg)?;
     let mut tell = |line: String| {
         if !args.mail {
             say!("{line}");
         }
     };
     let ended = play_through(&rules, args.seats, args.seed, &mut tell).map_err(Error::msg)?;
+    input::warn(&rulebook.misspelt_paths().map_err(Error::msg)?);
     ensure!(ended, "The game had not ended after {MOST_STEPS} steps. Does `winners` ever return a list?");
     let samples = Templates::load(None).samples(&rules).map_err(Error::msg)?;
     let faults: BTreeSet<&str> = samples.iter().filter_map(|(_, rendered)| rendered.fault.as_deref()).collect();

@@ -3,6 +3,7 @@
 mod bot;
 mod briefing;
 mod chart;
+mod doubts;
 mod folder;
 mod manifest;
 mod orders;
@@ -46,13 +47,19 @@ pub fn rulebook(files: Files) -> Result<Rulebook, String> {
     open(&rulebook).map(|_| rulebook)
 }
 
-pub fn open(Rulebook { settings, files, .. }: &Rulebook) -> Result<Arc<dyn Ruleset>, String> {
-    let manifest_text = folder::needed(files, folder::MANIFEST)?;
-    let mut manifest = Manifest::read(manifest_text)?;
-    manifest.settle(settings)?;
-    let script = folder::needed(files, folder::SCRIPT)?.into();
-    let script = Script::compile(Source { script, manifest: manifest_text.into(), settings: settings.clone() })?;
-    host(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: files.clone() })
+pub fn open(rulebook: &Rulebook) -> Result<Arc<dyn Ruleset>, String> {
+    let mut manifest = Manifest::read(folder::needed(&rulebook.files, folder::MANIFEST)?)?;
+    manifest.settle(&rulebook.settings)?;
+    let script = compile(rulebook)?;
+    host(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: rulebook.files.clone() })
+}
+
+fn compile(Rulebook { settings, files, .. }: &Rulebook) -> Result<Script, String> {
+    Script::compile(Source {
+        script: folder::needed(files, folder::SCRIPT)?.into(),
+        manifest: folder::needed(files, folder::MANIFEST)?.into(),
+        settings: settings.clone(),
+    })
 }
 
 struct Scripted {

@@ -12,7 +12,7 @@ const OPEN: [&str; 2] = ["turn", "seats.*.out"];
 
 /// The paths of the facts that are shown. `*` stands for any one key.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Sight(Vec<String>);
+pub struct Sight(pub Vec<String>);
 
 /// To a script or a template: the facts that one viewer may know, and `me`.
 #[derive(Serialize)]

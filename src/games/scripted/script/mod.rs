@@ -70,13 +70,38 @@ impl Script {
         for (name, parameters, required) in ENTRIES {
             let wanted = format!("fn {name}({})", parameters.join(", "));
             if !self.has(name) {
-                require!(!required, "{SCRIPT} needs a function `{wanted}`.");
+                let meant = self.meant_for(name).map(|typed| format!(" Is `{typed}` meant to be it?"));
+                require!(!required, "{SCRIPT} needs a function `{wanted}`.{}", meant.unwrap_or_default());
             } else if !self.functions.contains(&(name.into(), parameters.len())) {
                 let takes = words::count(parameters.len(), "parameter");
                 return Err(self.blame(name, &format!("takes {takes}. Write `{wanted}`.")));
             }
         }
         Ok(())
+    }
+
+    /// A warning for each function that looks like a misspelling of one that Turnpost would call.
+    pub fn misspelt_entries(&self) -> Vec<String> {
+        let warning = |(entry, ..): (&str, _, _)| {
+            Some(self.blame(self.meant_for(entry)?, &format!("is never called. Did you mean `{entry}`?")))
+        };
+        ENTRIES.into_iter().filter(|(entry, ..)| !self.has(entry)).filter_map(warning).collect()
+    }
+
+    /// The function that nothing calls, and whose name is nearest to an entry's.
+    fn meant_for(&self, entry: &str) -> Option<&str> {
+        let code = self.text.lines().map(|line| line.split("//").next().unwrap_or(line));
+        let names: Vec<&str> = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        let is_unused = |name: &&str| names.iter().filter(|other| *other == name).count() == 1;
+        let is_entry = |name: &&str| ENTRIES.iter().any(|(entry, ..)| entry == name);
+        let plain = |name: &str| name.to_lowercase().replace('_', "");
+        let slips = if entry.len() > 5 { 2 } else { 1 };
+        let is_near = |name: &&str| strsim::damerau_levenshtein(&plain(name), &plain(entry)) <= slips;
+        self.functions
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .filter(is_near)
+            .find(|name| is_unused(name) && !is_entry(name))
     }
 
     pub fn has(&self, function: &str) -> bool {

@@ -124,3 +124,44 @@ fn a_mistake_in_game_toml_names_its_line() {
 fn a_file_has_a_size_limit() {
     assert_eq!(rulebook("", &" ".repeat(300_000)).unwrap_err(), "game.rhai is over the limit of 256 KiB.");
 }
+
+#[test]
+fn rhais_commonest_errors_are_put_in_a_newcomers_words() {
+    for (code, cause) in [
+        ("for seat in game.seats {}", "`for seat in seats(game)`"),
+        ("for n in 3 {}", "`for n in 0..3`"),
+        ("let x = game.turn - game.get(\"gold\")", "`-` cannot be used on a whole number and nothing"),
+        ("announce(3)", "no function announce that takes a whole number"),
+        ("[1, 2][2]", "no item 2. Its items are numbered from 0 to 1"),
+        ("if game.turn {}", "needs true or false, but was given a whole number"),
+        ("this.gold = 1", "There is no `this` here"),
+    ] {
+        assert_says(&in_setup(code), "game.rhai:2: ", cause);
+    }
+    let script = "fn pay(n) {\nthis.gold = n; }\nfn setup(game) {\npay(3); game }";
+    assert_says(&start("", script).err().unwrap(), "game.rhai:4: ", "`game.pay(...)`");
+}
+
+#[test]
+fn a_misspelt_function_draws_a_warning_unless_something_calls_it() {
+    let warnings = |script| rulebook("", script).unwrap().misspelt_functions();
+    assert_eq!(
+        warnings("\nfn chek(view, order, earlier) {}"),
+        ["game.rhai:2: `chek` is never called. Did you mean `check`?"]
+    );
+    assert_says(&warnings("fn nextStep(game) {}")[0], "game.rhai:1: ", "`next_step`");
+    assert_eq!(warnings("fn pot(n) { n } fn spare() { pot(1) }"), [""; 0]);
+    let files = Files::from([("game.toml".into(), MANIFEST.into()), ("game.rhai".into(), "fn set_up(game) {}".into())]);
+    assert!(Rulebook::of_folder(files).unwrap_err().contains("Is `set_up` meant"));
+}
+
+#[test]
+fn a_path_that_never_shows_anything_draws_a_warning() {
+    let script = r#"fn setup(game) { for seat in seats(game) { game.seats[seat].score = 0; } game.bids = #{}; game }
+        fn resolve(game, orders) { if game.turn == 2 { game.omen = 1; } game }
+        fn reveal(game, seat) { ["omen", "bids.*.size",
+            "seats.*.scroe"] }"#;
+    let warnings = rulebook("", script).unwrap().misspelt_paths().unwrap();
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert_says(&warnings[0], "game.rhai:4: ", "no 'scroe'. Did you mean score?");
+}
