@@ -23,11 +23,11 @@ impl Club {
     /// `turns` have been played in each game, and orders are on file for the next.
     pub fn new(games: usize, turns: usize, servers: &str) -> Result<Self> {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
-        fs::create_dir(folder.path().join("state"))?;
-        let club = Self { db: Connection::open(folder.path().join("state/turnpost.db"))?, folder, games };
+        let mut club = Self { db: Connection::open_in_memory()?, folder, games };
         club.configure("")?;
         fs::write(club.path("orders"), ORDERS)?;
         club.run("game new game-1 --rules neo-city")?;
+        club.db = Connection::open(club.path("state/turnpost.db"))?;
         SEATS
             .iter()
             .try_for_each(|seat| club.run(&format!("player add game-1 {seat} {seat}-1@example.org")).map(drop))?;

@@ -7,6 +7,7 @@ mod club;
 mod lab;
 mod mailed;
 mod responder;
+mod scripted;
 
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,7 @@ const MEASURES: [(&str, Measure); 8] = [
     ("turn", alone::turn),
     ("simulate", alone::simulate),
     ("idle", alone::many_games),
+    ("script", scripted::receipts),
     ("receipt", mailed::receipt),
     ("flood", mailed::flood),
     ("rush", mailed::rush),

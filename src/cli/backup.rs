@@ -23,6 +23,6 @@ pub fn run(context: &Context, file: &Path) -> Result<()> {
         anyhow::Ok(draft.persist(&file)?)
     };
     write().with_context(|| format!("Cannot write {}", file.display()))?;
-    say!("Wrote {}. To restore it, put it alone in an empty state folder, as turnpost.db.", file.display());
+    say!("Wrote {0}. To go back to it, run: turnpost restore {0}", file.display());
     Ok(())
 }

@@ -64,7 +64,7 @@ fn irrevocable(directive: &Directive) -> Option<&'static str> {
 }
 
 /// Only a terminal is asked.
-fn agrees(question: &str) -> Result<bool> {
+pub fn agrees(question: &str) -> Result<bool> {
     if !std::io::stdin().is_terminal() {
         return Ok(true);
     }

@@ -15,6 +15,7 @@ mod output;
 mod paste;
 mod player;
 mod queues;
+mod restore;
 mod rules;
 mod run;
 mod simulate;
@@ -52,7 +53,7 @@ enum Command {
     /// Run the daemon
     Run(run::Args),
     /// Take one message on standard input, as from a mail alias
-    Deliver,
+    Deliver(run::DeliverArgs),
     /// Say in one line, and by the exit code, whether all is well
     Status,
     /// List the mail that is held or quarantined, and why
@@ -84,6 +85,8 @@ enum Command {
     Site(site::Args),
     /// Write a consistent copy of the database, even while the daemon runs
     Backup { file: PathBuf },
+    /// Put a backup in place, with its games paused and newer mail held
+    Restore(restore::Args),
     /// Print a script of completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Run a GM's script or templates for another Turnpost process
@@ -96,6 +99,12 @@ pub fn main() -> ExitCode {
     crate::runner::dismiss_idle(std::time::Duration::ZERO);
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<run::TryLater>() => {
+            if run::may_print() {
+                eprintln!("turnpost: {error:#}");
+            }
+            ExitCode::from(run::EX_TEMPFAIL)
+        }
         Err(error) => {
             eprintln!("turnpost: {error:#}");
             ExitCode::FAILURE
@@ -109,7 +118,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Init(args) => init::run(&cli.context, args),
         Command::Doctor(args) => doctor::run(&cli.context, args),
         Command::Run(args) => run::run(&cli.context, args),
-        Command::Deliver => run::deliver(&cli.context),
+        Command::Deliver(_) => run::deliver(&cli.context),
         Command::Status => status::run(&cli.context),
         Command::Inbox(args) => queues::inbox(&cli.context, args),
         Command::Outbox(args) => queues::outbox(&cli.context, args),
@@ -123,6 +132,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Simulate(args) => simulate::run(args),
         Command::Site(args) => site::run(&cli.context, args),
         Command::Backup { file } => backup::run(&cli.context, &file),
+        Command::Restore(args) => restore::run(&cli.context, args),
         Command::Completions { shell } => completions(shell),
         Command::Worker { kind } => worker::run(&kind),
     }

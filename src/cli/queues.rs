@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::output::say;
+use super::restore;
 use crate::config::Config;
 use crate::store::{Part, Store, Time};
 
@@ -38,6 +39,10 @@ pub struct InboxArgs {
 enum InboxAction {
     /// Try quarantined mail, and a login that was refused, again now
     Retry,
+    /// Act on mail that a restore has held. It may have been acted on before: a GM's `resolve` runs a turn again
+    Release(restore::Held),
+    /// Drop mail that a restore has held
+    Discard(restore::Held),
 }
 
 pub fn outbox(context: &Context, args: OutboxArgs) -> Result<()> {
@@ -57,12 +62,11 @@ pub fn outbox(context: &Context, args: OutboxArgs) -> Result<()> {
 
 pub fn inbox(context: &Context, args: InboxArgs) -> Result<()> {
     let store = Store::open(&context.config()?.state)?;
-    if let Some(InboxAction::Retry) = args.action {
-        if store.health(Part::Mailbox)?.paused.is_some() {
-            say!("The daemon will try the mailbox's login again now.");
-        }
-        store.end_pauses()?;
-        return queued_again(store.retry_inbox()?);
+    match args.action {
+        Some(InboxAction::Retry) => return retry_inbox(&store),
+        Some(InboxAction::Release(held)) => return held.release(&store),
+        Some(InboxAction::Discard(held)) => return held.discard(&store),
+        None => (),
     }
     if !args.json {
         for unread in store.health(Part::Unread)?.why.lines() {
@@ -89,6 +93,14 @@ pub fn unsent(store: &Store, config: &Config) -> Result<(String, Option<String>)
     let unreached = store.unreached(&config.gm)?.join(", ");
     let trouble = format!("Mail to {unreached} has failed or is refused: see `turnpost outbox`.");
     Ok((line, (!unreached.is_empty()).then_some(trouble)))
+}
+
+fn retry_inbox(store: &Store) -> Result<()> {
+    if store.health(Part::Mailbox)?.paused.is_some() {
+        say!("The daemon will try the mailbox's login again now.");
+    }
+    store.end_pauses()?;
+    queued_again(store.retry_inbox()?)
 }
 
 fn queued_again(count: usize) -> Result<()> {

@@ -5,6 +5,7 @@ use chrono::{TimeDelta, Utc};
 
 use super::context::Context;
 use super::output::say;
+use crate::config::Config;
 use crate::daemon;
 use crate::store::{Part, Store, Time};
 
@@ -15,7 +16,21 @@ const MAIL: TimeDelta = TimeDelta::hours(1);
 
 pub fn run(context: &Context) -> Result<()> {
     let config = context.config()?;
-    let (store, running, now) = (Store::open(&config.state)?, daemon::is_running(&config), Utc::now());
+    let survey = Store::open(&config.state).and_then(|store| {
+        store.check_soundness()?;
+        survey(&config, &store)
+    });
+    let (summary, troubles) =
+        survey.unwrap_or_else(|error| ("the database cannot be used".into(), vec![format!("{error:#}")]));
+    say!("{}: {summary}", if troubles.is_empty() { "OK" } else { "TROUBLE" });
+    ensure!(troubles.is_empty(), troubles.join("\n"));
+    Ok(())
+}
+
+/// The line's figures, and each reason for trouble.
+fn survey(config: &Config, store: &Store) -> Result<(String, Vec<String>)> {
+    let running = daemon::is_running(config);
+    let now = Utc::now();
     let ago = |time: Option<Time>| time.map_or("never".into(), |time| format!("{} ago", span(now - time)));
     let (read, oldest, rhythm) = (store.health(Part::Mailbox)?.worked, store.oldest_queued()?, store.rhythm()?);
     let overdue = store.games_due(now - rhythm - TURN)?.len();
@@ -32,24 +47,22 @@ pub fn run(context: &Context) -> Result<()> {
         (overdue > 0, "A turn is overdue."),
     ];
     let mut troubles: Vec<String> = signs.iter().filter(|(seen, _)| *seen).map(|(_, why)| (*why).into()).collect();
-    troubles.extend(daemon::stuck(&config, now).filter(|_| running));
+    troubles.extend(daemon::stuck(config, now).filter(|_| running));
     for part in Part::ALL {
         let health = store.health(part)?;
         troubles.extend(health.failing.map(|_| format!("{}: {}", part.as_str(), health.why)));
     }
-    let (unsent, unreached) = super::queues::unsent(&store, &config)?;
+    let (unsent, unreached) = super::queues::unsent(store, config)?;
     troubles.extend(unreached);
-    say!(
-        "{}: daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}{}{unsent}",
-        if troubles.is_empty() { "OK" } else { "TROUBLE" },
+    let summary = format!(
+        "daemon {}; mailbox read {}; mail sent {}; outbox {}; overdue turns {overdue}{}{unsent}",
         if running { "running" } else { "not running" },
         ago(read),
         ago(store.health(Part::Sending)?.worked),
         oldest.map_or("empty".into(), |oldest| format!("{} old", span(now - oldest))),
         forum_read.map(|read| format!("; forum read {}", ago(Some(read)))).unwrap_or_default(),
     );
-    ensure!(troubles.is_empty(), troubles.join("\n"));
-    Ok(())
+    Ok((summary, troubles))
 }
 
 fn span(span: TimeDelta) -> String {

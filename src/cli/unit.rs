@@ -4,9 +4,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use crate::config::Config;
+use crate::config::{Config, Secret};
 
 pub const NAME: &str = "turnpost.service";
 pub const USER: &str = "turnpost";
@@ -22,6 +22,29 @@ pub struct Unit {
     pub binary: PathBuf,
     pub config_file: PathBuf,
     pub user: String,
+    /// Those of [`WALLS`] that it has.
+    walls: Vec<&'static str>,
+}
+
+/// The hardening that a configuration can run into, and the folders that each hides.
+const WALLS: [(&str, &[&str]); 3] = [
+    ("ProtectHome", &["/home", "/root", "/run/user"]),
+    ("PrivateTmp", &["/tmp", "/var/tmp"]),
+    ("MemoryDenyWriteExecute", &[]),
+];
+
+/// What of the shipped unit's hardening would be in a configuration's way.
+enum Obstacle {
+    Hides(&'static str, PathBuf),
+    /// A password command may live in a home folder, or compile as it runs, as Node and Python's ctypes do.
+    MayStopCommand(&'static str),
+}
+
+impl Obstacle {
+    fn wall(&self) -> &'static str {
+        let (Self::Hides(wall, _) | Self::MayStopCommand(wall)) = self;
+        wall
+    }
 }
 
 impl Unit {
@@ -32,7 +55,7 @@ impl Unit {
             uid => id("-nu", &uid.to_string()).unwrap_or_else(|| uid.to_string()),
         };
         let binary = std::env::current_exe().context("Cannot tell where this program is")?;
-        Ok(Self { binary, config_file: file.into(), user })
+        Ok(Self { binary, config_file: file.into(), user, walls: Vec::new() })
     }
 
     /// The installed unit or, failing that, the one that `init` left beside this configuration; and its path.
@@ -53,10 +76,41 @@ impl Unit {
             .collect();
         let named = words.iter().skip_while(|word| **word != "--config").nth(1).copied();
         let config_file = named.or(value("Environment=TURNPOST_CONFIG=")).unwrap_or("config/turnpost.toml");
+        let is_up = |wall: &&str| matches!(value(&format!("{wall}=")), Some("yes" | "true" | "on" | "1" | "tmpfs"));
         Some(Self {
             binary: words.first()?.into(),
             config_file: Path::new(value("WorkingDirectory=").unwrap_or("/")).join(config_file),
             user: value("User=").unwrap_or_default().into(),
+            walls: WALLS.iter().map(|(wall, _)| *wall).filter(is_up).collect(),
+        })
+    }
+
+    fn obstacles(&self, config: &Config) -> Vec<Obstacle> {
+        let mut paths = config.paths();
+        paths.extend([self.binary.as_path(), &self.config_file]);
+        let real = paths.iter().filter_map(|path| path.canonicalize().ok());
+        let paths: Vec<PathBuf> = paths.iter().map(PathBuf::from).chain(real).collect();
+        let mut obstacles = Vec::new();
+        for (wall, hidden) in WALLS {
+            let behind = paths.iter().find(|path| hidden.iter().any(|folder| path.starts_with(folder)));
+            obstacles.extend(behind.map(|path| Obstacle::Hides(wall, path.clone())));
+        }
+        if config.secrets().any(|secret| matches!(secret, Secret::Command { .. })) {
+            obstacles.extend(["MemoryDenyWriteExecute", "ProtectHome"].map(Obstacle::MayStopCommand));
+        }
+        obstacles
+    }
+
+    /// Fails if the unit hides what the configuration names, and gives a doubt if it may stop a password command.
+    /// `doctor` runs outside the unit, so its own trials show neither.
+    pub fn check_walls(&self, config: &Config) -> Result<Option<String>> {
+        const REMEDY: &str = "Run `init --systemd` again, and install the unit that it writes.";
+        Ok(match self.obstacles(config).into_iter().find(|obstacle| self.walls.contains(&obstacle.wall())) {
+            Some(Obstacle::Hides(wall, path)) => bail!("The unit's {wall} hides {}. {REMEDY}", path.display()),
+            Some(Obstacle::MayStopCommand(wall)) => {
+                Some(format!("The unit's {wall} can stop a password command that works here. {REMEDY}"))
+            }
+            None => None,
         })
     }
 
@@ -64,8 +118,7 @@ impl Unit {
     pub fn text(&self, config: &Config) -> String {
         let own_state = config.state != Path::new(STATE);
         let written: Vec<_> = config.site.iter().chain(own_state.then_some(&config.state)).collect();
-        let in_a_home = |path: &PathBuf| ["/home", "/root", "/run/user"].iter().any(|home| path.starts_with(home));
-        let needs_homes = [&self.binary, &self.config_file].into_iter().chain(written.iter().copied()).any(in_a_home);
+        let in_the_way: Vec<&str> = self.obstacles(config).iter().map(Obstacle::wall).collect();
         let password = self.config_file.with_file_name("password");
         let lines = SHIPPED.lines().filter_map(|line| {
             Some(match line.split_once('=').map_or("", |(key, _)| key) {
@@ -74,7 +127,8 @@ impl Unit {
                 "StateDirectory" | "StateDirectoryMode" if own_state => return None,
                 "LoadCredential" if !password.exists() => return None,
                 "LoadCredential" => format!("LoadCredential=password:{}", escaped(&password)),
-                "ProtectHome" if needs_homes => "ProtectHome=read-only".into(),
+                "ProtectHome" if in_the_way.contains(&"ProtectHome") => "ProtectHome=read-only".into(),
+                wall if in_the_way.contains(&wall) => return None,
                 "ProtectSystem" => {
                     written.iter().fold(line.into(), |all, path| format!("{all}\nReadWritePaths={}", word(path)))
                 }
@@ -120,13 +174,36 @@ pub fn shell(path: &Path) -> String {
 mod tests {
     use super::*;
 
+    fn unit_in(folder: &Path) -> Unit {
+        let config_file = folder.join("turnpost.toml");
+        Unit { binary: "/opt/turnpost".into(), config_file, user: "gm".into(), walls: Vec::new() }
+    }
+
+    #[test]
+    fn the_shipped_unit_is_found_in_the_way_and_a_written_one_is_not() {
+        let folder = Path::new("/etc/turnpost");
+        let server = "address = 'turns@example.org'\n[imap]\nhost = 'example.org'\nusername = 'turns'\n";
+        for (settings, cause) in [
+            ("templates = '/home/gm/templates'".into(), "ProtectHome hides /home/gm/templates"),
+            ("site = '/var/tmp/site'".into(), "PrivateTmp hides /var/tmp/site"),
+            (format!("{server}password_file = '/root/key'"), "ProtectHome hides /root/key"),
+            (format!("{server}password = 'x'\nca_file = '/home/gm/ca.pem'"), "ProtectHome hides /home/gm/ca.pem"),
+            (format!("{server}password_command = 'token'"), "MemoryDenyWriteExecute can stop"),
+        ] {
+            let config = Config::parse(&settings, folder).unwrap();
+            let found = Unit::parse(SHIPPED).unwrap().check_walls(&config);
+            assert!(found.unwrap_or_else(|error| Some(error.to_string())).unwrap().contains(cause), "{settings}");
+            let written = Unit::parse(&unit_in(folder).text(&config)).unwrap();
+            assert_eq!(written.check_walls(&config).unwrap(), None, "{settings}");
+        }
+    }
+
     #[test]
     fn a_written_unit_reads_back_and_may_write_its_state() {
         let folder = Path::new("/home/gm/100% games");
-        let unit =
-            Unit { binary: "/opt/turnpost".into(), config_file: folder.join("turnpost.toml"), user: "gm".into() };
-        let text = unit.text(&Config::parse("", folder).unwrap());
-        assert_eq!(Unit::parse(&text), Some(unit));
+        let text = unit_in(folder).text(&Config::parse("", folder).unwrap());
+        let walls = vec!["PrivateTmp", "MemoryDenyWriteExecute"];
+        assert_eq!(Unit::parse(&text), Some(Unit { walls, ..unit_in(folder) }));
         assert!(text.contains("\nReadWritePaths=\"/home/gm/100%% games/state\"\nProtectHome=read-only\n"), "{text}");
         assert!(!text.contains("StateDirectory"));
     }

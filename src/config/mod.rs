@@ -82,7 +82,7 @@ impl Config {
     pub fn parse(text: &str, folder: &Path) -> Result<Self> {
         let file: File = toml::from_str(text).map_err(|error| anyhow!(syntax::explain(&error, text)))?;
         let placed = |path: PathBuf| place(folder, &path);
-        let config = Self {
+        let mut config = Self {
             folder: folder.into(),
             address: file.address,
             gm: file.gm,
@@ -96,6 +96,9 @@ impl Config {
             forum: file.forum.map(|table| table.forum(folder)).transpose().context("in [forum]")?,
             limits: file.limits,
         };
+        let logins = config.imap.iter_mut().chain(&mut config.smtp).filter_map(|server| server.login.as_mut());
+        let forum = config.forum.iter_mut().flat_map(|forum| forum.password.iter_mut().chain([&mut forum.token]));
+        secret::assign_credentials(logins.map(|login| &mut login.secret), forum);
         match &config.address {
             Some(address) => ensure!(address.forum_name().is_none(), "address must be a mailbox, not a forum name."),
             None => ensure!(
@@ -104,6 +107,21 @@ impl Config {
             ),
         }
         Ok(config)
+    }
+
+    pub fn secrets(&self) -> impl Iterator<Item = &Secret> {
+        let logins = self.imap.iter().chain(&self.smtp).filter_map(|server| server.login.as_ref());
+        let forum = self.forum.iter().flat_map(|forum| forum.password.iter().chain([&forum.token]));
+        logins.map(|login| &login.secret).chain(forum)
+    }
+
+    /// Every file and folder that it names.
+    pub fn paths(&self) -> Vec<&Path> {
+        let servers = self.imap.iter().chain(&self.smtp).map(|server| &server.ca_file);
+        let optional =
+            servers.chain(self.forum.iter().map(|forum| &forum.ca_file)).chain([&self.templates, &self.site]);
+        let named = optional.flatten().chain([&self.folder, &self.state]).map(PathBuf::as_path);
+        named.chain(self.secrets().filter_map(Secret::file)).collect()
     }
 
     pub fn database(&self) -> PathBuf {

@@ -46,7 +46,7 @@ struct Rest {
 
 impl<'a> Clock<'a> {
     pub fn new(daemon: &'a Daemon<'a>) -> Self {
-        Self { daemon, lanes: Lanes::new("running a turn", daemon.config), resting: BTreeMap::new() }
+        Self { daemon, lanes: Lanes::new("running a turn", daemon.config, daemon.mode), resting: BTreeMap::new() }
     }
 
     pub async fn run(mut self) {
@@ -151,7 +151,11 @@ fn attend(office: &Office, game: GameId, drained: Option<Drained>, limit: Durati
         elsewhere: drained.map(|drained| drained.unfinished).unwrap_or_default(),
         outage: outage::latest(office.store(), limit, now)?,
     };
-    office.attend(game, &watch, now).with_context(|| {
+    let attended = office.attend(game, &watch, now).and_then(|()| match office.run_frozen(game, now)? {
+        Some(ran) => office.commit_run(game, &ran, Utc::now()),
+        None => Ok(()),
+    });
+    attended.with_context(|| {
         let name = office.store().games().ok().and_then(|games| games.into_iter().find(|(id, _)| *id == game));
         format!("Cannot run the game {}", name.map(|(_, name)| name).unwrap_or_default())
     })

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::desk::{Bell, Ear, aside};
-use super::liveness;
+use super::{Mode, liveness};
 use crate::config::Config;
 use crate::office::Office;
 use crate::runner::Pulse;
@@ -24,6 +24,7 @@ struct Shared<K> {
     /// What the jobs do, as in "taking a message".
     purpose: &'static str,
     config: Config,
+    mode: Mode,
     jobs: Mutex<Jobs<K>>,
     spare: Mutex<Option<Office>>,
     finished: Bell,
@@ -39,11 +40,12 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<K: Clone + PartialEq + Send + 'static> Lanes<K> {
-    pub fn new(purpose: &'static str, config: &Config) -> Self {
+    pub fn new(purpose: &'static str, config: &Config, mode: Mode) -> Self {
         let jobs = Mutex::new(Jobs { running: Vec::new(), finished: Vec::new() });
         Self(Arc::new(Shared {
             purpose,
             config: config.clone(),
+            mode,
             jobs,
             spare: Mutex::new(None),
             finished: Bell::default(),
@@ -102,9 +104,15 @@ impl<K: Clone + PartialEq + Send + 'static> Lanes<K> {
 }
 
 impl<K> Shared<K> {
+    /// A command keeps no deadlines, so it runs a step to the end itself.
+    fn open_office(&self) -> Result<Office> {
+        let office = Office::open(&self.config)?;
+        Ok(if self.mode == Mode::Errand { office } else { office.with_clock() })
+    }
+
     fn at_an_office(&self, job: impl FnOnce(&Office) -> Result<()>) -> Result<()> {
         let spare = locked(&self.spare).take();
-        let office = spare.map_or_else(|| Office::open(&self.config), Ok)?;
+        let office = spare.map_or_else(|| self.open_office(), Ok)?;
         let outcome = job(&office);
         locked(&self.spare).get_or_insert(office);
         outcome

@@ -3,6 +3,7 @@
 //! It is told through a small file and not through the database, which may be the very thing that is stuck.
 
 use std::fs;
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
@@ -76,9 +77,15 @@ pub async fn keep_reporting(config: &Config) {
         }
         let report = serde_json::json!(Report { at: Utc::now(), stuck: stuck.map(String::from) });
         // If the disk is full, whatever else meets that says so.
-        let _unwritten = fs::write(file(config), report.to_string());
+        let _unwritten = overwrite(config, &report.to_string());
         tokio::time::sleep(interval).await;
     }
+}
+
+/// In place and at one length, so that no reader finds it empty and the disk is not hurried.
+fn overwrite(config: &Config, report: &str) -> std::io::Result<()> {
+    let file = fs::OpenOptions::new().write(true).create(true).truncate(false).open(file(config))?;
+    file.write_all_at(format!("{report:127}\n").as_bytes(), 0)
 }
 
 /// Whoever takes the lock must not be judged by the last holder's report.

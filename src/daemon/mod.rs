@@ -23,7 +23,7 @@ use tokio::sync::watch;
 use tracing::{info, warn};
 
 pub use liveness::stuck;
-pub use lock::is_running;
+pub use lock::{is_running, take as lock_out};
 pub use sending::misfits;
 pub use service::start_log;
 
@@ -123,7 +123,7 @@ impl<'a> Daemon<'a> {
             mode,
             books: Desk::new(Store::open(&config.state)?),
             counter: Desk::new(Office::open(config)?),
-            taking: Taking::new(config),
+            taking: Taking::new(config, mode),
             bells: Bells::default(),
             swept: watch::Sender::new(None),
         })
@@ -136,6 +136,8 @@ impl<'a> Daemon<'a> {
             if self.books.call(|store| store.count_crashes()).await? {
                 self.taking.pause_after_crash();
             }
+            let mended = self.counter.call(|office| office.mend_future_times(Utc::now())).await;
+            mended.unwrap_or_else(|error| warn!("Upkeep failed: {error:#}"));
             let outcome = work.await;
             liveness::forget(self.config);
             outcome.and(self.counter.call(|office| office.store().note_all_put_down()).await)

@@ -62,8 +62,12 @@ enum Content {
 }
 
 impl Taking {
-    pub fn new(config: &Config) -> Self {
-        Self { lanes: Lanes::new("taking a message", config), queue: Mutex::default(), not_before: OnceLock::new() }
+    pub fn new(config: &Config, mode: Mode) -> Self {
+        Self {
+            lanes: Lanes::new("taking a message", config, mode),
+            queue: Mutex::default(),
+            not_before: OnceLock::new(),
+        }
     }
 
     /// So that a daemon which is dying over and over for some other reason does not blame a message.
@@ -157,12 +161,12 @@ impl Daemon<'_> {
             ahead.truncate(place);
             queue.retain(|queued| queued.message != claim.message);
         }
-        let id = claim.message;
+        let Claim { message: id, game, .. } = claim;
         if ahead.iter().any(|earlier| claim.waits_for(earlier)) {
             queue.push(claim);
             self.counter.call(move |office| office.store().note_put_down(id)).await?;
         } else {
-            self.taking.lanes.start(claim, move |office| take(office, id, content)).await;
+            self.taking.lanes.start(claim, move |office| take(office, id, game, content)).await;
         }
         Ok(None)
     }
@@ -215,18 +219,29 @@ fn typed_into_our_mail(office: &Office, letter: &Incoming) -> Result<Vec<String>
 }
 
 /// A message that cannot be taken is set aside, unless the fault is the database's.
-fn take(office: &Office, id: InboxId, content: Content) -> Result<()> {
+fn take(office: &Office, id: InboxId, game: Option<GameId>, content: Content) -> Result<()> {
+    let now = Utc::now();
+    let letter = match &content {
+        Content::Mail(letter) | Content::Unfit { head: Some(letter), .. } => Some(&**letter),
+        Content::Post(..) | Content::Unfit { head: None, .. } => None,
+    };
+    if office.hold_if_lost(id, letter, game, now)? {
+        return Ok(());
+    }
     let taken = match content {
         Content::Mail(letter) if sending::is_quota_bounce(&letter) => {
-            sending::take_quota_bounce(office, id, &letter, Utc::now())
+            sending::take_quota_bounce(office, id, &letter, now)
         }
-        Content::Mail(letter) => without_panic(|| office.take(id, &letter, Utc::now())),
-        Content::Post(post, lines) => without_panic(|| office.take_post(id, &post, &lines, Utc::now())),
-        Content::Unfit { why, head } => return office.quarantine(id, head.as_deref(), &why, Utc::now()),
+        Content::Mail(letter) => without_panic(|| {
+            office.notice_other_installation(&letter, now)?;
+            office.take(id, &letter, now)
+        }),
+        Content::Post(post, lines) => without_panic(|| office.take_post(id, &post, &lines, now)),
+        Content::Unfit { why, head } => return office.quarantine(id, head.as_deref(), &why, now),
     };
     match taken {
-        Err(error) if !store::is_unavailable(&error) => office.quarantine(id, None, &format!("{error:#}"), Utc::now()),
-        taken => taken,
+        Err(error) if !store::is_unavailable(&error) => office.quarantine(id, None, &format!("{error:#}"), now),
+        taken => taken.and_then(|()| office.store().scrub_log()),
     }
 }
 

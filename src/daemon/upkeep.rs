@@ -24,7 +24,7 @@ impl Daemon<'_> {
         let mut reviewed = None;
         loop {
             runner::dismiss_idle(WORKER_KEPT);
-            let mut outcome = self.tell_of_trouble().await.map(drop);
+            let mut outcome = self.tell_of_trouble().await.and(self.tidy().await);
             outcome = outcome.and(self.review_quota(&mut reviewed).await);
             if pruned.is_none_or(|pruned| pruned.elapsed() > BETWEEN_PRUNINGS) {
                 pruned = Some(Instant::now());
@@ -38,7 +38,18 @@ impl Daemon<'_> {
     pub(super) async fn tidy_once(&self) -> Result<()> {
         self.tell_of_trouble().await?;
         self.review_quota(&mut None).await?;
-        self.prune().await
+        self.prune().await?;
+        self.tidy().await
+    }
+
+    async fn tidy(&self) -> Result<()> {
+        let tidying = self.counter.call(|office| {
+            office.store().write_count();
+            office.mend_future_times(Utc::now())?;
+            office.list_held_mail(Utc::now())?;
+            office.store().scrub_log()
+        });
+        tidying.await
     }
 
     /// A faulty template stops nothing, since the built-in one takes its place.

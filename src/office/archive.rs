@@ -34,7 +34,7 @@ impl Office {
                 Err(error) => outcome = outcome.and(Err(error.context(format!("{name} is missing from the archive")))),
             }
         }
-        top.renew(&listings, || self.publish_front(&ids, &listings, &top))?;
+        top.renew(&(self.store.installation_id()?, &listings), || self.publish_front(&ids, &listings, &top))?;
         outcome
     }
 
@@ -50,10 +50,11 @@ impl Office {
             name: game.name,
         };
         let folder = Folder::make(dir.join(listing.folder()))?;
-        folder.renew(&(&listing, &game.rulebook), || {
+        let installation = self.store.installation_id()?;
+        folder.renew(&(&installation, &listing, &game.rulebook), || {
             let volume = self.volume(id, rules.manual())?;
             let pictures = self.publish_pictures(&volume, &folder)?;
-            let pages = site::game(&listing, &volume);
+            let pages = site::game(&installation, &listing, &volume);
             folder.write_all(&pages)?;
             folder.sweep(&pictures.into_iter().chain(pages.into_iter().map(|(name, _)| name)).collect())
         })?;
@@ -88,7 +89,7 @@ impl Office {
         for ((id, listing), head) in heads.into_iter().take(site::FEED_LENGTH) {
             latest.extend(self.store.document(*id, None, Some(head.step))?.map(|digest| (listing, digest)));
         }
-        top.write_all(&site::front(listings, &latest))
+        top.write_all(&site::front(&self.store.installation_id()?, listings, &latest))
     }
 }
 

@@ -35,6 +35,8 @@ pub enum Cap<'a> {
     TurnedAway(&'a Address),
     /// Word to the GM of one kind of trouble.
     Trouble(&'a str),
+    /// Word to the GM of something that may be trouble, and that anyone's mail can suggest.
+    Suspicion(&'a str),
 }
 
 /// What a cap had left for one more answer.
@@ -70,6 +72,7 @@ impl Cap<'_> {
             Self::Stranger(address) => daily(format!("stranger {address}"), usual.div_ceil(2)),
             Self::AllStrangers => daily("strangers".into(), usual.saturating_mul(10)),
             Self::TurnedAway(address) => daily(format!("turned away {address}"), 1),
+            Self::Suspicion(kind) => daily(format!("suspicion {kind}"), 1),
             Self::Trouble(kind) => daily(format!("trouble {kind}"), 3),
         })
     }

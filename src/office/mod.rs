@@ -10,6 +10,7 @@ mod door;
 mod forum;
 mod founding;
 mod holds;
+mod installation;
 mod mailing;
 mod orders;
 mod outcome;
@@ -56,16 +57,26 @@ pub struct Office {
     store: Store,
     templates: Templates,
     shelf: RefCell<VecDeque<(String, Arc<dyn Ruleset>)>>,
+    /// A clock is at hand to run the steps that this office freezes.
+    has_clock: bool,
 }
 
 impl Office {
     pub fn open(config: &Config) -> Result<Self> {
-        Ok(Self {
+        let office = Self {
             store: Store::open(&config.state)?,
             templates: Templates::load(config.templates.as_deref()),
             config: config.clone(),
             shelf: RefCell::default(),
-        })
+            has_clock: false,
+        };
+        office.announce_restoration(office.store.restored_at()?)?;
+        Ok(office)
+    }
+
+    /// For a caller that goes on to [`Self::run_frozen`].
+    pub fn with_clock(self) -> Self {
+        Self { has_clock: true, ..self }
     }
 
     pub fn store(&self) -> &Store {

@@ -136,7 +136,7 @@ pub enum Refusal {
     NoAbsences,
     #[error("Say how long, as in 'away 5 days' or 'away until 2027-01-10'.")]
     AbsenceUnclear,
-    #[error("That is too long. Each player may be away for {allowed} in all, and you have {left} left.")]
+    #[error("That is too long. Each seat may be away for {allowed} in all, and yours has {left} left.")]
     AbsenceTooLong { allowed: Span, left: Span },
 
     // Letters.

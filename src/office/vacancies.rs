@@ -115,7 +115,6 @@ pub fn vacate(sitting: &mut Sitting, seat: &Seat) {
     let Some(player) = sitting.game.player_mut(seat) else { return };
     player.misses = 0;
     player.away_until = None;
-    player.away_seconds = 0;
     player.bounced = false;
     for address in std::mem::take(&mut player.addresses) {
         sitting.game.passwords.remove(&address);

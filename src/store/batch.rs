@@ -59,6 +59,7 @@ impl Store {
         batch.pictures.iter().try_for_each(|(id, picture)| self.keep_picture(id, picture))?;
         batch.replies.iter().try_for_each(|cap| self.count_reply(cap, now))?;
         batch.letters.iter().try_for_each(|letter| self.queue(letter, game))?;
+        self.note_commit(game, now)?;
         transaction.commit()?;
         Ok(Commit::Done)
     }

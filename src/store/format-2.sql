@@ -45,6 +45,55 @@ CREATE TRIGGER inbox_settled AFTER UPDATE OF fate ON inbox BEGIN
     DELETE FROM attempts WHERE message = new.id;
 END;
 
+ALTER TABLE installation ADD COLUMN id TEXT NOT NULL DEFAULT '';
+ALTER TABLE installation ADD COLUMN copied INTEGER;                     -- in a backup, when it was made
+ALTER TABLE installation ADD COLUMN changes INTEGER NOT NULL DEFAULT 0; -- it only grows
+ALTER TABLE installation ADD COLUMN erased INTEGER NOT NULL DEFAULT 0;  -- messages whose text may still be in the log
+ALTER TABLE installation ADD COLUMN committed INTEGER NOT NULL DEFAULT 0; -- the latest time that a commit has had
+UPDATE installation SET id = lower(hex(randomblob(16)));
+CREATE TRIGGER game_changed AFTER UPDATE OF revision ON games BEGIN
+    UPDATE installation SET changes = changes + 1;
+END;
+CREATE TRIGGER message_came AFTER INSERT ON inbox BEGIN
+    UPDATE installation SET changes = changes + 1;
+END;
+CREATE TRIGGER message_erased AFTER UPDATE OF raw ON inbox WHEN new.raw IS NULL AND old.raw IS NOT NULL BEGIN
+    UPDATE installation SET erased = erased + 1;
+END;
+
+-- The latest time that a commit to each game has had, by which to tell that the clock has been put back.
+CREATE TABLE game_times (
+    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    committed INTEGER NOT NULL
+) STRICT;
+INSERT INTO game_times SELECT id, coalesce(unixepoch(iif(json_valid(record), record ->> '$.turn.announced', NULL)), 0) FROM games;
+UPDATE installation SET committed = coalesce((SELECT max(committed) FROM game_times), 0);
+
+-- The latest time that this database was put back from a copy.
+CREATE TABLE restoration (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    copied INTEGER NOT NULL,
+    restored INTEGER NOT NULL,
+    after_message INTEGER NOT NULL, -- no message up to this one is held
+    certain INTEGER NOT NULL,       -- it is known that time was lost
+    announced INTEGER NOT NULL      -- the games have been paused, and the GM told
+) STRICT;
+
+-- Mail from the lost time, which waits for the GM.
+CREATE TABLE restoration_holds (
+    message INTEGER PRIMARY KEY REFERENCES inbox ON DELETE CASCADE,
+    subject TEXT NOT NULL,
+    listed INTEGER NOT NULL -- the GM has been told of it
+) STRICT;
+
+-- Keys that were once ours, so that a reply to one is not taken for a sign of another installation.
+CREATE TABLE retired_keys (
+    key TEXT PRIMARY KEY
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER key_retired AFTER DELETE ON keys BEGIN
+    INSERT OR IGNORE INTO retired_keys VALUES (old.key);
+END;
+
 
 -- Files.
 

@@ -1,6 +1,6 @@
 //! How the daemon is faring, kept so that a restart forgets no outage and repeats no warning.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use chrono::TimeDelta;
 use rusqlite::params;
 
@@ -146,8 +146,7 @@ impl Store {
 
     /// Fails if the file is damaged, or cannot be written.
     pub fn examine(&self) -> Result<()> {
-        let verdict: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(verdict == "ok", "The database is damaged ({verdict}). Restore it from a backup.");
+        self.check_soundness()?;
         self.run("UPDATE installation SET created = created", []).map(drop)
     }
 }

@@ -50,6 +50,12 @@ fn record(row: &Row) -> rusqlite::Result<KeyRecord> {
 }
 
 impl Store {
+    /// Whether this installation made the key, even if it has since been forgotten.
+    pub fn has_issued(&self, key: &ReplyKey) -> Result<bool> {
+        let sql = "SELECT 1 FROM keys WHERE key = ?1 UNION ALL SELECT 1 FROM retired_keys WHERE key = ?1";
+        Ok(self.one(sql, [key.expose()], |_| Ok(()))?.is_some())
+    }
+
     pub fn key(&self, key: &ReplyKey) -> Result<Option<(GameId, KeyRecord)>> {
         self.one(select!("WHERE key = ?"), [key.expose()], |row| Ok((GameId(row.get(8)?), record(row)?)))
     }

@@ -16,9 +16,12 @@ mod precedence;
 mod prune;
 mod refusals;
 mod replies;
+mod restoration;
+mod setback;
+mod whole;
 
 use std::os::unix::fs::DirBuilderExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -38,6 +41,9 @@ pub use intake::{Cursor, Fetched, Listed, Untaken, Withheld};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;
 pub use outbox::Queued;
+pub use restoration::HeldMail;
+use restoration::Outside;
+pub use whole::{carry_mail_over, copy_backup};
 
 pub type Time = DateTime<Utc>;
 
@@ -50,6 +56,15 @@ const MILLISECONDS_FOR_LOCK: i32 = 20_000;
 
 pub struct Store {
     db: Connection,
+    state: PathBuf,
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if self.db.total_changes() > 0 {
+            self.write_count();
+        }
+    }
 }
 
 impl Store {
@@ -58,40 +73,26 @@ impl Store {
         let path = state.join(FILE_NAME);
         let open = || {
             std::fs::DirBuilder::new().recursive(true).mode(0o700).create(state)?;
-            let mut store = Self { db: Connection::open(&path)? };
-            store.prepare()?;
+            whole::refuse_empty(&path)?;
+            let outside = Outside::of(state);
+            let mut store = Self { db: Connection::open(&path)?, state: state.into() };
+            store.prepare(&outside)?;
             anyhow::Ok(store)
         };
         open().with_context(|| format!("Cannot open {}", path.display()))
     }
 
-    fn prepare(&mut self) -> Result<()> {
+    fn prepare(&mut self, outside: &Outside) -> Result<()> {
         self.db.busy_handler(Some(wait_for_lock))?;
         self.db.set_prepared_statement_cache_capacity(64);
-        let format = self.format()?;
+        let is_new = format(&self.db)? == 0;
+        let was_live = self.db.pragma_query_value(None, "journal_mode", |row| row.get::<_, String>(0))? == "wal";
         // A mail with a password in it is erased, and must not linger in free pages.
         self.db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
         )?;
-        if format < MIGRATIONS.len() {
-            let transaction = self.begin()?;
-            for migration in MIGRATIONS.iter().skip(self.format()?) {
-                self.db.execute_batch(migration)?;
-            }
-            self.db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-            transaction.commit()?;
-        }
-        Ok(())
-    }
-
-    fn format(&self) -> Result<usize> {
-        let format = self.db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize;
-        ensure!(
-            format <= MIGRATIONS.len(),
-            "it was written by a newer Turnpost (format {format}; this one knows up to {}). Upgrade Turnpost.",
-            MIGRATIONS.len()
-        );
-        Ok(format)
+        migrate(&self.db)?;
+        if is_new { self.count_on(outside) } else { self.notice_restoration(outside, was_live) }
     }
 
     /// Takes the write lock at once, since a reader that later writes can fail without waiting.
@@ -105,12 +106,6 @@ impl Store {
         read()
     }
 
-    /// Writes a consistent copy, while others go on using the database.
-    pub fn back_up(&self, to: &Path) -> Result<()> {
-        self.db.execute("VACUUM INTO ?", [to.to_string_lossy()])?;
-        Ok(())
-    }
-
     fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
         Ok(self.db.prepare_cached(sql)?.execute(params)?)
     }
@@ -122,6 +117,28 @@ impl Store {
     fn all<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
     }
+}
+
+fn format(db: &Connection) -> Result<usize> {
+    let format = db.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))? as usize;
+    ensure!(
+        format <= MIGRATIONS.len(),
+        "it was written by a newer Turnpost (format {format}; this one knows up to {}). Upgrade Turnpost.",
+        MIGRATIONS.len()
+    );
+    Ok(format)
+}
+
+fn migrate(db: &Connection) -> Result<()> {
+    if format(db)? == MIGRATIONS.len() {
+        return Ok(());
+    }
+    let transaction = Transaction::new_unchecked(db, TransactionBehavior::Immediate)?;
+    for migration in MIGRATIONS.iter().skip(format(db)?) {
+        db.execute_batch(migration)?;
+    }
+    db.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    Ok(transaction.commit()?)
 }
 
 /// SQLite's own waits grow to a tenth of a second, in which a receipt would lose its turn to a long run of deadlines.

@@ -16,6 +16,7 @@ mod freeform;
 mod games_on_lab;
 mod lab;
 mod moonshine_kingdom;
+mod operating;
 mod paste;
 mod reading;
 mod receipts;

@@ -181,6 +181,11 @@ fn write_fixture() {
     let trim = "UPDATE pictures SET png = NULL WHERE rowid > 1; DELETE FROM outbox WHERE state = 'sent' AND id > 10";
     database.execute_batch(trim).unwrap();
     post.ok("backup copy.db");
+    // It stands for a live database, whose games must not open paused.
+    rusqlite::Connection::open(post.path("copy.db"))
+        .unwrap()
+        .execute("UPDATE installation SET copied = NULL", [])
+        .unwrap();
     let size = fs::copy(post.path("copy.db"), release.join("turnpost.db")).unwrap();
     assert!(size < 1_300_000, "the database has grown to {size} bytes");
 }

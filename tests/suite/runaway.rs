@@ -2,8 +2,10 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::os::unix::net::UnixDatagram;
+use std::time::Duration;
 
-use crate::support::{Draft, Installation, watch_for};
+use crate::support::{Draft, Installation, process, watch_for};
 
 /// Rhai counts no operations inside a closure, so only the process's limits can stop these.
 const ENDLESS: &str = "let r = []; r.pad(9000, 0); let a = r; let b = r; r.some(|x| a.some(|y| b.some(|z| false)));";
@@ -91,6 +93,65 @@ fn other_games_get_receipts_and_turns_while_a_check_runs_away() {
     assert!(post.ok("status").starts_with("OK"));
     post.stop_daemon();
     assert_gone(&workers);
+}
+
+#[test]
+fn a_games_own_mail_is_answered_while_its_step_runs_and_late_orders_wait() {
+    let post = with_trap("", ENDLESS);
+    let welcome = post.next("ann", "welcome");
+    post.ask(welcome.reply("spring 1"));
+    post.ok("game deadline trap +1s");
+    await_runaway(&post);
+    post.ask(welcome.reply("status")).says("is being run");
+    post.ask(welcome.reply("wait")).says("is being run");
+    assert_eq!(post.json("game show trap --json")["orders"]["ann"][0], "spring 1");
+    post.ask(post.next("cat", "welcome").reply("wait")).says("wait");
+    post.next_saying("gm", "seconds. Look for a loop that never ends");
+    assert_eq!(post.json("game show trap --json")["status"], "paused");
+}
+
+#[test]
+fn a_step_that_was_running_at_a_crash_runs_once_afterwards() {
+    let slow = "let r = []; r.pad(250, 0); let a = r; r.some(|x| a.some(|y| false));";
+    let post = with_trap("", slow);
+    post.ask(post.next("ann", "welcome").reply("spring 1"));
+    post.ok("game deadline trap +1s");
+    let workers = await_runaway(&post);
+    post.kill_daemon();
+    assert_gone(&workers);
+    post.next("bob", "sheet");
+    assert_eq!(post.json("game show trap --json")["step"], 2);
+    post.ok("game verify trap");
+}
+
+#[test]
+fn a_daemon_that_is_stuck_says_so_and_leaves_the_watchdog_hungry() {
+    let post = Installation::new();
+    post.start_usual_game();
+    let welcome = post.next("red", "welcome");
+    let systemd = UnixDatagram::bind(post.path("notify")).unwrap();
+    let mut command = process::program("sh", &post.path(""));
+    command.args(["-c", "WATCHDOG_PID=$$ exec \"$0\" run", env!("CARGO_BIN_EXE_turnpost")]);
+    command.env("NOTIFY_SOCKET", post.path("notify")).env("WATCHDOG_USEC", "2000000");
+    post.start_daemon_as(command);
+    let is_fed = || {
+        systemd.set_nonblocking(true).unwrap();
+        while systemd.recv(&mut [0; 64]).is_ok() {}
+        systemd.set_nonblocking(false).unwrap();
+        systemd.set_read_timeout(Some(Duration::from_secs(2))).unwrap();
+        systemd.recv(&mut [0; 64]).is_ok()
+    };
+    let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    drop_in(&post, "1", &welcome.reply("status"));
+    let is_stuck = || {
+        is_fed();
+        post.run("status").stderr.contains("The daemon is stuck").then_some(())
+    };
+    watch_for(is_stuck).expect("status never said so");
+    assert!(!is_fed());
+    database.execute_batch("ROLLBACK").unwrap();
+    watch_for(|| is_fed().then_some(())).expect("the watchdog was never fed again");
 }
 
 #[test]

@@ -80,11 +80,9 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
 }
 
 fn file(path: &Path, config: &Config) -> Result<Finding> {
-    let logins = config.imap.iter().chain(&config.smtp).filter_map(|server| server.login.as_ref());
-    let forums = config.forum.iter().flat_map(|forum| forum.password.iter().chain([&forum.token]));
-    let mut holders = logins.map(|login| &login.secret).chain(forums).filter_map(|secret| match secret {
+    let mut holders = config.secrets().filter_map(|secret| match secret {
         Secret::Written(_) => Some(path),
-        Secret::File(file) => Some(file.as_path()),
+        Secret::File { path: file, .. } => Some(file.as_path()),
         Secret::Command { .. } => None,
     });
     Ok(match holders.find(|file| file.metadata().is_ok_and(|file| file.mode() & 0o004 != 0)) {
@@ -144,7 +142,8 @@ fn service(config: &Config, unit: Option<(std::path::PathBuf, Unit)>) -> Result<
             "{path} runs as {user}, who does not own the database. Run: sudo chown -R {user} {state}\n{remedy}"
         );
     }
-    Ok(Sound(format!("{path} uses this database, and {running}")))
+    let sound = format!("{path} uses this database, and {running}");
+    Ok(unit.check_walls(&theirs)?.map_or_else(|| Sound(sound.clone()), |doubt| Doubtful(format!("{sound}. {doubt}"))))
 }
 
 async fn imap(config: &Config) -> Result<Finding> {

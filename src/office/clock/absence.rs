@@ -14,10 +14,11 @@ pub fn grant(sitting: &mut Sitting, seat: &Seat, typed: &str) -> Decided<Time> {
     let now = sitting.now();
     let allowed = sitting.game.policy.absence;
     demand!(!allowed.0.is_zero(), Refusal::NoAbsences);
-    let until = when::absence(typed, now, sitting.game.policy.timezone).filter(|until| *until > now);
+    let zone = sitting.game.policy.timezone;
+    let until = when::absence(typed, now, zone).filter(|until| *until > now);
     let until = until.ok_or(Refusal::AbsenceUnclear)?;
     let player = sitting.game.player_mut(seat).ok_or(Refusal::NotPlayer)?;
-    let longer = (until - player.away_until.unwrap_or(now).max(now)).num_seconds().max(0);
+    let longer = when::on_the_wall(player.away_until.unwrap_or(now).max(now), until, zone).num_seconds().max(0);
     let left = Span(TimeDelta::hours((allowed.0.num_seconds() - player.away_seconds).max(0) / 3600));
     demand!(player.away_seconds + longer <= allowed.0.num_seconds(), Refusal::AbsenceTooLong { allowed, left });
     player.away_seconds += longer;

@@ -32,6 +32,8 @@ pub fn set(sitting: &mut Sitting, deadline: Option<Time>) {
     let turn = &mut sitting.game.turn;
     turn.deadline = deadline;
     turn.chosen = false;
+    turn.frozen = None;
+    turn.extended_from = None;
     turn.announced = now;
     turn.reminded = now;
     sitting.tray.batch.retake_waiting = true;
@@ -53,6 +55,7 @@ pub fn block(sitting: &Sitting) -> Block {
     Block::Text(match (game.phase, game.deadline()) {
         (Phase::Forming, _) => "The game has not started yet.".into(),
         (Phase::Over, _) => "The game is over.".into(),
+        _ if game.turn.frozen.is_some() => format!("{title} is closed, and is being run."),
         _ if !game.turn.is_open() => format!("{title} is closed, and with the GM."),
         (Phase::Paused, _) => format!("The game is paused, so {title} has no deadline for now."),
         _ if let Some(early) = early => {

@@ -3,6 +3,7 @@
 pub mod absence;
 pub mod deadline;
 pub mod reminders;
+mod setback;
 
 use anyhow::Result;
 use chrono::TimeDelta;
@@ -39,6 +40,9 @@ impl Office {
 impl Game {
     /// When the clock must next attend to it.
     pub fn wake(&self) -> Option<Time> {
+        if let Some(frozen) = &self.turn.frozen {
+            return Some(frozen.due);
+        }
         let times = [self.turn.closes(), self.next_reminder(), self.bulletin.due];
         times.into_iter().flatten().min().filter(|_| self.is_ticking())
     }
@@ -86,7 +90,9 @@ fn make_up_for(sitting: &mut Sitting, lost: TimeDelta) -> Result<()> {
     let later = deadline::rounded_up(sitting.now() + lost.clamp(TimeDelta::hours(1), TimeDelta::days(1)));
     let means = if sitting.has_thread { "forum or mail" } else { "mail" };
     let why = format!("The game's {means} was out of action around the deadline, so nothing has been run.");
+    let promised = sitting.game.turn.extended_from.or(sitting.game.turn.deadline);
     deadline::announce(sitting, Some(later), &why)?;
+    sitting.game.turn.extended_from = promised;
     let news = format!("The deadline for {} was extended after an outage.", sitting.title());
     sitting.record_event(&news)?;
     let blocks = vec![Block::Text(why), deadline::block(sitting), Block::Text("You need do nothing.".into())];
@@ -97,16 +103,16 @@ fn make_up_for(sitting: &mut Sitting, lost: TimeDelta) -> Result<()> {
 
 /// Waits once more, if the GM allows that and someone has nothing on file.
 fn grant_grace(sitting: &mut Sitting) -> Result<bool> {
-    let grace = sitting.game.policy.grace.0;
+    let grace = sitting.game.policy.grace;
     let mut missing = sitting.awaited();
     missing.retain(|seat| {
         let slip = sitting.game.turn.slip(seat);
         !seat.is_gm() && slip.orders.is_empty() && slip.answer() != Answer::Passed
     });
-    if grace.is_zero() || sitting.game.turn.graced || missing.is_empty() {
+    if grace.0.is_zero() || sitting.game.turn.graced || missing.is_empty() {
         return Ok(false);
     }
-    deadline::set(sitting, Some(sitting.now() + grace));
+    deadline::set(sitting, Some(grace.after(sitting.now(), sitting.game.policy.timezone)));
     sitting.game.turn.graced = true;
     for seat in &missing {
         reminders::remind(sitting, seat, "Last call")?;

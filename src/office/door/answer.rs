@@ -63,7 +63,7 @@ fn runs_now(Handling { sitting, .. }: &Handling, outcome: &Outcome) -> bool {
     })
 }
 
-/// Runs the step, so that the sender's sheet is their one answer. Says whether it ran.
+/// Runs the step, so that the sender's sheet is their one answer. Says whether it ran, or is about to.
 fn run_for_sender(handling: &mut Handling, notes: Vec<String>) -> Result<bool> {
     let Handling { sitting, sender, message, .. } = handling;
     let Some(player) = sender.actor.seat().and_then(|seat| sitting.game.player_mut(&seat)) else { return Ok(false) };
@@ -72,7 +72,7 @@ fn run_for_sender(handling: &mut Handling, notes: Vec<String>) -> Result<bool> {
         Trigger { seat: player.seat.clone(), from: sender.address.clone(), message: message.letter.id.clone() };
     let step = sitting.game.turn.number;
     turn::close_or_pause(sitting, Some(trigger))?;
-    Ok(sitting.game.turn.number > step)
+    Ok(sitting.game.turn.number > step || sitting.game.turn.frozen.is_some())
 }
 
 fn occasion(outcome: &Outcome) -> Occasion {

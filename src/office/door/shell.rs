@@ -3,15 +3,23 @@
 use anyhow::Result;
 
 use crate::office::centre::directives;
+use crate::office::turn::frozen;
 use crate::office::{Actor, Directive, Office, Paper, wording};
 use crate::store::{GameId, Time};
 
 impl Office {
     /// Obeys the command line, where a refusal is an error. `step` guards against hitting another step than was meant.
     pub fn direct(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
-        self.change(game, now, |sitting| {
-            let done = directives::obey(sitting, &Actor::Shell, directive, step)?;
-            wording::done(sitting, &Actor::Shell, &done)
-        })
+        let resolves = *directive == Directive::Resolve;
+        let obey = || {
+            self.change(game, now, |sitting| {
+                if resolves {
+                    frozen::thaw(sitting);
+                }
+                let done = directives::obey(sitting, &Actor::Shell, directive, step)?;
+                wording::done(sitting, &Actor::Shell, &done)
+            })
+        };
+        if resolves { self.while_frozen(game, step, now, obey) } else { obey() }
     }
 }

@@ -17,7 +17,7 @@ pub use journal::{Alteration, Intervention, LetterEntry, Origin, StepEntry};
 pub use policy::{Admission, Policy};
 pub use schedule::Schedule;
 pub use talk::{Aside, Echo, Letter, Reader};
-pub use turn::{Answer, Slip, Stage, Turn};
+pub use turn::{Answer, Frozen, Slip, Stage, Turn};
 
 use super::{Refusal, demand};
 use crate::engine::{Entrant, Options, Seat};
@@ -96,6 +96,7 @@ pub struct Player {
     /// Steps missed in a row.
     pub misses: u32,
     pub away_until: Option<Time>,
+    /// How much of the allowance of absence is spent. It is the seat's, whoever plays it.
     pub away_seconds: i64,
     /// The GM has been told that mail to this player fails.
     pub bounced: bool,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Event, Filed, Filing, Seat, Seed};
 use crate::letter::MessageId;
 use crate::office::orders::Draft;
+use crate::office::turn::Trigger;
 use crate::store::Time;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +29,19 @@ pub struct Turn {
     pub slips: BTreeMap<Seat, Slip>,
     /// What the GM's removal of a seat brought about, to be told with this step.
     pub prologue: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frozen: Option<Frozen>,
+    /// The deadline that players had before an outage extended it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extended_from: Option<Time>,
+}
+
+/// The step is closed to players, and is being run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Frozen {
+    /// When the clock is to run it.
+    pub due: Time,
+    pub trigger: Option<Trigger>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,11 +128,13 @@ impl Turn {
             graced: false,
             slips: BTreeMap::new(),
             prologue: Vec::new(),
+            frozen: None,
+            extended_from: None,
         }
     }
 
     pub fn is_open(&self) -> bool {
-        self.stage == Stage::Open
+        self.stage == Stage::Open && self.frozen.is_none()
     }
 
     /// Whether anyone has been shown what its dice do.

@@ -19,6 +19,33 @@ const LONGEST_DAYS: i64 = 3660;
 #[serde(into = "String", try_from = "String")]
 pub struct Span(pub TimeDelta);
 
+impl Span {
+    /// Whole days are calendar days in the zone, and end at the same time of day even if the clocks change.
+    pub fn after(self, start: Time, zone: Tz) -> Time {
+        if self.0.num_seconds() % 86_400 == 0 { days_later(start, self.0.num_days(), zone) } else { start + self.0 }
+    }
+}
+
+fn days_later(start: Time, days: i64, zone: Tz) -> Time {
+    let length = TimeDelta::days(days);
+    place(start.with_timezone(&zone).naive_local() + length, zone).filter(|_| days > 0).unwrap_or(start + length)
+}
+
+/// The end of a length of time as it was typed: `2d` is two calendar days, and `48h` is 48 hours.
+fn end_of(typed: &str, start: Time, zone: Tz) -> Result<Time, String> {
+    let Span(length) = typed.parse()?;
+    let folded = typed.to_lowercase();
+    let mut units = folded.split(|c: char| !c.is_alphabetic());
+    let has_days = units.any(|unit| unit.starts_with(['d', 'w', 'y']) || unit.starts_with("mo"));
+    let days = if has_days { length.num_days() } else { 0 };
+    Ok(days_later(start, days, zone) + (length - TimeDelta::days(days)))
+}
+
+/// How far a wall clock in the zone moves between two times.
+pub fn on_the_wall(from: Time, to: Time, zone: Tz) -> TimeDelta {
+    to.with_timezone(&zone).naive_local() - from.with_timezone(&zone).naive_local()
+}
+
 impl From<Duration> for Span {
     fn from(duration: Duration) -> Self {
         let seconds = i64::try_from(duration.as_secs()).unwrap_or(i64::MAX);
@@ -105,7 +132,7 @@ fn date(typed: &str) -> Option<NaiveDate> {
 pub fn moment(typed: &str, now: Time, zone: Tz) -> Result<Time, String> {
     let typed = typed.trim();
     if let Some(span) = typed.strip_prefix('+') {
-        return Ok(now + span.parse::<Span>()?.0);
+        return end_of(span, now, zone);
     }
     let folded = typed.to_lowercase().replace(", ", " ").replace(" at ", " ");
     let dated = || {
@@ -125,7 +152,7 @@ pub fn absence(typed: &str, now: Time, zone: Tz) -> Option<Time> {
             Some(day) => place(day.and_hms_opt(23, 59, 0)?, zone),
             None => moment(end, now, zone).ok(),
         },
-        None => Some(now + folded.trim_start_matches("for ").parse::<Span>().ok()?.0),
+        None => end_of(folded.trim_start_matches("for "), now, zone).ok(),
     }
 }
 
@@ -143,6 +170,19 @@ mod tests {
         assert_eq!(read("2027-07-02T18:00:00-04:00").unwrap(), "2027-07-02T22:00:00+00:00");
         for typed in ["2027-07-02", "02/07/2027 18:00", "+99999999999d", "soon", ""] {
             assert!(read(typed).is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn days_are_calendar_days_and_hours_are_hours_when_the_clocks_change() {
+        let zone = Tz::Europe__London;
+        for (day, two_days, hours) in [("2027-03-27", "29 18:00", "29 19:00"), ("2027-10-30", "01 18:00", "01 17:00")] {
+            let now = moment(&format!("{day} 18:00"), Time::UNIX_EPOCH, zone).unwrap();
+            let wall = |time: Time| time.with_timezone(&zone).format("%d %R").to_string();
+            assert_eq!(wall(moment("+2d", now, zone).unwrap()), two_days);
+            assert_eq!(wall(absence("for 2 days", now, zone).unwrap()), two_days);
+            assert_eq!(wall("2d".parse::<Span>().unwrap().after(now, zone)), two_days);
+            assert_eq!(wall(moment("+48h", now, zone).unwrap()), hours);
         }
     }
 

@@ -144,3 +144,39 @@ fn digests_on_their_own_schedule_cover_the_steps_since_the_last() {
     assert!(matches!(digests[..], [only] if only.starts_with("Turn 1 to Turn 4")), "{digests:?}");
     assert_eq!(club.mail("red", Kind::Sheet).len(), 4);
 }
+
+#[test]
+fn a_clock_that_was_a_year_ahead_leaves_no_mark_once_it_is_put_right() {
+    let mut club = Club::new("");
+    club.now = time("01-05 12:00") + TimeDelta::days(365);
+    club.attend(Watch { drained: Some(club.now), ..Watch::default() });
+    club.reply("red", "launder");
+    assert!(club.deadline() > club.now);
+    club.now = time("01-05 13:00");
+    for _ in 0..2 {
+        club.office.mend_future_times(club.now).unwrap();
+        club.collect();
+    }
+    assert_eq!((club.step(), club.deadline()), (1, time("01-08 18:00")));
+    assert_eq!(club.sent.iter().filter(|(_, text)| text.contains("clock of the machine")).count(), 2);
+    assert!(club.reply("red", "pass").contains("OK"));
+    club.wait_until("01-08 18:01");
+    assert_eq!((club.step(), club.mail("blue", Kind::Reminder).len()), (2, 2));
+}
+
+#[test]
+fn a_day_of_grace_ends_at_the_same_hour_when_the_clocks_change() {
+    let mut club = Club::new("grace=1d");
+    club.direct(Directive::Deadline("2027-03-27 18:00".into()));
+    club.wait_until("03-27 18:01");
+    assert_eq!(club.deadline(), time("03-28 17:00"));
+}
+
+#[test]
+fn the_allowance_of_absence_stays_spent_when_a_seat_changes_hands() {
+    let mut club = Club::new("");
+    club.reply("red", "away 14 days");
+    club.direct(Directive::Replace { seat: "red".into(), address: "red+again@example.org".parse().unwrap() });
+    club.reply("red+again", "away 14 days");
+    assert!(club.sent.last().unwrap().1.contains("That is too long"));
+}

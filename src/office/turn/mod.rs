@@ -1,10 +1,12 @@
 //! From one step to the next.
 
 pub mod correction;
+pub mod frozen;
 pub mod reports;
 pub mod review;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
 use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
@@ -14,8 +16,10 @@ use crate::letter::{Address, MessageId};
 use crate::render::{Block, Chapter};
 use crate::store::{EntryKind, JournalRow};
 use correction::Rerun;
+use frozen::Ran;
 
 /// The message that ran a step at once. Its sender's sheet is the one answer that it gets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trigger {
     pub seat: Seat,
     pub from: Address,
@@ -52,12 +56,18 @@ pub fn start(sitting: &mut Sitting) -> Decided<()> {
 
 /// Closes the open step: it runs, or goes to the GM for review.
 pub fn close(sitting: &mut Sitting, trigger: Option<Trigger>) -> Decided<()> {
+    close_with(sitting, trigger, None)
+}
+
+/// `ran` is the step's result, if it has been run already.
+fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>) -> Decided<()> {
+    frozen::thaw(sitting);
     if sitting.game.policy.review && !sitting.game.turn.dice_seen() {
         return review::hold(sitting);
     }
     let awaited = sitting.awaited();
     let title = sitting.title();
-    let run = run(sitting, sitting.game.turn.seed)?;
+    let run = ran.map_or_else(|| run(sitting, sitting.game.turn.seed), Ran::result)?;
     let events = run.chapter.events.clone();
     let mailing = run.mailing;
     let unused_seed = (mailing == Mailing::Quiet && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
@@ -84,9 +94,16 @@ pub fn close(sitting: &mut Sitting, trigger: Option<Trigger>) -> Decided<()> {
     Ok(())
 }
 
-/// As [`close`], for when nobody is there to be told that the rules failed.
+/// As [`close`], for when nobody is there to be told that the rules failed. It may only freeze the step.
 pub fn close_or_pause(sitting: &mut Sitting, trigger: Option<Trigger>) -> Result<()> {
-    let Err(refusal) = sitting.attempt(|sitting| close(sitting, trigger))? else { return Ok(()) };
+    if frozen::freeze(sitting, trigger.as_ref())? {
+        return Ok(());
+    }
+    pause_if_refused(sitting, |sitting| close(sitting, trigger))
+}
+
+fn pause_if_refused(sitting: &mut Sitting, close: impl FnOnce(&mut Sitting) -> Decided<()>) -> Result<()> {
+    let Err(refusal) = sitting.attempt(close)? else { return Ok(()) };
     let title = sitting.title();
     tracing::error!(game = sitting.game.name, "{title} could not be run, so the game is paused");
     sitting.game.phase = Phase::Paused;
@@ -178,7 +195,7 @@ fn open_step(sitting: &mut Sitting, number: u32) {
     let now = sitting.now();
     let shelved = sitting.game.shelved.pop();
     let promised = shelved.as_ref().and_then(|turn| turn.deadline);
-    sitting.game.turn = Turn { opened: now, ..shelved.unwrap_or_else(|| Turn::new(number, now)) };
+    sitting.game.turn = Turn { opened: now, frozen: None, ..shelved.unwrap_or_else(|| Turn::new(number, now)) };
     deadline::set(sitting, deadline::fresh(sitting).max(promised));
     correction::keep_shelved_orders(sitting);
     if !sitting.game.turn.is_open() {

@@ -9,7 +9,7 @@ use crate::render::format::fragment;
 use crate::store::{StoredDocument, Time};
 
 /// The feed in one game's folder, or else the one at the top of the site. `entries` are newest first.
-pub fn write(game: Option<&Listing>, entries: &[(&Listing, &StoredDocument)]) -> String {
+pub fn write(installation: &str, game: Option<&Listing>, entries: &[(&Listing, &StoredDocument)]) -> String {
     let title = game.map_or_else(|| "Turnpost".to_owned(), |game| format!("{}: {}", game.name, game.title));
     let updated = entries.iter().map(|(_, digest)| digest.at).max().unwrap_or_default();
     let folder = |listing: &Listing| if game.is_some() { String::new() } else { listing.folder() + "/" };
@@ -19,7 +19,7 @@ pub fn write(game: Option<&Listing>, entries: &[(&Listing, &StoredDocument)]) ->
          <title>{}</title>\n<id>{}</id>\n<updated>{}</updated>\n<author><name>Turnpost</name></author>\n\
          <link href=\"index.html\"/>\n<link rel=\"self\" href=\"feed.xml\"/>\n{entries}</feed>\n",
         markup(&title),
-        urn(&title),
+        urn(&format!("{installation} {title}")),
         timestamp(updated)
     )
 }

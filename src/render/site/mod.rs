@@ -57,23 +57,23 @@ impl Listing {
 }
 
 /// The files at the top of the site. `latest` are the newest digests of all the games, newest first.
-pub fn front(listings: &[Listing], latest: &[(&Listing, StoredDocument)]) -> Vec<File> {
+pub fn front(installation: &str, listings: &[Listing], latest: &[(&Listing, StoredDocument)]) -> Vec<File> {
     let entries: Vec<_> = latest.iter().map(|(listing, digest)| (*listing, digest)).collect();
     vec![
         ("style.css".into(), STYLE.into()),
         ("dice.html".into(), pages::dice()),
-        ("feed.xml".into(), feed::write(None, &entries)),
+        ("feed.xml".into(), feed::write(installation, None, &entries)),
         ("index.html".into(), pages::front(listings)),
     ]
 }
 
 /// The files in a game's folder, but for its pictures. Each comes after those that it leads to.
-pub fn game(listing: &Listing, volume: &Volume) -> Vec<File> {
+pub fn game(installation: &str, listing: &Listing, volume: &Volume) -> Vec<File> {
     let digests = volume.digests.iter().rev();
     let entries: Vec<_> = digests.clone().take(FEED_LENGTH).map(|digest| (listing, digest)).collect();
     let others = [
         ("manual.html".into(), pages::manual(listing, &volume.manual)),
-        ("feed.xml".into(), feed::write(Some(listing), &entries)),
+        ("feed.xml".into(), feed::write(installation, Some(listing), &entries)),
         ("index.html".into(), pages::game(listing, volume)),
     ];
     digests.map(|digest| (digest_file(digest.step), pages::digest(listing, digest))).chain(others).collect()

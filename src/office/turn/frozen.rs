@@ -1,0 +1,137 @@
+//! A step that runs a GM's code closes in two commits: one freezes its orders, and one puts its result in place. In
+//! between it runs with no lock held, and the game's mail is answered.
+
+use anyhow::Result;
+use chrono::TimeDelta;
+
+use super::{Run, Trigger};
+use crate::engine::{Event, Filing, Seat, Seed};
+use crate::letter::Kind;
+use crate::office::record::Frozen;
+use crate::office::{Office, Refusal, Sitting, mailing};
+use crate::render::Block;
+use crate::store::{GameId, Time};
+
+/// How long the clock leaves a step to the command that froze it, which may have been killed.
+const LEFT_TO_COMMAND: TimeDelta = TimeDelta::minutes(15);
+
+/// What a frozen step came to.
+pub struct Ran {
+    inputs: Inputs,
+    result: Result<Run, Refusal>,
+}
+
+/// All that a step's result depends on. Only the GM can change these once it is frozen.
+#[derive(PartialEq)]
+struct Inputs {
+    rulebook: String,
+    state: Option<String>,
+    number: u32,
+    seed: Seed,
+    filing: Filing,
+    prologue: Vec<Event>,
+}
+
+impl Inputs {
+    fn of(sitting: &Sitting) -> Self {
+        let turn = &sitting.game.turn;
+        Self {
+            rulebook: sitting.game.rulebook.clone(),
+            state: sitting.table().ok().and_then(|table| table.save().ok()),
+            number: turn.number,
+            seed: turn.seed,
+            filing: turn.filing(),
+            prologue: turn.prologue.clone(),
+        }
+    }
+}
+
+impl Ran {
+    pub(super) fn result(&self) -> Result<Run, Refusal> {
+        let run = self.result.as_ref().map_err(Refusal::clone)?;
+        Ok(Run { table: run.table.fork(), chapter: run.chapter.clone(), mailing: run.mailing })
+    }
+}
+
+impl Office {
+    /// Runs a game's step, if it is frozen and is the clock's to run. It changes nothing, and may take long.
+    pub fn run_frozen(&self, game: GameId, now: Time) -> Result<Option<Ran>> {
+        let sitting = self.read(game)?;
+        let is_due = sitting.game.turn.frozen.as_ref().is_some_and(|frozen| frozen.due <= now);
+        Ok(is_due.then(|| Ran { inputs: Inputs::of(&sitting), result: super::run(&sitting, sitting.game.turn.seed) }))
+    }
+
+    /// The second commit. If the GM has changed the step meanwhile it stays frozen, to be run again.
+    pub fn commit_run(&self, game: GameId, ran: &Ran, now: Time) -> Result<()> {
+        self.change(game, now, |sitting| {
+            if Inputs::of(sitting) != ran.inputs {
+                return Ok(());
+            }
+            let Some(frozen) = sitting.game.turn.frozen.take() else { return Ok(()) };
+            let waiting = frozen.trigger.as_ref().map(|trigger| trigger.seat.clone());
+            super::pause_if_refused(sitting, |sitting| super::close_with(sitting, frozen.trigger, Some(ran)))?;
+            match waiting.filter(|_| sitting.game.turn.number == ran.inputs.number) {
+                Some(seat) => acknowledge(sitting, &seat),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// Does a command's work with the step frozen, if it runs a GM's code. The work's own sitting must [`thaw`] it.
+    pub(in crate::office) fn while_frozen<T>(
+        &self,
+        game: GameId,
+        step: Option<u32>,
+        now: Time,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let own = Frozen { due: now + LEFT_TO_COMMAND, trigger: None };
+        let has_frozen = self.change(game, now, |sitting| {
+            let turn = &sitting.game.turn;
+            let is_meant = sitting.is_live() && turn.is_open() && step.is_none_or(|step| step == turn.number);
+            let freezes = is_meant && runs_apart(sitting)?;
+            if freezes {
+                sitting.game.turn.frozen = Some(own.clone());
+            }
+            Ok(freezes)
+        })?;
+        let outcome = work();
+        if has_frozen && outcome.is_err() {
+            self.change(game, now, |sitting| {
+                thaw(sitting);
+                Ok(())
+            })?;
+        }
+        outcome
+    }
+}
+
+/// For a player whose sheet was to be their one answer, when the step has failed or gone to the GM instead.
+fn acknowledge(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
+    let title = sitting.title();
+    let blocks = vec![
+        Block::Text(format!("Your orders for {title} are on file. It waits for the GM, who has been told.")),
+        Block::List(sitting.game.turn.slip(seat).lines()),
+    ];
+    mailing::tell(sitting, seat, Kind::Notice, &format!("{title} waits for the GM"), blocks)
+}
+
+fn runs_apart(sitting: &Sitting) -> Result<bool> {
+    Ok(!sitting.office().store.rulebook(&sitting.game.rulebook)?.is_built_in())
+}
+
+/// The first commit, where a clock is there to make the second. Says whether the step was frozen.
+pub(super) fn freeze(sitting: &mut Sitting, trigger: Option<&Trigger>) -> Result<bool> {
+    let freezes = sitting.office().has_clock && runs_apart(sitting)?;
+    if freezes {
+        sitting.game.turn.frozen = Some(Frozen { due: sitting.now(), trigger: trigger.cloned() });
+    }
+    Ok(freezes)
+}
+
+/// The step is no longer about to run, and mail that waited for it is taken again.
+pub fn thaw(sitting: &mut Sitting) {
+    if sitting.game.turn.frozen.take().is_some() {
+        sitting.tray.batch.retake_waiting = true;
+    }
+}
