@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Daemon;
-use super::desk::aside;
+use super::blocking::aside;
 use crate::office::Office;
 use crate::store::Part;
 
@@ -16,7 +16,7 @@ impl Daemon<'_> {
     pub(super) async fn keep_publishing(&self) {
         let mut published = None;
         while self.config.site.is_some() {
-            let revisions = self.books.glance(|store| store.revisions()).await.ok();
+            let revisions = self.books.read(|store| store.revisions()).await.ok();
             if revisions != published {
                 match self.publish().await {
                     Ok(()) => published = revisions,

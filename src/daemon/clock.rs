@@ -74,7 +74,7 @@ impl<'a> Clock<'a> {
 
     /// Leaves out a game that is resting, or that a slow job has in hand.
     pub async fn due(&self) -> Result<Vec<GameId>> {
-        let mut due = self.daemon.books.glance(|store| store.games_due(Utc::now())).await?;
+        let mut due = self.daemon.books.read(|store| store.games_due(Utc::now())).await?;
         let running = self.lanes.running();
         due.retain(|game| self.resting.get(game).is_none_or(|rest| rest.since.elapsed() >= rest.length));
         due.retain(|game| running.iter().all(|visit| visit.game != *game) && !self.daemon.taking.is_busy_with(*game));
@@ -133,7 +133,7 @@ impl<'a> Clock<'a> {
             }
             outcome = outcome.and(attended);
         }
-        let still_due = self.daemon.books.glance(|store| store.games_due(settled)).await?;
+        let still_due = self.daemon.books.read(|store| store.games_due(settled)).await?;
         let still_due = BTreeSet::from_iter(still_due);
         self.resting.retain(|game, _| still_due.contains(game));
         self.daemon.look().await;

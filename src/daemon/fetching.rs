@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use chrono::Utc;
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::desk::Ear;
+use super::blocking::Ear;
 use super::{Daemon, Mode, outage};
 use crate::channel::mail::{Haul, Mailbox, Sweep, TurnedAway};
 use crate::store::{Part, Time};
@@ -63,7 +63,7 @@ impl<'a> Fetcher<'a> {
             sleep(2 * SHORTEST_WAIT).await;
             // The clock waits for word of a sweep, and has reminders to send meanwhile.
             self.daemon.swept.send_replace(None);
-            let health = books.glance(|store| store.health(Part::Mailbox)).await;
+            let health = books.read(|store| store.health(Part::Mailbox)).await;
             if is_on_record && health.is_ok_and(|health| health.paused.is_none()) {
                 return;
             }
@@ -92,12 +92,12 @@ impl<'a> Fetcher<'a> {
         let mailbox = match &mut self.mailbox {
             Some(mailbox) => mailbox,
             closed => {
-                let (cursors, since) = books.glance(|store| Ok((store.cursors()?, store.created()?))).await?;
+                let (cursors, since) = books.read(|store| Ok((store.cursors()?, store.created()?))).await?;
                 closed.insert(Mailbox::open(config, cursors, since).await?)
             }
         };
         let began = Utc::now();
-        let failing = books.glance(|store| store.health(Part::Mailbox)).await?.failing;
+        let failing = books.read(|store| store.health(Part::Mailbox)).await?.failing;
         mailbox.set_out_of_patience(
             failing.is_some_and(|since| outage::exceeds(began - since, PATIENCE_WITH_ONE_MESSAGE)),
         );
@@ -151,7 +151,7 @@ async fn note_unread(daemon: &Daemon<'_>, unread: Vec<String>) -> Result<()> {
     if unread.is_empty() {
         return daemon.note(Part::Unread, Ok(())).await;
     }
-    let before = daemon.books.glance(|store| store.health(Part::Unread)).await?;
+    let before = daemon.books.read(|store| store.health(Part::Unread)).await?;
     daemon.note_failing(Part::Unread, &anyhow!(unread.join("\n"))).await;
     if before.told && unread.len() > before.why.lines().count() {
         daemon.books.call(|store| store.note_told(Part::Unread, false)).await?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::desk::{Bell, Ear, aside};
+use super::blocking::{Bell, Ear, aside};
 use super::{Mode, liveness};
 use crate::config::Config;
 use crate::office::Office;

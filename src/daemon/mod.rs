@@ -2,8 +2,8 @@
 //! passes between them, and a bell only tells a loop to look there.
 
 mod archive;
+mod blocking;
 mod clock;
-mod desk;
 mod fetching;
 mod forum;
 mod lanes;
@@ -31,8 +31,8 @@ use crate::channel::next_beat;
 use crate::config::Config;
 use crate::office::Office;
 use crate::store::{Fetched, GameId, Store, Time};
+use blocking::{Bell, Blocking};
 use clock::{Clock, Drained};
-use desk::{Bell, Desk};
 use fetching::Fetcher;
 use forum::Outpost;
 use sending::Sending;
@@ -53,9 +53,9 @@ struct Daemon<'a> {
     config: &'a Config,
     mode: Mode,
     /// For the queues and the record of health.
-    books: Desk<Store>,
+    books: Blocking<Store>,
     /// For short business, in which no script runs.
-    counter: Desk<Office>,
+    counter: Blocking<Office>,
     taking: Taking,
     bells: Bells,
     /// When the latest thorough sweep began, or `None` if the mailbox has failed since.
@@ -100,13 +100,13 @@ pub fn deliver(config: &Config, message: Fetched) -> Result<()> {
     block_on(async {
         let identity = message.identity.clone();
         daemon.books.call(move |store| store.receive_all(&[message], None)).await?;
-        let taken = daemon.take_while(async |_| daemon.books.glance(|store| store.is_untaken(&identity)).await).await;
+        let taken = daemon.take_while(async |_| daemon.books.read(|store| store.is_untaken(&identity)).await).await;
         taken.unwrap_or_else(|error| warn!("The message is stored, but not yet taken: {error:#}"));
         Ok(())
     })
 }
 
-/// One thread does for the network, since all other work is done at a desk.
+/// One thread does for the network, since all other work is done on others.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("Cannot start the runtime")?;
@@ -121,8 +121,8 @@ impl<'a> Daemon<'a> {
         Ok(Self {
             config,
             mode,
-            books: Desk::new(Store::open(&config.state)?),
-            counter: Desk::new(Office::open(config)?),
+            books: Blocking::new(Store::open(&config.state)?),
+            counter: Blocking::new(Office::open(config)?),
             taking: Taking::new(config, mode),
             bells: Bells::default(),
             swept: watch::Sender::new(None),
@@ -216,7 +216,7 @@ impl<'a> Daemon<'a> {
 
     /// Rings for each loop that has work waiting. If the database fails, the loop that is rung reports that.
     async fn look(&self) {
-        let Ok(pending) = self.books.glance(|store| store.pending(Utc::now())).await else {
+        let Ok(pending) = self.books.read(|store| store.pending(Utc::now())).await else {
             return self.bells.inbox.ring();
         };
         let Bells { inbox, deadline, outbox, .. } = &self.bells;

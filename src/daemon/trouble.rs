@@ -18,7 +18,7 @@ impl Daemon<'_> {
     pub(super) async fn note(&self, part: Part, outcome: Result<()>) -> Result<()> {
         match &outcome {
             Err(error) => self.note_failing(part, error).await,
-            Ok(()) if self.books.glance(|store| store.health(part)).await?.failing.is_some() => {
+            Ok(()) if self.books.read(|store| store.health(part)).await?.failing.is_some() => {
                 info!("Cleared: {}", headline(part));
                 self.books.call(move |store| store.note_working(part, Utc::now())).await?;
             }
@@ -33,7 +33,7 @@ impl Daemon<'_> {
             return;
         }
         let why = format!("{error:#}");
-        if self.books.glance(|store| store.health(part)).await.is_ok_and(|health| health.why == why) {
+        if self.books.read(|store| store.health(part)).await.is_ok_and(|health| health.why == why) {
             return;
         }
         warn!("Trouble: {}. {why}", headline(part));
@@ -44,7 +44,7 @@ impl Daemon<'_> {
 
     /// Tells the GM, unless they have heard of this topic lately.
     pub(super) async fn warn_gm(&self, topic: String, every: TimeDelta, notice: Notice) -> Result<()> {
-        if !self.books.glance(|store| store.warning_is_due(&topic, every, Utc::now())).await? {
+        if !self.books.read(|store| store.warning_is_due(&topic, every, Utc::now())).await? {
             return Ok(());
         }
         warn!("{}", notice.subject);
@@ -83,8 +83,8 @@ impl Daemon<'_> {
             Part::Forum | Part::Posting => Ok(self.config.forum.is_none()),
             _ => Ok(false),
         };
-        let health = self.books.glance(|store| store.health(part)).await?;
-        if health.failing.is_none() || !self.books.glance(is_moot).await? {
+        let health = self.books.read(|store| store.health(part)).await?;
+        if health.failing.is_none() || !self.books.read(is_moot).await? {
             return Ok(health);
         }
         self.note(part, Ok(())).await?;

@@ -7,7 +7,7 @@ use chrono::Utc;
 use tracing::warn;
 
 use super::Daemon;
-use super::desk::aside;
+use super::blocking::aside;
 use crate::render::Templates;
 use crate::runner;
 use crate::store::Part;

@@ -42,12 +42,12 @@ impl Outpost<'_> {
         listed.retain(|post| post.author.id != own);
         listed.sort_by_key(|post| (post.written, post.id));
         for post in &listed {
-            match books.glance(|store| store.sighting(place, post.id)).await? {
+            match books.read(|store| store.sighting(place, post.id)).await? {
                 None if post.deleted || post.written < scope.floor => (),
                 known => self.compare_post(place, post, known, scope).await?,
             }
         }
-        let mut missing = books.glance(|store| store.sightings(scope.since)).await?;
+        let mut missing = books.read(|store| store.sightings(scope.since)).await?;
         missing.retain(|it| it.place == place && it.source.is_some() && listed.iter().all(|post| post.id != it.id));
         for seen in missing {
             // It may only have been hidden, or have slipped between two pages.

@@ -48,14 +48,14 @@ impl Outpost<'_> {
     }
 
     async fn note_trouble(&self) -> Result<()> {
-        let trouble = self.daemon.books.glance(|store| store.posting_trouble(self.settings.site())).await?;
+        let trouble = self.daemon.books.read(|store| store.posting_trouble(self.settings.site())).await?;
         self.daemon.note(Part::Posting, trouble.map_or(Ok(()), |why| Err(anyhow!(why)))).await
     }
 
     async fn post_all(&self) -> Result<()> {
         let (books, mut put_off) = (&self.daemon.books, 0);
         while put_off < TOO_MANY_PUT_OFF
-            && let Some(letter) = books.glance(|store| store.next_to_post(self.settings.site(), Utc::now())).await?
+            && let Some(letter) = books.read(|store| store.next_to_post(self.settings.site(), Utc::now())).await?
         {
             let (id, delivery) = (letter.id, self.judge(&letter, self.post(&letter).await).await);
             let Some(delivery) = delivery else { continue };
@@ -104,7 +104,7 @@ impl Outpost<'_> {
     async fn post(&self, letter: &Outgoing) -> api::Result<bool> {
         let own = self.forum.account().await?.id;
         let reader = self.reader(letter).await?;
-        let mut progress = match self.daemon.books.glance(|store| store.progress(letter.id)).await? {
+        let mut progress = match self.daemon.books.read(|store| store.progress(letter.id)).await? {
             Some(progress) => progress,
             None => Progress { parts: self.parts(letter, is_public(letter)).await?, posted: 0, unanswered: None },
         };
@@ -162,20 +162,20 @@ impl Outpost<'_> {
     async fn reader(&self, letter: &Outgoing) -> api::Result<Reader> {
         let (books, to) = (&self.daemon.books, letter.envelope.to.clone());
         if is_public(letter) {
-            let thread = books.glance(|store| {
+            let thread = books.read(|store| {
                 let game = store.game_named(letter.envelope.game.as_deref().unwrap_or_default())?;
                 store.thread(self.settings.site(), game.context("The game is gone.")?)
             });
             return Ok(Reader::Thread(thread.await?.context("The game has no thread.")?.number));
         }
-        if books.glance(|store| store.member(&to)).await?.is_none()
+        if books.read(|store| store.member(&to)).await?.is_none()
             && let Some(member) = self.forum.look_up(&to).await?
         {
             let to = to.clone();
             books.call(move |store| store.tie(&to, &member)).await?;
         }
         let unknown = || Error::Refused(format!("it has no member called {}.", to.forum_name().unwrap_or_default()));
-        books.glance(|store| store.member(&to)).await?.map(Reader::Member).ok_or_else(unknown)
+        books.read(|store| store.member(&to)).await?.map(Reader::Member).ok_or_else(unknown)
     }
 
     /// A conversation that only this member and the game can read just now. Members can invite others at any time.
@@ -185,7 +185,7 @@ impl Outpost<'_> {
             let readers = self.forum.readers(conversation).await?.unwrap_or_default();
             Ok::<_, Error>(readers.contains(&id) && readers.iter().all(|reader| [id, own].contains(reader)))
         };
-        if let Some(last) = books.glance(|store| store.conversation(id)).await?
+        if let Some(last) = books.read(|store| store.conversation(id)).await?
             && is_private(last).await?
         {
             return Ok(last);

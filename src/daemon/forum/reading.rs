@@ -33,7 +33,7 @@ impl Outpost<'_> {
     /// Reads if it is time for a poll, or if a game's clock waits for that.
     pub async fn read_if_wanted(&self) -> Result<()> {
         let (now, poll) = (Utc::now(), self.settings.poll);
-        let threads = self.daemon.books.glance(|store| store.live_threads(self.settings.site())).await?;
+        let threads = self.daemon.books.read(|store| store.live_threads(self.settings.site())).await?;
         let awaited =
             threads.iter().any(|it| it.wake.is_some_and(|wake| it.read <= wake && wake.timestamp() < now.timestamp()));
         let interval = match self.last_read.get() {
@@ -52,7 +52,7 @@ impl Outpost<'_> {
 
     /// Reads one game's thread, if it has one, and the private messages.
     pub async fn read_for(&self, game: GameId) -> Result<()> {
-        let thread = self.daemon.books.glance(|store| store.thread(self.settings.site(), game)).await?;
+        let thread = self.daemon.books.read(|store| store.thread(self.settings.site(), game)).await?;
         self.read(thread.filter(|thread| !thread.over).as_slice(), Utc::now()).await
     }
 
@@ -60,7 +60,7 @@ impl Outpost<'_> {
     async fn read(&self, threads: &[Thread], began: Time) -> Result<()> {
         let mut scopes = Vec::new();
         for thread in threads {
-            scopes.push(self.daemon.counter.glance(|office| self.scope(office, thread, began)).await?);
+            scopes.push(self.daemon.counter.read(|office| self.scope(office, thread, began)).await?);
         }
         let Some(widest) = scopes.iter().copied().reduce(Scope::with) else { return Ok(()) };
         let own = self.read_conversations(widest).await;
@@ -98,7 +98,7 @@ impl Outpost<'_> {
         self.tie_addresses().await?;
         let mut places = BTreeSet::from_iter(self.forum.conversations(scope.since).await?);
         // A conversation whose last message is deleted no longer looks recent.
-        for seen in self.daemon.books.glance(|store| store.sightings(scope.since)).await? {
+        for seen in self.daemon.books.read(|store| store.sightings(scope.since)).await? {
             places.extend(matches!(seen.place, Place::Conversation(_)).then(|| seen.place.number()));
         }
         for place in places.into_iter().map(Place::Conversation) {
@@ -112,8 +112,8 @@ impl Outpost<'_> {
     /// Learns the numbers of those whom the GM has seated by name, before any of them can change it.
     async fn tie_addresses(&self) -> Result<()> {
         let books = &self.daemon.books;
-        for address in books.glance(|store| store.forum_addresses()).await? {
-            if books.glance(|store| store.member(&address)).await?.is_none()
+        for address in books.read(|store| store.forum_addresses()).await? {
+            if books.read(|store| store.member(&address)).await?.is_none()
                 && let Some(member) = visible(self.forum.look_up(&address).await)?.flatten()
             {
                 books.call(move |store| store.tie(&address, &member)).await?;

@@ -59,7 +59,7 @@ impl Sending<'_> {
     }
 
     pub(super) async fn record_unsent(&self, mail: &Outgoing, error: &SendError) -> Result<()> {
-        let singled_out = self.daemon.books.glance(|store| store.is_singled_out(mail.id)).await?;
+        let singled_out = self.daemon.books.read(|store| store.is_singled_out(mail.id)).await?;
         let until = Utc::now() + TimeDelta::seconds(2 << mail.attempts.min(20)).min(LONGEST_WAIT);
         let why = error.why.clone();
         match consequence(error.blame, mail.attempts, singled_out) {
@@ -108,7 +108,7 @@ impl Sending<'_> {
         let gm_is_untried = self.daemon.config.gm.iter().any(|gm| !refused.contains(gm));
         if error.blame == Blame::Unclear
             && gm_is_untried
-            && !self.daemon.books.glance(|store| store.has_mail_for_others(&refused, Utc::now())).await?
+            && !self.daemon.books.read(|store| store.has_mail_for_others(&refused, Utc::now())).await?
         {
             self.tell_of_refusal(mail, &error.why).await?;
         }

@@ -91,7 +91,7 @@ impl<'a> Sending<'a> {
             sent
         });
         join_all(lines).await.into_iter().collect::<Result<Vec<_>>>()?;
-        let health = self.daemon.books.glance(|store| store.health(Part::Sending)).await?;
+        let health = self.daemon.books.read(|store| store.health(Part::Sending)).await?;
         if health.paused.is_some() || health.failing.is_some() && self.is_in_doubt.get() {
             bail!("{} The mail waits in the outbox.", health.why);
         }
@@ -126,7 +126,7 @@ impl<'a> Sending<'a> {
     async fn send_all(&self, line: &mut Transport, lanes: Lanes) -> Result<usize> {
         let mut tried = 0;
         while !self.stopping.get() {
-            match self.daemon.books.glance(|store| self.claim(store, lanes)).await? {
+            match self.daemon.books.read(|store| self.claim(store, lanes)).await? {
                 Claim::Mail(mail) => {
                     let carried = self.carry(line, &mail).await;
                     self.leased.borrow_mut().retain(|to| *to != mail.envelope.to);
@@ -199,7 +199,7 @@ impl Daemon<'_> {
         if self.config.limits.sends_per_day.is_none() {
             return Ok(());
         }
-        let revisions = self.books.glance(|store| store.revisions()).await?;
+        let revisions = self.books.read(|store| store.revisions()).await?;
         if reviewed.replace(revisions) == Some(revisions) {
             return Ok(());
         }

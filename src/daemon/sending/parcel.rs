@@ -6,7 +6,7 @@ use tracing::warn;
 
 use crate::channel::mail::Sender;
 use crate::daemon::Daemon;
-use crate::daemon::desk::aside;
+use crate::daemon::blocking::aside;
 use crate::render::{self, Picture};
 use crate::store::Outgoing;
 
@@ -42,10 +42,10 @@ impl<'a> Packer<'a> {
 
     async fn png(&self, id: &str) -> Result<Vec<u8>> {
         let (books, _easel) = (&self.daemon.books, self.easel.lock().await);
-        if let Some(png) = books.glance(|store| store.png(id)).await? {
+        if let Some(png) = books.read(|store| store.png(id)).await? {
             return Ok(png);
         }
-        let picture: Picture = books.glance(|store| store.picture(id)).await?.context("it is not in the database")?;
+        let picture: Picture = books.read(|store| store.picture(id)).await?.context("it is not in the database")?;
         let (id, png) = (id.to_owned(), aside(move || picture.png()).await?);
         books.call(move |store| store.keep_png(&id, &png).map(|()| png)).await
     }

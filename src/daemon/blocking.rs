@@ -9,20 +9,20 @@ use super::liveness;
 use crate::runner::Pulse;
 
 /// Something that blocks, such as a database connection. It does one job at a time, in the order asked.
-pub struct Desk<T>(Arc<Mutex<T>>);
+pub struct Blocking<T>(Arc<Mutex<T>>);
 
-impl<T: Send + 'static> Desk<T> {
-    pub fn new(clerk: T) -> Self {
-        Self(Arc::new(Mutex::new(clerk)))
+impl<T: Send + 'static> Blocking<T> {
+    pub fn new(inner: T) -> Self {
+        Self(Arc::new(Mutex::new(inner)))
     }
 
     pub async fn call<R: Send + 'static>(&self, job: impl FnOnce(&mut T) -> Result<R> + Send + 'static) -> Result<R> {
-        let mut clerk = self.0.clone().lock_owned().await;
-        aside(move || liveness::watched("working on the database", Pulse::start(), || job(&mut clerk))).await
+        let mut inner = self.0.clone().lock_owned().await;
+        aside(move || liveness::watched("working on the database", Pulse::start(), || job(&mut inner))).await
     }
 
     /// For a read so short that changing threads would be most of its cost.
-    pub async fn glance<R>(&self, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
+    pub async fn read<R>(&self, read: impl FnOnce(&T) -> Result<R>) -> Result<R> {
         read(&*self.0.lock().await)
     }
 }
