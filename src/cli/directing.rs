@@ -34,7 +34,9 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
     let office = Office::open(&config)?;
     let game = office.find(name)?;
     let mut step = guard.step;
-    if let Some(deed) = irrevocable(directive) {
+    if let (Directive::Delete(_), Some(deed)) = (directive, irrevocable(directive)) {
+        ensure!(guard.yes || agrees(&format!("{name}: {deed}"))?, "Nothing was done.");
+    } else if let Some(deed) = irrevocable(directive) {
         // The deadline may run the step while the GM thinks, or while mail is fetched.
         let open = office.summary(game, &Actor::Shell)?.step;
         let aim = *step.get_or_insert(if matches!(directive, Directive::Undo { .. }) { open - 1 } else { open });
@@ -48,7 +50,10 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
         say!("{}\n", paper.subject);
     }
     print(&paper);
-    Ok(())
+    match &config.site {
+        Some(site) if matches!(directive, Directive::Delete(_) | Directive::Rename(_)) => office.publish(site),
+        _ => Ok(()),
+    }
 }
 
 fn irrevocable(directive: &Directive) -> Option<&'static str> {
@@ -58,6 +63,7 @@ fn irrevocable(directive: &Directive) -> Option<&'static str> {
         Directive::Undo { .. } => "take it back",
         Directive::Reopen => "reopen it, with new dice",
         Directive::Replace { .. } => "shut out the seat's player, and send its secrets to the new one",
+        Directive::Delete(_) => "delete the game with all its mail and files, for good",
         Directive::Remove { .. } => "take the seat out of the game",
         _ => return None,
     })

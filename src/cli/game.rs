@@ -8,8 +8,8 @@ use chrono::Utc;
 
 use super::directing::{self, Guard, Target};
 use super::output::say;
-use super::{Context, input};
-use crate::engine::facts;
+use super::{Context, folder, input};
+use crate::engine::{enclosure, facts};
 use crate::games::Rulebook;
 use crate::letter::Address;
 use crate::office::{Actor, Directive, Founding, Office};
@@ -72,9 +72,23 @@ pub enum Command {
         value: String,
     },
     /// Write to every player
-    Announce { name: String, text: String },
+    Announce(Words),
     /// Add a line of story to the next digest
-    Story { name: String, text: String },
+    Story(Words),
+    /// Write a step's orders as orders.csv and a folder for each seat
+    Collect(folder::Collect),
+    /// Give a freeform answer from a folder
+    Answer(folder::Answer),
+    /// Give a freeform answer from one text and a spreadsheet
+    Merge(folder::Merge),
+    /// Give a game a new name
+    Rename {
+        #[command(flatten)]
+        target: Target,
+        new: String,
+    },
+    /// Remove a game and all that is kept for it
+    Delete(Target),
     /// Show or change how a game is run
     Policy {
         name: String,
@@ -115,6 +129,15 @@ pub enum Command {
         #[arg(long = "as", value_name = "NAME")]
         name: Option<String>,
     },
+}
+
+#[derive(clap::Args)]
+pub struct Words {
+    name: String,
+    text: String,
+    /// Send this file with it
+    #[arg(long, value_name = "FILE")]
+    attach: Vec<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -182,8 +205,16 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Undo { target, reason } => direct(target, Directive::Undo { reason }),
         Command::Reopen(target) => direct(target, Directive::Reopen),
         Command::Set { target, fact, value } => direct(target, Directive::Set { fact, value }),
-        Command::Announce { name, text } => direct(named(name), Directive::Announce(text)),
-        Command::Story { name, text } => direct(named(name), Directive::Story(text)),
+        Command::Announce(words) => tell(&context.office()?, words, Directive::Announce),
+        Command::Story(words) => tell(&context.office()?, words, Directive::Story),
+        Command::Collect(args) => folder::collect(&context.office()?, &args),
+        Command::Answer(args) => folder::answer(&context.office()?, &args),
+        Command::Merge(args) => folder::merge(&context.office()?, &args),
+        Command::Rename { target, new } => direct(target, Directive::Rename(new)),
+        Command::Delete(target) => {
+            let directive = Directive::Delete(target.name.clone());
+            direct(target, directive)
+        }
         Command::Policy { name, changes } if changes.is_empty() => policy(&context.office()?, &name),
         Command::Policy { name, changes } => direct(named(name), Directive::Policy(changes)),
         Command::Rules { target, rules } => direct(target, Directive::Rules(rules.read()?)),
@@ -213,6 +244,13 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: N
             );
         }
     }
+    Ok(())
+}
+
+fn tell(office: &Office, Words { name, text, attach }: Words, directive: fn(String) -> Directive) -> Result<()> {
+    let files: Vec<_> = attach.iter().map(|path| folder::sent(path)).collect::<Result<_>>()?;
+    let directive = directive(text.replace(enclosure::EDGE, ""));
+    directing::print(&office.direct_with_files(office.find(&name)?, &directive, &files, Utc::now())?);
     Ok(())
 }
 
@@ -298,11 +336,13 @@ fn verify(office: &Office, name: &str) -> Result<()> {
 fn export(office: &Office, name: &str) -> Result<()> {
     use std::io::Write;
     // A file cut short by a full disk must not pass for a copy.
-    writeln!(std::io::stdout(), "{}", office.export(office.find(name)?)?).map_err(Error::from)
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    office.export(office.find(name)?, &mut out)?;
+    writeln!(out).and_then(|()| out.flush()).map_err(Error::from)
 }
 
 fn import(office: &Office, file: &std::path::Path, name: Option<String>) -> Result<()> {
-    let name = office.import(&input::text_up_to(file, 1024)?, name, Utc::now())?;
+    let name = office.import(&input::text_up_to(file, 4096)?, name, Utc::now())?;
     say!("Imported {name}. If it was running it is now paused: stop it at its old home, then `game resume {name}`.");
     Ok(())
 }

@@ -7,6 +7,7 @@ mod context;
 mod demo;
 mod directing;
 mod doctor;
+mod folder;
 mod forum;
 mod game;
 mod init;

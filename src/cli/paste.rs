@@ -11,7 +11,7 @@ use crate::channel::forum::{markup, split, turn};
 use crate::config::forum::SHORTEST_LIMIT;
 use crate::engine::Seat;
 use crate::office::{Office, Paper};
-use crate::render::{Format, convert};
+use crate::render::{Format, convert, files_in};
 use crate::store::{Delivery, GameId, Route};
 
 const RENDERED_PAGE: &str = "A copy of the page as it is shown loses quotes and strike-outs, so old orders can look live. \
@@ -119,6 +119,10 @@ pub fn export(context: &Context, Export { game, dir, step, style }: Export) -> R
             put(&dir.join(name), format!("{part}\n").as_bytes(), &whither)?;
         }
         let prefix = reader.map_or_else(String::new, |_| format!("{stem}-"));
+        let files = papers.iter().flat_map(|paper| files_in(&paper.markdown));
+        for (name, file) in super::folder::named_apart(files, &[]) {
+            put(&dir.join(format!("{stem}-file-{name}")), &office.file(&file)?, "attach to that")?;
+        }
         let mut pictures = papers.iter().flat_map(|paper| &paper.pictures);
         pictures.try_for_each(|id| put(&dir.join(format!("{prefix}{id}.png")), &office.png(id)?, "attach to that"))
     };

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::directing::{self, Target};
 use super::output::say;
@@ -43,6 +43,13 @@ pub enum Command {
         target: Target,
         seat: String,
     },
+    /// Erase the address and mail of someone who holds no seat in a live game
+    Forget {
+        address: Address,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
     /// Approve someone who asks to join
     Accept {
         #[command(flatten)]
@@ -72,6 +79,7 @@ pub enum Orders {
 pub fn run(context: &Context, command: Command) -> Result<()> {
     let (target, directive) = match command {
         Command::List { name, json } => return list(context, &name, json),
+        Command::Forget { address, yes } => return forget(context, &address, yes),
         Command::Add { target, seat, address, options } => {
             (target, Directive::Add { seat, address, options: options.join(" ") })
         }
@@ -85,6 +93,14 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
 
 pub fn orders(context: &Context, Orders::Set { target, seat, file }: Orders) -> Result<()> {
     directing::direct(context, &target, &Directive::Orders { seat, lines: read::typed(&input::text(&file)?) })
+}
+
+fn forget(context: &Context, address: &Address, yes: bool) -> Result<()> {
+    ensure!(yes || directing::agrees(&format!("Erase {address} and all their mail, for good"))?, "Nothing was done.");
+    let was_known = context.office()?.forget(address, chrono::Utc::now())?;
+    ensure!(was_known, "Nothing is kept about {address}. Check the spelling.");
+    say!("{address} is erased from the database. Their mail is still in the mailbox, and in any backup or export.");
+    Ok(())
 }
 
 fn list(context: &Context, name: &str, json: bool) -> Result<()> {

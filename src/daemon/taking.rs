@@ -215,7 +215,7 @@ fn pick_up(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<
 fn typed_into_our_mail(office: &Office, letter: &Incoming) -> Result<Vec<String>> {
     let Some(answered) = letter.references.first().filter(|_| !letter.echo.is_empty()) else { return Ok(Vec::new()) };
     let Some((envelope, markdown)) = office.store().mail_with_id(answered)? else { return Ok(Vec::new()) };
-    Ok(read::typed_into(&letter.echo, &render::mail_body(envelope.game.as_deref(), &markdown, &[])))
+    Ok(read::typed_into(&letter.echo, &render::mail_body(envelope.game.as_deref(), &markdown, &[], Vec::new())))
 }
 
 /// A message that cannot be taken is set aside, unless the fault is the database's.

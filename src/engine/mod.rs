@@ -5,13 +5,16 @@ pub mod cases;
 #[cfg(test)]
 pub mod contract;
 mod dice;
+pub mod enclosure;
 mod event;
 pub mod facts;
 pub mod grammar;
 mod join;
+pub mod naming;
 mod orders;
 pub mod play;
 mod require;
+pub mod rows;
 mod rules;
 mod seat;
 pub mod settings;
@@ -22,6 +25,7 @@ pub mod trial;
 pub mod words;
 
 pub use dice::{Dice, Roll, Seed};
+pub use enclosure::Enclosure;
 pub use event::{Audience, Event, Log, Story};
 pub use join::{Entrant, JoinOption, Options};
 pub use orders::{Checked, Filed, Filing, Numbered, Orders, Review, Verdict};

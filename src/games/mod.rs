@@ -1,7 +1,7 @@
 //! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
 
 mod fallen_sons;
-mod freeform;
+pub mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
 mod moonshine_kingdom;

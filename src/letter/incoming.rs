@@ -45,6 +45,14 @@ pub struct Attachment {
     pub lines: Option<Vec<String>>,
 }
 
+impl Attachment {
+    /// Whether it is the message itself, sealed or packed by the sender's mail program.
+    pub fn is_wrapper(&self) -> bool {
+        let is_sealed = ["pkcs7-mime", "pgp-encrypted", "ms-tnef"].iter().any(|kind| self.media_type.ends_with(kind));
+        is_sealed || ["smime.p7m", "encrypted.asc", "winmail.dat"].contains(&&*self.name.to_lowercase())
+    }
+}
+
 /// Why a mail came back, as the server put it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Failure {

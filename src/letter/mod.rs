@@ -11,5 +11,5 @@ mod topic;
 pub use address::{Address, without_addresses};
 pub use incoming::{Attachment, Authentication, Failure, Incoming, Nature, is_garbled};
 pub use key::{MessageId, ReplyKey, without_keys};
-pub use outgoing::{Body, Envelope, Image, Kind};
+pub use outgoing::{Body, Envelope, File, Image, Kind};
 pub use topic::Topic;

@@ -60,6 +60,16 @@ pub struct Body {
     pub text: String,
     pub html: String,
     pub images: Vec<Image>,
+    pub files: Vec<File>,
+}
+
+/// Someone's file, as they sent it.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// For a picture that the HTML shows.
+    pub content_id: Option<String>,
 }
 
 /// A PNG that the HTML refers to as `cid:{content_id}`.

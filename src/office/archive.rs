@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::Office;
 use super::record::{Game, Phase};
+use crate::render;
 use crate::render::site::{self, File, Listing, Volume};
 use crate::store::GameId;
 
@@ -25,7 +26,12 @@ impl Office {
     pub fn publish(&self, dir: &Path) -> Result<()> {
         let top = Folder::make(dir.to_owned())?;
         let (mut ids, mut listings, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+        let mut folders = BTreeSet::new();
         for (id, name) in self.store.games()? {
+            if !self.store.is_listed(id)? {
+                continue;
+            }
+            folders.insert(site::folder(&name));
             match self.publish_game(id, dir) {
                 Ok(listing) => {
                     ids.push(id);
@@ -34,6 +40,7 @@ impl Office {
                 Err(error) => outcome = outcome.and(Err(error.context(format!("{name} is missing from the archive")))),
             }
         }
+        top.withdraw_all_but(&folders)?;
         top.renew(&(self.store.installation_id()?, &listings), || self.publish_front(&ids, &listings, &top))?;
         outcome
     }
@@ -78,7 +85,15 @@ impl Office {
             }
             Ok(name)
         };
-        volume.digests.iter().flat_map(|digest| &digest.pictures).map(publish).collect()
+        let publish_file = |file| {
+            let name = site::enclosed_file(&file);
+            if !folder.0.join(&name).exists() {
+                folder.write(&name, &self.file(&file)?)?;
+            }
+            Ok(name)
+        };
+        let files = volume.digests.iter().flat_map(|digest| render::files_in(&digest.markdown)).map(publish_file);
+        volume.digests.iter().flat_map(|digest| &digest.pictures).map(publish).chain(files).collect()
     }
 
     fn publish_front(&self, ids: &[GameId], listings: &[Listing], top: &Folder) -> Result<()> {
@@ -147,6 +162,26 @@ impl Folder {
             anyhow::Ok(file.persist(&path).map(drop)?)
         };
         replace().with_context(|| format!("Cannot write {}", path.display()))
+    }
+
+    /// Removes the pages of games that were deleted, renamed or unlisted. A GM's own files stay.
+    fn withdraw_all_but(&self, wanted: &BTreeSet<String>) -> Result<()> {
+        for name in self.names()?.difference(wanted) {
+            let folder = Self(self.0.join(name));
+            if folder.0.join(STAMP).exists() {
+                folder.sweep(&BTreeSet::new())?;
+                for page in site::GAME_PAGES
+                    .into_iter()
+                    .chain([STAMP])
+                    .map(|page| folder.0.join(page))
+                    .filter(|page| page.exists())
+                {
+                    fs::remove_file(&page).with_context(|| format!("Cannot remove {}", page.display()))?;
+                }
+                let _kept_if_it_has_the_gms_files = fs::remove_dir(&folder.0);
+            }
+        }
+        Ok(())
     }
 
     /// Removes the pages and pictures of steps that were undone.

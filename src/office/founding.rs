@@ -32,8 +32,7 @@ impl Office {
     /// Stores a game under a name that no other has.
     pub(super) fn enrol(&self, game: &Game, state: Option<String>, batch: Batch, now: Time) -> Result<()> {
         let name = &game.name;
-        let one_word = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_name_part);
-        demand!(one_word && name.len() <= LONGEST_NAME, Refusal::BadGameName(LONGEST_NAME));
+        check_name(name)?;
         let row = GameUpdate {
             read: None,
             unchanged: false,
@@ -48,4 +47,10 @@ impl Office {
         demand!(commit == Commit::Done, Refusal::GameNameTaken(name.clone()));
         Ok(())
     }
+}
+
+pub fn check_name(name: &str) -> Result<(), Refusal> {
+    let one_word = name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_name_part);
+    demand!(one_word && name.len() <= LONGEST_NAME, Refusal::BadGameName(LONGEST_NAME));
+    Ok(())
 }

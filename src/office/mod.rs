@@ -7,6 +7,8 @@ mod caps;
 mod centre;
 mod clock;
 mod door;
+mod files;
+mod forgetting;
 mod forum;
 mod founding;
 mod holds;
@@ -37,6 +39,7 @@ use anyhow::{Context, Error, Result};
 
 pub use actor::Actor;
 pub use clock::Watch;
+pub use files::{Collected, LARGEST_FILE, Page, Sent};
 pub use founding::Founding;
 pub use paper::Paper;
 use refusal::{Decided, Refusal, Stop, demand};

@@ -148,6 +148,9 @@ pub enum Done {
         start: Start,
     },
     TurnedDown(Address),
+    /// From this name.
+    Renamed(String),
+    Deleted,
     GmAdded(Address),
     GmRemoved(Address),
 }

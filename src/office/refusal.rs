@@ -159,6 +159,23 @@ pub enum Refusal {
     #[error("This game's GM has no address.")]
     GmUnreachable,
 
+    // Files, and taking things away.
+    /// The text names the file and the cause.
+    #[error("{0}")]
+    Files(String),
+    #[error("{0} is not a freeform game, so it takes no such answer. To answer its questions, use `orders set`.")]
+    NotFreeform(String),
+    #[error("The game has no step {0}.")]
+    NoSuchStep(u32),
+    #[error("A co-GM cannot delete a game.")]
+    CoGmCannotDelete,
+    #[error("This message is about {0}. To delete another game, reply to one of that game's mails.")]
+    DeletesOther(String),
+    #[error("{address} still plays {seat} in {game}. First use `player replace` or `player remove`, or end the game.")]
+    StillPlays { address: Address, seat: Seat, game: String },
+    #[error("{0} is named in the configuration file. Take it out there first.")]
+    InConfiguration(Address),
+
     // Parts of a message.
     #[error("A message that you wrote later got here first.")]
     Overtaken,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 
 use super::record::{Game, Intervention, Phase, Player, StepEntry};
-use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, forum};
+use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, files, forum};
 use crate::engine::{Ruleset, Seat, Table, words};
 use crate::letter::Address;
 use crate::store::{Batch, EntryKind, GameId, GameUpdate, JournalRow, Time};
@@ -54,9 +54,11 @@ impl<'a> Sitting<'a> {
     /// Ends the sitting, and gives all that it did.
     pub fn into_batch(mut self) -> Result<Batch> {
         forum::drop_pasted_reports(&mut self);
+        files::sending::report_those_for_the_forum(&mut self)?;
         asides::enclose(&mut self)?;
         let members = self.game.members();
         let record = serde_json::to_string(&self.game)?;
+        files::keep_those_in_use(&mut self, &record);
         self.tray.batch.game = Some(GameUpdate {
             read: Some((self.id, self.loaded.revision)),
             unchanged: self.state.is_none() && record == self.loaded.record,

@@ -1,26 +1,30 @@
 //! Moves a whole game between installations.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::ser::{Error, SerializeMap};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::engine::Seat;
+use crate::engine::{Seat, enclosure};
 use crate::games::Rulebook;
 use crate::office::record::{Alteration, Game, Intervention, Phase, StepEntry};
 use crate::office::{Actor, Office, Refusal, demand};
-use crate::store::{Batch, EntryKind, GameId, JournalRow, KeyRecord, StoredDocument, Time};
+use crate::store::{Batch, EntryKind, FileUse, GameId, JournalRow, KeyRecord, PackedFile, Store, StoredDocument, Time};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 struct Label {
     turnpost: u32,
 }
 
+/// Its files are read one at a time as it is written, since together they may be large.
 #[derive(Serialize, Deserialize)]
-struct Parcel {
+struct Parcel<Files> {
     /// The format.
     turnpost: u32,
     game: Game,
@@ -30,15 +34,33 @@ struct Parcel {
     documents: Vec<StoredDocument>,
     pictures: BTreeMap<String, Value>,
     keys: Vec<KeyRecord>,
+    #[serde(default)]
+    file_uses: Vec<FileUse>,
+    /// In base64, by hash.
+    #[serde(default)]
+    files: Files,
+}
+
+struct StoredFiles<'s>(&'s Store, BTreeSet<String>);
+
+impl Serialize for StoredFiles<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(store, hashes) = self;
+        let mut map = serializer.serialize_map(Some(hashes.len()))?;
+        for hash in hashes {
+            let bytes = store.file(hash).map_err(|error| S::Error::custom(format!("{hash}: {error:#}")))?;
+            map.serialize_entry(hash, &BASE64_STANDARD.encode(bytes))?;
+        }
+        map.end()
+    }
 }
 
 impl Office {
-    pub fn export(&self, id: GameId) -> Result<String> {
-        let parcel = self.store.at_one_moment(|| self.pack(id))?;
-        Ok(serde_json::to_string(&parcel)?)
+    pub fn export(&self, id: GameId, to: impl Write) -> Result<()> {
+        self.store.at_one_moment(|| Ok(serde_json::to_writer(to, &self.pack(id)?)?))
     }
 
-    fn pack(&self, id: GameId) -> Result<Parcel> {
+    fn pack(&self, id: GameId) -> Result<Parcel<StoredFiles<'_>>> {
         let sitting = self.read(id)?;
         demand!(!Actor::Shell.is_blind(&sitting.game), Refusal::Blind("an export, which holds every secret,"));
         let game = sitting.game;
@@ -55,14 +77,16 @@ impl Office {
         let rulebooks = hashes.iter().map(|hash| self.store.rulebook(hash)).collect::<Result<_>>()?;
         let state = self.store.game(id)?.state;
         let keys = self.store.keys(id)?;
-        Ok(Parcel { turnpost: FORMAT, game, state, rulebooks, journal, documents, pictures, keys })
+        let file_uses = self.store.file_uses(id)?;
+        let files = StoredFiles(&self.store, file_uses.iter().map(|usage| usage.hash.clone()).collect());
+        Ok(Parcel { turnpost: FORMAT, game, state, rulebooks, journal, documents, pictures, keys, file_uses, files })
     }
 
     /// A game in play arrives paused, so that two installations cannot both run it by mistake. Gives its name.
     pub fn import(&self, json: &str, name: Option<String>, now: Time) -> Result<String> {
         let Label { turnpost } = serde_json::from_str(json).context("This is not a whole file from `game export`")?;
         demand!(turnpost <= FORMAT, Refusal::NewerExport(turnpost));
-        let Parcel { mut game, state, rulebooks, journal, documents, pictures, keys, .. } =
+        let Parcel { mut game, state, rulebooks, journal, documents, pictures, keys, file_uses, files, .. } =
             serde_json::from_str(json).context("The file is damaged")?;
         let book =
             |hash: &str| rulebooks.iter().find(|book| book.hash() == hash).context("The file's rules are damaged.");
@@ -76,10 +100,22 @@ impl Office {
             game.phase = Phase::Paused;
         }
         let pictures = pictures.into_iter().map(|(id, picture)| (id, picture.to_string())).collect();
-        self.enrol(&game, state, Batch { rulebooks, journal, documents, pictures, keys, ..Batch::default() }, now)?;
+        let files = file_uses.iter().map(|usage| unpack(usage, &files)).collect::<Result<_>>()?;
+        self.enrol(
+            &game,
+            state,
+            Batch { rulebooks, journal, documents, pictures, keys, files, ..Batch::default() },
+            now,
+        )?;
         self.change(self.find(&game.name)?, now, |sitting| sitting.record(&Actor::Shell, "Imported the game."))?;
         Ok(game.name)
     }
+}
+
+fn unpack(FileUse { hash, owner, step }: &FileUse, files: &BTreeMap<String, String>) -> Result<PackedFile> {
+    let bytes = files.get(hash).and_then(|encoded| BASE64_STANDARD.decode(encoded).ok());
+    let bytes = bytes.filter(|bytes| enclosure::hash(bytes) == *hash).context("A file in it is missing or damaged.")?;
+    Ok(PackedFile::new(&bytes, owner, *step))
 }
 
 /// The hash of every rulebook that a game has been played by.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use chrono::SubsecRound;
 
 use super::caps::Cap;
+use super::files::{Sent, sending};
 use super::{Office, Paper};
 use crate::engine::facts;
 use crate::letter::{Address, Envelope, Kind, MessageId};
@@ -16,11 +17,13 @@ pub struct Tray<'a> {
     /// In whole seconds, as the store keeps time.
     pub now: Time,
     pub batch: Batch,
+    /// Files that have come, each with its owner.
+    pub offered: Vec<(String, Sent)>,
 }
 
 impl<'a> Tray<'a> {
     pub fn new(office: &'a Office, now: Time) -> Self {
-        Self { office, now: now.trunc_subsecs(0), batch: Batch::default() }
+        Self { office, now: now.trunc_subsecs(0), batch: Batch::default(), offered: Vec::new() }
     }
 
     pub fn domain(&self) -> &'a str {
@@ -46,7 +49,7 @@ impl<'a> Tray<'a> {
 
     pub fn send(&mut self, envelope: Envelope, paper: &Paper, reports: Option<u32>) {
         let Paper { markdown, pictures, .. } = paper.clone();
-        self.batch.letters.push(Queued { envelope, markdown, pictures, reports });
+        self.batch.letters.extend(sending::parcels(Queued { envelope, markdown, pictures, reports }, self.domain()));
     }
 
     /// Keeps a document's pictures, and tells the GM if one of their templates failed on it.

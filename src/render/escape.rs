@@ -23,12 +23,16 @@ pub fn encode(value: &str, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// A document under its subject, for where there is no subject line.
-pub fn titled(subject: &str, markdown: &str) -> String {
+pub fn encoded(value: &str) -> String {
     let mut encoded = Vec::new();
     // Writing to memory cannot fail.
-    let _ = encode(subject, &mut encoded);
-    format!("**{}**\n\n{markdown}", String::from_utf8_lossy(&encoded))
+    let _ = encode(value, &mut encoded);
+    String::from_utf8_lossy(&encoded).into_owned()
+}
+
+/// A document under its subject, for where there is no subject line.
+pub fn titled(subject: &str, markdown: &str) -> String {
+    format!("**{}**\n\n{markdown}", encoded(subject))
 }
 
 pub fn decode(code: &str) -> String {
@@ -47,7 +51,7 @@ pub fn markup(text: &str) -> String {
     printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-/// Controls, what XML forbids, and the marks that would reverse the text around a name.
+/// Controls, what XML forbids, our own invisible marks, and the marks that would reverse the text around a name.
 fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
-use tera::{Context, ErrorKind, Tera};
+use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
 
 use super::escape;
+use super::format::prose;
 use crate::engine::require;
 
 pub const COMMON: &str = "common";
@@ -21,11 +22,19 @@ pub static BUILT_IN: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
     let mut tera = Tera::new();
     tera.autoescape_on([".md"]);
     tera.set_escape_fn(escape::encode);
+    tera.register_filter("prose", prose);
     let files = FILES.dirs().flat_map(Dir::files);
     let sources = files.filter_map(|file| Some((name_of(file.path())?, prepare(file.contents_utf8()?))));
     tera.add_raw_templates(sources).map_err(|error| explain(&error))?;
     Ok(tera)
 });
+
+/// The GM's own words, with their tables and emphasis. `quoted=true` sets them off as a quote.
+fn prose(text: &str, arguments: Kwargs, _: &State) -> tera::TeraResult<Value> {
+    let markdown = prose::markdown(text);
+    let is_quoted = arguments.get("quoted")?.unwrap_or(false);
+    Ok(Value::safe_string(&if is_quoted { format!("> {}", markdown.replace('\n', "\n> ")) } else { markdown }))
+}
 
 /// A GM's folder of templates, as text.
 #[derive(Default)]

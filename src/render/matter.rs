@@ -1,6 +1,6 @@
 //! What the office hands over to be made into a document.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::engine::{Event, Filing, Roll, Seed, Standing, Table, Viewer};
 
@@ -117,4 +117,12 @@ pub enum Block {
     Quote(String),
     /// Each thing that can be written, with what it does.
     Usage(Vec<(String, String)>),
+    /// The GM's own words, with their tables and emphasis.
+    #[serde(untagged, serialize_with = "as_quote")]
+    Prose(String),
+}
+
+/// So that a template which knows no prose still shows the words.
+fn as_quote<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::json!({"kind": "quote", "content": text, "prose": true}).serialize(serializer)
 }

@@ -15,8 +15,8 @@ mod tests;
 mod variables;
 
 pub use documents::{Rendered, Templates};
-pub use escape::titled;
-pub use format::{Format, convert, mail_body};
+pub use escape::{encoded, titled};
+pub use format::{Format, Urls, convert, convert_with, files_in, leave_out_files, mail_body};
 pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};
 pub use overlay::Sources as TemplateSources;
 pub use picture::Picture;

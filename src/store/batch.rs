@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 
-use super::{GameId, GameUpdate, InboxId, JournalRow, KeyRecord, Queued, Settlement, Store, StoredDocument, Time};
+use super::{
+    GameId, GameUpdate, InboxId, JournalRow, KeyRecord, PackedFile, Queued, Settlement, Store, StoredDocument, Time,
+};
 use crate::games::Rulebook;
 use crate::letter::{Address, ReplyKey};
 
@@ -18,11 +20,15 @@ pub struct Batch {
     pub retake_waiting: bool,
     /// This step is struck from the history, with its documents and unsent mail.
     pub undo: Option<u32>,
+    /// The game goes, with all that is kept for it. Only `letters` are left.
+    pub deletes_game: bool,
+    pub new_name: Option<String>,
     pub rulebooks: Vec<Rulebook>,
     pub journal: Vec<JournalRow>,
     pub documents: Vec<StoredDocument>,
     /// Each picture's id and JSON.
     pub pictures: Vec<(String, String)>,
+    pub files: Vec<PackedFile>,
     pub keys: Vec<KeyRecord>,
     pub revoked_keys: Vec<ReplyKey>,
     /// People who have left the game: their keys are forgotten, and their unsent mail is withdrawn.
@@ -58,9 +64,16 @@ impl Store {
         batch.revoked_keys.iter().try_for_each(|key| self.revoke_key(key))?;
         batch.pictures.iter().try_for_each(|(id, picture)| self.keep_picture(id, picture))?;
         batch.replies.iter().try_for_each(|cap| self.count_reply(cap, now))?;
+        let game = match game {
+            Some(game) if batch.deletes_game => self.delete_game(game).map(|()| None)?,
+            game => game,
+        };
         batch.letters.iter().try_for_each(|letter| self.queue(letter, game))?;
         self.note_commit(game, now)?;
         transaction.commit()?;
+        if batch.deletes_game {
+            self.clear_log()?;
+        }
         Ok(Commit::Done)
     }
 
@@ -70,6 +83,9 @@ impl Store {
             self.discard_documents(game, step)?;
             self.withdraw_reports(game, step)?;
         }
+        if let Some(name) = &batch.new_name {
+            self.rename_game(game, name)?;
+        }
         if batch.retake_waiting {
             self.retake_waiting(game)?;
         }
@@ -78,6 +94,8 @@ impl Store {
             self.withdraw_all(game, address)?;
         }
         batch.rulebooks.iter().try_for_each(|rulebook| self.keep_rulebook(rulebook))?;
+        batch.files.iter().try_for_each(|file| self.keep_file(game, file))?;
+        self.release_held_files(game)?;
         batch.journal.iter().try_for_each(|row| self.append(game, row))?;
         batch.documents.iter().try_for_each(|document| self.keep_document(game, document))?;
         batch.keys.iter().try_for_each(|key| self.keep_key(game, key))

@@ -97,6 +97,27 @@ END;
 
 -- Files.
 
+-- Any bytes, kept once however many refer to them.
+CREATE TABLE files (
+    hash TEXT PRIMARY KEY, -- SHA-256 of the bytes as they came
+    size INTEGER NOT NULL,
+    deflated INTEGER NOT NULL,
+    content BLOB NOT NULL
+) STRICT;
+
+-- What keeps a file alive. An undo removes none, as it removes nothing from the journal.
+CREATE TABLE file_uses (
+    game INTEGER NOT NULL REFERENCES games,
+    owner TEXT NOT NULL COLLATE NOCASE, -- the seat that sent it, whose share of the game's room it takes
+    hash TEXT NOT NULL REFERENCES files,
+    step INTEGER NOT NULL,              -- the step that was open when it first came
+    PRIMARY KEY (game, owner, hash)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX file_uses_by_hash ON file_uses (hash);
+CREATE TRIGGER file_released AFTER DELETE ON file_uses BEGIN
+    DELETE FROM files WHERE hash = old.hash AND NOT EXISTS (SELECT 1 FROM file_uses WHERE hash = old.hash);
+END;
+
 -- A reply names the mail that it quotes.
 CREATE INDEX outbox_by_message ON outbox (envelope ->> 'id');
 

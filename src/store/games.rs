@@ -58,6 +58,18 @@ impl Store {
         self.all("SELECT id FROM games WHERE ended IS NULL ORDER BY id DESC LIMIT ?", [most], game_id)
     }
 
+    /// Those of them that strangers may hear of.
+    pub fn listed_games(&self, most: u32) -> Result<Vec<GameId>> {
+        let sql = "SELECT id FROM games WHERE ended IS NULL AND record ->> '$.policy.listed' IS NOT false
+                   ORDER BY id DESC LIMIT ?";
+        self.all(sql, [most], game_id)
+    }
+
+    pub fn is_listed(&self, game: GameId) -> Result<bool> {
+        let sql = "SELECT record ->> '$.policy.listed' IS NOT false FROM games WHERE id = ?";
+        Ok(self.one(sql, [game.0], |row| row.get(0))?.unwrap_or(false))
+    }
+
     /// The games that an address belongs to and that have not ended, newest first; or else the last that did.
     pub fn games_of(&self, address: &Address) -> Result<Vec<GameId>> {
         let live =
@@ -110,6 +122,16 @@ impl Store {
             }
         }
         Ok(saved)
+    }
+
+    /// Stored reports have the name in their subjects.
+    pub(super) fn rename_game(&self, game: GameId, name: &str) -> Result<()> {
+        self.run(
+            "UPDATE documents SET subject = '[' || ?2 || substr(subject, instr(subject, ']'))
+             WHERE game = ?1 AND subject LIKE '[%]%'",
+            params![game.0, name],
+        )?;
+        self.run("UPDATE games SET name = ?2 WHERE id = ?1", params![game.0, name]).map(drop)
     }
 
     pub fn rulebook(&self, hash: &str) -> Result<Rulebook> {

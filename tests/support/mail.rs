@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mail_builder::MessageBuilder;
 use mail_builder::headers::raw::Raw;
-use mail_parser::{Address, MessageParser};
+use mail_parser::{Address, MessageParser, MimeHeaders};
 
 use super::address;
 
@@ -56,6 +56,12 @@ impl Mail {
         self.header("X-Turnpost-Kind")
     }
 
+    /// Each file's name and bytes, pictures among the text included.
+    pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        let message = MessageParser::new().parse(&self.raw).unwrap();
+        message.parts.iter().filter_map(|part| Some((part.attachment_name()?.into(), part.contents().into()))).collect()
+    }
+
     pub fn answers(&self, draft: &Draft) -> bool {
         self.header("In-Reply-To").contains(&draft.id)
     }
@@ -102,6 +108,7 @@ pub struct Draft {
     pub id: String,
     pub written: chrono::DateTime<chrono::Utc>,
     pub headers: Vec<(String, String)>,
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 impl Draft {
@@ -115,6 +122,7 @@ impl Draft {
             id: format!("{:016x}@client.example.org", rand::random::<u64>()),
             written: chrono::Utc::now(),
             headers: Vec::new(),
+            files: Vec::new(),
         }
     }
 
@@ -123,10 +131,18 @@ impl Draft {
         self
     }
 
+    pub fn attach(mut self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        self.files.push((name.into(), bytes.as_ref().into()));
+        self
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         let mut mail = MessageBuilder::new().from(&*self.from).to(&*self.to).subject(&*self.subject);
         for (name, value) in &self.headers {
             mail = mail.header(&**name, Raw::new(&**value));
+        }
+        for (name, bytes) in &self.files {
+            mail = mail.attachment("application/octet-stream", &**name, &**bytes);
         }
         let mut bytes = Vec::new();
         mail.message_id(&*self.id).date(self.written.timestamp()).text_body(&*self.text).serialize(&mut bytes);

@@ -1,5 +1,6 @@
 //! An envelope and a body, made into a mail.
 
+use base64::Engine;
 use mail_builder::MessageBuilder;
 use mail_builder::headers::content_type::ContentType;
 use mail_builder::headers::raw::Raw;
@@ -7,11 +8,12 @@ use mail_builder::headers::text::Text;
 use mail_builder::headers::url::URL;
 use mail_builder::mime::MimePart;
 
-use crate::letter::{Address, Body, Envelope, Image, Kind, MessageId};
+use crate::letter::{Address, Body, Envelope, File, Image, Kind, MessageId};
 
 const SENDER_NAME: &str = "Turnpost";
 /// In characters. Clients show less, and servers refuse a very long header.
 const LONGEST_SUBJECT: usize = 200;
+const BASE64_LINE: usize = 76;
 
 /// The game's mailbox, as the sender of mail.
 #[derive(Clone)]
@@ -75,16 +77,42 @@ fn header_text(text: &str) -> String {
 }
 
 fn parts(body: &Body) -> MimePart<'_> {
+    let mut parts = vec![words(body)];
+    parts.extend(body.files.iter().filter(|file| file.content_id.is_none()).map(file));
+    if parts.len() == 1 { parts.remove(0) } else { MimePart::new("multipart/mixed", parts) }
+}
+
+/// The text, with the pictures that it shows.
+fn words(body: &Body) -> MimePart<'_> {
     let text = MimePart::new("text/plain", body.text.as_str());
     if body.html.is_empty() {
         return text;
     }
     let mut rich = MimePart::new("text/html", body.html.as_str());
-    if !body.images.is_empty() {
-        let related: Vec<_> = std::iter::once(rich).chain(body.images.iter().map(picture)).collect();
+    let mut related: Vec<_> = body.images.iter().map(picture).collect();
+    related.extend(body.files.iter().filter(|file| file.content_id.is_some()).map(file));
+    if !related.is_empty() {
+        related.insert(0, rich);
         rich = MimePart::new(ContentType::new("multipart/related").attribute("type", "text/html"), related);
     }
     MimePart::new("multipart/alternative", vec![text, rich])
+}
+
+/// Its type comes from its name, as on the sender's own disk.
+fn file(file: &File) -> MimePart<'_> {
+    let guess = mime_guess::from_path(&file.name).first_raw();
+    // A part that claims to be a message or to have parts may not be in base64.
+    let kind = guess.filter(|kind| !kind.starts_with("message/") && !kind.starts_with("multipart/"));
+    // In base64 even if it is text, so that no server changes its line ends.
+    let encoded = base64::engine::general_purpose::STANDARD.encode(&file.bytes);
+    let lines: Vec<&[u8]> = encoded.as_bytes().chunks(BASE64_LINE).collect();
+    let part =
+        MimePart::new(kind.unwrap_or("application/octet-stream"), lines.join(&b"\r\n"[..])).transfer_encoding("base64");
+    let disposition = |how| ContentType::new(how).attribute("filename", file.name.as_str());
+    match &file.content_id {
+        Some(id) => part.header("Content-Disposition", disposition("inline")).cid(id),
+        None => part.header("Content-Disposition", disposition("attachment")),
+    }
 }
 
 fn picture(image: &Image) -> MimePart<'_> {
@@ -167,10 +195,24 @@ mod tests {
     }
 
     #[test]
+    fn files_arrive_byte_for_byte_under_their_names() {
+        let contents: [(&str, &[u8]); 4] =
+            [("Zürich; 1.csv", b"a\nb\r\n\xe9 "), ("old.eml", b"From: x\n\ny"), ("a.bin", &[0; 5000]), ("empty", b"")];
+        let files = contents.map(|(name, bytes)| File { name: name.into(), bytes: bytes.into(), content_id: None });
+        let body = Body { text: "Here.".into(), files: files.into(), ..Body::default() };
+        let sender = Sender { address: "turns@example.org".parse().unwrap(), plus_addressing: true };
+        let raw = String::from_utf8(sender.compose(&receipt(&ReplyKey::draw()), &body)).unwrap();
+        let unmarked = raw.replace("Auto-Submitted:", "X:").replace("X-Turnpost-Kind:", "X:");
+        let read = crate::channel::mail::read::read(unmarked.as_bytes(), None).unwrap().files;
+        assert_eq!(read.iter().map(|file| (&*file.name, &*file.bytes)).collect::<Vec<_>>(), contents);
+    }
+
+    #[test]
     fn long_lines_and_pictures_arrive_whole() {
         let line = "Zürich ".repeat(300) + "end";
         let image = Image { content_id: "map@turnpost".into(), file_name: "map.png".into(), png: vec![137, 0, 255] };
-        let body = Body { text: line.clone(), html: "<img src=\"cid:map@turnpost\">".into(), images: vec![image] };
+        let html = "<img src=\"cid:map@turnpost\">".into();
+        let body = Body { text: line.clone(), html, images: vec![image], files: Vec::new() };
         let mail = composed(&receipt(&ReplyKey::draw()), &body, true);
         assert_eq!(mail.body_text(0).unwrap(), line);
         let picture = mail.parts.iter().find(|part| part.content_id() == Some("map@turnpost")).unwrap();

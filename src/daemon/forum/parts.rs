@@ -10,8 +10,9 @@ use super::comparing::hash;
 use crate::channel::forum::api::{self, Forum};
 use crate::channel::forum::split;
 use crate::config::forum::SHORTEST_LIMIT;
+use crate::engine::Enclosure;
 use crate::letter::Kind;
-use crate::render::{self, Format};
+use crate::render::{self, Format, Urls};
 use crate::store::Outgoing;
 
 const REFERENCE_LENGTH: usize = 10;
@@ -29,13 +30,16 @@ impl Outpost<'_> {
         let lengths = self.forum.lengths().await?;
         let limit = if public { lengths.post } else { lengths.message }.max(SHORTEST_LIMIT);
         // Anyone who has an upload's address can fetch it, so a private letter goes without its pictures.
-        let urls = if public { self.upload(&letter.pictures).await? } else { BTreeMap::new() };
-        let mut titled = render::titled(&letter.envelope.subject, &letter.markdown);
+        let urls = if public { self.upload(letter).await? } else { BTreeMap::new() };
+        let url = |file: &Enclosure| urls.get(&file.hash).cloned();
+        let words = |file: &Enclosure| url(file).is_none().then(|| format!("[File: {file}. Ask the GM for it]"));
+        let mut titled = render::titled(&letter.envelope.subject, &render::leave_out_files(&letter.markdown, words));
         let invites_short_answer = matches!(letter.envelope.kind, Kind::Welcome | Kind::Confirm | Kind::Reminder);
         if let Some(advice) = self.forum.padding_advice().filter(|_| invites_short_answer) {
             titled = format!("{titled}\n\n{advice}");
         }
-        let text = render::convert(&titled, Format::Markdown, &|id| urls.get(id).cloned());
+        let urls = Urls { picture: &|id| urls.get(id).cloned(), file: &url };
+        let text = render::convert_with(&titled, Format::Markdown, urls);
         let parts = split(&text, limit - ROOM_FOR_FOOTER);
         let footed = |(at, part): (usize, &String)| match (parts.len(), reference(letter, at)) {
             (1, reference) => format!("{part}\n\n*Ref. {reference}*"),
@@ -45,10 +49,12 @@ impl Outpost<'_> {
     }
 
     /// The text says all that a picture shows, so one that fails is left out.
-    async fn upload(&self, pictures: &[String]) -> api::Result<BTreeMap<String, String>> {
+    async fn upload(&self, letter: &Outgoing) -> api::Result<BTreeMap<String, String>> {
         let mut urls = BTreeMap::new();
-        for id in pictures {
-            match self.upload_one(id.clone()).await {
+        let drawn = letter.pictures.iter().map(|id| (id.clone(), None));
+        let sent = render::files_in(&letter.markdown).into_iter().filter(Enclosure::is_picture);
+        for (id, file) in drawn.chain(sent.map(|file| (file.hash.clone(), Some(file)))).collect::<Vec<_>>() {
+            match self.upload_one(id.clone(), file).await {
                 Ok(url) => urls.extend([(id.clone(), url)]),
                 Err(busy @ api::Error::Busy(pause)) if pause <= WORTH_WAITING => return Err(busy),
                 Err(error) => warn!("A digest goes to the forum without its picture. {error}"),
@@ -57,9 +63,13 @@ impl Outpost<'_> {
         Ok(urls)
     }
 
-    async fn upload_one(&self, id: String) -> api::Result<String> {
-        let file_name = format!("{id}.png");
-        let png = self.daemon.counter.call(move |office| office.png(&id)).await?;
+    async fn upload_one(&self, id: String, file: Option<Enclosure>) -> api::Result<String> {
+        let file_name = file.as_ref().map_or_else(|| format!("{id}.png"), |file| file.name.clone());
+        let png = self
+            .daemon
+            .counter
+            .call(move |office| file.map_or_else(|| office.png(&id), |file| office.file(&file)))
+            .await?;
         self.forum.upload(&file_name, png).await
     }
 }

@@ -7,8 +7,9 @@ use tracing::warn;
 use crate::channel::mail::Sender;
 use crate::daemon::Daemon;
 use crate::daemon::blocking::aside;
+use crate::engine::Enclosure;
 use crate::render::{self, Picture};
-use crate::store::Outgoing;
+use crate::store::{self, Outgoing};
 
 pub struct Packer<'a> {
     daemon: &'a Daemon<'a>,
@@ -35,9 +36,25 @@ impl<'a> Packer<'a> {
                 Err(error) => warn!("A mail goes without its picture: {error:#}"),
             }
         }
-        let (sender, envelope, markdown) = (self.sender.clone(), mail.envelope.clone(), mail.markdown.clone());
-        aside(move || Ok(sender.compose(&envelope, &render::mail_body(envelope.game.as_deref(), &markdown, &pictures))))
-            .await
+        let mut files = Vec::new();
+        for file in render::files_in(&mail.markdown) {
+            let hash = file.hash.clone();
+            match self.daemon.books.call(move |store| store.file(&hash)).await {
+                Ok(bytes) => files.push((file, bytes)),
+                Err(error) if store::is_unavailable(&error) => return Err(error),
+                Err(error) => warn!("A mail goes without one of its files: {error:#}"),
+            }
+        }
+        let is_lost = |file: &Enclosure| files.iter().all(|(found, _)| found != file);
+        let words =
+            |file: &Enclosure| is_lost(file).then(|| format!("[File: {file}, which was lost. Please tell the GM]"));
+        let markdown = render::leave_out_files(&mail.markdown, words);
+        let sender = self.sender.clone();
+        let envelope = mail.envelope.clone();
+        aside(move || {
+            Ok(sender.compose(&envelope, &render::mail_body(envelope.game.as_deref(), &markdown, &pictures, files)))
+        })
+        .await
     }
 
     async fn png(&self, id: &str) -> Result<Vec<u8>> {

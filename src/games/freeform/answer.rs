@@ -3,7 +3,7 @@
 use super::heading::{self, Line, Readers};
 use super::rolls::{self, Piece};
 use super::story::Tale;
-use crate::engine::{Seat, require, words};
+use crate::engine::{Seat, enclosure, require, words};
 
 pub struct Answer {
     /// One for each set of readers.
@@ -17,22 +17,33 @@ pub struct Part {
     pub pieces: Vec<Piece>,
 }
 
+impl Part {
+    fn summary(&self) -> String {
+        let texts =
+            self.pieces.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+        let files: Vec<String> = texts.flat_map(|text| enclosure::all_in(text)).map(|file| file.name).collect();
+        match files[..] {
+            [] => format!("to {}", self.readers),
+            _ => format!("to {}, with {}", self.readers, words::list(files)),
+        }
+    }
+}
+
 impl Answer {
     pub fn read(text: &str, tale: &Tale) -> Result<Self, String> {
         let seats: Vec<Seat> = tale.seats.keys().cloned().collect();
         let (mut sections, mut winners) = (Vec::<(Readers, Vec<&str>)>::new(), None);
-        let mut opens_paragraph = true;
-        for line in text.lines() {
-            let read = heading::read(line, opens_paragraph, &seats)?;
-            opens_paragraph = line.trim().is_empty() || matches!(read, Line::Heading(_, ""));
-            match (read, sections.last_mut()) {
+        let lines: Vec<&str> = text.lines().collect();
+        for (line, read) in lines.iter().zip(heading::read_all(&lines, &seats)) {
+            let line = line.trim_start_matches(heading::GUARD);
+            match (read?, sections.last_mut()) {
                 (Line::Heading(readers, text), _) => sections.push((readers, vec![text])),
                 (Line::Ending(named), _) => winners = Some(named),
                 (Line::Text, Some((_, lines))) => lines.push(line),
                 (Line::Text, None) => require!(
-                    opens_paragraph,
+                    line.trim().is_empty(),
                     "Nothing says whom '{}' is for. Start with a heading, such as 'To all:'.",
-                    line.trim()
+                    enclosure::spelt_out(line.trim())
                 ),
             }
         }
@@ -43,7 +54,7 @@ impl Answer {
     /// For the GM's receipt.
     pub fn summary(&self) -> String {
         let written = self.parts.iter().filter(|part| !part.pieces.is_empty());
-        let parts: Vec<String> = written.map(|part| format!("to {}", part.readers)).collect();
+        let parts: Vec<String> = written.map(Part::summary).collect();
         let ending = if self.winners.is_some() { " It ends the game." } else { "" };
         match parts.len() {
             0 => format!("It tells nobody anything.{ending}"),

@@ -4,10 +4,12 @@
 use std::fmt;
 
 use crate::engine::grammar::fold;
-use crate::engine::{Seat, require, settings, words};
+use crate::engine::{Seat, require, rows, settings, words};
 
 const EVERYONE: [&str; 4] = ["all", "everyone", "everybody", "public"];
 const JOINERS: [&str; 2] = ["and", "only"];
+/// Starts a line that is text whatever it looks like, as those of a file that is for one reader are.
+pub const GUARD: char = '\u{2063}';
 const NOBODY: &str = "nobody";
 const ENDING: [&str; 5] = ["the", "game", "is", "won", "by"];
 /// What people put around a heading.
@@ -44,8 +46,35 @@ pub fn check_seats<'s>(names: impl Iterator<Item = &'s str> + Clone) -> Result<(
     settings::check_names("Seats", names)
 }
 
+/// What each line is.
+pub fn read_all<'t>(lines: &[&'t str], seats: &[Seat]) -> Vec<Result<Line<'t>, String>> {
+    let mut opens_paragraph = true;
+    let read_one = |(index, line): (usize, &&'t str)| {
+        let read = match read(line, opens_paragraph, seats) {
+            _ if line.starts_with(GUARD) => Ok(Line::Text),
+            Err(_) if is_in_table(lines, index) => Ok(Line::Text),
+            read => read,
+        };
+        opens_paragraph = line.trim_start_matches(GUARD).trim().is_empty() || matches!(read, Ok(Line::Heading(_, "")));
+        read
+    };
+    lines.iter().enumerate().map(read_one).collect()
+}
+
+/// A row may well start with a seat's name. One that starts `Red:` or `To` is more likely a heading gone wrong.
+fn is_in_table(lines: &[&str], index: usize) -> bool {
+    let is_row = |index: Option<usize>| index.and_then(|index| lines.get(index)).is_some_and(|line| rows::is_row(line));
+    let first_cell = lines[index].split(['\t', '|']).next().unwrap_or_default();
+    let is_addressed = first_cell.contains([':', '：']) || split(first_cell).first().is_some_and(|word| word == "to");
+    is_row(Some(index)) && (is_row(index.checked_sub(1)) || is_row(Some(index + 1))) && !is_addressed
+}
+
+pub fn is_everyone(name: &str) -> bool {
+    EVERYONE.contains(&&*fold(name))
+}
+
 /// `opens_paragraph` is false where a mail client may have broken a sentence.
-pub fn read<'t>(line: &'t str, opens_paragraph: bool, seats: &[Seat]) -> Result<Line<'t>, String> {
+fn read<'t>(line: &'t str, opens_paragraph: bool, seats: &[Seat]) -> Result<Line<'t>, String> {
     let bare = line.trim().trim_matches(MARKS);
     let (head, rest) = line.split_once([':', '：']).map_or((line, None), |(head, rest)| (head, Some(rest)));
     let starts_afresh = opens_paragraph || bare.starts_with('T');

@@ -1,7 +1,9 @@
 //! Freeform: a game with no rules. Each turn is two steps: the players write, and then the GM answers.
 
 mod answer;
+pub mod draft;
 mod heading;
+mod merge;
 mod rolls;
 mod story;
 #[cfg(test)]
@@ -24,7 +26,7 @@ use crate::engine::{
     Standing, Step, Story, Viewer, facts, host, require, settings,
 };
 
-pub const GAME: Game =
+pub(super) const GAME: Game =
     Game { id: "freeform", settings: include_str!("../../../config/rules/freeform.toml"), whole: &[], open };
 
 /// In characters, for one turn.

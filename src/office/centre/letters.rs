@@ -143,7 +143,8 @@ fn deliver(
     // A letter is for its reader's eyes by its writer's choice, so a blind GM gets it too.
     let addresses = if reader.is_gm() { sitting.gms() } else { mailing::readers(sitting, reader) };
     for address in addresses {
-        let mut blocks = vec![Block::Quote(text.into())];
+        let mut blocks =
+            vec![if writer.is_some_and(Seat::is_gm) { Block::Prose(text.into()) } else { Block::Quote(text.into()) }];
         if !others.is_empty() {
             blocks.push(Block::Text(format!("It also went to {}.", words::list(others.iter().map(Seat::in_sentence)))));
         }

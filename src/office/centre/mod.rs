@@ -13,7 +13,7 @@ use anyhow::Result;
 use super::outcome::{Done, Fate, Outcome, Part};
 use super::record::{Hold, Letter, Reason};
 use super::request::{Command, Request, Trust, Unread};
-use super::{Actor, Refusal, Sitting, holds};
+use super::{Actor, Refusal, Sitting, files, holds};
 
 const MOST_COMMANDS: usize = 20;
 
@@ -26,6 +26,12 @@ struct Suggestion {
 }
 
 pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result<Outcome> {
+    if let Some(obstacle) = &request.obstacle {
+        return Ok(Outcome::of(Part::File, "", Fate::Refused(obstacle.clone())));
+    }
+    if let Some(seat) = actor.seat() {
+        files::offer(sitting, seat.as_str(), &request.enclosures);
+    }
     let mut outcome = Outcome::default();
     let mut suggestion = Suggestion::default();
     let mut talk = request.talk().to_vec();
@@ -58,7 +64,7 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
     }
     for unread in &request.unread {
         let (part, text) = match unread {
-            Unread::File(name) => (Part::File, name),
+            Unread::File(name) | Unread::Unsent { name, .. } => (Part::File, name),
             Unread::Garbled(line) | Unread::InQuote(line) | Unread::BelowEnd(line) => (Part::Prose, line),
         };
         outcome.add(part, text, Fate::Unread(unread.clone()));

@@ -8,6 +8,7 @@ use super::{confirm, strangers};
 use crate::letter::{Envelope, Kind};
 use crate::office::caps::{Allowance, Cap};
 use crate::office::clock::deadline;
+use crate::office::files::sending;
 use crate::office::mailing::{self, Ties};
 use crate::office::orders::Effect;
 use crate::office::outcome::{Done, Fate, Outcome, Part, Relay, Wait};
@@ -153,6 +154,9 @@ pub fn send(handling: &mut Handling, kind: Kind, mut paper: Paper, occasion: Occ
         Allowance::Spent => return Ok(false),
         Allowance::Last => paper = paper.above(handling.sitting.tray.passage(vec![Block::Text(LAST_ANSWER.into())])?),
         Allowance::More => {}
+    }
+    if kind == Kind::Notice {
+        paper.markdown = sending::only_named(&paper.markdown);
     }
     let Handling { sitting, sender, message, .. } = handling;
     let answers = message.letter.id.clone();

@@ -12,7 +12,7 @@ use crate::office::outcome::Part;
 use crate::office::record::{Hold, Reason};
 use crate::office::request::talk::Route;
 use crate::office::request::{Answering, Command, Origin, Request, Trust, Written};
-use crate::office::{centre, holds, wording};
+use crate::office::{centre, files, holds, wording};
 use crate::store::InboxStatus;
 
 /// Holds the whole message, and asks about it.
@@ -24,7 +24,14 @@ pub fn hold(handling: &mut Handling, reason: Reason, why: &str) -> Result<Settle
 /// Past the cap it is held all the same, and the clock asks about it later.
 pub fn hold_request(handling: &mut Handling, reason: Reason, request: &Request, why: &str) -> Result<Settled> {
     let Handling { sitting, sender, message, .. } = handling;
+    let marks = files::hold(sitting, &request.enclosures)?;
+    if marks.is_none() {
+        sender
+            .remarks
+            .push("There is no room to keep its files meanwhile. Once you have replied, send them again.".into());
+    }
     let hold = Hold {
+        files: marks.unwrap_or_default(),
         number: sitting.game.held + 1,
         message: message.id(),
         lines: request.lines.clone(),
@@ -54,7 +61,7 @@ pub fn ask(handling: &mut Handling, hold: &Hold, occasion: Occasion) -> Result<b
 
 pub fn confirm(handling: &mut Handling) -> Result<Settled> {
     let (hold, reply) = take_hold(handling, InboxStatus::Accepted, "it was confirmed")?;
-    let request = held_request(handling, &hold).followed_by(reply);
+    let request = held_request(handling, &hold)?.followed_by(reply);
     if let Some(missed) = late::missed_step(&handling.sitting, &handling.sender, None).filter(|_| request.files()) {
         return late::hold_for(handling, request, missed, "it came too late for the step that it was for");
     }
@@ -82,9 +89,10 @@ fn take_hold(handling: &mut Handling, status: InboxStatus, why: &str) -> Result<
 }
 
 /// What a yes to a hold asks for.
-fn held_request(Handling { sitting, sender, message, .. }: &Handling, hold: &Hold) -> Request {
+fn held_request(Handling { sitting, sender, message, .. }: &Handling, hold: &Hold) -> Result<Request> {
     let answering = hold.topic.clone().map_or(Answering::Anything, Answering::Topic);
     let mut request = Request::parse_for(sitting, &hold.lines, sender.voice, answering);
+    files::enclose(sitting, &sender.actor, &mut request, files::held(sitting.office(), &hold.files)?)?;
     let letters = hold.letters.iter().map(|letter| Command::Write(letter.clone(), None));
     let implied = match &hold.reason {
         Reason::Resignation => Some(Command::ResignNow),
@@ -94,7 +102,7 @@ fn held_request(Handling { sitting, sender, message, .. }: &Handling, hold: &Hol
     request.commands.extend(letters.chain(implied).map(|meaning| Written { text: "yes".into(), meaning }));
     // To confirm late orders is to send them now.
     request.origin.written = if matches!(hold.reason, Reason::Late(_)) { message.written() } else { hold.written };
-    request
+    Ok(request)
 }
 
 pub fn nudge(handling: &mut Handling) -> Result<Settled> {

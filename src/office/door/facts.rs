@@ -1,5 +1,7 @@
 //! Parses a message for its game, and gathers what the checks rule on.
 
+use anyhow::Result;
+
 use super::checks::{Content, Facts, Question, Role, Step};
 use super::handling::Handling;
 use super::late;
@@ -10,23 +12,37 @@ use crate::letter::{Topic, is_garbled};
 use crate::office::record::Reason;
 use crate::office::request::talk::{self, Route};
 use crate::office::request::{Answering, Command, Origin, Reply, Request, Unread, take_passwords};
-use crate::office::{Actor, Sitting};
+use crate::office::{Actor, Sent, Sitting, files};
 
 /// The one reading of a message, with an attached file's orders if it has none of its own.
-pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Request {
+pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Result<Request> {
     let answering = answering(message, sender);
     let parse = |lines: &[String]| Request::parse_for(sitting, lines, sender.voice, answering.clone());
     let mut request = parse(&message.lines);
     let mut unread = Vec::new();
+    let mut sent = Vec::new();
+    // In a game of free text any file would pass for orders, so one that comes with a letter is that letter's.
+    let has_letter = request.has(|command| matches!(command, Command::Write(..))) || !request.instructions.is_empty();
+    let is_letter = matches!(answering, Answering::Topic(Topic::Letter { .. }));
+    let may_hold_orders = !(is_letter || sitting.rules.is_verbatim() && has_letter);
     for file in &message.letter.files {
-        let lines = file.lines.as_deref().filter(|lines| !request.orders.any() && !message::is_too_long(lines));
+        let is_wanted = may_hold_orders && !request.orders.any();
+        let lines = file.lines.as_deref().filter(|lines| is_wanted && !message::is_too_long(lines));
         let with_file =
             lines.map(|lines| parse(&[&take_passwords(lines).0, &[String::new()][..], &message.lines].concat()));
         match with_file.filter(|with_file| with_file.orders.any()) {
             Some(with_file) => request = with_file,
-            None => unread.push(Unread::File(file.name.clone())),
+            None if file.is_wrapper() || sender.actor.seat().is_none() => unread.push(Unread::File(file.name.clone())),
+            None => {
+                let below = file.shown_at.map(|above| message.letter.lines.len().saturating_sub(above));
+                sent.push(Sent::new(&file.name, &file.bytes).above(below));
+            }
         }
     }
+    if is_letter && !sent.is_empty() && !request.has_business() {
+        request.commands.extend(answering.empty_reply());
+    }
+    files::enclose(sitting, &sender.actor, &mut request, sent)?;
     let garbled = request.lines.iter().filter(|line| is_garbled(std::slice::from_ref(line)));
     unread.extend(garbled.cloned().map(Unread::Garbled));
     unread.extend(in_quote(sitting, message, &request));
@@ -35,7 +51,7 @@ pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Request
         let is_theirs = |command: &Command| command.is_a_call() && !command.only_asks() || *command == Command::Confirm;
         request.commands.retain(|written| is_theirs(&written.meaning));
     }
-    Request { origin: origin(message, sender), ..request }
+    Ok(Request { origin: origin(message, sender), ..request })
 }
 
 fn answering(message: &Message, sender: &Sender) -> Answering {

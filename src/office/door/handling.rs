@@ -42,7 +42,7 @@ impl<'a> Handling<'a> {
         game_doubt: Option<String>,
     ) -> Result<Self> {
         let sender = sender::identify(&sitting, message, from)?;
-        let request = facts::request(&sitting, message, &sender);
+        let request = facts::request(&sitting, message, &sender)?;
         let echo = echo::of(&sitting, message, &sender, &request);
         Ok(Self { sitting, message, sender, request, game_doubt, echo, answer: None })
     }

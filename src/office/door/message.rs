@@ -89,7 +89,9 @@ impl<'a> Message<'a> {
             Some(sender) => trouble::seated_in(office, sender)?.is_some(),
             None => false,
         };
-        let erase = !self.passwords.is_empty() && fate != InboxStatus::Waiting;
+        // The journal has its text, so the message need not hold a second copy of its files.
+        let is_copied = fate == InboxStatus::Accepted && !batch.files.is_empty();
+        let erase = is_copied || !self.passwords.is_empty() && fate != InboxStatus::Waiting;
         let why = format!("{check}: {why}");
         batch.settlement = self.id().map(|id| Settlement { id, fate, why, sender, erase, notable });
         Ok(batch)

@@ -7,6 +7,7 @@ mod checks;
 mod confirm;
 mod echo;
 mod facts;
+mod forget_me;
 mod forum;
 mod handling;
 mod late;
@@ -73,6 +74,10 @@ impl Office {
                 return message.settle(self, tray.batch, check, Settled(InboxStatus::Dropped, why.into()));
             }
         };
+        if forget_me::is_asked(self, message, from)? {
+            let settled = forget_me::pass_on(message, &mut tray, from)?;
+            return message.settle(self, tray.batch, "forget me", settled);
+        }
         match route::find(self, message, from)? {
             Route::Game(game, doubt) => handling::handle(Sitting::open(self, game, now)?, message, from, doubt),
             Route::Unclear(games) => {

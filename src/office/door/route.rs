@@ -91,7 +91,7 @@ fn candidates(office: &Office, message: &Message, from: &Address) -> Result<Vec<
     by_subject.dedup();
     Ok(match message.call.as_ref().filter(|call| call.signs_up()) {
         _ if !by_subject.is_empty() => by_subject,
-        Some(call) if call.game().is_none() => office.store.live_games(2)?,
+        Some(call) if call.game().is_none() => office.store.listed_games(2)?,
         // If it names a game that is not here, from a player it may be a sentence.
         _ => own,
     })

@@ -143,7 +143,7 @@ fn answer(message: &Message, tray: &mut Tray, from: &Address, call: Option<&Comm
     settled(InboxStatus::Accepted, "a stranger was answered")
 }
 
-fn send(message: &Message, tray: &mut Tray, to: &Address, mut paper: Paper, allowance: Allowance) -> Result<()> {
+pub fn send(message: &Message, tray: &mut Tray, to: &Address, mut paper: Paper, allowance: Allowance) -> Result<()> {
     match allowance {
         Allowance::Spent => return Ok(()),
         Allowance::Last => paper = paper.above(tray.passage(vec![answer::last_answer()])?),
@@ -158,7 +158,7 @@ fn send(message: &Message, tray: &mut Tray, to: &Address, mut paper: Paper, allo
 fn manual(office: &Office, name: Option<&str>) -> Result<Option<Paper>> {
     let games = match name {
         Some(name) => Vec::from_iter(office.store.game_named(name)?),
-        None => office.store.live_games(2)?,
+        None => office.store.listed_games(2)?,
     };
     let rules = match games[..] {
         [game] => Some(office.read(game)?.rules),
@@ -169,7 +169,7 @@ fn manual(office: &Office, name: Option<&str>) -> Result<Option<Paper>> {
 
 fn open_games(office: &Office) -> Result<Vec<String>> {
     let mut open = Vec::new();
-    for id in office.store.live_games(MOST_GAMES_LISTED)? {
+    for id in office.store.listed_games(MOST_GAMES_LISTED)? {
         let sitting = office.read(id)?;
         let game = &sitting.game;
         if game.policy.join != Admission::Closed && seating::has_room(&sitting) {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::engine::Seat;
+use crate::engine::{Seat, enclosure};
 use crate::office::record::{Intervention, LetterEntry, StepEntry};
 use crate::office::{Actor, Office, Sitting};
 use crate::render::{Format, convert};
@@ -37,6 +37,7 @@ fn entry(sitting: &Sitting, gm: &Actor, row: &JournalRow, only: Option<&Seat>) -
             message(sitting, gm, letter)
         }
     };
+    let text = enclosure::spelt_out(&text);
     Ok(Some(format!("{}  step {}  {text}", stamp(sitting, row.at), row.step)))
 }
 

@@ -37,6 +37,9 @@ pub struct Hold {
     /// For a suggestion: the letters that would go.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub letters: Vec<Letter>,
+    /// The marks of the message's files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
 }
 
 impl Hold {
@@ -58,6 +61,7 @@ impl Hold {
             nudged: false,
             topic: None,
             letters: Vec::new(),
+            files: Vec::new(),
         }
     }
 

@@ -36,6 +36,8 @@ pub struct Policy {
     pub autostart: bool,
     pub review: bool,
     pub blind: bool,
+    #[serde(default = "on")]
+    pub listed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +48,7 @@ pub enum Admission {
     Closed,
 }
 
-const KEYS: [(&str, &str); 20] = [
+const KEYS: [(&str, &str); 21] = [
     ("schedule", "when deadlines fall: \"friday 18:00\", \"daily 17:00\", a crontab line, or manual"),
     ("timezone", "the zone of the schedule, and of every time that players read"),
     ("time-limits", "whether a step to which the rules give its own length keeps it, whatever the schedule"),
@@ -66,6 +68,7 @@ const KEYS: [(&str, &str); 20] = [
     ("seats", "how many may sit down; auto is as many as the rules allow"),
     ("autostart", "whether the game starts by itself when full"),
     ("review", "whether each step's mail waits for the GM's approval"),
+    ("listed", "whether the game is in the public archive, and is offered to strangers who ask for help"),
     ("blind", "whether a GM who plays, and the command line, are shown no orders or secrets"),
 ];
 
@@ -92,6 +95,7 @@ impl Policy {
             autostart: false,
             review: false,
             blind: false,
+            listed: true,
         })
     }
 
@@ -122,6 +126,7 @@ impl Policy {
             "seats" => self.seats = (!auto).then(number).transpose()?.map(usize::from),
             "autostart" => self.autostart = switch(value)?,
             "review" => self.review = switch(value)?,
+            "listed" => self.listed = switch(value)?,
             "blind" => self.blind = switch(value)?,
             _ => return Err(words::unknown("policy", &key, KEYS.map(|(key, _)| key))),
         }
@@ -145,6 +150,10 @@ impl Policy {
         let gap = self.gap.map(|gap| gap.0).or_else(usual)?;
         self.schedule.after((now + gap).max(earliest - TimeDelta::seconds(1)), self.timezone)
     }
+}
+
+fn on() -> bool {
+    true
 }
 
 fn switch(value: &str) -> Result<bool, String> {

@@ -14,19 +14,39 @@ pub enum Directive {
     Preview,
     Resolve,
     Approve,
-    Undo { reason: String },
+    Undo {
+        reason: String,
+    },
     Reopen,
-    Set { fact: String, value: String },
-    Orders { seat: String, lines: Vec<String> },
+    Set {
+        fact: String,
+        value: String,
+    },
+    Orders {
+        seat: String,
+        lines: Vec<String>,
+    },
     Announce(String),
     Story(String),
     Policy(Vec<(String, String)>),
     Rules(Rulebook),
-    Add { seat: String, address: Address, options: String },
-    Replace { seat: String, address: Address },
-    Remove { seat: String },
+    Add {
+        seat: String,
+        address: Address,
+        options: String,
+    },
+    Replace {
+        seat: String,
+        address: Address,
+    },
+    Remove {
+        seat: String,
+    },
     Accept(Address),
     Decline(Address),
+    Rename(String),
+    /// With the game's name.
+    Delete(String),
     AddGm(Address),
     RemoveGm(Address),
 }
@@ -39,6 +59,7 @@ impl Directive {
             Pause | Resume | Deadline(_) | Resolve | Approve | Undo { .. } | Reopen => true,
             Set { .. } | Orders { .. } | Replace { .. } | Remove { .. } => true,
             Status | Help | Start | Preview | Announce(_) | Story(_) | Policy(_) | Rules(_) => false,
+            Rename(_) | Delete(_) => false,
             Add { .. } | Accept(_) | Decline(_) | AddGm(_) | RemoveGm(_) => false,
         }
     }

@@ -114,6 +114,8 @@ impl Instruction {
             ("remove", [seat]) => Directive::Remove { seat: (*seat).into() },
             ("accept", [address]) => Directive::Accept(address.parse().ok()?),
             ("decline", [address]) => Directive::Decline(address.parse().ok()?),
+            ("rename", ["game", "to", name] | ["game", name]) => Directive::Rename((*name).into()),
+            ("delete", ["game", name]) => Directive::Delete((*name).into()),
             ("cogm", ["add", address] | [address]) => Directive::AddGm(address.parse().ok()?),
             ("cogm", ["remove", address]) => Directive::RemoveGm(address.parse().ok()?),
             _ => return None,

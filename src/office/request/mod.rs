@@ -25,6 +25,7 @@ pub use password::{Password, take_passwords};
 pub use text::split_verb;
 
 use super::orders::Orders;
+use super::{Refusal, Sent};
 use crate::letter::MessageId;
 use crate::store::{InboxId, Time};
 
@@ -45,6 +46,10 @@ pub struct Request {
     pub headings: Vec<String>,
     /// What may have been meant for the game, and cannot be taken.
     pub unread: Vec<Unread>,
+    /// The files that go with its texts, which hold their marks.
+    pub enclosures: Vec<Sent>,
+    /// Why nothing in it may be done.
+    pub obstacle: Option<Refusal>,
     /// Lines below `end` that are no orders.
     pub postscript: Vec<String>,
 }
@@ -82,6 +87,8 @@ pub enum Trust {
 pub enum Unread {
     /// An attached file, by name.
     File(String),
+    /// A file that was to go with a text, and cannot.
+    Unsent { name: String, why: String },
     /// A line with characters that could not be decoded. What was left of it was read.
     Garbled(String),
     /// An order that was typed inside the quoted mail.
@@ -118,7 +125,19 @@ impl Request {
     /// Parts the orders from all else in it.
     pub fn split_off_orders(&mut self) -> Self {
         let orders = std::mem::take(&mut self.orders);
-        Self { origin: self.origin.clone(), lines: std::mem::take(&mut self.filing), orders, ..Self::default() }
+        let is_in_letter = |sent: &Sent| {
+            self.has(|command| matches!(command, Command::Write(letter, _) if letter.text.contains(&sent.file.hash)))
+        };
+        let is_in_orders = |sent: &Sent| orders.draft.lines.iter().any(|line| line.contains(&sent.file.hash));
+        let enclosures =
+            self.enclosures.iter().filter(|sent| is_in_orders(sent) || !is_in_letter(sent)).cloned().collect();
+        Self {
+            origin: self.origin.clone(),
+            lines: std::mem::take(&mut self.filing),
+            orders,
+            enclosures,
+            ..Self::default()
+        }
     }
 
     /// Joins on the message that confirmed this one. Orders that it only repeats count once.
@@ -137,6 +156,8 @@ impl Request {
         self.instructions.extend(later.instructions);
         self.filing.extend(later.filing);
         self.unread.extend(later.unread);
+        self.enclosures.extend(later.enclosures);
+        self.obstacle = self.obstacle.or(later.obstacle);
         Self { origin: later.origin, headings: later.headings, postscript: later.postscript, reply: None, ..self }
     }
 }

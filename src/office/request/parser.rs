@@ -41,6 +41,16 @@ pub enum Answering {
     Topic(Topic),
 }
 
+impl Answering {
+    /// If it is a letter, a reply to it that has no text yet.
+    pub fn empty_reply(&self) -> Option<Written<Command>> {
+        let Self::Topic(Topic::Letter { with, thread, source }) = self else { return None };
+        let to = with.iter().cloned().map(Reader::Seat).collect();
+        let letter = Letter { to, thread: Some(thread.clone()), answers: source.clone(), ..Letter::default() };
+        Some(Written { text: String::new(), meaning: Command::Write(letter, None) })
+    }
+}
+
 impl Context<'_> {
     pub fn read(&self, lines: &[String]) -> Reading {
         match self.table {
@@ -125,15 +135,13 @@ enum Open {
 impl Parser<'_> {
     /// A reply to a letter is a letter, unless it is all commands or its writer heads it "orders".
     fn begin_reply(&mut self, lines: &[String]) {
-        let Answering::Topic(Topic::Letter { with, thread, source }) = &self.context.answering else { return };
+        let Some(reply) = self.context.answering.empty_reply() else { return };
         let mut said = lines.iter().filter(|line| !is_blank(line));
         let is_command = |line: &String| Command::read(line).is_some_and(|command| !command.signs_up());
         if said.clone().next().is_some_and(|line| heads_orders(line)) || said.all(is_command) {
             return;
         }
-        let to = with.iter().cloned().map(Reader::Seat).collect();
-        let letter = Letter { to, thread: Some(thread.clone()), answers: source.clone(), ..Letter::default() };
-        self.request.commands.push(Written { text: String::new(), meaning: Command::Write(letter, None) });
+        self.request.commands.push(reply);
         self.open = Open::Reply;
     }
 

@@ -109,6 +109,10 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
         Done::Accepted { address, .. } => text(format!("{address} waits for a seat.")),
         Done::TurnedDown(address) => text(format!("{address} has been told.")),
         Done::GmAdded(address) => text(format!("{address} is a co-GM.")),
+        Done::Renamed(old) => text(format!("{old} is now called {name}.")),
+        Done::Deleted => text(format!(
+            "{name} is deleted, with its mail, its files and its pages in the archive. Its players were not told."
+        )),
         Done::GmRemoved(address) => text(format!("{address} is no longer a co-GM.")),
         _ => Vec::new(),
     }

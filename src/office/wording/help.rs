@@ -23,7 +23,7 @@ const FOR_PLAYERS: [(&str, &str); 17] = [
     ("end", "Ends the text below 'press', 'say' or 'gm'. Elsewhere, nothing after it is read."),
 ];
 
-const FOR_GMS: [(&str, &str); 19] = [
+const FOR_GMS: [(&str, &str); 22] = [
     ("status", "Who has sent orders."),
     ("start", "Starts a game that is forming."),
     ("pause N", "Stops the clock. 'resume N' starts it again."),
@@ -41,6 +41,9 @@ const FOR_GMS: [(&str, &str); 19] = [
     ("accept ADDRESS", "Approves someone who asks to join. 'decline ADDRESS' turns them down."),
     ("replace N SEAT ADDRESS", "Gives a seat to a new player."),
     ("remove N SEAT", "Takes a seat out of the game."),
+    ("attach FILE", "On a line of its own in a text, says that this attached file goes with it."),
+    ("rename game NAME", "Gives the game a new name."),
+    ("delete game NAME", "Deletes the game and all that is kept for it, for good."),
     ("cogm add ADDRESS", "Names a co-GM. 'cogm remove ADDRESS' undoes it."),
     ("policy KEY VALUE", "Changes how the game is run."),
 ];

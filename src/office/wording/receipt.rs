@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::subject;
-use crate::engine::{Verdict, Viewer, words};
+use crate::engine::{Verdict, Viewer, enclosure, words};
 use crate::office::clock::deadline;
 use crate::office::orders::Effect;
 use crate::office::outcome::{Fate, OnFile, Outcome, Part, Relay};
@@ -155,6 +155,7 @@ pub fn abridged<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 }
 
 pub fn cut(line: &str) -> String {
+    let line = &*enclosure::spelt_out(line);
     match line.char_indices().nth(LONGEST_LINE_SHOWN) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.into(),

@@ -20,6 +20,8 @@ fn trouble(entry: &Entry) -> Option<(Gravity, &'static str)> {
     Some(match (&entry.fate, entry.part) {
         (fate, part) if !fate.is_amiss() || part == Part::Order => return None,
         (Fate::Refused(_), Part::Letter) => (Problem, "your letter was not sent"),
+        (Fate::Refused(_), Part::File) => (Problem, "nothing has gone out"),
+        (Fate::Unread(Unread::Unsent { .. }), _) => (Problem, "a file was not sent"),
         (Fate::Held(Wait::BlindGm), _) => (Problem, "your words have not gone to the GM yet"),
         (Fate::Held(_), Part::Letter) => (Problem, "your letter is not sent yet"),
         (Fate::PassedOn(_), _) => (Warning, "an order in your letter is not filed"),

@@ -41,6 +41,10 @@ pub fn refused(entry: &Entry, refusal: &Refusal) -> Vec<Block> {
         Part::SignUp => {
             vec![Block::Text(format!("{refusal} You have not joined. To try again, reply with your whole sign-up."))]
         }
+        Part::File => vec![
+            Block::Text(refusal.to_string()),
+            Block::Text("Nothing in your message has gone out or been done. Send it all again, with its files.".into()),
+        ],
         Part::Directive => vec![Block::Text(format!("{refusal} It was not done."))],
         _ => vec![Block::Text(format!("'{}' was not done. {refusal}", cut(first_line(entry).trim())))],
     }
@@ -97,18 +101,19 @@ pub fn unread(outcome: &Outcome) -> Vec<Block> {
 }
 
 pub fn unread_blocks(unread: &[Unread]) -> Vec<Block> {
-    let mut kinds: Vec<(&str, Vec<&str>)> = Vec::new();
+    let mut kinds: Vec<(String, Vec<&str>)> = Vec::new();
     for (why, text) in unread.iter().map(why_unread) {
         match kinds.iter_mut().find(|(known, _)| *known == why) {
             Some((_, texts)) => texts.push(text),
             None => kinds.push((why, vec![text])),
         }
     }
-    kinds.into_iter().flat_map(|(why, texts)| [Block::Text(why.into()), Block::Copy(abridged(texts))]).collect()
+    kinds.into_iter().flat_map(|(why, texts)| [Block::Text(why), Block::Copy(abridged(texts))]).collect()
 }
 
-fn why_unread(unread: &Unread) -> (&'static str, &str) {
-    match unread {
+fn why_unread(unread: &Unread) -> (String, &str) {
+    let (why, text) = match unread {
+        Unread::Unsent { name, why } => return (format!("This file was not sent. {why}"), name),
         Unread::File(name) => {
             ("These attached files were not read. If one holds orders, type them into your message instead:", name)
         }
@@ -123,5 +128,6 @@ fn why_unread(unread: &Unread) -> (&'static str, &str) {
             line,
         ),
         Unread::BelowEnd(line) => ("These lines stand below 'end', so they were not read:", line),
-    }
+    };
+    (why.into(), text)
 }

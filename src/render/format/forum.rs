@@ -48,7 +48,7 @@ fn markdown_line(line: &Line) -> String {
         Span::Strong(inner) => format!("**{}**", markdown_line(inner).trim()),
         Span::Emphasis(inner) => format!("*{}*", markdown_line(inner).trim()),
         Span::Link { url, label } => format!("[{}](<{url}>)", markdown_line(label)),
-        Span::Picture { url, alt } => format!("![{}]({url})", backslashed(alt)),
+        Span::Picture { url, alt, .. } => format!("![{}]({url})", backslashed(alt)),
     };
     line.iter().map(span).collect()
 }

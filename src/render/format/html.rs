@@ -148,7 +148,10 @@ fn line(spans: &[Span]) -> String {
         Span::Strong(inner) => format!("<strong>{}</strong>", line(inner)),
         Span::Emphasis(inner) => format!("<em>{}</em>", line(inner)),
         Span::Link { url, label } => format!("<a href=\"{}\">{}</a>", markup(url), line(label)),
-        Span::Picture { url, alt } => format!(
+        Span::Picture { url, alt, fills_page: false } => {
+            format!("<img src=\"{}\" alt=\"{}\" style=\"max-width:100%;height:auto\">", markup(url), markup(alt))
+        }
+        Span::Picture { url, alt, fills_page: true } => format!(
             "<img src=\"{}\" alt=\"{}\" width=\"640\" style=\"display:block;width:100%;height:auto;border-radius:6px\">",
             markup(url),
             markup(alt)

@@ -1,12 +1,18 @@
 //! One Markdown document as plain text, HTML, forum Markdown or BBCode.
 
+mod files;
 mod forum;
 mod html;
 mod layout;
+pub mod prose;
 mod text;
 mod tree;
 
-use crate::letter::{Body, Image, frame};
+pub use files::{files_in, leave_out_files};
+pub use tree::Urls;
+
+use crate::engine::Enclosure;
+use crate::letter::{Body, File, Image, frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -17,9 +23,13 @@ pub enum Format {
     BbCode,
 }
 
-/// `picture_url` is given a picture's id; one with no URL is left out. HTML comes as a whole page.
+/// `picture_url` is given a picture's id; one with no URL is left out. Files are only named. HTML comes as a whole page.
 pub fn convert(markdown: &str, format: Format, picture_url: &dyn Fn(&str) -> Option<String>) -> String {
-    let nodes = tree::parse(markdown, picture_url);
+    convert_with(markdown, format, Urls::of_pictures(picture_url))
+}
+
+pub fn convert_with(markdown: &str, format: Format, urls: Urls) -> String {
+    let nodes = tree::parse(markdown, urls);
     match format {
         Format::Text => text::write(&nodes),
         Format::Html => html::page(&nodes, None),
@@ -30,22 +40,41 @@ pub fn convert(markdown: &str, format: Format, picture_url: &dyn Fn(&str) -> Opt
 
 /// HTML to put inside a page.
 pub fn fragment(markdown: &str, picture_url: &dyn Fn(&str) -> Option<String>) -> String {
-    html::body(&tree::parse(markdown, picture_url))
+    fragment_with(markdown, Urls::of_pictures(picture_url))
+}
+
+pub fn fragment_with(markdown: &str, urls: Urls) -> String {
+    html::body(&tree::parse(markdown, urls))
 }
 
 /// Both parts of a mail, each between the masthead and the colophon. `pictures` are PNGs by id.
-pub fn mail_body(game: Option<&str>, markdown: &str, pictures: &[(String, Vec<u8>)]) -> Body {
+pub fn mail_body(
+    game: Option<&str>,
+    markdown: &str,
+    pictures: &[(String, Vec<u8>)],
+    files: Vec<(Enclosure, Vec<u8>)>,
+) -> Body {
     let content_id = |id: &str| format!("{id}@turnpost");
-    let url = |id: &str| pictures.iter().any(|(known, _)| known == id).then(|| format!("cid:{}", content_id(id)));
+    let shown_as = |file: &Enclosure| file.is_picture().then(|| content_id(&file.hash[..16]));
+    let urls = Urls {
+        picture: &|id| pictures.iter().any(|(known, _)| known == id).then(|| format!("cid:{}", content_id(id))),
+        file: &|file| {
+            let is_attached = files.iter().any(|(attached, _)| attached == file);
+            shown_as(file).filter(|_| is_attached).map(|id| format!("cid:{id}"))
+        },
+    };
     let image = |(id, png): &(String, Vec<u8>)| Image {
         content_id: content_id(id),
         file_name: format!("{id}.png"),
         png: png.clone(),
     };
     let masthead = frame::masthead(game);
+    let html = html::page(&tree::parse(markdown, urls), Some((&masthead, frame::COLOPHON)));
+    let attached = |(file, bytes): (Enclosure, _)| File { content_id: shown_as(&file), name: file.name, bytes };
     Body {
         text: format!("{masthead}\n\n{}\n\n{}\n", convert(markdown, Format::Text, &|_| None), frame::COLOPHON),
-        html: html::page(&tree::parse(markdown, &url), Some((&masthead, frame::COLOPHON))),
+        html,
         images: pictures.iter().map(image).collect(),
+        files: files.into_iter().map(attached).collect(),
     }
 }

@@ -40,7 +40,7 @@ pub fn line(spans: &Line) -> String {
         Span::Strong(inner) | Span::Emphasis(inner) => line(inner),
         Span::Link { url, label } if plain(label) == *url => url.clone(),
         Span::Link { url, label } => format!("{} ({url})", line(label)),
-        Span::Picture { url, alt } => format!("{alt} ({url})"),
+        Span::Picture { url, alt, .. } => format!("{alt} ({url})"),
     };
     spans.iter().map(span).collect()
 }

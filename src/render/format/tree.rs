@@ -5,12 +5,26 @@ use std::vec::IntoIter;
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag};
 
+use crate::engine::enclosure::{self, Enclosure, Piece};
 use crate::render::escape;
 
 /// Deeper nesting is flattened, so that no document can overflow the stack.
 const DEEPEST: usize = 32;
 
-pub type PictureUrl<'a> = &'a dyn Fn(&str) -> Option<String>;
+/// Where a reader finds things. A picture with no URL is left out, and a file with none is only named.
+#[derive(Clone, Copy)]
+pub struct Urls<'a> {
+    /// By its id.
+    pub picture: &'a dyn Fn(&str) -> Option<String>,
+    pub file: &'a dyn Fn(&Enclosure) -> Option<String>,
+}
+
+impl<'a> Urls<'a> {
+    pub fn of_pictures(picture: &'a dyn Fn(&str) -> Option<String>) -> Self {
+        Self { picture, file: &|_| None }
+    }
+}
+
 pub type Line = Vec<Span>;
 
 pub enum Node {
@@ -47,11 +61,12 @@ pub enum Span {
     Picture {
         url: String,
         alt: String,
+        /// As our own do. Someone's file keeps its size.
+        fills_page: bool,
     },
 }
 
-/// A picture with no URL is left out.
-pub fn parse(markdown: &str, picture_url: PictureUrl) -> Vec<Node> {
+pub fn parse(markdown: &str, urls: Urls) -> Vec<Node> {
     let mut depth = 0;
     let shallow = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_GFM).filter(|event| match event {
         Event::Start(_) => {
@@ -64,7 +79,7 @@ pub fn parse(markdown: &str, picture_url: PictureUrl) -> Vec<Node> {
         }
         _ => true,
     });
-    Reader { events: shallow.collect::<Vec<_>>().into_iter().peekable(), picture_url }.nodes()
+    Reader { events: shallow.collect::<Vec<_>>().into_iter().peekable(), urls }.nodes()
 }
 
 /// The words alone.
@@ -78,7 +93,7 @@ pub fn plain(line: &[Span]) -> String {
 
 struct Reader<'a> {
     events: Peekable<IntoIter<Event<'a>>>,
-    picture_url: PictureUrl<'a>,
+    urls: Urls<'a>,
 }
 
 impl Reader<'_> {
@@ -136,7 +151,24 @@ impl Reader<'_> {
                 (span, _) => line.extend(span),
             }
         }
-        line
+        line.into_iter().flat_map(|span| self.with_files(span)).collect()
+    }
+
+    fn with_files(&self, span: Span) -> Line {
+        let file = |file: Enclosure| match (self.urls.file)(&file) {
+            Some(url) if file.is_picture() => Span::Picture { url, alt: file.name, fills_page: false },
+            Some(url) => Span::Link { url, label: vec![Span::Text(file.to_string())] },
+            None => Span::Text(enclosure::spelt_out(&file.mark())),
+        };
+        match span {
+            Span::Text(text) if text.contains(enclosure::EDGE) => enclosure::pieces(&text)
+                .map(|piece| match piece {
+                    Piece::Text(text) => Span::Text(text.into()),
+                    Piece::File(enclosed) => file(enclosed),
+                })
+                .collect(),
+            span => vec![span],
+        }
     }
 
     fn span(&mut self, event: Event) -> Option<Span> {
@@ -149,7 +181,11 @@ impl Reader<'_> {
             Event::Start(Tag::Emphasis) => Span::Emphasis(self.line()),
             Event::Start(Tag::Image { dest_url, .. }) if dest_url.starts_with("picture:") => {
                 let alt = plain(&self.line());
-                Span::Picture { url: (self.picture_url)(dest_url.trim_start_matches("picture:"))?, alt }
+                Span::Picture {
+                    url: (self.urls.picture)(dest_url.trim_start_matches("picture:"))?,
+                    alt,
+                    fills_page: true,
+                }
             }
             // Any other image becomes a link, since a mail loads nothing from elsewhere.
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => link(&dest_url, self.line()),

@@ -3,9 +3,8 @@
 use chrono::SecondsFormat;
 use sha2::{Digest, Sha256};
 
-use super::{Listing, digest_file, picture_file};
+use super::{Listing, digest_file};
 use crate::render::escape::markup;
-use crate::render::format::fragment;
 use crate::store::{StoredDocument, Time};
 
 /// The feed in one game's folder, or else the one at the top of the site. `entries` are newest first.
@@ -26,7 +25,7 @@ pub fn write(installation: &str, game: Option<&Listing>, entries: &[(&Listing, &
 
 /// A corrected digest is a new entry, so that those who read the first are shown it.
 fn entry(listing: &Listing, digest: &StoredDocument, folder: &str) -> String {
-    let content = fragment(&digest.markdown, &|id| Some(format!("{folder}{}", picture_file(id))));
+    let content = super::digest_html(digest, folder);
     format!(
         "<entry>\n<title>{}</title>\n<id>{}</id>\n<updated>{}</updated>\n<link href=\"{folder}{}\"/>\n\
          <content type=\"html\">{}</content>\n</entry>\n",

@@ -5,7 +5,8 @@ mod pages;
 
 use serde::Serialize;
 
-use crate::engine::Standing;
+use super::format::{Urls, fragment_with};
+use crate::engine::{Enclosure, Standing};
 use crate::store::{DocumentHead, StoredDocument};
 
 /// A file's name within its folder, and its text.
@@ -14,7 +15,13 @@ pub type File = (String, String);
 /// How many digests a feed holds.
 pub const FEED_LENGTH: usize = 20;
 
+/// The pages in a game's folder that belong to no step.
+pub const GAME_PAGES: [&str; 3] = ["manual.html", "feed.xml", "index.html"];
+
 const STYLE: &str = include_str!("../../../assets/site.css");
+const HASH_IN_NAME: usize = 16;
+const INERT: [&str; 14] =
+    ["pdf", "txt", "md", "csv", "tsv", "xls", "xlsx", "ods", "doc", "docx", "odt", "zip", "mp3", "mp4"];
 const DICE: &str = include_str!("../../../assets/dice.md");
 
 /// What the front page says of a game. While it stays the same, so do the game's pages.
@@ -40,14 +47,18 @@ pub struct Volume {
     pub digests: Vec<StoredDocument>,
 }
 
+/// A game's folder: safe both as a file's name and in a URL, and never that of a file at the top of the site.
+pub fn folder(game: &str) -> String {
+    let spelt = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
+        _ => format!("~{byte:02x}"),
+    };
+    game.bytes().map(spelt).collect()
+}
+
 impl Listing {
-    /// Safe both as a file's name and in a URL, and never that of a file at the top of the site.
     pub fn folder(&self) -> String {
-        let spelt = |byte: u8| match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' => char::from(byte).to_string(),
-            _ => format!("~{byte:02x}"),
-        };
-        self.name.bytes().map(spelt).collect()
+        folder(&self.name)
     }
 
     /// A digest's subject, without the game's name before it.
@@ -87,11 +98,30 @@ pub fn picture_file(id: &str) -> String {
     format!("picture-{id}.png")
 }
 
-/// Whether a file is a digest or a picture: those go when their step is undone, and a GM's own files stay.
+/// For a file that the GM sent to everyone.
+pub fn enclosed_file(file: &Enclosure) -> String {
+    let stem = file.stem().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    // A web server might run any other, or serve it as one of the site's own pages.
+    let is_inert = file.is_picture() || INERT.contains(&&*file.extension());
+    let extension = if is_inert { file.extension() } else { "bin".into() };
+    format!("file-{}-{stem}.{extension}", &file.hash[..HASH_IN_NAME])
+}
+
+/// A digest as HTML, for a page from which its game's folder is at this path.
+fn digest_html(digest: &StoredDocument, folder: &str) -> String {
+    let picture = |id: &str| Some(format!("{folder}{}", picture_file(id)));
+    let file = |file: &Enclosure| Some(format!("{folder}{}", enclosed_file(file)));
+    fragment_with(&digest.markdown, Urls { picture: &picture, file: &file })
+}
+
+/// Whether a file is a digest, a picture or one that went with a digest: those go when their step is undone, and a GM's own files stay.
 pub fn is_of_a_step(file: &str) -> bool {
     let is_named = |before, after| {
         let middle = file.strip_prefix(before).and_then(|rest: &str| rest.strip_suffix(after));
         middle.is_some_and(|middle: &str| middle.chars().all(|c| c.is_ascii_hexdigit()))
     };
-    is_named("digest-", ".html") || is_named("picture-", ".png")
+    let hash = file.strip_prefix("file-").and_then(|rest| rest.split_once('-')).map(|(hash, _)| hash);
+    let is_enclosed =
+        hash.is_some_and(|hash| hash.len() == HASH_IN_NAME && hash.chars().all(|c| c.is_ascii_hexdigit()));
+    is_enclosed || is_named("digest-", ".html") || is_named("picture-", ".png")
 }

@@ -53,7 +53,7 @@ pub fn digest(listing: &Listing, digest: &StoredDocument) -> String {
     let later = neighbour(listing.digests.iter().find(|head| head.step > digest.step), "next", "Later \u{2192}");
     let body = format!(
         "<article>\n{}</article>\n<nav>{}{}</nav>\n",
-        fragment(&digest.markdown, &|id| Some(picture_file(id))),
+        super::digest_html(digest, ""),
         earlier.unwrap_or_default(),
         later.unwrap_or_default()
     );

@@ -83,8 +83,12 @@ fn deep_nesting_is_flattened() {
 
 #[test]
 fn a_mail_is_framed_in_both_parts_and_shows_its_pictures_inline() {
-    let body =
-        mail_body(Some("friday"), "Hello\n\n![A map](picture:a1) ![Lost](picture:b2)", &[("a1".into(), vec![1])]);
+    let body = mail_body(
+        Some("friday"),
+        "Hello\n\n![A map](picture:a1) ![Lost](picture:b2)",
+        &[("a1".into(), vec![1])],
+        Vec::new(),
+    );
     assert_eq!(body.text, format!("{}\n\nHello\n\n{}\n", frame::masthead(Some("friday")), frame::COLOPHON));
     assert!(body.html.contains(">Turnpost \u{b7} friday</p>") && body.html.contains(frame::COLOPHON));
     assert!(body.html.contains(&format!("src=\"cid:{}\" alt=\"A map\"", body.images[0].content_id)));

@@ -71,7 +71,7 @@ fn write_samples() {
         for (name, Rendered { document, fault }) in rehearsal::documents(&templates, &rules).unwrap() {
             assert_eq!(fault, None, "{name}");
             let pictures: Vec<_> = document.pictures.iter().map(|picture| (picture.id(), Vec::new())).collect();
-            let mut body = mail_body(Some("rehearsal"), &document.markdown, &pictures);
+            let mut body = mail_body(Some("rehearsal"), &document.markdown, &pictures, Vec::new());
             for (picture, image) in document.pictures.iter().zip(&body.images) {
                 body.html = body.html.replace(&format!("cid:{}", image.content_id), &image.file_name);
                 if !folder.join(&image.file_name).exists() {

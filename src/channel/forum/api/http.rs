@@ -168,5 +168,7 @@ pub fn secret(prefix: &str, secret: &Password) -> Result<HeaderValue> {
 }
 
 pub fn picture(file_name: &str, png: Vec<u8>) -> anyhow::Result<Part> {
-    Ok(Part::bytes(png).file_name(file_name.to_owned()).mime_str("image/png")?)
+    Ok(Part::bytes(png)
+        .file_name(file_name.to_owned())
+        .mime_str(mime_guess::from_path(file_name).first_raw().unwrap_or("image/png"))?)
 }

@@ -6,9 +6,11 @@ mod tags;
 #[cfg(test)]
 mod tests;
 
+use crate::engine::enclosure::EDGE;
+
 /// The post's lines, without quotes, struck-out text, formatting or padding. A blank line stands where a quote was cut out.
 pub fn written(post: &str) -> Vec<String> {
-    let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace('\u{feff}', "");
+    let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace(['\u{feff}', EDGE], "");
     let mut lines: Vec<String> = markdown::plain(&tags::strip(&post)).trim().lines().map(tidy).collect();
     padding::strip(&mut lines);
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());

@@ -6,6 +6,7 @@ use chrono::DateTime;
 use mail_parser::{Addr, ContentType, Header, HeaderName, HeaderValue, MessageParser, MimeHeaders};
 
 use super::limits::{LARGEST_HEAD, Unreadable};
+use crate::engine::enclosure::EDGE;
 use crate::letter::{Address, Incoming, MessageId};
 
 const DELIVERY: [&str; 5] = ["Delivered-To", "X-Original-To", "Envelope-To", "X-Delivered-To", "X-Apparently-To"];
@@ -137,7 +138,7 @@ impl<'m> Head<'m> {
             from: self.sender(),
             recipients: self.addresses("To").chain(self.addresses("Cc")).collect(),
             delivered_to: delivered_to.filter_map(|value| addresses_in(value).next()).collect(),
-            subject: self.subject().replace(char::is_control, " "),
+            subject: self.subject().replace(|c: char| c.is_control() || c == EDGE, " "),
             written: date.and_then(|date| DateTime::from_timestamp(date.to_timestamp(), 0)),
             id: self.ids(HeaderName::MessageId).next(),
             references,

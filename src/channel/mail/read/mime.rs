@@ -69,7 +69,7 @@ fn base64(body: &[u8]) -> Cow<'_, [u8]> {
         |line: &&[u8]| line.trim_ascii().iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(byte));
     let length = body.split_inclusive(|byte| *byte == b'\n').take_while(is_encoded).map(<[u8]>::len).sum();
     let (_, decoded) = MessageStream::new(body.get(..length).unwrap_or_default()).decode_base64_mime(b"");
-    if decoded.is_empty() { body.into() } else { decoded }
+    if decoded.is_empty() { body.trim_ascii().into() } else { decoded }
 }
 
 /// A stray `=` stands for itself, as RFC 2045 advises, where mail-parser would give up on the whole part.

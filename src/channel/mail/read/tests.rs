@@ -155,7 +155,7 @@ fn what_was_typed_inside_a_quote_is_told_from_our_own_mail() {
 fn what_was_typed_into_the_middle_of_our_mail_is_found_by_the_mail_that_was_sent() {
     let markdown =
         "# Turn 5\n\nYour orders, please.\n\n| A | B |\n|-|-|\n| x | 1 |\n\n1. Say\n\n```\nhire thugs\nlaunder\n```";
-    let sent = crate::render::mail_body(None, markdown, &[]);
+    let sent = crate::render::mail_body(None, markdown, &[], Vec::new());
     let header = "Hi\n\nFrom: GM <gm@example.org>\nSent: 3 March 2026 18:02\nSubject: Turn 5\n\n";
     for (kind, header, ours, typed) in [
         ("text/plain", header.to_owned(), &sent.text, "please.\nlaunder\nclaim Riga"),

@@ -117,7 +117,7 @@ fn tell_of_struck(sitting: &mut Sitting, seat: &Seat, struck: &[Struck]) -> Resu
 }
 
 pub fn set_policy(sitting: &mut Sitting, gm: &Actor, wishes: &[(String, String)]) -> Decided<Done> {
-    const OF_NO_CONCERN_TO_PLAYERS: [&str; 4] = ["lists", "join", "seats", "autostart"];
+    const OF_NO_CONCERN_TO_PLAYERS: [&str; 5] = ["lists", "listed", "join", "seats", "autostart"];
     let before = sitting.game.policy.clone();
     let keys = wishes.iter().map(|(key, value)| sitting.game.policy.set(key, value));
     let keys: Vec<String> = keys.collect::<Result<_, _>>().map_err(Refusal::Misread)?;

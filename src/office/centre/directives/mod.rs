@@ -1,6 +1,7 @@
 //! Obeys a GM.
 
 mod amend;
+mod ending;
 mod people;
 mod steering;
 
@@ -78,6 +79,8 @@ pub fn obey(sitting: &mut Sitting, actor: &Actor, directive: &Directive, step: O
         Directive::Remove { seat } => people::remove_player(sitting, gm, seat),
         Directive::Accept(address) => people::accept(sitting, gm, address),
         Directive::Decline(address) => people::decline(sitting, gm, address),
+        Directive::Rename(name) => ending::rename(sitting, gm, name),
+        Directive::Delete(name) => ending::delete(sitting, gm, name),
         Directive::AddGm(address) => people::add_gm(sitting, gm, address),
         Directive::RemoveGm(address) => people::remove_gm(sitting, gm, address),
     }
@@ -85,7 +88,7 @@ pub fn obey(sitting: &mut Sitting, actor: &Actor, directive: &Directive, step: O
 
 fn announce(sitting: &mut Sitting, gm: &Actor, text: &str) -> Decided<Done> {
     let text = checked_text(text)?;
-    let paper = mailing::notice(sitting, "A word from the GM", vec![Block::Quote(text.clone())])?;
+    let paper = mailing::notice(sitting, "A word from the GM", vec![Block::Prose(text.clone())])?;
     let ties = Ties { topic: Some(Topic::Announcement), ..Ties::default() };
     for seat in sitting.game.seats() {
         mailing::send_to_seat(sitting, &seat, Kind::Notice, &paper, &ties);
