@@ -57,7 +57,7 @@ impl Club {
              INSERT INTO documents SELECT n, seat, step, at, subject, pictures, markdown
                  FROM copies CROSS JOIN documents WHERE game = 1;"
         ))?;
-        let mut insert = self.db.prepare("INSERT INTO keys VALUES (?, ?, ?, ?, ?, 0, NULL, ?, 0)")?;
+        let mut insert = self.db.prepare("INSERT INTO keys (key, game, address, seat, step, sheets, issued, revoked) VALUES (?, ?, ?, ?, ?, 0, ?, 0)")?;
         for player in (0..games * SEATS.len()).map(|number| self.player(number)) {
             insert.execute(params![
                 player.key(),

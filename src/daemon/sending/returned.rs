@@ -23,7 +23,8 @@ pub fn is_quota_bounce(letter: &Incoming) -> bool {
 /// Queues the bounce's mail again, and pauses sending.
 pub fn take_quota_bounce(office: &Office, id: InboxId, bounce: &Incoming, now: Time) -> Result<()> {
     let store = office.store();
-    let why = format!("The provider took a mail and sent it back: {}", without_keys(&bounce.failure.reason));
+    let reason = without_keys(bounce.failure.reason.trim_end_matches('.'));
+    let why = format!("The provider took a mail and sent it back: {reason}.");
     warn!("{why}");
     // Anyone can write a bounce, but only a mail's reader knows its id.
     let mail = store.sent_mail(&bounce.references, &bounce.keys(), now)?;
