@@ -109,6 +109,11 @@ impl<R: Rules> Hosted<R> {
             if let Ok(line) = &attempt.order {
                 attempt.order = self.parse(vocabulary, line).map(|(line, _)| line);
             }
+            // What no state could allow is not worth a yes.
+            if let Some(why) = attempt.suggestions.iter().find_map(|line| self.parse(vocabulary, line).err()) {
+                attempt.suggestions.clear();
+                attempt.order = Err(why);
+            }
         }
         reading
     }

@@ -90,6 +90,9 @@ impl Rulebook {
 }
 
 #[cfg(test)]
+mod phrases;
+
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::contract;

@@ -1,11 +1,11 @@
 //! Matches words against patterns, and explains the attempt that got furthest.
 
 use super::pattern::{FreeText, Kind, Piece, Slot, Spelling, flag};
+use super::spoken::is_small_word;
 use super::token::Token;
 use super::{Entry, Grammar, Parsed, Vocabulary};
 use crate::engine::words;
 
-const LARGEST_NUMBER: u32 = 1_000_000;
 /// A name is at most this many words.
 const LONGEST_NAME: usize = 8;
 /// A list is at most this many names, which also bounds the matcher's depth.
@@ -69,7 +69,7 @@ pub fn best<'g, 'l>(
     for entry in &grammar.entries {
         matcher.entry = Some(entry);
         if entry.patterns.iter().any(|pattern| matcher.matches(Rest::Pieces(&pattern.pieces, &Rest::End), 0)) {
-            let canonical = entry.patterns.first().map(|pattern| pattern.canonical(&matcher.args)).unwrap_or_default();
+            let canonical = entry.canonical(&matcher.args);
             return Ok(Parsed { form: &entry.form.id, args: matcher.args, canonical, free_text: matcher.free_text });
         }
     }
@@ -143,16 +143,27 @@ impl<'g> Matcher<'g, '_> {
         };
         let value = match kind {
             Kind::Name(kind) if self.vocabulary.spellings(kind).is_some() => return self.names(kind, at),
+            // Before there are seats any word may name one, but "Deal done" does not.
+            Kind::Name(kind) if kind != "word" && is_small_word(&token.key) => None,
             Kind::Name(_) => Some((token.text.into(), at + 1)),
             Kind::Choice(choices) => self.spelt(choices, at).map(|(text, next)| (text.into(), next)),
-            Kind::Amount if token.key == "all" => Some(("all".into(), at + 1)),
-            Kind::Number | Kind::Amount => {
-                let number = token.text.trim_start_matches('$').parse::<u32>().ok();
-                number.filter(|number| *number <= LARGEST_NUMBER).map(|number| (number.to_string(), at + 1))
-            }
+            Kind::Number | Kind::Amount => kind.number(token.text).map(|number| (number, at + 1)),
+            Kind::Range(range) => self.figure(at).and_then(|(typed, next)| Some((range.read(&typed)?, next))),
             Kind::Line | Kind::Text => Some((self.line[token.start..].trim().into(), self.tokens.len())),
         };
         value.into_iter().collect()
+    }
+
+    /// A number as it was typed, with its leading point and its groups of thousands, and the position after it.
+    fn figure(&self, at: usize) -> Option<(String, usize)> {
+        let (first, rest) = self.tokens.get(at..)?.split_first()?;
+        let has_point = self.line[first.start..].trim_start_matches([' ', '=', ',']).starts_with('.');
+        let is_group = |token: &&Token| {
+            let digits = self.line[token.start..].strip_prefix(',').unwrap_or_default().bytes();
+            digits.take(4).take_while(u8::is_ascii_digit).count() == 3
+        };
+        let groups: Vec<&str> = rest.iter().take(LONGEST_NAME).take_while(is_group).map(|token| token.text).collect();
+        Some(([if has_point { "." } else { "" }, first.text, &groups.concat()].concat(), at + 1 + groups.len()))
     }
 
     fn names(&self, kind: &str, at: usize) -> Vec<(String, usize)> {
@@ -203,7 +214,7 @@ impl<'g> Matcher<'g, '_> {
         let Some(token) = self.tokens.get(self.furthest) else {
             return match slot {
                 Some(Kind::Name(kind)) => format!("The {kind} is missing. {write}"),
-                Some(Kind::Number | Kind::Amount) => format!("A number is missing. {write}"),
+                Some(kind) if kind.is_number() => format!("A number is missing. {write}"),
                 _ => format!("Something is missing. {write}"),
             };
         };
@@ -211,7 +222,7 @@ impl<'g> Matcher<'g, '_> {
         match slot {
             Some(Kind::Name(kind)) => words::unknown(kind, typed, self.vocabulary.names(kind)),
             Some(Kind::Choice(choices)) => words::unknown("choice", typed, choices.iter().map(|choice| &*choice.text)),
-            Some(Kind::Number | Kind::Amount) => format!("'{typed}' is not a whole number up to a million. {write}"),
+            Some(kind) if kind.is_number() => format!("'{typed}' is not {}. {write}", kind.number_wanted()),
             _ if self.wanted.iter().any(|(_, wanted)| matches!(wanted, Wanted::Colon)) => {
                 format!("'{typed}' does not belong there, and your own words go after a colon. {write}")
             }

@@ -8,19 +8,24 @@
 //! | `<district>`, `<from:district>` | a name of that kind in the [`Vocabulary`], under the slot's name |
 //! | `<stat:military\|police>` | one of those words |
 //! | `<n:number>`, `<n:amount>` | a whole number; an amount may also be `all` |
+//! | `<n:-10..10>`, `<n:0.0..9.9>`, `<n:0%..100%>` | a number in that range, with as many decimals as a bound has |
 //! | `<hex>...` | one or more |
 //! | `runners=<runners:number>` | the word and the slot, joined by `=` in canonical form |
 //! | `[safe]`, `[day <day:number>]` | an option. Adjacent ones come in any order, once each |
 //! | `<terms:line>`, `<plan:text>` | free text, last. `text` runs on over the following lines |
 //! | `: <plan:text>` | free text that must follow a colon |
 //!
-//! Case, accents, spaces and hyphens within a word or name make no difference.
+//! Case, accents, spaces and hyphens within a word or name make no difference. A line that matches no
+//! pattern is read by [`spoken`], with the synonyms in each [`Form`].
 
-mod intent;
+mod form;
+mod line;
 mod matcher;
 mod pattern;
+mod range;
 mod reading;
 mod shape;
+mod spoken;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -28,12 +33,12 @@ mod token;
 mod vocabulary;
 mod wrap;
 
-use serde::Deserialize;
-
+pub use form::Form;
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
 pub use reading::{Attempt, Reading};
 pub use shape::{Argument, Holds};
+use spoken::Lexicon;
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
 pub use vocabulary::Vocabulary;
@@ -41,35 +46,14 @@ pub use wrap::is_tail;
 
 use super::words;
 
-/// The daemon's own words, which no game may use as verbs.
+/// The daemon's own words, which no game may use as verbs, but see [`SHARED`].
 pub const RESERVED: [&str; 17] = [
     "help", "status", "report", "rules", "join", "resign", "ready", "cancel", "add", "check", "press", "say",
     "password", "confirm", "game", "gm", "end",
 ];
 
-/// One row of a game's table of orders.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Form {
-    pub id: String,
-    pub pattern: String,
-    /// Other ways to write it, with the same slots.
-    #[serde(default)]
-    pub also: Vec<String>,
-    /// What it does and costs, in a sentence or two.
-    pub help: String,
-}
-
-impl Form {
-    pub fn new(id: &str, pattern: &str, help: impl Into<String>) -> Self {
-        Self { id: id.into(), pattern: pattern.into(), also: Vec::new(), help: help.into() }
-    }
-
-    pub fn also(mut self, pattern: &str) -> Self {
-        self.also.push(pattern.into());
-        self
-    }
-}
+/// Those that a game may use before a name or a choice, as in `check SEAT`, since the command never has one there.
+pub const SHARED: [&str; 6] = ["check", "report", "status", "help", "add", "cancel"];
 
 /// A line that matched a form. Names are in canonical spelling.
 #[derive(Clone, Debug)]
@@ -127,10 +111,12 @@ struct Entry {
     form: Form,
     /// The canonical pattern first.
     patterns: Vec<Pattern>,
+    spoken: Vec<Pattern>,
 }
 
 pub struct Grammar {
     entries: Vec<Entry>,
+    lexicon: Lexicon,
 }
 
 impl Grammar {
@@ -138,9 +124,11 @@ impl Grammar {
         let entry = |form: Form| {
             let compile = |text: &String| Pattern::compile(text).map_err(|why| format!("The order '{text}' {why}."));
             let patterns = [&form.pattern].into_iter().chain(&form.also).map(compile).collect::<Result<_, _>>()?;
-            Ok(Entry { form, patterns })
+            let spoken = form.spoken.iter().map(compile).collect::<Result<_, _>>()?;
+            Ok(Entry { form, patterns, spoken })
         };
-        Ok(Self { entries: forms.into_iter().map(entry).collect::<Result<_, String>>()? })
+        let entries: Vec<Entry> = forms.into_iter().map(entry).collect::<Result<_, String>>()?;
+        Ok(Self { lexicon: Lexicon::new(&entries), entries })
     }
 
     #[cfg(test)]
@@ -164,6 +152,12 @@ impl Grammar {
         self.verbs().any(|known| known == verb)
     }
 
+    /// Whether it uses one of [`RESERVED`] in a way that could be taken for the command.
+    pub fn clashes_with(&self, reserved: &str) -> bool {
+        let mut uses = self.patterns().filter(|pattern| pattern.verbs().iter().any(|verb| verb.key == reserved));
+        uses.any(|pattern| !SHARED.contains(&reserved) || !pattern.names_a_target())
+    }
+
     fn verbs(&self) -> impl Iterator<Item = &str> {
         self.spellings().map(|verb| verb.text.as_str())
     }
@@ -177,17 +171,8 @@ impl Grammar {
         self.patterns().flat_map(Pattern::verbs)
     }
 
-    /// Whether a folded word stands anywhere in any order.
-    fn has_word(&self, key: &str) -> bool {
-        self.patterns().any(|pattern| pattern.has_word(key))
-    }
-
     fn has_free_text(&self) -> bool {
         self.patterns().any(Pattern::has_free_text)
-    }
-
-    fn takes_free_text(&self, verb: &str) -> bool {
-        self.patterns().any(|pattern| pattern.has_free_text() && pattern.verbs().iter().any(|known| known.key == verb))
     }
 
     fn matching(&self, line: &str, vocabulary: &Vocabulary) -> Option<Parsed<'_>> {
@@ -206,6 +191,10 @@ impl Grammar {
 }
 
 impl Entry {
+    fn canonical(&self, args: &[(&str, String)]) -> String {
+        self.patterns.first().map(|pattern| pattern.canonical(args)).unwrap_or_default()
+    }
+
     fn usage(&self) -> String {
         self.patterns.first().map(Pattern::usage).unwrap_or_default()
     }

@@ -3,6 +3,9 @@
 use std::iter::Peekable;
 
 use super::fold;
+use super::range::Range;
+
+const LARGEST_NUMBER: u32 = 1_000_000;
 
 pub struct Pattern {
     pub pieces: Vec<Piece>,
@@ -23,22 +26,26 @@ pub struct Word {
     pub assigns: bool,
 }
 
+#[derive(Clone)]
 pub struct Spelling {
     pub text: String,
     pub key: String,
 }
 
+#[derive(Clone)]
 pub struct Slot {
     pub name: String,
     pub kind: Kind,
     pub repeats: bool,
 }
 
+#[derive(Clone)]
 pub enum Kind {
     Name(String),
     Choice(Vec<Spelling>),
     Number,
     Amount,
+    Range(Range),
     Line,
     Text,
 }
@@ -52,6 +59,35 @@ pub enum FreeText {
 }
 
 impl Kind {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number | Self::Amount | Self::Range(_))
+    }
+
+    /// Whether it would not match just any word.
+    pub fn is_closed(&self) -> bool {
+        self.free_text().is_none() && !matches!(self, Self::Name(kind) if kind == "word")
+    }
+
+    /// The canonical form of a number that a slot of this kind can hold.
+    pub fn number(&self, typed: &str) -> Option<String> {
+        match self {
+            Self::Amount if fold(typed) == "all" => Some("all".into()),
+            Self::Number | Self::Amount => {
+                let number = typed.trim_start_matches('$').parse::<u32>().ok();
+                number.filter(|number| *number <= LARGEST_NUMBER).map(|number| number.to_string())
+            }
+            Self::Range(range) => range.read(typed),
+            _ => None,
+        }
+    }
+
+    pub fn number_wanted(&self) -> String {
+        match self {
+            Self::Range(range) => range.wanted(),
+            _ => "a whole number up to a million".into(),
+        }
+    }
+
     pub fn free_text(&self) -> Option<FreeText> {
         match self {
             Self::Line => Some(FreeText::Line),
@@ -83,7 +119,8 @@ impl Pattern {
         match (parts.next(), pieces.first()) {
             (Some(_), _) => Err("has a ] too many".into()),
             (None, Some(Piece::Word(_))) => Ok(Self { pieces }),
-            (None, _) => Err("must start with its verb".into()),
+            (None, Some(Piece::Slot(slot))) if slot.kind.is_closed() => Ok(Self { pieces }),
+            (None, _) => Err("must start with its verb, or with a slot for a name, a choice or a number".into()),
         }
     }
 
@@ -94,13 +131,14 @@ impl Pattern {
         }
     }
 
-    pub fn has_word(&self, key: &str) -> bool {
-        let has = |spellings: &[Spelling]| spellings.iter().any(|spelling| spelling.key == key);
-        any_piece(&self.pieces, &|piece| match piece {
-            Piece::Word(word) => has(&word.spellings),
-            Piece::Slot(Slot { kind: Kind::Choice(choices), .. }) => has(choices),
-            _ => false,
-        })
+    /// Whether it has an option with no slot that is recorded under this name.
+    pub fn has_flag(&self, name: &str) -> bool {
+        has_flag(&self.pieces, name)
+    }
+
+    /// Whether its verb is always followed by a name or a choice, which no command of that name is.
+    pub fn names_a_target(&self) -> bool {
+        matches!(self.pieces.get(1), Some(Piece::Slot(slot)) if slot.kind.is_closed() && !slot.kind.is_number())
     }
 
     pub fn has_free_text(&self) -> bool {
@@ -116,6 +154,13 @@ impl Pattern {
         write(&self.pieces, args, &mut line);
         line
     }
+}
+
+fn has_flag(pieces: &[Piece], name: &str) -> bool {
+    pieces.iter().any(|piece| match piece {
+        Piece::Options(options) => options.iter().any(|option| flag(option) == Some(name) || has_flag(option, name)),
+        _ => false,
+    })
 }
 
 fn any_piece(pieces: &[Piece], test: &impl Fn(&Piece) -> bool) -> bool {
@@ -166,7 +211,10 @@ fn piece(part: &str) -> Result<Piece, String> {
         "line" => Kind::Line,
         "text" => Kind::Text,
         choice if choice.contains('|') => Kind::Choice(spellings(choice)),
-        kind => Kind::Name(kind.into()),
+        kind => match kind.split_once("..") {
+            Some((least, most)) => Kind::Range(Range::compile(least, most)?),
+            None => Kind::Name(kind.into()),
+        },
     };
     Ok(Piece::Slot(Slot { name: name.into(), kind, repeats: slot.ends_with("...") }))
 }
@@ -194,7 +242,7 @@ fn usage(pieces: &[Piece]) -> String {
             }
             Piece::Slot(slot) => {
                 let shown = match &slot.kind {
-                    Kind::Number | Kind::Amount => "N".into(),
+                    Kind::Number | Kind::Amount | Kind::Range(_) => "N".into(),
                     Kind::Choice(choices) => choices.iter().map(|choice| &*choice.text).collect::<Vec<_>>().join("/"),
                     Kind::Name(_) | Kind::Line | Kind::Text => slot.name.to_uppercase(),
                 };

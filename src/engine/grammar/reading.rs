@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::intent::{Intent, Judge};
-use super::{FreeText, Grammar, Vocabulary, fold, tidy, wrap};
+use super::line::{self, Said, is_end};
+use super::spoken::Listener;
+use super::{FreeText, Grammar, Vocabulary, tidy, wrap};
 
 /// How many lines a client may have broken an order without free text into.
 const LONGEST_WRAP: usize = 12;
@@ -45,43 +46,10 @@ impl Reading {
     }
 }
 
-/// What one line holds.
-#[derive(Default)]
-struct Said {
-    attempts: Vec<Attempt>,
-    prose: Option<String>,
-    /// The free text with which its last order ends.
-    free_text: Option<FreeText>,
-    has_comment: bool,
-    ends_reading: bool,
-}
-
-impl Said {
-    fn has_order(&self) -> bool {
-        self.attempts.iter().any(|attempt| attempt.order.is_ok())
-    }
-
-    fn is_faultless(&self) -> bool {
-        self.prose.is_none() && self.has_order() && self.attempts.iter().all(|attempt| attempt.order.is_ok())
-    }
-
-    fn attempt(&mut self, text: &str, order: Result<String, String>) {
-        self.attempts.push(Attempt { text: text.trim().into(), order, suggestions: Vec::new() });
-    }
-
-    /// Adds a line to the free text.
-    fn run_on(&mut self, line: &str) {
-        if let Some(Attempt { text, order: Ok(order), .. }) = self.attempts.last_mut() {
-            text.extend([" ", line]);
-            order.extend([" ", line]);
-        }
-    }
-}
-
 impl Grammar {
     /// `docs/reading.md` says what counts.
     pub fn read(&self, lines: &[String], vocabulary: &Vocabulary) -> Reading {
-        let reader = Reader(Judge::new(self, vocabulary));
+        let reader = Reader(Listener::new(self, vocabulary));
         let lines: Vec<Cow<str>> = lines.iter().map(|line| tidy::visible(line)).collect();
         let mut reading = Reading::default();
         for paragraph in lines.split(|line| line.is_empty()) {
@@ -93,9 +61,13 @@ impl Grammar {
     }
 }
 
-struct Reader<'g>(Judge<'g>);
+struct Reader<'g>(Listener<'g>);
 
 impl Reader<'_> {
+    fn line(&self, line: &str) -> Said {
+        line::read(&self.0, line)
+    }
+
     /// Returns whether it holds `end`.
     fn paragraph(&self, mut lines: &[Cow<str>], reading: &mut Reading) -> bool {
         while let [line, rest @ ..] = lines {
@@ -105,6 +77,17 @@ impl Reader<'_> {
                 said = whole;
                 last = taken.last().unwrap_or(line);
                 lines = rest.get(taken.len()..).unwrap_or_default();
+            }
+            if said.free_text.is_none() && (said.is_spoken || said.attempts.is_empty()) && std::ptr::eq(last, line) {
+                let (tail, after) = lines.split_at(self.tail(&said, line, lines));
+                lines = after;
+                let mut whole = self.sentence(said, line, tail);
+                reading.attempts.append(&mut whole.attempts);
+                reading.ignored.append(&mut whole.prose);
+                if whole.ends_reading {
+                    return true;
+                }
+                continue;
             }
             reading.ignored.extend(said.prose.clone());
             while let [next, rest @ ..] = lines
@@ -125,6 +108,26 @@ impl Reader<'_> {
         false
     }
 
+    /// How many of the next lines a client broke from a line of a player's own words.
+    fn tail(&self, said: &Said, line: &str, rest: &[Cow<str>]) -> usize {
+        let lasts = [line].into_iter().chain(rest.iter().map(|line| &**line));
+        lasts.zip(rest).take_while(|(last, next)| self.continues(said, last, next)).count()
+    }
+
+    /// Reads such a line together with its tail.
+    fn sentence(&self, said: Said, line: &str, tail: &[Cow<str>]) -> Said {
+        if tail.is_empty() || said.has_comment {
+            return said;
+        }
+        let lines: Vec<&str> = [line].into_iter().chain(tail.iter().map(|line| &**line)).collect();
+        let whole = self.line(&lines.join(" "));
+        if whole.attempts.is_empty() {
+            Said { prose: lines.into_iter().map(String::from).collect(), ..whole }
+        } else {
+            whole
+        }
+    }
+
     /// An order that a client broke, or whose free text starts below its colon, and the further lines that it takes.
     fn rejoined<'l, 't>(
         &self,
@@ -132,21 +135,32 @@ impl Reader<'_> {
         said: &Said,
         rest: &'l [Cow<'t, str>],
     ) -> Option<(Said, &'l [Cow<'t, str>])> {
-        if said.attempts.is_empty() || said.free_text.is_some() || said.has_comment || said.ends_reading {
+        let may_announce = line.ends_with(':') && self.0.grammar.has_free_text();
+        if said.attempts.is_empty() && !may_announce
+            || said.free_text.is_some()
+            || said.has_comment
+            || said.ends_reading
+        {
             return None;
         }
         let (mut text, mut last, mut best) = (Cow::from(line), line, None);
         for (taken, next) in (1..=LONGEST_WRAP).zip(rest) {
             let announced = taken == 1 && last.ends_with(':');
             // A line that starts with a verb is an attempt of its own, unless it is the text that was announced.
-            let has_own = |alone: Said| alone.has_order() || !announced && !alone.attempts.is_empty();
+            let has_own = |alone: Said| {
+                if announced {
+                    alone.has_order() && !alone.is_spoken
+                } else {
+                    !alone.attempts.is_empty() && (!alone.is_spoken || self.0.starts_with_verb(tidy::unmarked(next)))
+                }
+            };
             if !(announced || wrap::is_full(last, next)) || is_end(next) || has_own(self.line(next)) {
                 break;
             }
             text.to_mut().extend([" ", next]);
             last = next;
             let whole = self.line(&text);
-            if whole.is_faultless() {
+            if whole.is_faultless() && (!whole.is_spoken || whole.free_text.is_some()) {
                 let is_open = whole.free_text.is_some();
                 best = Some((whole, rest.get(..taken)?));
                 if is_open {
@@ -159,7 +173,9 @@ impl Reader<'_> {
 
     /// Whether `next` belongs to the free text, the prose or the comment that has run as far as `last`.
     fn continues(&self, said: &Said, last: &str, next: &str) -> bool {
-        if said.ends_reading || said.free_text.is_none() && said.prose.is_none() && !said.has_comment {
+        if said.ends_reading
+            || said.free_text.is_none() && said.prose.is_empty() && !said.has_comment && !said.is_spoken
+        {
             return false;
         }
         let wrapped = wrap::is_full(last, next);
@@ -171,7 +187,11 @@ impl Reader<'_> {
             return false;
         }
         let alone = self.line(next);
-        if alone.has_order() || alone.ends_reading {
+        // Free text is a player's own words, so only what looks like an order's syntax ends it.
+        let is_like_text = alone.is_spoken && !self.0.starts_with_verb(tidy::unmarked(next));
+        if is_like_text && (said.free_text.is_some() || wrapped && wrap::leaves_open(last, next)) {
+            true
+        } else if alone.has_order() || alone.ends_reading {
             wrapped && wrap::finishes_sentence(last, next)
         } else if alone.attempts.is_empty() {
             true
@@ -180,64 +200,4 @@ impl Reader<'_> {
             wrapped && (wrap::finishes_sentence(last, next) || wrap::reads_as_text(next))
         }
     }
-
-    fn line(&self, line: &str) -> Said {
-        let mut said = Said::default();
-        if line.starts_with('>') {
-            return Said { prose: Some(line.into()), ..said };
-        }
-        let mut rest = line;
-        while !rest.is_empty() {
-            let order = tidy::unmarked(rest);
-            let marks = &rest[..rest.len() - order.len()];
-            let (piece, after) = order.split_at(tidy::order_end(order));
-            if let Some((canonical, kind)) = self.with_free_text(marks, piece, order) {
-                said.attempt(rest, Ok(canonical));
-                said.free_text = Some(kind);
-                break;
-            }
-            said.ends_reading = is_end(piece);
-            if said.ends_reading {
-                break;
-            }
-            let written = &rest[..marks.len() + piece.len()];
-            match self.0.judge(piece, !marks.trim().is_empty()) {
-                Intent::Nothing => {}
-                Intent::Order(canonical) => said.attempt(written, Ok(canonical)),
-                Intent::Several(orders) => orders.into_iter().for_each(|(text, order)| said.attempt(&text, Ok(order))),
-                Intent::Faulty(why, suggestions) => {
-                    said.attempts.push(Attempt { text: written.trim().into(), order: Err(why), suggestions });
-                }
-                // A sentence's own semicolons start no orders.
-                Intent::Prose if said.attempts.is_empty() => return Said { prose: Some(line.into()), ..said },
-                Intent::Prose => said.prose.get_or_insert_default().push_str(written),
-            }
-            said.has_comment = !after.is_empty() && !after.starts_with(';');
-            rest = after.strip_prefix(';').unwrap_or_default();
-        }
-        said.prose = said.prose.map(|prose| prose.trim().into());
-        said
-    }
-
-    /// The order that `piece` starts, if it ends in free text. That takes all that is left of `order`, as it stands.
-    fn with_free_text(&self, marks: &str, piece: &str, order: &str) -> Option<(String, FreeText)> {
-        let Judge { grammar, vocabulary, .. } = self.0;
-        if !grammar.has_free_text() {
-            return None;
-        }
-        // The text may itself start with what would otherwise be a comment.
-        let commented = order[piece.len()..].starts_with(['#', '/']);
-        let probe = if commented { Cow::from(format!("{piece} _0")) } else { piece.trim_end().into() };
-        let parsed = grammar.matching(&probe, vocabulary)?;
-        let (kind, (_, text)) = (parsed.free_text?, parsed.args.last()?);
-        let (opening, whole) = order.split_at_checked((probe.len() - text.len()).min(piece.len()))?;
-        let whole = tidy::unclosed(&format!("{marks}{opening}"), whole);
-        let canonical = format!("{}{whole}", parsed.canonical.strip_suffix(text)?);
-        (!fold(&whole).is_empty()).then_some((canonical, kind))
-    }
-}
-
-fn is_end(text: &str) -> bool {
-    const LONGEST: usize = 24;
-    text.len() <= LONGEST && matches!(&*fold(text), "end" | "endorders" | "endoforders")
 }

@@ -19,6 +19,8 @@ pub enum Holds<'g> {
     /// An option with no slot.
     Flag,
     Number,
+    /// A number that may have decimals.
+    Decimal,
     /// A name of this kind.
     Name(&'g str),
     Words,
@@ -51,7 +53,8 @@ fn arguments(pieces: &[Piece]) -> Vec<Argument<'_>> {
             })),
             Piece::Slot(slot) => {
                 let holds = match &slot.kind {
-                    Kind::Number | Kind::Amount => Holds::Number,
+                    Kind::Range(range) if range.decimals > 0 => Holds::Decimal,
+                    Kind::Number | Kind::Amount | Kind::Range(_) => Holds::Number,
                     Kind::Name(kind) => Holds::Name(kind),
                     Kind::Choice(_) | Kind::Line | Kind::Text => Holds::Words,
                 };
@@ -100,6 +103,7 @@ fn value(kind: &Kind, vocabulary: &Vocabulary, rng: &mut impl Rng) -> Option<Str
             let most = *[3, 3, 10, 10, 10, 30, 100].choose(rng)?;
             rng.random_range(1..=most).to_string()
         }
+        Kind::Range(range) => range.show(rng.random_range(range.units.clone())),
         Kind::Line | Kind::Text => "your own words".into(),
     })
 }

@@ -32,10 +32,6 @@ impl Vocabulary {
         self.kinds.values().any(|names| names.contains_key(key))
     }
 
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.kinds.values().flat_map(BTreeMap::keys).map(String::as_str)
-    }
-
     pub(super) fn spellings(&self, kind: &str) -> Option<&BTreeMap<String, String>> {
         self.kinds.get(kind)
     }

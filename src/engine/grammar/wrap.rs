@@ -8,6 +8,8 @@ const WIDEST: usize = 82;
 /// Words that no sentence stops at, folded.
 const DANGLING: &str = "not never to will would could should might may can cannot must shall dont wont cant didnt \
     wouldnt shouldnt or nor and but than if the a an my your his their our i we you they ill id of";
+/// Words that a clause with a subject of its own may follow.
+const OPENING: &str = "that because when unless whether so said says think thinks hope maybe in on at from with for";
 
 /// Whether `line` had no room for the first word of `next`.
 pub fn is_full(line: &str, next: &str) -> bool {
@@ -22,6 +24,14 @@ pub fn finishes_sentence(line: &str, next: &str) -> bool {
     let last_word = fold(line.rsplit(' ').next().unwrap_or_default());
     let dangles = DANGLING.split(' ').any(|word| word == last_word);
     unfinished && next.starts_with(char::is_lowercase) && (dangles || next.ends_with(['.', '!', ',', ')']))
+}
+
+/// Whether `next` goes on with a sentence that `line` left open, though it starts as one might: "... says that / I won".
+pub fn leaves_open(line: &str, next: &str) -> bool {
+    let last_word = fold(line.rsplit(' ').next().unwrap_or_default());
+    let dangles = DANGLING.split(' ').chain(OPENING.split(' ')).any(|word| word == last_word);
+    let is_mid_sentence = next.starts_with(char::is_lowercase) && line.contains(char::is_uppercase);
+    line.ends_with(|c: char| c.is_alphanumeric() || c == ',') && (dangles || is_mid_sentence)
 }
 
 /// Whether a line has more words than a faulty order is likely to, and no bullet or number.

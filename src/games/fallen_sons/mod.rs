@@ -21,6 +21,7 @@ mod settings;
 mod setup;
 mod sight;
 mod state;
+mod synonyms;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -84,7 +85,7 @@ impl Rules for FallenSons {
     }
 
     fn forms(&self) -> Vec<Form> {
-        grammar::forms(&self.settings)
+        grammar::forms(&self.settings).into_iter().map(synonyms::add).collect()
     }
 
     fn vocabulary(&self, city: Option<&City>) -> Vocabulary {

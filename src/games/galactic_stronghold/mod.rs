@@ -24,6 +24,7 @@ mod raids;
 mod settings;
 mod setup;
 mod state;
+mod synonyms;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -88,7 +89,7 @@ impl Rules for GalacticStronghold {
     }
 
     fn forms(&self) -> Vec<Form> {
-        orders::forms(&self.settings)
+        orders::forms(&self.settings).into_iter().map(synonyms::add).collect()
     }
 
     fn vocabulary(&self, galaxy: Option<&Galaxy>) -> Vocabulary {

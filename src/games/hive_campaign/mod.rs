@@ -27,6 +27,7 @@ mod settings;
 mod setup;
 mod sites;
 mod state;
+mod synonyms;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -91,7 +92,7 @@ impl Rules for HiveCampaign {
     }
 
     fn forms(&self) -> Vec<Form> {
-        orders::forms()
+        orders::forms().into_iter().map(synonyms::add).collect()
     }
 
     fn vocabulary(&self, campaign: Option<&Campaign>) -> Vocabulary {

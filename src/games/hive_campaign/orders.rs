@@ -59,6 +59,11 @@ pub fn vocabulary(settings: &Settings, campaign: Option<&Campaign>) -> Vocabular
         let contact = |kind: &String| Contact { settlement: name.clone(), kind: kind.clone() }.to_string();
         vocabulary.add("site", [name]);
         vocabulary.add("source", settings.kinds.keys().map(contact));
+        for kind in settings.kinds.keys() {
+            for joint in ["in", "at", "contact in", "contact at"] {
+                vocabulary.alias("source", &format!("{kind} {joint} {name}"), &contact(kind));
+            }
+        }
     }
     vocabulary.add("scenario", settings.every_scenario());
     if let Some(campaign) = campaign {

@@ -32,6 +32,7 @@ mod standing;
 mod standoff;
 mod state;
 mod steps;
+mod synonyms;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -100,7 +101,7 @@ impl Rules for MoonshineKingdom {
     }
 
     fn forms(&self) -> Vec<Form> {
-        forms::all(&self.settings)
+        forms::all(&self.settings).into_iter().map(synonyms::add).collect()
     }
 
     fn vocabulary(&self, kingdom: Option<&Kingdom>) -> Vocabulary {

@@ -27,6 +27,7 @@ mod roster;
 mod settings;
 mod setup;
 mod state;
+mod synonyms;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -95,7 +96,7 @@ impl Rules for NeoCity {
     }
 
     fn forms(&self) -> Vec<Form> {
-        orders::forms(&self.settings)
+        orders::forms(&self.settings).into_iter().map(synonyms::add).collect()
     }
 
     fn vocabulary(&self, city: Option<&City>) -> Vocabulary {

@@ -85,6 +85,7 @@ pub fn vocabulary(map: &Map, city: Option<&City>) -> Vocabulary {
     }
     vocabulary.add("specialist", Specialist::ALL.map(Specialist::name));
     vocabulary.alias("specialist", "Policeman", Specialist::Policeman.name());
+    vocabulary.alias("specialist", "Corrupt Cop", Specialist::Policeman.name());
     vocabulary.alias("specialist", "Police Chief", Specialist::PoliceChief.name());
     if let Some(city) = city {
         vocabulary.add("seat", city.seats.keys().map(Seat::as_str));

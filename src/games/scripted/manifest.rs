@@ -8,12 +8,14 @@ use toml::{Spanned, Table, Value};
 
 use super::chart::Chart;
 use super::folder::{self, MANIFEST};
-use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, fold};
+use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, SHARED, fold};
 use crate::engine::{JoinOption, require, settings, words};
 
 const MOST_PLAYERS: usize = 100;
 /// The kinds of name that every game has. A `word` is any one word.
 const KINDS: [&str; 3] = ["seat", "place", "word"];
+/// A seat that is not out, unless the game has a kind of its own by this name.
+pub const LIVING: &str = "living";
 /// What the script finds in every order, beside its slots.
 const ORDER_FIELDS: [&str; 4] = ["id", "by", "label", "line"];
 
@@ -64,6 +66,12 @@ pub struct Row {
     id: Option<String>,
     #[serde(default)]
     also: Vec<String>,
+    #[serde(default)]
+    verbs: Vec<String>,
+    #[serde(default)]
+    words: BTreeMap<String, Vec<String>>,
+    #[serde(default)]
+    fillers: Vec<String>,
     /// Whether it is the GM who sends it.
     #[serde(default)]
     pub gm: bool,
@@ -155,11 +163,23 @@ impl Manifest {
 
     fn check_order(&self, form: Form, ids: &mut BTreeSet<String>) -> Result<(), String> {
         let id = form.id.clone();
-        let grammar = Grammar::new(vec![form])?;
-        for word in RESERVED {
-            require!(!grammar.has_verb(word), "'{word}' is one of Turnpost's own commands. Choose another verb.");
+        require!(!id.starts_with('<'), "An order with no verb needs an id: id = \"...\".");
+        let grammar = Grammar::new(vec![form.clone()])?;
+        if let Some(word) = form
+            .words
+            .keys()
+            .find(|word| !form.pattern.split(|c: char| " <>[]:|=".contains(c)).any(|piece| piece == *word))
+        {
+            return Err(format!("'{word}' is under words, but not in the pattern."));
         }
-        let kinds = || KINDS.into_iter().chain(self.names.keys().map(String::as_str));
+        for word in RESERVED {
+            let or = if SHARED.contains(&word) { ", or put a slot for a name straight after it" } else { "" };
+            require!(
+                !grammar.clashes_with(word),
+                "'{word}' is one of Turnpost's own commands. Choose another verb{or}."
+            );
+        }
+        let kinds = || KINDS.into_iter().chain([LIVING]).chain(self.names.keys().map(String::as_str));
         for argument in grammar.arguments(&id) {
             let name = argument.name;
             require!(!ORDER_FIELDS.contains(&name), "Every order already has a field '{name}'. Rename the slot.");
@@ -188,7 +208,13 @@ impl Row {
     }
 
     fn form(&self) -> Form {
-        Form { also: self.also.clone(), ..Form::new(self.id(), self.pattern.get_ref(), &self.help) }
+        Form {
+            also: self.also.clone(),
+            verbs: self.verbs.clone(),
+            words: self.words.clone(),
+            fillers: self.fillers.clone(),
+            ..Form::new(self.id(), self.pattern.get_ref(), &self.help)
+        }
     }
 }
 

@@ -78,6 +78,9 @@ impl Scripted {
         vocabulary.add("place", self.manifest.board.iter().flat_map(Chart::names));
         if let Some(seats) = seats {
             vocabulary.add("seat", seats.iter().map(Seat::as_str));
+            if !self.manifest.names.contains_key(manifest::LIVING) {
+                vocabulary.add(manifest::LIVING, seats.iter().map(Seat::as_str));
+            }
         }
         vocabulary
     }

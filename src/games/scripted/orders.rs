@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Scripted;
+use super::manifest::LIVING;
 use super::script::{Halt, Powers, Stage};
 use super::state::{self, State};
 use super::view::View;
@@ -57,8 +58,20 @@ impl Scripted {
             _ if !is_theirs => "Only the GM can send that.".into(),
             _ if !view.awaited => "It is not your move. You will be told when it is.".into(),
             _ if earlier >= MOST_ORDERS => format!("You can send at most {MOST_ORDERS} orders."),
-            _ => return None,
+            _ => format!("{} is out of the game.", self.fallen_target(view, order)?),
         })
+    }
+
+    /// A seat that is out, in a slot for living ones.
+    fn fallen_target<'o>(&self, view: &View, order: &'o Value) -> Option<&'o str> {
+        let arguments = self.grammar.arguments(order["id"].as_str()?);
+        let is_living =
+            |argument: &&Argument| argument.holds == Holds::Name(LIVING) && !self.manifest.names.contains_key(LIVING);
+        let values = arguments.iter().filter(is_living).flat_map(|argument| match &order[argument.name] {
+            Value::Array(seats) => &seats[..],
+            seat => std::slice::from_ref(seat),
+        });
+        values.filter_map(Value::as_str).find(|seat| state::is_out(&view.seen, &Seat::new(seat)))
     }
 
     fn ask_check(&self, view: &View, order: &Value, earlier: &[Value]) -> Result<Verdict, String> {
@@ -105,9 +118,13 @@ impl Scripted {
 }
 
 fn slot(argument: &Argument, parsed: &Parsed) -> Value {
-    let mut values = parsed.all(argument.name).map(|text| match (argument.holds, text.parse::<i64>()) {
-        (Holds::Number, Ok(number)) => json!(number),
-        _ => json!(text),
+    let mut values = parsed.all(argument.name).map(|text| {
+        let digits = text.trim_end_matches('%');
+        match (argument.holds, digits.parse::<i64>(), digits.parse::<f64>()) {
+            (Holds::Number, Ok(whole), _) => json!(whole),
+            (Holds::Decimal, _, Ok(decimal)) => json!(decimal),
+            _ => json!(text),
+        }
     });
     match argument.holds {
         Holds::Flag => parsed.has(argument.name).into(),

@@ -105,7 +105,11 @@ fn a_fault_in_check_keeps_the_order_and_stops_the_step() {
 fn a_mistake_in_game_toml_names_its_line() {
     let order = |pattern: &str| format!("[[order]]\npattern = \"{pattern}\"\nhelp = \"\"");
     for (manifest, cause) in [
-        (order("help <seat>"), "Turnpost's own"),
+        (order("help"), "Turnpost's own"),
+        (order("report <n:number>"), "a slot for a name"),
+        (order("press <seat>"), "Turnpost's own"),
+        (order("<from:seat> - <to:seat>"), "needs an id"),
+        (order("bid <n:9..1>"), "first bound is the greater"),
         (order("go <plaec>"), "Did you mean place?"),
         (order("go <place>"), "needs a [board]"),
         (order("go <by:seat>"), "already has a field"),

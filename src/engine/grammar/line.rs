@@ -1,0 +1,174 @@
+//! Finds the orders on one line: by the patterns first, and failing those as people speak.
+
+use std::borrow::Cow;
+
+use super::reading::Attempt;
+use super::spoken::{Listener, Spoken};
+use super::{FreeText, fold, tidy};
+
+/// An order's free text follows one of a line's first colons.
+const MOST_COLONS: usize = 3;
+
+/// What one line holds.
+#[derive(Default)]
+pub struct Said {
+    pub attempts: Vec<Attempt>,
+    pub prose: Vec<String>,
+    /// The free text with which its last order ends.
+    pub free_text: Option<FreeText>,
+    /// Whether any of its attempts matched no pattern.
+    pub is_spoken: bool,
+    pub has_comment: bool,
+    pub ends_reading: bool,
+}
+
+impl Said {
+    pub fn has_order(&self) -> bool {
+        self.attempts.iter().any(|attempt| attempt.order.is_ok())
+    }
+
+    pub fn is_faultless(&self) -> bool {
+        self.prose.is_empty() && self.has_order() && self.attempts.iter().all(|attempt| attempt.order.is_ok())
+    }
+
+    fn order(&mut self, text: &str, order: String) {
+        self.attempts.push(Attempt { text: text.trim().into(), order: Ok(order), suggestions: Vec::new() });
+    }
+
+    /// Adds a line to the free text.
+    pub fn run_on(&mut self, line: &str) {
+        if let Some(Attempt { text, order: Ok(order), .. }) = self.attempts.last_mut() {
+            text.extend([" ", line]);
+            order.extend([" ", line]);
+        }
+    }
+}
+
+pub fn read(listener: &Listener, line: &str) -> Said {
+    let mut said = Said::default();
+    if line.starts_with('>') {
+        return Said { prose: vec![line.into()], ..said };
+    }
+    let mut rest = line;
+    while !rest.is_empty() {
+        let order = tidy::unmarked(rest);
+        let marks = &rest[..rest.len() - order.len()];
+        let (piece, after) = order.split_at(tidy::order_end(order));
+        if let Some((canonical, kind)) = with_free_text(listener, marks, piece, order) {
+            said.order(rest, canonical);
+            said.free_text = Some(kind);
+            break;
+        }
+        said.ends_reading = is_end(piece);
+        if said.ends_reading {
+            break;
+        }
+        let written = &rest[..marks.len() + piece.len()];
+        if let Some(orders) = by_patterns(listener, written, piece) {
+            orders.into_iter().for_each(|(text, order)| said.order(&text, order));
+        } else if let Some((attempt, kind)) = with_spoken_text(listener, piece, order) {
+            said.attempts.push(Attempt { text: rest.trim().into(), ..attempt });
+            return Said { free_text: kind, is_spoken: true, ..said };
+        } else {
+            let spoken = as_spoken(listener, marks, written);
+            // A sentence's own semicolons start no orders.
+            if spoken.attempts.is_empty() && said.attempts.is_empty() {
+                return Said { prose: vec![line.into()], ..said };
+            }
+            said.is_spoken |= !spoken.attempts.is_empty();
+            said.attempts.extend(spoken.attempts);
+            said.prose.extend((!spoken.talk.is_empty()).then(|| spoken.talk.join(" ")));
+        }
+        said.has_comment = !after.is_empty() && !after.starts_with(';');
+        rest = after.strip_prefix(';').unwrap_or_default();
+    }
+    said
+}
+
+/// Each order as written and in canonical form, if the piece holds nothing else.
+fn by_patterns(listener: &Listener, written: &str, piece: &str) -> Option<Vec<(String, String)>> {
+    let text = tidy::bare(piece);
+    if !text.contains(char::is_alphanumeric) {
+        return Some(Vec::new());
+    }
+    if text.ends_with('?') || text.contains("? ") {
+        return None;
+    }
+    let matching = |text: &str| listener.grammar.matching(text, listener.vocabulary);
+    if let Some(parsed) = matching(&text) {
+        return Some(vec![(written.into(), parsed.into_canonical())]);
+    }
+    let pieces = text.split(", ").flat_map(|piece| piece.split(". ")).flat_map(|piece| piece.split(" and "));
+    let order = |piece: &str| {
+        let parsed = matching(tidy::unmarked(piece))?;
+        parsed.free_text.is_none().then(|| (piece.into(), parsed.into_canonical()))
+    };
+    pieces.map(order).collect()
+}
+
+fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
+    let bullet = marks.trim_end_matches([' ', '*', '_']);
+    let listed = !bullet.trim_matches(['"', '“', '(', '*', ' ']).is_empty() || marks.starts_with("* ");
+    // What looked like a bullet may open a tag, or count something: "[Turn 1]", "2 gangers went down".
+    let tag = marks.rfind(['[', '(']).filter(|open| !marks[*open..].contains([']', ')']));
+    let count = marks.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == '+').len();
+    let is_counted = bullet.ends_with(|c: char| c.is_ascii_digit());
+    let hear = |start: usize, listed| listener.hear(&unnumbered(marks, &written[start..]), listed);
+    let mut spoken = hear(tag.unwrap_or(marks.len()), listed && !is_counted);
+    let is_sure = |spoken: &Spoken| !spoken.attempts.is_empty() && spoken.attempts.iter().all(|it| it.order.is_ok());
+    if is_counted {
+        let counted = hear(count, false);
+        if is_sure(&counted) || spoken.attempts.is_empty() {
+            spoken = counted;
+        }
+    }
+    if let ([only], []) = (&mut spoken.attempts[..], &spoken.talk[..]) {
+        only.text = written.trim().into();
+    }
+    spoken
+}
+
+/// The text with commas in place of the "2." and "3." of a list that `marks` started on the same line.
+fn unnumbered<'t>(marks: &str, text: &'t str) -> Cow<'t, str> {
+    let mut text = Cow::from(text);
+    let first = marks.trim();
+    for number in (2..=9).take_while(|_| first.contains('1') && first.len() > 1) {
+        let mark = format!(" {} ", first.replace('1', &number.to_string()));
+        match text.contains(&mark) {
+            true => text = text.replacen(&mark, ", then ", 1).into(),
+            false => break,
+        }
+    }
+    text
+}
+
+/// The order that `piece` starts, if it ends in free text. That takes all that is left of `order`, as it stands.
+fn with_free_text(listener: &Listener, marks: &str, piece: &str, order: &str) -> Option<(String, FreeText)> {
+    let Listener { grammar, vocabulary, .. } = listener;
+    if !grammar.has_free_text() {
+        return None;
+    }
+    // The text may itself start with what would otherwise be a comment.
+    let commented = order[piece.len()..].starts_with(['#', '/']);
+    let probe = if commented { Cow::from(format!("{piece} _0")) } else { piece.trim_end().into() };
+    let parsed = grammar.matching(&probe, vocabulary)?;
+    let (kind, (_, text)) = (parsed.free_text?, parsed.args.last()?);
+    let (opening, whole) = order.split_at_checked((probe.len() - text.len()).min(piece.len()))?;
+    let whole = tidy::unclosed(&format!("{marks}{opening}"), whole);
+    let canonical = format!("{}{whole}", parsed.canonical.strip_suffix(text)?);
+    (!fold(&whole).is_empty()).then_some((canonical, kind))
+}
+
+/// The same for an order in a player's own words, whose free text must follow a colon.
+fn with_spoken_text(listener: &Listener, piece: &str, order: &str) -> Option<(Attempt, Option<FreeText>)> {
+    let colons = piece.match_indices(':').take(MOST_COLONS).filter(|_| listener.grammar.has_free_text());
+    colons.into_iter().find_map(|(colon, _)| {
+        let text = tidy::unclosed(&order[..colon], &order[colon + 1..]);
+        listener.with_text(&order[..colon], Some(&text).filter(|text| !fold(text).is_empty())?)
+    })
+}
+
+pub fn is_end(text: &str) -> bool {
+    const LONGEST: usize = 24;
+    text.len() <= LONGEST && matches!(&*fold(text), "end" | "endorders" | "endoforders")
+}

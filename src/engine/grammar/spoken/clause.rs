@@ -1,0 +1,235 @@
+//! Tells an order from a faulty one, and a faulty one from talk that happens to hold a verb.
+
+use super::english::{self, Ending, Joint, Role};
+use super::fit::{Fit, fit};
+use super::lead::{self, Lead, Verb};
+use super::lexicon::{Head, Trust};
+use super::mend::{Doubt, Mender};
+use super::word::Word;
+use super::{Listener, values};
+use crate::engine::grammar::fold;
+
+/// A clause that was meant as an order.
+#[derive(Clone)]
+pub struct Heard<'a> {
+    pub head: Head<'a>,
+    pub words: Vec<Word<'a>>,
+    pub fit: Fit,
+    /// The canonical order or, with doubts, the likeliest one.
+    pub order: Option<String>,
+    pub times: u32,
+    pub doubts: Vec<Doubt>,
+}
+
+/// What a clause stands among.
+#[derive(Clone, Copy)]
+pub struct Setting<'s, 'a> {
+    /// It had a bullet or a number.
+    pub listed: bool,
+    /// The last character of its sentence.
+    pub ending: Option<char>,
+    /// The order before it in the sentence.
+    pub previous: Option<&'s Heard<'a>>,
+    /// The free text that follows its colon.
+    pub text: Option<&'s str>,
+}
+
+impl Heard<'_> {
+    pub fn is_sure(&self) -> bool {
+        self.doubts.is_empty()
+    }
+
+    pub fn lead_has(&self, role: Role) -> bool {
+        self.fit.lead.iter().any(|at| self.words[*at].role == role)
+    }
+
+    /// Of two readings, the one with less is the likelier.
+    pub fn strain(&self) -> (bool, usize, bool, Trust) {
+        let left =
+            self.fit.strays.len() + self.fit.lead.iter().filter(|at| self.words[**at].role == Role::Plain).count();
+        (!self.is_sure(), self.doubts.len() + left, self.order.is_none(), self.head.trust)
+    }
+}
+
+/// `None` if the words are talk.
+pub fn hear<'a>(
+    listener: &Listener<'a>,
+    head: &Head<'a>,
+    words: &[Word<'a>],
+    setting: Setting<'_, 'a>,
+) -> Option<Heard<'a>> {
+    let fit = fit(listener, head, words);
+    let before: Vec<&Word> = fit.lead.iter().map(|at| &words[*at]).collect();
+    let after_verb = head.places.last().and_then(|last| words.get(last + 1));
+    let announces = setting.text.is_some()
+        || after_verb.is_some_and(|next| next.role == Role::Be || next.gap == Some(Joint::Colon));
+    let last = (0..head.at()).rfind(|at| words[*at].joint().is_none());
+    let follows_part = last.is_some_and(|last| !fit.lead.contains(&last));
+    let lead = lead::judge(
+        &before,
+        &Verb {
+            ending: head.ending,
+            reports: head.outline.reports,
+            is_own: head.trust == Trust::Own,
+            announces,
+            follows_part,
+        },
+    );
+    let bare = fit.bare.map(|at| &words[at]);
+    if lead == Lead::Talk || bare.is_some_and(|bare| is_subject(listener, head, bare, words)) {
+        return None;
+    }
+    let clause = Clause { listener, head, words, setting, before: &before, lead };
+    if clause.is_statement(&fit) {
+        return None;
+    }
+    let mut mender = Mender::new(listener, head, words, fit);
+    mender.mend_verb();
+    mender.mend_lead(lead, bare);
+    mender.mend_parts(setting.previous);
+    let heard = mender.finish(setting.text);
+    (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
+}
+
+/// "Blue" in "Blue attacks Fay".
+fn is_subject(listener: &Listener, head: &Head, bare: &Word, words: &[Word]) -> bool {
+    let is_set_off = words.get(head.at()).is_some_and(|verb| !verb.follows_on());
+    let is_seat = listener.vocabulary.find("seat", bare.text).is_some() || !listener.vocabulary.knows(&bare.key);
+    // "Bob beat me".
+    let is_of_me = head.outline.reports && head.trust == Trust::Guess;
+    !is_set_off && !is_of_me && bare.role != Role::Number && (is_seat || head.ending == Ending::S)
+}
+
+struct Clause<'c, 'a> {
+    listener: &'c Listener<'a>,
+    head: &'c Head<'a>,
+    words: &'c [Word<'a>],
+    setting: Setting<'c, 'a>,
+    before: &'c [&'c Word<'c>],
+    lead: Lead<'c>,
+}
+
+impl Clause<'_, '_> {
+    fn is_mine(&self) -> bool {
+        lead::has(self.before, Role::Me)
+    }
+
+    /// "I will", "please" and a bullet all say that an order is coming.
+    fn is_announced(&self) -> bool {
+        let wills = lead::has(self.before, Role::Will) || lead::has(self.before, Role::Like);
+        self.setting.listed || wills || self.before.iter().any(|word| word.key == "please")
+    }
+
+    /// Whether what follows the verb shows that it is no order: "War is coming", "I'll claim Riga next turn".
+    fn is_statement(&self, fit: &Fit) -> bool {
+        let roles: Vec<Role> = fit.strays.iter().map(|at| self.words[*at].role).collect();
+        let is_for_now = self.words.iter().any(|word| word.role == Role::Now);
+        let is_for_then = roles.iter().any(|role| matches!(role, Role::Later | Role::Past)) && !is_for_now;
+        let first = roles.iter().find(|role| role.is_of_a_sentence() || **role == Role::Will);
+        let has_own_verb =
+            matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would));
+        let has_text = self.head.outline.text.is_some() && fit.first_value.is_some();
+        !has_text && (is_for_then || has_own_verb && !self.is_mine())
+    }
+
+    fn is_attempt(&self, heard: &Heard) -> bool {
+        let fit = &heard.fit;
+        let strays: Vec<&Word> = fit.strays.iter().map(|at| &self.words[*at]).collect();
+        let is_known = |at: &&usize| {
+            let word = &self.words[**at];
+            word.role == Role::Number || values::name_length(self.listener.vocabulary, self.words, **at).is_some()
+        };
+        let known = fit.strays.iter().filter(is_known).count();
+        let fitting = fit.fitting + known;
+        let strangers = strays.iter().filter(|word| !matches!(word.role, Role::Link(_))).count().saturating_sub(known);
+        let is_sentence = strays.iter().any(|word| word.role.is_of_a_sentence());
+        match (self.head.trust, self.lead) {
+            (Trust::Slip, _) => strays.is_empty() && self.is_slip(heard),
+            (_, Lead::Strange(_)) if strangers > 1 => false,
+            (_, Lead::Strange(_))
+                if self.is_mine()
+                    || self.setting.listed
+                    || lead::has(self.before, Role::Mine) && self.head.outline.reports =>
+            {
+                fitting > 0 || strays.is_empty() && self.is_announced()
+            }
+            (_, Lead::Strange(_)) => {
+                (fitting > 0 || self.follows_colon() || lead::has(self.before, Role::Light))
+                    && strays.is_empty()
+                    && heard.order.is_some()
+            }
+            (_, Lead::Noun) => fitting > 0 && strangers == 0,
+            (Trust::Synonym, _)
+                if fitting == 0
+                    && self.head.outline.parts.iter().any(|part| part.kind.is_none() && part.is_required()) =>
+            {
+                false
+            }
+            (Trust::Guess, _) => fitting > 0 && strangers <= 1 && !is_sentence,
+            _ if self.head.outline.text.is_some() && fit.first_value.is_some() => true,
+            _ if self.describes_target(heard) => true,
+            _ if fitting > 0 => strangers <= fitting + 2 || self.is_announced(),
+            _ if strays.iter().all(|word| word.role == Role::Pronoun) && self.is_announced() => true,
+            _ => !is_sentence && self.is_terse(&strays),
+        }
+    }
+
+    /// "challenge whoever is weakest", "attack the one who robbed me".
+    fn describes_target(&self, heard: &Heard) -> bool {
+        let next = self.head.places.last().and_then(|last| self.words.get(last + 1));
+        let describes =
+            next.is_some_and(|next| next.role == Role::Vague || next.key == "the" && self.head.trust == Trust::Own);
+        let is_chat = self.words.iter().any(|word| word.role == Role::Chat);
+        describes && !is_chat && heard.order.is_none() && self.head.ending == Ending::None
+    }
+
+    fn follows_colon(&self) -> bool {
+        self.words.iter().take(self.head.at() + 1).any(|word| word.gap == Some(Joint::Colon))
+    }
+
+    /// With no name or number to go by, only a short line in an order's style is one.
+    fn is_terse(&self, strays: &[&Word]) -> bool {
+        let verb = &self.words[self.head.at()];
+        let is_idiom = strays.last().is_some_and(|last| matches!(last.role, Role::Link(_)) && strays.len() == 1);
+        let is_action = self.head.trust == Trust::Own || english::alike(self.head.verb).is_some() && verb.key != "get";
+        if self.head.ending != Ending::None && !self.is_mine() || !is_action && !strays.is_empty() {
+            return false;
+        }
+        let most = match self.setting.ending {
+            _ if self.is_announced() => 4,
+            _ if is_idiom => return false,
+            _ if !verb.is_capitalised() => 3,
+            Some(',' | ':') => return false,
+            Some('!') if strays.is_empty() => return false,
+            _ if strays.iter().all(|word| word.is_capitalised()) => 3,
+            Some('.' | '!') => 1,
+            _ => 2,
+        };
+        strays.len() <= most
+    }
+
+    fn is_slip(&self, heard: &Heard) -> bool {
+        let typed = &self.words[self.head.at()];
+        let fits = heard.fit.fitting > 0;
+        // "Ward 7" is a line of an address.
+        let has_name = self.words.iter().skip(self.head.at() + 1).any(|word| word.role == Role::Plain);
+        let is_set_off = matches!(self.setting.ending, Some(',' | ':'));
+        let is_led_in = matches!(self.lead, Lead::Sure | Lead::Hedged(_));
+        let is_likely = match heard.order {
+            Some(_) => fits || self.setting.listed || could_be_nothing_else(typed, self.head.verb),
+            None => fits && has_name,
+        };
+        is_led_in && !is_set_off && is_likely
+    }
+}
+
+/// With no arguments to go by, a word near a short verb is more likely a word, or somebody's name.
+fn could_be_nothing_else(typed: &Word, verb: &str) -> bool {
+    let sorted = |word: &str| {
+        let mut letters: Vec<char> = fold(word).chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let long = verb.len() > 5 && typed.key.len() > 4 && typed.key.chars().next() == verb.chars().next();
+    long || verb.len() == 5 && typed.key.len() > 3 && !typed.is_capitalised() || sorted(&typed.key) == sorted(verb)
+}

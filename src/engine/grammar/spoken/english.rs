@@ -1,0 +1,312 @@
+//! The English that surrounds orders in any game. Lists are folded, and a hyphen joins the words of a set phrase.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+/// What a word does in a sentence, unless the order at hand has a use for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Not in these lists: a verb, a name or a stranger.
+    Plain,
+    Number,
+    All,
+    /// "twice", "x3".
+    Times(u32),
+    Link(Link),
+    Joint(Joint),
+    /// The writer.
+    Me,
+    /// Those whom the writer commands, after "my".
+    Followers,
+    Mine,
+    Article,
+    Will,
+    Would,
+    Like,
+    Be,
+    Have,
+    /// A verb that leaves the meaning to a noun: "make a raid".
+    Light,
+    /// Adds nothing, wherever it stands.
+    Courtesy,
+    /// Adds nothing before a verb.
+    Opener,
+    Now,
+    Again,
+    /// "turn 5", "every turn".
+    Dated,
+    Hedge,
+    Not,
+    /// Names a time gone by.
+    Past,
+    /// A verb in the past tense.
+    Did,
+    Later,
+    Might,
+    Asks,
+    /// What follows is somebody's words or thoughts.
+    Reports,
+    Other,
+    /// Stands where a name should: "whoever".
+    Vague,
+    /// Stands for a name.
+    Pronoun,
+    Retracts,
+    Greeting,
+    /// Found in talk, and in no order.
+    Chat,
+}
+
+/// A preposition, with those that mean the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    To,
+    At,
+    From,
+    With,
+    For,
+    Against,
+    By,
+    As,
+    Via,
+    Of,
+    Between,
+    About,
+}
+
+/// What stands between two clauses. Where several do, the last in this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Joint {
+    /// Nothing but a new "I" or "we".
+    Subject,
+    Slash,
+    Comma,
+    Dash,
+    Colon,
+    And,
+    Then,
+    So,
+    But,
+    Or,
+    Because,
+    If,
+}
+
+#[rustfmt::skip]
+const ROLES: &[(Role, &str)] = &[
+    (Role::All, "all every everything"),
+    (Role::Times(1), "once"),
+    (Role::Times(2), "twice"),
+    (Role::Times(3), "thrice"),
+    (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
+    (Role::Link(Link::At), "at in on upon inside within over"),
+    (Role::Link(Link::From), "from out-of"),
+    (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing spending offering"),
+    (Role::Link(Link::For), "for in-exchange-for in-return-for"),
+    (Role::Link(Link::Against), "against vs versus"),
+    (Role::Link(Link::By), "by"),
+    (Role::Link(Link::Via), "via through by-way-of"),
+    (Role::Link(Link::Of), "of"),
+    (Role::Link(Link::Between), "between"),
+    (Role::Link(Link::About), "about"),
+    (Role::Joint(Joint::And), "and as-well-as"),
+    (Role::Joint(Joint::Then), "then after-that after-this afterwards followed-by after-which before"),
+    (Role::Joint(Joint::So), "so therefore"),
+    (Role::Joint(Joint::But), "but though although however"),
+    (Role::Joint(Joint::Or), "or"),
+    (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
+        just-in-case just-like same-as"),
+    (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
+        depending except as-long-as so-long-as as-soon-as in-case failing-that on-condition only-if"),
+    (Role::Me, "i we"),
+    (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
+        family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
+        mobsters ship ships boat divers team side faction empire"),
+    (Role::Mine, "my our my-own our-own"),
+    (Role::Article, "a an the some another this more extra new additional one-more"),
+    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
+        decide decided elect opt plan intend wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to"),
+    (Role::Would, "would"),
+    (Role::Like, "like love prefer rather"),
+    (Role::Be, "am is are be"),
+    (Role::Have, "have has got"),
+    (Role::Light, "make making do doing launch launching start starting begin perform use play run stage mount put \
+        place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
+        change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead spring \
+        report record log"),
+    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
+        second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
+        as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
+        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end to-begin-with additionally \
+        in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
+        in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
+        many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
+        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else not-much-else"),
+    (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
+        move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
+        gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
+        on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid"),
+    (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
+        for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
+        for-this-round for-this-week for-the-rest-of-the-day all-week right-now"),
+    (Role::Again, "again once-more once-again"),
+    (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
+    (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either tentatively"),
+    (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
+        ruled-out decided-against"),
+    (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
+        last-game last-month last-year used-to"),
+    (Role::Did, "was were had did been went took made gave came saw forgot meant"),
+    (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week next-time next-day \
+        next-game next-month one-day some-day in-future in-the-future the-turn-after at-some-point"),
+    (Role::Might, "might may can could should ought does seems looks sounds goes works fails means costs gets always \
+        usually often"),
+    (Role::Asks, "what who how why where whether"),
+    (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
+        guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
+        asked asks bet fear afraid promise promised swear considering imagine doubt advice advise example"),
+    (Role::Other, "he she they you your his their its"),
+    (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
+        anything somewhere anywhere"),
+    (Role::Pronoun, "it them him her there that those these me us"),
+    (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
+        cancel-that forget-that forget-it i-mean make-that or-not not-really"),
+    (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings"),
+    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations"),
+];
+
+/// After "to", these start the reason for an order: "bribe to lower my Notoriety".
+pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show prepare \
+    cover fund avoid bring slow soften weaken learn know stay afford try give shore top";
+/// What an order costs, as in "for 20 Exp".
+pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
+    cost costs f";
+pub const MONEY: &str = "gold coins credits dollars bucks pounds euros money cash points";
+pub const PAYING: &str = "bid pay offer bet wager invest lend borrow stake spend tip";
+
+/// Verbs whose object may come after a preposition that would change the meaning of others.
+pub const GOVERNED: [(Link, &str); 4] = [
+    (Link::With, "ally trade deal meet talk speak negotiate fight duel swap partner parley battle dance side war"),
+    (Link::From, "steal draw take buy collect borrow rob harvest gather loot recruit"),
+    (Link::For, "vote bid search ask beg apply hunt look dig war"),
+    (Link::Against, "attack raid war declare fight bomb strike assault challenge battle duel"),
+];
+
+/// Verbs of much the same meaning. One that a game has not declared is only ever a suggestion.
+const ALIKE: [&str; 20] = [
+    "attack invade assault storm strike fight hit charge besiege ambush",
+    "claim take seize grab capture conquer occupy annex settle colonise colonize",
+    "move go travel walk march sail head fly ride visit advance",
+    "buy purchase acquire get",
+    "sell unload flog trade swap exchange",
+    "build construct erect",
+    "hire recruit enlist employ train",
+    "give send hand donate pay transfer lend",
+    "defend guard protect fortify reinforce shield",
+    "kill murder assassinate shoot eliminate execute",
+    "vote lynch nominate",
+    "raid rob steal plunder loot pillage",
+    "spy scout investigate inspect watch explore search",
+    "bomb destroy burn nuke sabotage wreck",
+    "upgrade improve raise increase boost",
+    "retreat flee withdraw escape",
+    "bid offer wager",
+    "gather collect harvest mine dig fish dive draw",
+    "pass skip rest",
+    "heal cure save",
+];
+
+/// Words that open sentences, and are no slip for any verb.
+pub const NO_SLIPS: &str = "hers way paid real fine take good best";
+
+static KNOWN: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
+    ROLES.iter().flat_map(|(role, words)| words.split_whitespace().map(|word| (word, *role))).collect()
+});
+
+/// For each word that starts a set phrase, the phrases, longest first.
+static PHRASES: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let mut phrases: HashMap<&str, Vec<&str>> = HashMap::new();
+    for phrase in KNOWN.keys() {
+        if let Some((first, _)) = phrase.split_once('-') {
+            phrases.entry(first).or_default().push(phrase);
+        }
+    }
+    for list in phrases.values_mut() {
+        list.sort_unstable_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+    }
+    phrases
+});
+
+pub fn role(key: &str) -> Role {
+    KNOWN.get(key).copied().unwrap_or(Role::Plain)
+}
+
+pub fn phrases(first: &str) -> &'static [&'static str] {
+    PHRASES.get(first).map_or(&[], Vec::as_slice)
+}
+
+pub fn link(key: &str) -> Option<Link> {
+    match role(key) {
+        Role::Link(link) => Some(link),
+        _ => (key == "as").then_some(Link::As),
+    }
+}
+
+pub fn is_among(list: &str, key: &str) -> bool {
+    list.split_whitespace().any(|word| word == key)
+}
+
+/// The verbs that mean much the same as this one, if it is a verb of action.
+pub fn alike(key: &str) -> Option<&'static str> {
+    ALIKE.into_iter().find(|verbs| is_among(verbs, key))
+}
+
+/// Whether `one` is the singular of `many`.
+pub fn is_singular_of(one: &str, many: &str) -> bool {
+    matches!(many.strip_prefix(one), Some("s" | "es"))
+        || one.strip_suffix('y').is_some_and(|stem| many.strip_prefix(stem) == Some("ies"))
+        || one.strip_suffix("man").is_some_and(|stem| many.strip_prefix(stem) == Some("men"))
+}
+
+pub fn is_same_noun(one: &str, other: &str) -> bool {
+    one == other || is_singular_of(one, other) || is_singular_of(other, one)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    None,
+    S,
+    Ing,
+}
+
+/// What a word would be without its ending, itself first. Most are no words.
+pub fn stems(key: &str) -> Vec<(String, Ending)> {
+    let mut stems = vec![(key.to_owned(), Ending::None)];
+    if let Some(stem) = key.strip_suffix("ing").filter(|stem| stem.len() > 1) {
+        stems.extend([stem.to_owned(), format!("{stem}e")].map(|stem| (stem, Ending::Ing)));
+        let mut letters = stem.chars();
+        if letters.next_back().is_some_and(|last| letters.as_str().ends_with(last)) {
+            stems.push((letters.as_str().into(), Ending::Ing));
+        }
+    } else if let Some(stem) = key.strip_suffix('s').filter(|stem| stem.len() > 2) {
+        stems.push((stem.into(), Ending::S));
+        stems.extend(stem.strip_suffix('e').map(|stem| (stem.into(), Ending::S)));
+        stems.extend(stem.strip_suffix("ie").map(|stem| (format!("{stem}y"), Ending::S)));
+    }
+    stems
+}
+
+impl Role {
+    /// Whether it keeps the verbs after it from being orders.
+    pub fn marks_talk(self) -> bool {
+        use Role::*;
+        matches!(self, Not | Past | Did | Later | Might | Asks | Reports | Other | Vague | Retracts)
+    }
+
+    /// Whether it makes a sentence of the words around it.
+    pub fn is_of_a_sentence(self) -> bool {
+        use Role::*;
+        self.marks_talk() || matches!(self, Me | Pronoun | Be | Have | Would | Chat)
+    }
+}

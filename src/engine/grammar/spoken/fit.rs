@@ -1,0 +1,308 @@
+//! Gives each word of a clause its place in one order, in whatever sequence they come.
+
+use std::ops::Range;
+
+use super::english::{self, Ending, Joint, Link, Role};
+use super::lexicon::Head;
+use super::outline::Part;
+use super::word::Word;
+use super::{Listener, values};
+
+/// What the words made of an order. Places are those of words in the clause.
+#[derive(Clone, Default)]
+pub struct Fit {
+    /// Each part that was filled, with its value.
+    pub args: Vec<(usize, String)>,
+    pub times: Option<u32>,
+    /// The words before the verb that are no part of the order.
+    pub lead: Vec<usize>,
+    /// The same after it.
+    pub strays: Vec<usize>,
+    /// Parts that were named, whether or not they got a value.
+    pub named: Vec<usize>,
+    /// Parts that were filled before the verb.
+    pub fronted: Vec<usize>,
+    /// A name that stands before the verb with nothing to say what it is.
+    pub bare: Option<usize>,
+    /// The place of the first value after the verb.
+    pub first_value: Option<usize>,
+    /// How many names, numbers and words of the order it has.
+    pub fitting: usize,
+}
+
+impl Fit {
+    pub fn has(&self, part: usize) -> bool {
+        self.args.iter().any(|(filled, _)| *filled == part)
+    }
+}
+
+pub struct Fitter<'a> {
+    pub listener: &'a Listener<'a>,
+    pub head: &'a Head<'a>,
+    pub parts: &'a [Part],
+    pub words: &'a [Word<'a>],
+    pub fit: Fit,
+    /// A preposition that waits for its value, and its place.
+    pub link: Option<(Link, usize)>,
+    /// A part that was named, and waits for its value.
+    pub label: Option<usize>,
+    /// Where the latest name stands.
+    pub last_name: Option<Range<usize>>,
+}
+
+pub fn fit(listener: &Listener, head: &Head, words: &[Word]) -> Fit {
+    let parts = &head.outline.parts;
+    let mut fitter =
+        Fitter { listener, head, parts, words, fit: Fit::default(), link: None, label: None, last_name: None };
+    let mut at = 0;
+    while at < words.len() {
+        at += fitter.take(at);
+    }
+    fitter.drop_link();
+    fitter.fit.lead.sort_unstable();
+    fitter.fit.strays.sort_unstable();
+    fitter.fit
+}
+
+impl Fitter<'_> {
+    /// Takes the word at `at` with any that belong to it, and gives their number.
+    fn take(&mut self, at: usize) -> usize {
+        if self.words[at].gap.is_some_and(|gap| gap != Joint::Colon) || self.words[at].joint() == Some(Joint::And) {
+            self.label = None;
+        }
+        if self.head.places.contains(&at) {
+            if at == self.head.at() {
+                self.drop_link();
+            }
+            if !self.head.is_part() {
+                return 1;
+            }
+        }
+        let taken = self.cost(at).or_else(|| self.value(at)).or_else(|| self.label(at)).or_else(|| self.filler(at));
+        taken.unwrap_or_else(|| {
+            self.small_word(at);
+            1
+        })
+    }
+
+    pub fn is_before_verb(&self, at: usize) -> bool {
+        at < self.head.at()
+    }
+
+    fn leave(&mut self, at: usize) {
+        if self.is_before_verb(at) { self.fit.lead.push(at) } else { self.fit.strays.push(at) }
+    }
+
+    fn drop_link(&mut self) {
+        if let Some((_, at)) = self.link.take() {
+            self.leave(at);
+        }
+    }
+
+    fn is_open(&self, part: usize) -> bool {
+        self.parts[part].repeats || !self.fit.has(part)
+    }
+
+    fn value(&mut self, at: usize) -> Option<usize> {
+        let offer = |(index, part)| Some((index, values::of(self.listener, self.head, part, self.words, at)?));
+        let mut offers: Vec<(usize, (String, usize))> = self.parts.iter().enumerate().filter_map(offer).collect();
+        let length = offers.iter().map(|(_, (_, length))| *length).max()?;
+        offers.retain(|(_, (_, offered))| *offered == length);
+        let takers: Vec<usize> = offers.iter().map(|(index, _)| *index).collect();
+        self.label = self.label.filter(|named| takers.contains(named) || self.words[at].role == Role::Article);
+        let is_count = takers.iter().all(|part| self.parts[*part].is_number());
+        let unit = self.unit(at + length).filter(|_| is_count && self.label.is_none());
+        if self.words[at].role != Role::Number && is_count && unit.is_none() && !self.counts_what_follows(at) {
+            return None;
+        }
+        // "a crew of 3" is not one of anything.
+        let is_counted_after = |(_, end): (usize, usize)| matches!(self.words.get(end..end + 2), Some([of, number]) if of.key == "of" && number.role == Role::Number);
+        if self.words[at].role == Role::Article && unit.is_some_and(is_counted_after) {
+            return None;
+        }
+        let part = self.taker(&takers, unit.map(|(part, _)| part), at)?;
+        // In "2 downed" nothing else could say what it is.
+        let is_in_place = self.head.outline.reports && is_count && at + length == self.head.at();
+        let is_bare = self.link.is_none() && self.label.is_none() && unit.is_none() && !is_in_place;
+        self.last_name = (!is_count).then_some(at..at + length);
+        if self.is_before_verb(at) {
+            self.fit.fronted.push(part);
+            self.fit.bare = self.fit.bare.or(is_bare.then_some(at));
+        } else if !self.head.places.contains(&at) {
+            self.fit.first_value.get_or_insert(at);
+        }
+        self.fit
+            .args
+            .extend(offers.into_iter().filter(|(index, _)| *index == part).map(|(_, (value, _))| (part, value)));
+        self.fit.fitting += 1;
+        self.link = None;
+        self.label = None;
+        Some(unit.map_or(length, |(_, end)| end - at))
+    }
+
+    /// Whether "a", "all" or "third" stands for a number here, though it has no unit.
+    fn counts_what_follows(&self, at: usize) -> bool {
+        let counts_a_name = |pair: &[Part]| {
+            pair[0].is_number() && at + 1 < self.words.len() && {
+                !pair[1].is_number() && values::of(self.listener, self.head, &pair[1], self.words, at + 1).is_some()
+            }
+        };
+        let counts_verb = self.words[at].role == Role::Not && at + 1 == self.head.at();
+        counts_verb || self.words[at].role == Role::All || self.parts.windows(2).any(counts_a_name)
+    }
+
+    /// The number that the words from `at` name, as in "barrels of rum", and the place after them.
+    fn unit(&self, at: usize) -> Option<(usize, usize)> {
+        for (place, word) in self.words.iter().enumerate().skip(at).take(5).take_while(|(_, word)| word.follows_on()) {
+            if let Some((part, length)) = self.labelled(place, Part::is_number) {
+                return (!self.labels_lead(place)).then_some((part, place + length));
+            }
+            let is_filler = values::spelt(self.head.outline.fillers.iter(), self.words, place, english::is_same_noun);
+            if is_filler.is_none() && !matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of)) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Whether labels and numbers alternate from here and end in a number, as in "power 2 day 3".
+    fn labels_lead(&self, mut at: usize) -> bool {
+        let mut leads = false;
+        while let Some((_, length)) = self.labelled(at, Part::is_number) {
+            at += length;
+            leads = self.words.get(at).is_some_and(|next| next.role == Role::Number && next.follows_on());
+            at += 1;
+            if !leads || self.words.get(at).is_none_or(|next| !next.follows_on()) {
+                break;
+            }
+        }
+        leads
+    }
+
+    pub fn labelled(&self, at: usize, wanted: impl Fn(&Part) -> bool) -> Option<(usize, usize)> {
+        let named = self.parts.iter().enumerate().filter(|(_, part)| wanted(part)).filter_map(|(index, part)| {
+            // "for 2 days" is not "day 2".
+            let is_label =
+                |typed: &str, label: &str| english::is_same_noun(typed, label) && (typed, label) != ("days", "day");
+            Some((index, values::spelt(part.labels.iter(), self.words, at, is_label)?))
+        });
+        named.max_by_key(|(index, length)| (*length, self.is_open(*index), std::cmp::Reverse(*index)))
+    }
+
+    /// Which of the parts that could hold a value gets it.
+    fn taker(&self, takers: &[usize], unit: Option<usize>, at: usize) -> Option<usize> {
+        let plus = self.words[at].text.starts_with('+').then_some(Link::By);
+        let link = self.link.map(|(link, _)| link);
+        let mut open = takers.iter().copied().filter(|part| self.is_open(*part));
+        if let Some(named) = unit.or(self.label) {
+            return open.find(|part| *part == named && self.suits_label(&self.parts[named], link, unit.is_some()));
+        }
+        if let Some(link) = link.or(plus) {
+            let own = open.clone().find(|part| self.parts[*part].takes(link));
+            return own.or_else(|| open.find(|part| self.suits_link(&self.parts[*part], link)));
+        }
+        let in_list = self.fit.args.last().map(|(part, _)| *part).filter(|part| self.parts[*part].repeats);
+        let is_plain = |index: &usize| {
+            let part = &self.parts[*index];
+            let rivals = || takers.iter().filter(|other| *other != index).map(|other| &self.parts[*other]);
+            match (part.marked, part.is_required()) {
+                (false, _) => true,
+                (true, true) => !rivals().any(Part::is_required),
+                (true, false) => !part.is_number() && rivals().next().is_none(),
+            }
+        };
+        in_list.filter(|part| takers.contains(part)).or_else(|| open.find(is_plain))
+    }
+
+    /// "upgrade trading to level 6" is not "by 6 levels".
+    fn suits_label(&self, part: &Part, link: Option<Link>, is_unit: bool) -> bool {
+        let is_step = part.links.contains(&Link::By);
+        match link {
+            _ if is_step && !is_unit => link == Some(Link::By),
+            Some(link) if part.takes(link) => true,
+            Some(Link::To) if self.head.outline.reports => true,
+            Some(Link::To) => !is_unit && self.link.is_some_and(|(_, at)| self.follows_label(at)),
+            Some(link) => matches!(link, Link::At | Link::With | Link::Of | Link::For | Link::By),
+            None => true,
+        }
+    }
+
+    fn follows_label(&self, at: usize) -> bool {
+        (at.saturating_sub(4)..at).any(|before| self.labelled(before, Part::is_number).is_some())
+    }
+
+    /// Whether a preposition that is not a part's own may stand before it.
+    fn suits_link(&self, part: &Part, link: Link) -> bool {
+        let is_declared = self.head.outline.links.contains(&link);
+        if part.is_number() {
+            let sets = self.words.iter().any(|word| english::is_among("set change", &word.key));
+            let is_idle = matches!(link, Link::With | Link::Of | Link::At)
+                || link == Link::To && sets
+                || link == Link::For && is_declared;
+            return part.is_required() && !part.marked && is_idle;
+        }
+        match link {
+            _ if part.links.contains(&Link::At) && link == Link::To => true,
+            _ if !part.is_required() && part.marked => false,
+            Link::At | Link::To | Link::Of | Link::Between if part.links.is_empty() => true,
+            Link::Between => true,
+            _ => is_declared && (part.links.is_empty() || link == Link::Against),
+        }
+    }
+
+    fn label(&mut self, at: usize) -> Option<usize> {
+        let (index, length) = self.labelled(at, |_| true)?;
+        let part = &self.parts[index];
+        if part.kind.is_some() {
+            self.label = self.is_open(index).then_some(index);
+            self.link = self.link.filter(|_| self.label.is_some());
+            self.fit.named.push(index);
+        } else {
+            // "by henchmen" is also said as "my henchmen will".
+            let is_subject = self.is_before_verb(at) && at > 0 && self.words[at - 1].role == Role::Mine;
+            let has_link = is_subject || self.link.is_some_and(|(link, _)| part.takes(link));
+            let is_repeated = self.fit.has(index)
+                && self.words[..=at].iter().skip(1).any(|word| !word.follows_on() || word.joint().is_some());
+            if is_repeated || part.marked && !has_link {
+                return None;
+            }
+            self.fit.args.push((index, part.name.clone()));
+            // "for a loan", but not the "to" of "to the boss of Quarry".
+            self.link = None;
+        }
+        self.fit.fitting += 1;
+        Some(length)
+    }
+
+    fn small_word(&mut self, at: usize) {
+        let word = &self.words[at];
+        let own_as = word.key == "as" && self.parts.iter().any(|part| part.links.contains(&Link::As));
+        match word.role {
+            _ if !self.head.places.contains(&at) && self.is_direction(at) => {}
+            // "2 raids on Port".
+            Role::Number
+                if at + 1 == self.head.at()
+                    && self.head.ending == Ending::S
+                    && !self.parts.iter().any(Part::is_number) =>
+            {
+                self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
+            }
+            // "in the district of Riga".
+            Role::Link(Link::Of) if self.link.is_some() => {}
+            Role::Link(link) => self.take_link(link, at),
+            _ if own_as => self.take_link(Link::As, at),
+            Role::Times(times) if self.fit.times.is_none() && self.label.is_none() => self.fit.times = Some(times),
+            _ if self.head.places.contains(&at) => {}
+            _ if self.is_before_verb(at) => self.leave(at),
+            _ if self.is_idle(at) => {}
+            _ => self.leave(at),
+        }
+    }
+
+    fn take_link(&mut self, link: Link, at: usize) {
+        if self.link.is_some_and(|(waiting, _)| waiting != link) {
+            self.drop_link();
+        }
+        self.link = Some((link, at));
+    }
+}

@@ -1,0 +1,147 @@
+//! The words of a clause that add nothing to its order.
+
+use super::english::{self, Joint, Link, Role, is_among};
+use super::fit::Fitter;
+use super::outline::Part;
+use super::values;
+use super::word::Word;
+
+impl Fitter<'_> {
+    fn next_has(&self, at: usize, test: impl Fn(&Word) -> bool) -> bool {
+        self.words.get(at + 1).is_some_and(test)
+    }
+
+    fn offers(&self, part: &Part, at: usize) -> bool {
+        at < self.words.len() && values::of(self.listener, self.head, part, self.words, at).is_some()
+    }
+
+    /// The length of a price, as in "for 8 Funds and 8 Thugs" and "spend 10 Exp to", unless the order has such a part.
+    pub fn cost(&mut self, at: usize) -> Option<usize> {
+        if self.words[at].role != Role::Number || self.labelled(at + 1, Part::is_number).is_some() {
+            return None;
+        }
+        let has_unit = self.next_has(at, |unit| is_among(english::COSTS, &unit.key));
+        let mut end = at + 1 + usize::from(has_unit);
+        let is_lacking = |(index, part): (usize, &Part)| {
+            part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
+        };
+        let is_price = matches!(self.link, Some((Link::For, _))) && !self.parts.iter().enumerate().any(is_lacking);
+        let is_outlay =
+            self.is_before_verb(at) && at > 0 && is_among("spend spending pay paying use", &self.words[at - 1].key);
+        if !(is_price || is_outlay) || !(has_unit || self.words[at].text.starts_with('$')) {
+            return None;
+        }
+        let joined = end + usize::from(self.words.get(end).is_some_and(|word| word.key == "and"));
+        if let Some([number, unit]) = self.words.get(joined..joined + 2)
+            && number.role == Role::Number
+            && self.labelled(joined + 1, Part::is_number).is_none()
+            && !self.listener.lexicon.is_verb(&unit.key)
+        {
+            end = joined + 2;
+        }
+        self.link = None;
+        Some(end - at)
+    }
+
+    /// The length of a word that the game, or the order's help, uses for this order.
+    pub fn filler(&mut self, at: usize) -> Option<usize> {
+        let declared = values::spelt(self.head.outline.fillers.iter(), self.words, at, english::is_same_noun);
+        let length = declared.filter(|_| !self.starts_another_order(at)).or_else(|| self.is_hint(at).then_some(1))?;
+        if self.is_before_verb(at) && !self.may_lead(at) {
+            return None;
+        }
+        self.fit.fitting += usize::from(self.words[at].role == Role::Plain);
+        // A preposition passes on to a name, as in "to the planet Fay", and is otherwise spent.
+        let has_name = self.parts.iter().any(|part| self.offers(part, at + length));
+        if !has_name && !self.next_has(at + length - 1, |next| next.key == "of") {
+            self.link = None;
+        }
+        Some(length)
+    }
+
+    /// "fire" in "hold and fire".
+    fn starts_another_order(&self, at: usize) -> bool {
+        let (word, lexicon) = (&self.words[at], self.listener.lexicon);
+        let opens_clause =
+            word.gap.is_some_and(|gap| gap != Joint::Colon) || at > 0 && self.words[at - 1].joint().is_some();
+        opens_clause && lexicon.is_verb(&word.key) && !lexicon.is_verb_of(&word.key, self.head.outline.entry)
+    }
+
+    fn is_hint(&self, at: usize) -> bool {
+        let (word, lexicon) = (&self.words[at], self.listener.lexicon);
+        let is_owned = at > 0 && (self.words[at - 1].owner().is_some() || self.words[at - 1].role == Role::Number);
+        let is_free = !is_owned && !lexicon.is_verb(&word.key) && !lexicon.is_label(&word.key);
+        let alike = english::alike(&word.key).filter(|_| self.is_before_verb(at)).unwrap_or_default();
+        is_free
+            && self
+                .head
+                .outline
+                .hints
+                .iter()
+                .any(|hint| english::is_same_noun(hint, &word.key) || is_among(alike, hint))
+    }
+
+    /// Whether a filler may stand before the verb, where it could as well be somebody else's name for themselves.
+    fn may_lead(&self, at: usize) -> bool {
+        let is_mine = self.words[at.saturating_sub(2)..at].iter().any(|word| word.role == Role::Mine);
+        let is_set_off =
+            self.words[at + 1..=self.head.at()].iter().any(|word| !word.follows_on() || word.joint().is_some());
+        is_mine || is_set_off || self.head.outline.reports || self.words[at].role == Role::Later
+    }
+
+    /// Whether a word only strengthens the preposition after it: "back to", "straight into".
+    pub fn is_direction(&self, at: usize) -> bool {
+        let is_adverb = is_among("over back across straight directly right up down out on", &self.words[at].key);
+        is_adverb && self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At)) && next.follows_on())
+    }
+
+    /// Whether a word after the verb adds nothing.
+    pub fn is_idle(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        let in_list = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].repeats);
+        let follows_verb = self.head.places.contains(&(at - 1));
+        let has_name = self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind().is_some());
+        match word.role {
+            Role::Article | Role::Mine | Role::Courtesy | Role::Now | Role::Joint(Joint::And) => true,
+            Role::All => {
+                let is_of_a_whole = self.next_has(at, |next| matches!(next.role, Role::Mine | Role::Article));
+                (is_of_a_whole || !self.head.outline.hints.is_empty()) && !self.parts.iter().any(Part::is_number)
+            }
+            Role::Again => self.words[at - 1].joint().is_none(),
+            Role::Joint(Joint::Then) => in_list || at + 1 == self.words.len(),
+            Role::Joint(Joint::Or) => in_list,
+            Role::Me | Role::Have => self.head.outline.reports,
+            // "My rating is 1150", "my bid is 5".
+            Role::Be => {
+                let is_mine = self.words[..at].iter().any(|word| word.role == Role::Mine);
+                self.label.is_some() || self.head.outline.reports || follows_verb && is_mine
+            }
+            _ => match &*word.key {
+                "me" | "us" => {
+                    follows_verb && self.next_has(at, |next| matches!(next.role, Role::Article | Role::Number))
+                }
+                "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
+                "there" => has_name && self.link.is_none(),
+                "action" => word.follows_on() && self.link.is_none(),
+                "order" | "play" => follows_verb,
+                _ => self.is_owner_of_next(at) || self.is_noun_of_name(at),
+            },
+        }
+    }
+
+    /// "Blue's" in "raid Blue's Goldman".
+    fn is_owner_of_next(&self, at: usize) -> bool {
+        let is_seat = self.words[at].owner().is_some_and(|name| self.listener.vocabulary.find("seat", name).is_some());
+        is_seat && self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1))
+    }
+
+    /// "casinos" in "raid the Goldman casinos".
+    fn is_noun_of_name(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        let Some(name) = self.last_name.as_ref().filter(|name| name.end == at && name.start > 0) else { return false };
+        let is_unknown = !self.listener.lexicon.has_word(&word.key) && !self.listener.vocabulary.knows(&word.key);
+        let is_in_phrase =
+            self.words[name.start - 1].key == "the" && self.words[at - 1].owner().is_none() && word.follows_on();
+        word.role == Role::Plain && is_unknown && is_in_phrase && !word.is_capitalised()
+    }
+}

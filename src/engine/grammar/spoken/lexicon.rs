@@ -1,0 +1,212 @@
+//! Finds a game's verbs among words.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::english::{self, Ending, Role};
+use super::outline::Outline;
+use super::word::Word;
+use crate::engine::grammar::{Entry, RESERVED, Vocabulary, fold};
+
+/// How many words may part those of a verb, as in "tip the cops off".
+const WIDEST_GAP: usize = 4;
+
+/// A table of orders, arranged for reading sentences.
+pub struct Lexicon {
+    pub outlines: Vec<Outline>,
+    /// By folded spelling.
+    verbs: BTreeMap<String, Vec<Verb>>,
+    /// The words that name a number or an option in any order.
+    labels: BTreeSet<String>,
+    choices: BTreeSet<String>,
+    /// Every word of any order.
+    words: BTreeSet<String>,
+}
+
+struct Verb {
+    outline: usize,
+    trust: Trust,
+}
+
+/// How a word came to be taken for a verb, surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// It stands in a pattern.
+    Own,
+    /// The game lists it.
+    Synonym,
+    /// The game lists it as a guess, or it means much the same as a verb of the game's.
+    Guess,
+    /// It is spelt much like a verb.
+    Slip,
+}
+
+/// A verb where it stands.
+#[derive(Clone)]
+pub struct Head<'g> {
+    pub outline: &'g Outline,
+    pub verb: &'g str,
+    pub trust: Trust,
+    pub ending: Ending,
+    /// The places of its words.
+    pub places: Vec<usize>,
+}
+
+impl Head<'_> {
+    pub fn at(&self) -> usize {
+        self.places.first().copied().unwrap_or_default()
+    }
+
+    /// Whether the verb also fills or names a part, as "won" and "rating" do.
+    pub fn is_part(&self) -> bool {
+        self.trust != Trust::Own && self.outline.parts.iter().any(|part| part.words().any(|word| word == self.verb))
+    }
+}
+
+impl Lexicon {
+    pub fn new(entries: &[Entry]) -> Self {
+        let mut lexicon = Self {
+            outlines: Vec::new(),
+            verbs: BTreeMap::new(),
+            labels: BTreeSet::new(),
+            choices: BTreeSet::new(),
+            words: BTreeSet::new(),
+        };
+        for (index, entry) in entries.iter().enumerate() {
+            let Some(canonical) = entry.patterns.first() else { continue };
+            for (rank, pattern) in entry.patterns.iter().chain(&entry.spoken).enumerate() {
+                let is_spoken = rank >= entry.patterns.len();
+                for verb in pattern.verbs() {
+                    let is_own = !is_spoken || canonical.verbs().iter().any(|own| own.key == verb.key);
+                    lexicon.add_verb(&verb.text, if is_own { Trust::Own } else { Trust::Synonym });
+                }
+                // Another pattern may have its slots in another order, which suits only its own verb.
+                if pattern.verbs().first().map(|verb| &verb.key) == canonical.verbs().first().map(|verb| &verb.key) {
+                    for verb in &entry.form.verbs {
+                        lexicon.add_verb(verb, if verb.ends_with('?') { Trust::Guess } else { Trust::Synonym });
+                    }
+                }
+                lexicon.add_outline(Outline::new(index, &entry.form, pattern, canonical));
+            }
+        }
+        lexicon
+    }
+
+    /// For the outline that is added next.
+    fn add_verb(&mut self, verb: &str, trust: Trust) {
+        self.verbs.entry(fold(verb)).or_default().push(Verb { outline: self.outlines.len(), trust });
+    }
+
+    fn add_outline(&mut self, outline: Outline) {
+        for part in &outline.parts {
+            self.words.extend(part.words().map(String::from));
+            self.choices.extend(part.aliases.iter().map(|(key, _)| key.clone()));
+            if part.is_number() || !part.is_required() {
+                self.labels.extend(part.labels.iter().cloned());
+            }
+        }
+        self.words.extend(outline.fillers.iter().cloned());
+        self.outlines.push(outline);
+    }
+
+    pub fn is_verb(&self, key: &str) -> bool {
+        self.verbs.contains_key(key)
+    }
+
+    pub fn is_verb_of(&self, key: &str, entry: usize) -> bool {
+        self.verbs.get(key).is_some_and(|verbs| verbs.iter().any(|verb| self.outlines[verb.outline].entry == entry))
+    }
+
+    pub fn is_label(&self, key: &str) -> bool {
+        self.labels.contains(key) || self.labels.contains(&format!("{key}s"))
+    }
+
+    pub fn is_choice(&self, key: &str) -> bool {
+        self.choices.contains(key)
+    }
+
+    pub fn has_word(&self, key: &str) -> bool {
+        self.words.contains(key) || self.is_label(key) || self.is_verb(key)
+    }
+
+    fn heads_of<'g>(
+        &'g self,
+        verb: &str,
+        head: impl Fn(&'g Outline, &'g str, Trust) -> Option<Head<'g>>,
+    ) -> Vec<Head<'g>> {
+        let Some((key, verbs)) = self.verbs.get_key_value(verb) else { return Vec::new() };
+        verbs.iter().filter_map(|verb| head(&self.outlines[verb.outline], key, verb.trust)).collect()
+    }
+
+    /// The verbs that start at a word, and end within `words`.
+    pub fn heads(&self, words: &[Word], at: usize) -> Vec<Head<'_>> {
+        let mut heads = Vec::new();
+        for (stem, ending) in english::stems(&words[at].key) {
+            let later = self.verbs.range::<String, _>(&stem..);
+            for (verb, rest) in later.map_while(|(verb, _)| Some((verb, verb.strip_prefix(&stem)?))) {
+                let Some(places) = spelt(rest, words, at) else { continue };
+                heads.extend(self.heads_of(verb, |outline, verb, trust| {
+                    Some(Head { outline, verb, trust, ending, places: places.clone() })
+                }));
+            }
+        }
+        heads
+    }
+
+    /// The verbs that a word which is none may be meant for.
+    pub fn guesses(&self, words: &[Word], at: usize) -> Vec<Head<'_>> {
+        let key = &words[at].key;
+        let guess = |verb: &str, trust: Trust, length: usize| {
+            self.heads_of(verb, |outline, verb, known| {
+                let places = (at..at + length).collect();
+                // A verb that the order's own help uses is as good as declared.
+                let trust = if trust == Trust::Guess && outline.hints.contains(key) { Trust::Synonym } else { trust };
+                (known == Trust::Own).then_some(Head { outline, verb, trust, ending: Ending::None, places })
+            })
+        };
+        if let Some(verbs) = english::alike(key) {
+            return verbs.split(' ').flat_map(|verb| guess(verb, Trust::Guess, 1)).collect();
+        }
+        if words[at].role != Role::Plain || RESERVED.contains(&&**key) || english::is_among(english::NO_SLIPS, key) {
+            return Vec::new();
+        }
+        let two_words = words.get(at + 1).map(|next| format!("{key}{}", next.key)).unwrap_or_default();
+        let slips = self.verbs.keys().flat_map(|verb| match verb.strip_prefix(&**key) {
+            Some(_) if is_near(&two_words, verb) && words.get(at + 1).is_some_and(|next| next.key.len() > 1) => {
+                guess(verb, Trust::Slip, 2)
+            }
+            Some(_) if key.len() >= 3 => guess(verb, Trust::Slip, 1),
+            _ if is_near(key, verb) => guess(verb, Trust::Slip, 1),
+            _ => Vec::new(),
+        });
+        slips.collect()
+    }
+
+    /// The verb and the name that a word such as "claimRiga" runs together.
+    pub fn unstuck<'k>(&self, key: &'k str, vocabulary: &Vocabulary) -> Option<(&'k str, &'k str)> {
+        let halves = (3..key.len().min(16)).filter_map(|length| key.split_at_checked(length));
+        halves.into_iter().find(|(verb, name)| self.is_verb(verb) && vocabulary.knows(name))
+    }
+}
+
+/// The places of the word at `at` and of those after it that spell `rest`.
+fn spelt(mut rest: &str, words: &[Word], at: usize) -> Option<Vec<usize>> {
+    let mut places = vec![at];
+    let mut from = at + 1;
+    while !rest.is_empty() {
+        let near = words.iter().enumerate().skip(from).take(WIDEST_GAP + 1);
+        let (place, after) = near.into_iter().find_map(|(place, word)| Some((place, rest.strip_prefix(&word.key)?)))?;
+        places.push(place);
+        from = place + 1;
+        rest = after;
+    }
+    Some(places)
+}
+
+pub fn is_near(typed: &str, known: &str) -> bool {
+    let allowed = match known.len() {
+        0..=2 => 0,
+        3..=6 => 1,
+        _ => 2,
+    };
+    typed.len().abs_diff(known.len()) <= allowed && strsim::osa_distance(typed, known) <= allowed
+}

@@ -1,0 +1,277 @@
+//! Says what keeps a clause from being an order, and works out the order that was most likely meant.
+
+use super::clause::Heard;
+use super::english::{Link, Role};
+use super::fit::Fit;
+use super::lead::Lead;
+use super::lexicon::{Head, Trust};
+use super::outline::Part;
+use super::word::Word;
+use super::{Listener, values};
+use crate::engine::grammar::fold;
+use crate::engine::grammar::pattern::Kind;
+use crate::engine::words;
+
+const MOST_REPEATS: u32 = 20;
+/// "hire 2 thugs" may mean the order twice, but "hire 50 thugs" hardly means it 50 times.
+const MOST_GUESSED_REPEATS: u32 = 6;
+
+#[derive(Clone)]
+pub struct Doubt {
+    pub why: String,
+    /// Whether `why` already says what to write.
+    pub advises: bool,
+}
+
+impl Doubt {
+    pub fn new(why: impl Into<String>) -> Self {
+        Self { why: why.into(), advises: false }
+    }
+
+    pub fn stray(text: &str) -> Self {
+        Self::new(format!("'{text}' does not belong there."))
+    }
+}
+
+/// The words as they were typed.
+pub fn quoted(words: &[Word]) -> String {
+    let mut texts: Vec<(usize, &str)> = words.iter().map(|word| (word.start, word.text)).collect();
+    texts.dedup();
+    texts.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(" ")
+}
+
+pub struct Mender<'m, 'a> {
+    listener: &'m Listener<'a>,
+    head: &'m Head<'a>,
+    words: &'m [Word<'a>],
+    fit: Fit,
+    doubts: Vec<Doubt>,
+    /// Whether what it has is worth suggesting.
+    is_likely: bool,
+}
+
+impl<'m, 'a> Mender<'m, 'a> {
+    pub fn new(listener: &'m Listener<'a>, head: &'m Head<'a>, words: &'m [Word<'a>], fit: Fit) -> Self {
+        Self { listener, head, words, fit, doubts: Vec::new(), is_likely: true }
+    }
+
+    fn doubt(&mut self, why: String) {
+        self.doubts.push(Doubt::new(why));
+    }
+
+    pub fn mend_verb(&mut self) {
+        let typed: Vec<&str> = self.head.places.iter().map(|at| self.words[*at].text).collect();
+        if self.head.trust >= Trust::Guess {
+            self.doubt(format!("No order '{}'.", typed.join(" ")));
+        }
+    }
+
+    pub fn mend_lead(&mut self, lead: Lead, bare: Option<&Word>) {
+        // A player may be called Will.
+        let first = self.fit.lead.first().map(|at| &self.words[*at]);
+        let seat = first.filter(|first| first.start == self.words[0].start && self.listener.is_seat(first));
+        match (lead, seat) {
+            (Lead::Strange(word), _) | (_, Some(word)) => {
+                self.doubt(format!("It starts with '{}', so it may not be your own order.", word.text));
+            }
+            (Lead::Hedged(word), _) => self.doubt(format!("'{}' leaves it open whether you want this.", word.text)),
+            (Lead::Polite, _) => self.doubt("A request is not filed as an order.".into()),
+            (Lead::Noun, _) => self.doubt("This may be talk about an order.".into()),
+            (Lead::Sure | Lead::Talk, _) => {}
+        }
+        if let Some(bare) = bare {
+            self.doubt(format!("An order starts with its verb, and this starts with '{}'.", bare.text));
+        }
+    }
+
+    pub fn mend_parts(&mut self, previous: Option<&Heard>) {
+        for (index, part) in self.head.outline.parts.iter().enumerate() {
+            if !self.fit.has(index) && self.is_wanted(index, part) {
+                self.mend_part(index, part, previous);
+            }
+        }
+        self.mend_strays();
+    }
+
+    fn is_wanted(&self, index: usize, part: &Part) -> bool {
+        let parts = &self.head.outline.parts;
+        let is_begun = self.fit.args.iter().any(|(filled, _)| parts[*filled].option == part.option);
+        part.is_required() || is_begun || part.is_number() && self.fit.named.contains(&index)
+    }
+
+    fn mend_part(&mut self, index: usize, part: &Part, previous: Option<&Heard>) {
+        let is_mended = match &part.kind {
+            None => {
+                self.doubt(format!("The word '{}' is missing.", part.name));
+                self.fit.args.push((index, part.name.clone()));
+                self.is_likely &= self.fit.strays.is_empty();
+                true
+            }
+            Some(kind) if kind.is_number() => self.mend_number(index, part, kind),
+            Some(_) => self.borrow_name(index, part, previous) || self.mend_name(index, part),
+        };
+        if !is_mended {
+            self.is_likely &= !part.is_required() && self.fit.named.contains(&index);
+            self.doubt(missing(part));
+        }
+    }
+
+    fn mend_number(&mut self, index: usize, part: &Part, kind: &Kind) -> bool {
+        let numbers = self.fit.strays.iter().map(|at| &self.words[*at]);
+        let mut numbers = numbers.filter(|word| matches!(word.role, Role::Number | Role::All));
+        if let Some(bad) = numbers.find(|word| word.number.as_ref().is_none_or(|number| kind.number(number).is_none()))
+        {
+            self.doubt(format!("'{}' is not {}.", bad.text, kind.number_wanted()));
+            self.is_likely = false;
+            return true;
+        }
+        let guess = self.fit.times.map(|times| times.to_string()).or_else(|| kind.number("all"));
+        let Some(guess) = guess.filter(|_| !self.fit.strays.iter().any(|at| self.words[*at].role == Role::Number))
+        else {
+            return false;
+        };
+        self.doubt(missing(part));
+        self.fit.times = None;
+        self.fit.args.push((index, guess));
+        true
+    }
+
+    /// Takes the name that "it" stands for from the order before.
+    fn borrow_name(&mut self, index: usize, part: &Part, previous: Option<&Heard>) -> bool {
+        let (Some(previous), Some(kind)) = (previous, part.name_kind()) else { return false };
+        let is_name = |(filled, _): &&(usize, String)| previous.head.outline.parts[*filled].name_kind().is_some();
+        let suits = |(filled, name): &&(usize, String)| {
+            previous.head.outline.parts[*filled].name_kind() == Some(kind)
+                || self.listener.vocabulary.find(kind, name).is_some()
+        };
+        let names: Vec<&(usize, String)> = previous.fit.args.iter().filter(is_name).filter(suits).collect();
+        let strays: Vec<Role> = self.fit.strays.iter().map(|at| self.words[*at].role).collect();
+        let ([(_, name)], [] | [Role::Pronoun] | [Role::Link(_), Role::Pronoun]) = (&names[..], &strays[..]) else {
+            return false;
+        };
+        let is_own_link =
+            |link: &Link| part.links.contains(link) || matches!(link, Link::At | Link::To) && part.links.is_empty();
+        if strays.is_empty() || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link))) {
+            self.doubt(missing(part));
+        }
+        self.fit.strays.clear();
+        self.fit.fitting += 1;
+        self.fit.args.push((index, name.clone()));
+        true
+    }
+
+    /// Takes the first strangers for a name that is misspelt, or is none.
+    fn mend_name(&mut self, index: usize, part: &Part) -> bool {
+        let is_stranger = |at: &usize| matches!(self.words[*at].role, Role::Plain | Role::Did | Role::Followers);
+        let Some(first) = self.fit.strays.iter().copied().find(is_stranger) else { return false };
+        let run = (first..).take_while(|at| self.fit.strays.contains(at) && is_stranger(at)).take(3).count();
+        let (noun, names) = match &part.kind {
+            Some(Kind::Choice(choices)) => ("choice", choices.iter().map(|choice| choice.text.as_str()).collect()),
+            _ => (
+                part.name_kind().unwrap_or_default(),
+                self.listener.vocabulary.names(part.name_kind().unwrap_or_default()),
+            ),
+        };
+        let is_misplaced = names.iter().any(|name| fold(name) == self.words[first].key);
+        if is_misplaced || names.is_empty() || !self.listener.may_search() {
+            return false;
+        }
+        let typed = |length: usize| quoted(&self.words[first..first + length]);
+        let Some((length, meant)) =
+            (1..=run).rev().find_map(|length| Some((length, likeliest(&typed(length), &names)?)))
+        else {
+            self.doubts.push(Doubt { why: words::unknown(noun, &typed(run), names), advises: true });
+            self.is_likely = false;
+            return true;
+        };
+        self.doubts.push(Doubt { why: format!("No {noun} '{}'. Did you mean {meant}?", typed(length)), advises: true });
+        self.fit.args.push((index, meant.into()));
+        self.fit.fitting += 1;
+        let is_its_link = |at: usize| at < first && matches!(self.words[at].role, Role::Link(_));
+        self.fit.strays.retain(|at| !(first..first + length).contains(at) && !is_its_link(*at));
+        true
+    }
+
+    fn mend_strays(&mut self) {
+        let strays = self.fit.strays.clone();
+        let Some(&first) = strays.first() else { return };
+        let run = (first..).take_while(|at| strays.contains(at)).count();
+        let text = quoted(&self.words[first..first + run]);
+        let number = strays.iter().map(|at| &self.words[*at]).find(|word| word.role == Role::Number);
+        let takes_numbers = self.head.outline.parts.iter().any(Part::is_number);
+        let is_name = |at: &usize| values::name_length(self.listener.vocabulary, self.words, *at).is_some();
+        let is_step = self.head.outline.parts.iter().any(|part| part.is_number() && part.links.contains(&Link::By));
+        let why = match (number, &self.words[first]) {
+            (Some(_), _) if is_step => format!("'{text}' does not say by how much."),
+            (Some(number), _) if !takes_numbers => {
+                let times = number.number.as_ref().and_then(|number| number.parse().ok());
+                self.fit.times = times.filter(|times| (1..=MOST_GUESSED_REPEATS).contains(times) && strays.len() <= 3);
+                format!("This order takes no number, so '{}' is unclear.", number.text)
+            }
+            (_, word) if word.role == Role::Hedge => format!("'{}' leaves it open whether you want this.", word.text),
+            _ if self.head.outline.text.is_some() => {
+                format!("'{}' does not belong there, and your own words go after a colon.", self.words[first].text)
+            }
+            _ => Doubt::stray(&text).why,
+        };
+        let drops_number = number.is_some() && self.fit.times.is_none();
+        let is_place = matches!(self.words[first].role, Role::Link(Link::At | Link::To));
+        let denies = strays.iter().any(|at| self.words[*at].role == Role::Not);
+        self.is_likely &= !drops_number && !denies && (is_place || !strays.iter().any(is_name));
+        // A number that has no place is a truer cause than the want of one.
+        let place = if is_step && number.is_some() { 0 } else { self.doubts.len() };
+        self.doubts.insert(place, Doubt::new(why));
+    }
+
+    pub fn finish(mut self, text: Option<&str>) -> Heard<'a> {
+        let outline = self.head.outline;
+        let times = self.fit.times.unwrap_or(1);
+        if !(1..=MOST_REPEATS).contains(&times) {
+            self.doubt(format!("An order can be given from 1 to {MOST_REPEATS} times."));
+            self.is_likely = false;
+        }
+        let is_argument =
+            |(part, _): &&(usize, String)| outline.parts[*part].kind.is_some() || !outline.parts[*part].is_required();
+        let mut args: Vec<(&str, String)> = self
+            .fit
+            .args
+            .iter()
+            .filter(is_argument)
+            .map(|(part, value)| (outline.parts[*part].name.as_str(), value.clone()))
+            .collect();
+        match (&outline.text, text) {
+            (Some(slot), Some(text)) => args.push((&slot.name, text.into())),
+            (Some(_), None) => {
+                self.doubt("Your own words are missing. They go after a colon.".into());
+                self.is_likely = false;
+            }
+            (None, _) => {}
+        }
+        let order = self.is_likely.then(|| self.listener.grammar.entries[outline.entry].canonical(&args));
+        Heard { head: self.head.clone(), words: self.words.to_vec(), fit: self.fit, order, times, doubts: self.doubts }
+    }
+}
+
+fn missing(part: &Part) -> String {
+    let link = part.links.first().map(|link| format!("{link:?}").to_lowercase()).filter(|link| link != "at");
+    match (&part.kind, part.labels.first(), link) {
+        (Some(Kind::Name(kind)), _, Some(link)) => format!("The {kind} after '{link}' is missing."),
+        (Some(Kind::Name(kind)), _, None) => format!("The {kind} is missing."),
+        (Some(Kind::Choice(_)), _, _) => format!("The {} is missing.", part.name),
+        (_, Some(label), _) if !part.is_required() && super::english::link(label).is_none() => {
+            format!("The number for '{label}' is missing.")
+        }
+        _ => "A number is missing.".into(),
+    }
+}
+
+/// The name that `typed` is a slip for, or the only one that it is a piece of.
+fn likeliest<'n>(typed: &str, names: &[&'n str]) -> Option<&'n str> {
+    let key = fold(typed);
+    let mut holders = names.iter().filter(|name| {
+        let name = fold(name);
+        key.len() >= 3 && name.starts_with(&key) || key.len() >= 4 && name.ends_with(&key)
+    });
+    let only = holders.next().filter(|_| holders.next().is_none()).copied();
+    words::nearest(typed, names.iter().copied()).or(only)
+}

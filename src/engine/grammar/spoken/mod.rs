@@ -1,0 +1,177 @@
+//! Reads orders that are written as people speak, where a line matches no pattern as it stands.
+//!
+//! Every word of a clause must be accounted for: as the verb, as a part of its order, or as English that adds nothing.
+//! A word that is left over is a doubt, and a sentence with a doubt files nothing.
+
+mod account;
+mod clause;
+mod english;
+mod fit;
+mod idle;
+mod lead;
+mod lexicon;
+mod mend;
+mod numbers;
+mod outline;
+mod remark;
+mod sentence;
+mod values;
+mod verbless;
+mod word;
+
+use std::cell::Cell;
+
+use super::reading::Attempt;
+use super::{FreeText, Grammar, Vocabulary};
+use crate::engine::words;
+use account::Account;
+use clause::{Heard, Setting};
+use english::Role;
+pub use lexicon::Lexicon;
+use word::Word;
+
+/// How often one message's words are compared with every name. Past that, errors come with no suggestion.
+const MOST_SEARCHES: usize = 1_000;
+/// How many clauses of one message are tried as orders. Past that, only lines that match a pattern count.
+const MOST_FITS: usize = 20_000;
+
+/// Reads one message.
+pub struct Listener<'a> {
+    pub grammar: &'a Grammar,
+    pub vocabulary: &'a Vocabulary,
+    lexicon: &'a Lexicon,
+    searches: Cell<usize>,
+    fits: Cell<usize>,
+}
+
+/// What a stretch of text holds.
+#[derive(Default)]
+pub struct Spoken {
+    pub attempts: Vec<Attempt>,
+    pub talk: Vec<String>,
+}
+
+/// Whether a folded word is one that no name is, unless a game's own list says so.
+pub fn is_small_word(key: &str) -> bool {
+    let role = english::role(key);
+    role.is_of_a_sentence()
+        || role == Role::Vague
+        || matches!(role, Role::Link(_) | Role::Times(_) | Role::Again | Role::Now | Role::Mine)
+        || english::is_among("the please too", key)
+}
+
+impl<'a> Listener<'a> {
+    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary) -> Self {
+        Self { grammar, vocabulary, lexicon: &grammar.lexicon, searches: Cell::new(0), fits: Cell::new(0) }
+    }
+
+    fn may_search(&self) -> bool {
+        self.searches.update(|searches| searches + 1);
+        self.searches.get() <= MOST_SEARCHES
+    }
+
+    fn may_fit(&self) -> bool {
+        self.fits.update(|fits| fits + 1);
+        self.fits.get() <= MOST_FITS
+    }
+
+    fn is_seat(&self, word: &Word) -> bool {
+        self.vocabulary.spellings("seat").is_some_and(|seats| seats.contains_key(&word.key))
+    }
+
+    /// Whether text starts with a verb just as a pattern has it.
+    pub fn starts_with_verb(&self, text: &str) -> bool {
+        let first = text.split([' ', ':']).next().map(super::fold).unwrap_or_default();
+        self.grammar.spellings().any(|verb| verb.key == first)
+    }
+
+    /// `listed` says that it had a bullet or a number.
+    pub fn hear(&self, text: &str, listed: bool) -> Spoken {
+        let words = remark::unbracketed(self, word::split(text, self.vocabulary));
+        let mut accounts: Vec<(&str, Account)> = Vec::new();
+        let mut start = 0;
+        for sentence in words.split_inclusive(|word| word.stop.is_some()) {
+            let after = words.get(words.partition_point(|word| word.start <= sentence[sentence.len() - 1].start));
+            let end = after.map_or(text.len(), |next| next.start);
+            let written = text[start..end].trim_end_matches(['(', '[', '"', '“']).trim();
+            let earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
+            let previous = earlier.as_ref().and_then(|(_, account)| account.orders.last());
+            let account = account::of(
+                self,
+                sentence,
+                Setting { listed, ending: written.chars().next_back(), previous, text: None },
+            );
+            let is_talk = account.orders.is_empty() && account.doubts.is_empty();
+            match (previous.filter(|_| is_talk).and_then(|order| remark::amendment(sentence, order)), earlier) {
+                (Some(doubt), Some((_, earlier))) => {
+                    earlier.doubts.push(doubt);
+                    earlier.is_partial = true;
+                }
+                _ => {}
+            }
+            accounts.push((written, account));
+            start = end;
+        }
+        let mut spoken = Spoken::default();
+        for (written, account) in accounts {
+            self.settle(written, account, &mut spoken);
+        }
+        if spoken.attempts.is_empty() {
+            spoken.attempts.extend(self.unstuck(text, &words));
+        }
+        spoken
+    }
+
+    /// The order that ends in free text, if `opening` is all that comes before that.
+    pub fn with_text(&self, opening: &str, text: &str) -> Option<(Attempt, Option<FreeText>)> {
+        let words = remark::unbracketed(self, word::split(opening, self.vocabulary));
+        if words.iter().any(|word| word.stop.is_some()) {
+            return None;
+        }
+        let account =
+            account::of(self, &words, Setting { listed: false, ending: None, previous: None, text: Some(text) });
+        let [heard] = &account.orders[..] else { return None };
+        let kind =
+            heard.head.outline.text.as_ref().filter(|_| heard.fit.fitting > 0 || heard.is_sure())?.kind.free_text();
+        let mut spoken = Spoken::default();
+        self.settle(opening, account, &mut spoken);
+        let attempt = spoken.attempts.pop().filter(|_| spoken.attempts.is_empty())?;
+        let is_sure = attempt.order.is_ok();
+        Some((attempt, kind.filter(|_| is_sure)))
+    }
+
+    fn settle(&self, written: &str, account: Account, spoken: &mut Spoken) {
+        let repeated = |heard: &Heard| Some(vec![heard.order.clone()?; heard.times as usize]);
+        let doubt = account.doubts.iter().chain(account.orders.iter().flat_map(|heard| &heard.doubts)).next();
+        let Some(doubt) = doubt else {
+            if account.orders.is_empty() {
+                return spoken.talk.push(written.into());
+            }
+            for heard in &account.orders {
+                let text = if account.orders.len() == 1 { written.into() } else { mend::quoted(&heard.words) };
+                let attempt = |order| Attempt { text: text.clone(), order: Ok(order), suggestions: Vec::new() };
+                spoken.attempts.extend(repeated(heard).into_iter().flatten().map(attempt));
+            }
+            return spoken.talk.extend(account.talk);
+        };
+        let likeliest: Option<Vec<Vec<String>>> = account.orders.iter().map(repeated).collect();
+        let suggestions = likeliest.filter(|_| !account.is_partial).unwrap_or_default().concat();
+        let faulty = account.orders.iter().find(|heard| !heard.is_sure()).or(account.orders.last());
+        let why = match faulty {
+            _ if doubt.advises => doubt.why.clone(),
+            _ if !suggestions.is_empty() => format!("{} Did you mean {}?", doubt.why, words::list(&suggestions)),
+            Some(heard) => format!("{} Write: {}", doubt.why, self.grammar.entries[heard.head.outline.entry].usage()),
+            None => doubt.why.clone(),
+        };
+        spoken.attempts.push(Attempt { text: written.into(), order: Err(why), suggestions });
+    }
+
+    /// The error for "claimRiga".
+    fn unstuck(&self, text: &str, words: &[Word]) -> Option<Attempt> {
+        let first = words.first()?;
+        let (verb, name) = self.lexicon.unstuck(&first.key, self.vocabulary)?;
+        let mended = self.grammar.matching(&format!("{verb} {name}{}", &text[first.end()..]), self.vocabulary)?;
+        let why = format!("No order '{}'. Did you mean {}?", first.text, mended.canonical());
+        Some(Attempt { text: text.trim().into(), order: Err(why), suggestions: vec![mended.into_canonical()] })
+    }
+}

@@ -1,0 +1,120 @@
+//! Numbers as people write them: "1,150", "$300", "twenty-five", "3rd", "x3".
+
+use super::english::{Role, is_among};
+use super::word::{Word, merged, run_together};
+
+const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+    sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+const STEPS: &str = "turn round week step";
+/// As in "two thousand five hundred and twenty five".
+const MOST_WORDS: usize = 8;
+
+fn place(list: &str, key: &str) -> Option<u32> {
+    (0..).zip(list.split_whitespace()).find(|(_, word)| *word == key).map(|(place, _)| place)
+}
+
+/// 3 for "third" and "3rd".
+pub fn ordinal(key: &str) -> Option<u32> {
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| key.strip_suffix(ending)?.parse().ok());
+    digits.or_else(|| Some(place(ORDINALS, key)? + 1))
+}
+
+/// Makes one word of each number, with whatever makes a repeat or a date of it.
+pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    let mut all: Vec<Word> = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let rest @ [first, ..] = words.as_slice() {
+        let Some((number, length)) = in_digits(first).map(|number| (number, 1)).or_else(|| in_words(rest)) else {
+            let role = lone_role(first);
+            all.extend(words.next().map(|word| Word { role, ..word }));
+            continue;
+        };
+        let (role, extra) = with_unit(&number, rest, length);
+        let Some(word) = merged(line, rest, length + extra, role) else { break };
+        words.nth(length + extra - 1);
+        let before = all.last().filter(|before| before.stop.is_none() && word.follows_on() && role == Role::Number);
+        let compound = before.and_then(|before| {
+            let role = after_word(&before.key, &number)?;
+            merged(line, &[before.clone(), word.clone()], 2, role)
+        });
+        if compound.is_some() {
+            all.pop();
+        }
+        all.push(compound.unwrap_or(Word { number: Some(number), ..word }));
+    }
+    all
+}
+
+fn lone_role(word: &Word) -> Role {
+    if !word.key.contains(|c: char| c.is_ascii_digit()) {
+        return word.role;
+    }
+    let times = word.key.strip_prefix('x').or_else(|| word.key.strip_suffix('x'));
+    let times = times.or_else(|| word.text.contains('×').then_some(&*word.key));
+    match times.and_then(|times| times.parse().ok()) {
+        Some(times) => Role::Times(times),
+        None if ordinal(&word.key).is_some() => Role::Courtesy,
+        None => word.role,
+    }
+}
+
+/// The role of a number with the words after it, and how many of those it takes.
+fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
+    let key = |extra: usize| {
+        words.get(length + extra - 1).filter(|_| run_together(words, length + extra)).map(|word| &*word.key)
+    };
+    match (number.parse(), key(1), key(2)) {
+        (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
+        (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
+        (_, Some("ap" | "aps"), _) => (Role::Courtesy, 1),
+        (_, Some("action"), Some("point" | "points")) => (Role::Courtesy, 2),
+        (Ok(1), Some("action"), _) => (Role::Opener, 1),
+        _ => (Role::Number, 0),
+    }
+}
+
+/// The role of "x 3", "turn 5" or "action two".
+fn after_word(key: &str, number: &str) -> Option<Role> {
+    match key {
+        "x" | "times" => number.parse().ok().map(Role::Times),
+        "action" => Some(Role::Opener),
+        _ => is_among(STEPS, key).then_some(Role::Dated),
+    }
+}
+
+fn in_digits(word: &Word) -> Option<String> {
+    let text = word.text.trim_start_matches(['$', '£', '€', '+']);
+    let is_numeral = |c: char| c.is_ascii_digit() || matches!(c, ',' | '.' | '-' | '−' | '%' | '/');
+    let is_number = text.chars().all(is_numeral) && text.contains(|c: char| c.is_ascii_digit());
+    is_number.then(|| text.replace(',', "").replace('−', "-"))
+}
+
+/// The number that the first words spell, and how many do.
+fn in_words(words: &[Word]) -> Option<(String, usize)> {
+    let mut thousands = 0;
+    let mut value = 0;
+    let mut read = None;
+    // The next word must be worth less than this, so that "two five" is two numbers.
+    let mut room = 100;
+    for (length, word) in (1..=MOST_WORDS).zip(words) {
+        if !run_together(words, length) {
+            break;
+        }
+        let small = || place(SMALL, &word.key).or_else(|| Some(place(TENS, &word.key)? * 10 + 20));
+        match &*word.key {
+            "a" if length == 1 => continue,
+            "and" if room == 100 && read.is_some() => continue,
+            "dozen" if value < 10 => (value, room) = (value.max(1) * 12, 0),
+            "hundred" if value < 100 => (value, room) = (value.max(1) * 100, 100),
+            "thousand" if thousands == 0 => (thousands, value, room) = (value.max(1) * 1000, 0, 100),
+            _ => match small().filter(|small| *small < room && (length == 1 || read.is_some())) {
+                Some(small) => (value, room) = (value + small, if small >= 20 { 10 } else { 0 }),
+                None => break,
+            },
+        }
+        read = Some(((thousands + value).to_string(), length));
+    }
+    read
+}

@@ -1,0 +1,139 @@
+//! Tells a remark on an order from words that change it.
+
+use super::clause::Heard;
+use super::english::{self, Joint, Role};
+use super::mend::{Doubt, quoted};
+use super::sentence::leads_in;
+use super::word::Word;
+use super::{Listener, values};
+
+/// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
+const SHORT: usize = 3;
+
+pub fn retraction(words: &[Word]) -> Option<Doubt> {
+    let word = words.iter().find(|word| word.role == Role::Retracts)?;
+    Some(Doubt::new(format!("'{}' seems to take it back.", word.text)))
+}
+
+/// Whether the words put an order off, or in doubt.
+fn qualifies(words: &[Word]) -> bool {
+    let is_small =
+        |word: &Word| leads_in(word) || word.role.marks_talk() || word.role == Role::Dated || word.key == "yet";
+    let is_caveat = |word: &Word| {
+        matches!(word.role, Role::Not | Role::Later | Role::Past | Role::Hedge | Role::Dated | Role::Reports)
+    };
+    words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
+}
+
+/// Whether they have a number beside one of these units, as in "I'm bringing 10 men".
+fn counts(words: &[Word], is_unit: impl Fn(&str) -> bool) -> bool {
+    let is_count = |number: &Word, unit: &Word| number.role == Role::Number && is_unit(&unit.key);
+    words.windows(2).any(|pair| is_count(&pair[0], &pair[1]) || is_count(&pair[1], &pair[0]))
+}
+
+fn adds_to(words: &[Word], order: &Heard) -> bool {
+    let parts = order.head.outline.parts.iter().enumerate().filter(|(index, _)| !order.fit.has(*index));
+    parts.into_iter().any(|(_, part)| {
+        let is_label = |key: &str| part.labels.iter().any(|label| english::is_same_noun(label, key));
+        if part.is_number() {
+            counts(words, is_label)
+        } else {
+            part.kind.is_none() && words.iter().any(|word| is_label(&word.key))
+        }
+    })
+}
+
+/// Why a clause that is no order cannot be passed over, after an order in its sentence.
+pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &Heard) -> Option<Doubt> {
+    if joint >= Some(Joint::Because)
+        || words.iter().all(|word| leads_in(word) && word.role != Role::Hedge && word.role != Role::Again)
+    {
+        return None;
+    }
+    if joint == Some(Joint::Or) {
+        return Some(Doubt::new("'or' leaves it open which you want."));
+    }
+    let goes_on = matches!(joint, Some(Joint::And | Joint::Then | Joint::Slash));
+    let first = words.iter().find(|word| !leads_in(word));
+    let acts = first.is_some_and(|first| english::alike(&first.key).is_some() || listener.lexicon.is_verb(&first.key));
+    let is_sentence = words
+        .iter()
+        .any(|word| word.role.is_of_a_sentence() && word.role != Role::Pronoun || word.role == Role::Greeting);
+    let is_for_now = order.words.iter().any(|word| word.role == Role::Now);
+    let is_put_off = words.iter().any(|word| word.role == Role::Later);
+    let is_signed = joint == Some(Joint::Dash) || words.first().is_some_and(|first| first.role == Role::Courtesy);
+    let has_value = (0..words.len()).any(|at| {
+        matches!(words[at].role, Role::Number | Role::Times(_))
+            || values::name_length(listener.vocabulary, words, at).is_some()
+                && !(is_signed && listener.is_seat(&words[at]))
+    });
+    let is_cost = words.iter().any(|word| english::is_among(english::COSTS, &word.key));
+    let is_unfinished = match is_sentence {
+        true => {
+            goes_on && acts && !is_put_off
+                || joint == Some(Joint::And)
+                    && is_put_off
+                    && !is_for_now
+                    && !words.iter().any(|word| word.role == Role::Me)
+        }
+        false => goes_on || joint == Some(Joint::Colon) || acts || has_value && !is_cost,
+    };
+    (qualifies(words) || adds_to(words, order) || is_unfinished)
+        .then(|| Doubt::new(format!("'{}' is unclear here.", quoted(words))))
+}
+
+/// Why a sentence of talk cannot be passed over, after one that gave this order.
+pub fn amendment(words: &[Word], order: &Heard) -> Option<Doubt> {
+    const LONGEST_CONDITION: usize = 8;
+    let opens = |word: &&Word| word.joint().is_some();
+    let is_condition = words.iter().take_while(opens).any(|word| word.joint() == Some(Joint::If))
+        && words.len() <= LONGEST_CONDITION
+        && words.iter().skip(1).all(Word::follows_on);
+    let changes = qualifies(words) || is_condition || adds_to(words, order);
+    retraction(words).or_else(|| changes.then(|| Doubt::new(format!("'{}' seems to change it.", quoted(words)))))
+}
+
+/// The words without the brackets that only remark: "(1AP)", "[Turn 1]", "(should be cheap)".
+pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    if words.iter().all(|word| word.bracket.is_none()) {
+        return words;
+    }
+    let mut kept: Vec<Word> = Vec::new();
+    for group in words.chunk_by(|one, other| one.bracket == other.bracket) {
+        let start = kept.len();
+        if group[0].bracket.is_none() || !is_remark(listener, group, kept.is_empty()) {
+            kept.extend(group.iter().cloned());
+        }
+        let stop = group.last().and_then(|last| last.stop);
+        if let Some(last) = kept.last_mut() {
+            last.stop = stop.or(last.stop);
+        }
+        if let Some(first) = kept.get_mut(start).filter(|first| first.bracket.is_some() && start > 0) {
+            first.gap = first.gap.max(Some(Joint::Comma));
+        }
+    }
+    kept
+}
+
+fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
+    let is_caveat =
+        |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
+    let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
+    let is_price = |word: &Word| english::is_among(english::COSTS, &word.key) || word.text.starts_with('$');
+    let is_name = |at: usize| values::name_length(listener.vocabulary, words, at).is_some();
+    let is_games =
+        |at: usize| listener.lexicon.has_word(&words[at].key) || words[at].role == Role::Number || is_name(at);
+    if words.iter().any(is_caveat) || qualifies(words) && !is_date {
+        return false;
+    }
+    let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
+    let is_signature = is_tag && words.iter().all(|word| listener.is_seat(word));
+    if is_signature || words.iter().any(is_price) && !acts && !counts(words, |key| listener.lexicon.is_label(key)) {
+        return true;
+    }
+    let is_sentence = words.iter().any(|word| word.role.is_of_a_sentence());
+    let has_part = counts(words, |key| listener.lexicon.is_label(key))
+        || words.iter().any(|word| listener.lexicon.is_label(&word.key)) && !is_sentence;
+    let is_parts = !is_sentence && (0..words.len()).find(|at| !leads_in(&words[*at])).is_some_and(is_games);
+    !(acts || has_part || is_parts)
+}

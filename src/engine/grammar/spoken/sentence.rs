@@ -1,0 +1,218 @@
+//! Cuts a sentence into clauses, and finds the run of them that makes each order.
+
+use std::ops::Range;
+
+use super::Listener;
+use super::clause::{Heard, Setting, hear};
+use super::english::{self, Joint, Role};
+use super::fit::fit;
+use super::lexicon::Head;
+use super::mend::Doubt;
+use super::word::Word;
+
+/// An order has at most this many words.
+const MOST_WORDS: usize = 64;
+/// Its verb is in one of its first clauses, as in "OK, first, on day 2: spy".
+const MOST_LEADING_CLAUSES: usize = 4;
+/// And is among the first of a clause's words that could be one.
+const MOST_VERBS: usize = 4;
+
+pub struct Clause<'a> {
+    pub joint: Option<Joint>,
+    /// Its words in the sentence, with those of its joint.
+    pub span: Range<usize>,
+    /// Where its own words start.
+    pub body: usize,
+    heads: Vec<Head<'a>>,
+}
+
+impl Clause<'_> {
+    pub fn has_verb(&self) -> bool {
+        !self.heads.is_empty()
+    }
+}
+
+pub struct Sentence<'s, 'a> {
+    listener: &'s Listener<'a>,
+    pub words: &'s [Word<'a>],
+    pub clauses: Vec<Clause<'a>>,
+}
+
+/// An order, and the clause after its last.
+pub type Run<'a> = (Heard<'a>, usize);
+
+impl<'s, 'a> Sentence<'s, 'a> {
+    pub fn new(listener: &'s Listener<'a>, words: &'s [Word<'a>]) -> Self {
+        let mut clauses: Vec<Clause> = Vec::new();
+        for (at, word) in words.iter().enumerate() {
+            let starts_subject = word.role == Role::Me
+                && at > 0
+                && !leads_in(&words[at - 1])
+                && !english::is_among("can could should may might did was were", &words[at - 1].key);
+            let joint = word.gap.max(word.joint()).max(starts_subject.then_some(Joint::Subject));
+            let body = at + usize::from(word.joint().is_some());
+            match clauses.last_mut() {
+                Some(last) if last.body == at => {
+                    last.joint = last.joint.max(joint);
+                    last.body = body;
+                    last.span.end = at + 1;
+                }
+                Some(last) if joint.is_none() => last.span.end = at + 1,
+                _ => clauses.push(Clause { joint, span: at..at + 1, body, heads: Vec::new() }),
+            }
+        }
+        for clause in &mut clauses {
+            let places = (clause.body..clause.span.end).take(MOST_WORDS);
+            let heads = places.map(|at| listener.lexicon.heads(&words[..clause.span.end], at));
+            clause.heads = heads.filter(|heads| !heads.is_empty()).take(MOST_VERBS).flatten().collect();
+        }
+        Self { listener, words, clauses }
+    }
+
+    pub fn body(&self, clause: usize) -> &'s [Word<'a>] {
+        &self.words[self.clauses[clause].body..self.clauses[clause].span.end]
+    }
+
+    /// The order that starts at a clause, with a verb of its own.
+    pub fn order(&self, first: usize, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
+        for with_verb in (first..self.clauses.len()).take(MOST_LEADING_CLAUSES) {
+            if with_verb > first && self.clauses[with_verb].joint >= Some(Joint::But) {
+                break;
+            }
+            let known = self.likeliest(&self.clauses[with_verb].heads, first, with_verb, setting);
+            let run = known.or_else(|| self.likeliest(&self.guesses(with_verb), first, with_verb, setting));
+            let is_led_in = |(heard, _): &Run| {
+                let start = self.clauses[with_verb].body - self.clauses[first].body;
+                heard.fit.lead.iter().all(|at| *at >= start || leads_in(&heard.words[*at]))
+            };
+            if let Some(run) = run.filter(is_led_in) {
+                return Some(run);
+            }
+        }
+        None
+    }
+
+    fn guesses(&self, clause: usize) -> Vec<Head<'a>> {
+        let Clause { body, span, .. } = &self.clauses[clause];
+        let words = &self.words[..span.end];
+        let is_verb = |at: &usize| {
+            !leads_in(&words[*at])
+                || english::alike(&words[*at].key).is_some()
+                    && words.get(at + 1).is_some_and(|next| next.role != Role::Article)
+        };
+        let first = (*body..span.end).find(is_verb).filter(|at| !self.listener.lexicon.is_verb(&words[*at].key));
+        first.filter(|_| span.len() <= 12).map(|at| self.listener.lexicon.guesses(words, at)).unwrap_or_default()
+    }
+
+    fn likeliest(
+        &self,
+        heads: &[Head<'a>],
+        first: usize,
+        with_verb: usize,
+        setting: Setting<'_, 'a>,
+    ) -> Option<Run<'a>> {
+        let start = self.clauses[first].body;
+        let runs = heads.iter().filter_map(|head| {
+            let head = Head { places: head.places.iter().map(|place| place - start).collect(), ..head.clone() };
+            self.grow(&head, Vec::new(), first, with_verb, setting)
+        });
+        best(runs.collect())
+    }
+
+    /// The order that a clause with no verb makes with that of the order before: "... and Medina".
+    pub fn further_target(&self, first: usize, previous: &Heard<'a>, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
+        let after_verb = previous.head.places.last()? + 1;
+        let mut lengths = vec![previous.fit.first_value.unwrap_or(after_verb).max(after_verb), after_verb];
+        lengths.dedup();
+        let runs = lengths.into_iter().flat_map(|length| {
+            let opening = &previous.words[..length];
+            let heads = self.listener.lexicon.heads(opening, previous.head.at());
+            let runs =
+                heads.into_iter().filter_map(move |head| self.grow(&head, opening.to_vec(), first, first, setting));
+            runs.filter(move |(heard, _)| {
+                heard.fit.fitting > 0
+                    && heard.words[length..].iter().any(|word| !leads_in(word) || word.role == Role::Followers)
+            })
+        });
+        best(runs.collect())
+    }
+
+    /// Hears `words` with the clauses from `first` to `last`, and as many more as hold nothing but parts of the order.
+    fn grow(
+        &self,
+        head: &Head<'a>,
+        mut words: Vec<Word<'a>>,
+        first: usize,
+        last: usize,
+        setting: Setting<'_, 'a>,
+    ) -> Option<Run<'a>> {
+        let opening = words.len();
+        let own = &self.words[self.clauses[first].body..self.clauses[last].span.end];
+        words.extend(own.iter().take(2 * MOST_WORDS).cloned());
+        words.get_mut(opening)?.gap = None;
+        let mut end = last + 1;
+        let mut length = words.len();
+        if !self.listener.may_fit() || length > MOST_WORDS {
+            words.truncate(MOST_WORDS.max(head.places.last()? + 1));
+            let (mut heard, end) =
+                (hear(self.listener, head, &words, setting).filter(|_| self.listener.may_fit())?, end);
+            heard.doubts.insert(0, Doubt::new("This is too long to be read as an order."));
+            return Some((Heard { order: None, ..heard }, end));
+        }
+        let mut strays = None;
+        for (next, clause) in self.clauses.iter().enumerate().skip(end) {
+            let before = *strays.get_or_insert_with(|| fit(self.listener, head, &words).strays.len());
+            words.extend(self.words[clause.span.clone()].iter().take(MOST_WORDS).cloned());
+            if words.len() > MOST_WORDS
+                || !self.listener.may_fit()
+                || fit(self.listener, head, &words).strays.len() > before
+            {
+                break;
+            }
+            if !self.belongs_to_next(next) {
+                end = next + 1;
+                length = words.len();
+            }
+        }
+        words.truncate(length);
+        Some((hear(self.listener, head, &words, setting)?, end))
+    }
+
+    /// "day 3" in "recruit, day 3: draw Ashgate".
+    fn belongs_to_next(&self, clause: usize) -> bool {
+        let Some(next) = self.clauses.get(clause + 1).filter(|next| !next.heads.is_empty()) else { return false };
+        let is_fresh = self.clauses[clause].joint >= Some(Joint::And)
+            && self.body(clause).first().is_some_and(|word| matches!(word.role, Role::Link(_)));
+        match next.joint {
+            Some(Joint::Colon | Joint::Dash | Joint::Subject) => true,
+            Some(Joint::Comma) => is_fresh,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a word could stand before an order's verb and mean nothing.
+pub fn leads_in(word: &Word) -> bool {
+    use Role::*;
+    let is_small =
+        matches!(word.role, Me | Mine | Followers | Article | Will | Would | Like | Be | Have | Light | Link(_));
+    is_small || matches!(word.role, Courtesy | Opener | Now | Again | Greeting | Hedge | Joint(_))
+}
+
+/// The likeliest of several readings. If two are sure and differ, neither is.
+fn best(mut runs: Vec<Run>) -> Option<Run> {
+    runs.sort_by_key(|(heard, end)| {
+        (!heard.is_sure(), std::cmp::Reverse(if heard.is_sure() { *end } else { 0 }), heard.strain())
+    });
+    let mut runs = runs.into_iter();
+    let (mut heard, end) = runs.next()?;
+    let rival = runs.find(|(other, reach)| other.is_sure() && *reach == end && other.order != heard.order);
+    if let Some((rival, _)) = rival {
+        let readings = [heard.order.take(), rival.order].into_iter().flatten();
+        heard.doubts.push(Doubt {
+            why: format!("This could mean {}. Write the one that you want.", crate::engine::words::either(readings)),
+            advises: true,
+        });
+    }
+    Some((heard, end))
+}

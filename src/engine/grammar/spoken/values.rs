@@ -1,0 +1,106 @@
+//! What a part of an order could take from the words at one place.
+
+use super::english::{self, Joint, Role};
+use super::lexicon::Head;
+use super::outline::Part;
+use super::word::Word;
+use super::{Listener, numbers};
+use crate::engine::grammar::pattern::Kind;
+use crate::engine::grammar::{Vocabulary, fold};
+
+/// A name or a set phrase is at most this many words.
+const LONGEST: usize = 6;
+
+/// The canonical value, and how many words it takes.
+pub fn of(listener: &Listener, head: &Head, part: &Part, words: &[Word], at: usize) -> Option<(String, usize)> {
+    let kind = part.kind.as_ref()?;
+    match kind {
+        Kind::Name(kind) if listener.vocabulary.spellings(kind).is_some() => name(listener.vocabulary, kind, words, at),
+        Kind::Name(_) => any_word(listener, head, words, at),
+        Kind::Choice(_) => {
+            let choices = part.aliases.iter().filter_map(|(key, choice)| {
+                Some((choice.clone(), spelt([key].into_iter(), words, at, english::is_same_noun)?))
+            });
+            choices.max_by_key(|(_, length)| *length)
+        }
+        // "no gangers down".
+        _ if head.outline.reports && english::is_among("no none", &words[at].key) => Some((kind.number("0")?, 1)),
+        _ => Some((kind.number(&count(&words[at])?)?, 1)),
+    }
+}
+
+/// The number that a word is, or may stand for.
+fn count(word: &Word) -> Option<String> {
+    match word.role {
+        Role::Number => word.number.clone(),
+        Role::All => Some("all".into()),
+        Role::Article => english::is_among("a an another onemore", &word.key).then(|| "1".into()),
+        _ => numbers::ordinal(&word.key).map(|number| number.to_string()),
+    }
+}
+
+/// Each run of words from `at` as one key, with its length.
+pub fn runs(words: &[Word], at: usize) -> impl Iterator<Item = (String, usize)> {
+    let mut key = String::new();
+    (1..=LONGEST).zip(words.iter().skip(at)).map_while(move |(length, word)| {
+        // "1 2" is two names, even on a map that has a 12.
+        let digits_meet =
+            key.ends_with(|c: char| c.is_ascii_digit()) && word.key.starts_with(|c: char| c.is_ascii_digit());
+        if length > 1 && (digits_meet || word.gap.is_some_and(|gap| gap != Joint::Slash)) {
+            return None;
+        }
+        key.push_str(&word.key);
+        Some((key.clone(), length))
+    })
+}
+
+/// How many words from `at` spell one of `known`.
+pub fn spelt<'k>(
+    known: impl Iterator<Item = &'k String>,
+    words: &[Word],
+    at: usize,
+    is_same: impl Fn(&str, &str) -> bool,
+) -> Option<usize> {
+    let first = &words.get(at)?.key;
+    let lengths = known.filter_map(|known| match known.strip_prefix(first) {
+        _ if is_same(first, known) => Some(1),
+        Some(_) => runs(words, at).find(|(key, _)| is_same(key, known)).map(|(_, length)| length),
+        None => None,
+    });
+    lengths.max()
+}
+
+fn name(vocabulary: &Vocabulary, kind: &str, words: &[Word], at: usize) -> Option<(String, usize)> {
+    let known = vocabulary.spellings(kind)?;
+    let word = &words[at];
+    let found = runs(words, at).filter_map(|(key, length)| {
+        // On a map that has an A, "a planet" is not it.
+        let is_small_word = length == 1 && word.role == Role::Article && !word.is_capitalised() && at + 1 < words.len();
+        let name = known.get(&key).or_else(|| {
+            let plurals = [format!("{key}s"), format!("{}ies", key.trim_end_matches('y'))];
+            let stems = english::stems(&key).into_iter().map(|(stem, _)| stem).filter(|_| key.ends_with('s'));
+            let is_noun = length > 1 || word.role == Role::Plain;
+            stems.chain(plurals).filter(|_| is_noun && key.len() > 2).find_map(|key| known.get(&key))
+        })?;
+        (!is_small_word).then(|| (name.clone(), length))
+    });
+    found.last()
+}
+
+/// A name of a kind that has no list, such as a seat's before there are seats.
+fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Option<(String, usize)> {
+    let word = &words[at];
+    let is_known =
+        listener.lexicon.has_word(&word.key) || listener.vocabulary.knows(&fold(word.owner().unwrap_or(word.text)));
+    if word.role != Role::Plain || is_known || head.places.contains(&at) {
+        return None;
+    }
+    let length = 1 + words.iter().skip(at + 1).take_while(|next| next.hyphened).count();
+    let pieces: Vec<&str> = words[at..at + length].iter().map(|word| word.owner().unwrap_or(word.text)).collect();
+    Some((pieces.join("-"), length))
+}
+
+/// How many words from `at` make a name of any kind.
+pub fn name_length(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option<usize> {
+    runs(words, at).filter(|(key, _)| vocabulary.knows(key)).last().map(|(_, length)| length)
+}

@@ -1,0 +1,151 @@
+//! Notices an attempt that has none of the game's verbs: "2A2 2A3 2B2", "I'll nuke Port".
+
+use super::account::Account;
+use super::clause::{Heard, Setting};
+use super::english::{self, Ending, Role};
+use super::fit::fit;
+use super::lexicon::{Head, Trust};
+use super::mend::{Doubt, Mender};
+use super::outline::Outline;
+use super::sentence::{Sentence, leads_in};
+use super::word::Word;
+use super::{Listener, values};
+use crate::engine::words;
+
+const MOST_WORDS: usize = 24;
+
+/// What a word could be to some order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Name,
+    Seat,
+    Number,
+    Label,
+    Small,
+    Stranger,
+}
+
+pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
+    let words = sentence.words;
+    let is_talk = |word: &Word| {
+        word.role.marks_talk() || matches!(word.role, Role::Chat | Role::Greeting | Role::Have | Role::Dated)
+    };
+    if words.len() > MOST_WORDS || words.iter().any(is_talk) || matches!(setting.ending, Some(',' | ':')) {
+        return None;
+    }
+    if let Some(order) = without_verb(listener, words) {
+        return Some(Account { orders: vec![order], ..Account::default() });
+    }
+    let uses = uses(listener, words);
+    let count = |wanted: Use| uses.iter().filter(|(_, found)| *found == wanted).count();
+    let stranger = uses.iter().find(|(_, found)| *found == Use::Stranger).map(|(at, _)| *at);
+    let first = uses.iter().find(|(_, found)| *found != Use::Small).map(|(at, _)| *at)?;
+    let has = |role: Role| words.iter().any(|word| word.role == role);
+    let why = match stranger {
+        None => {
+            let is_small = |word: &Word| word.role != Role::Number || word.text.len() <= 2;
+            let lists_numbers = count(Use::Number) > 1
+                && words.iter().all(is_small)
+                && listener
+                    .lexicon
+                    .outlines
+                    .iter()
+                    .any(|outline| outline.parts.iter().any(|part| part.repeats && part.is_number()));
+            let has_parts = count(Use::Name) > 0 || count(Use::Number) > 0 && count(Use::Label) > 0 || lists_numbers;
+            let has_own_verb = has(Role::Be) && !has(Role::Will)
+                || has(Role::Like) && !has(Role::Would)
+                || has(Role::Will) && words[0].role == Role::Plain;
+            (has_parts && !has_own_verb).then(|| "This does not say what to do.".to_owned())?
+        }
+        Some(at) => {
+            let lead = &words[..at];
+            let wills = lead.iter().any(|word| word.role == Role::Will || word.key == "please");
+            let acts = english::alike(&words[at].key).is_some();
+            let named = count(Use::Name) + count(Use::Seat) + usize::from(acts) * count(Use::Label);
+            let is_terse = count(Use::Stranger) == 1
+                && !words[at].is_capitalised()
+                && at == 0
+                && count(Use::Name) > 0
+                && words.len() <= 3;
+            let is_order =
+                at == first && named > 0 && count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
+            let why =
+                if listener.lexicon.is_verb(&words[at].key) { "It is unclear what is meant by" } else { "No order" };
+            (is_order && !(has(Role::Be) && !wills)).then(|| format!("{why} '{}'.", words[at].text))?
+        }
+    };
+    Some(with_likeliest(listener, words, stranger, why))
+}
+
+fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
+    let mut uses = Vec::new();
+    let mut at = 0;
+    while let Some(word) = words.get(at) {
+        let name = values::name_length(listener.vocabulary, words, at);
+        let found = match name {
+            _ if listener.is_seat(word) => Use::Seat,
+            Some(length)
+                if listener.vocabulary.find("seat", &super::mend::quoted(&words[at..at + length])).is_some() =>
+            {
+                Use::Seat
+            }
+            Some(_) => Use::Name,
+            None if word.role == Role::Number => Use::Number,
+            None if listener.lexicon.is_choice(&word.key) => Use::Label,
+            None if listener.lexicon.is_label(&word.key) => Use::Label,
+            None if leads_in(word) || matches!(word.role, Role::All | Role::Times(_)) => Use::Small,
+            None if at > 0 && listener.lexicon.has_word(&word.key) && !listener.lexicon.is_verb(&word.key) => {
+                Use::Small
+            }
+            None => Use::Stranger,
+        };
+        uses.push((at, found));
+        at += name.unwrap_or(1);
+    }
+    uses
+}
+
+/// Suggests the order that the words would make, if only one has room for them all.
+fn with_likeliest<'a>(listener: &Listener<'a>, words: &[Word<'a>], verb: Option<usize>, why: String) -> Account<'a> {
+    let after_verb = &words[verb.map_or(0, |verb| verb + 1)..];
+    let fits = filled(listener, listener.lexicon.outlines.iter(), after_verb);
+    let orders = || words::either(fits.iter().filter_map(|heard| heard.order.as_deref()));
+    let doubt = match fits.len() {
+        0 => Doubt { why: format!("{why} Reply 'help' for the list of orders."), advises: true },
+        1 => Doubt::new(why),
+        2..=6 => Doubt { why: format!("{why} You could write: {}", orders()), advises: true },
+        _ => Doubt { why: format!("{why} Start with the order's verb. Reply 'help' for the list."), advises: true },
+    };
+    let is_partial = fits.len() != 1;
+    Account { orders: if is_partial { Vec::new() } else { fits }, doubts: vec![doubt], is_partial, talk: Vec::new() }
+}
+
+/// The order that the words make by a pattern that has no verb.
+fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
+    let outlines = listener.lexicon.outlines.iter().filter(|outline| !outline.has_verb);
+    let mut fits = filled(listener, outlines, words);
+    fits.pop().filter(|_| fits.is_empty())
+}
+
+/// Each order that has room for all the words, but for those that lead in.
+fn filled<'a>(
+    listener: &Listener<'a>,
+    outlines: impl Iterator<Item = &'a Outline>,
+    words: &[Word<'a>],
+) -> Vec<Heard<'a>> {
+    let is_lead = |word: &&Word| {
+        leads_in(word) && !matches!(word.role, Role::Link(_) | Role::Hedge) && !listener.vocabulary.knows(&word.key)
+    };
+    // The first word stands in for the verb.
+    let words: Vec<Word> = words.iter().take(1).chain(words.iter().skip_while(is_lead)).cloned().collect();
+    let fits = outlines.filter(|_| listener.may_fit()).filter_map(|outline| {
+        let head = Head { outline, verb: "", trust: Trust::Own, ending: Ending::None, places: vec![0] };
+        let fit = Some(fit(listener, &head, &words)).filter(|fit| fit.strays.is_empty() && !fit.args.is_empty())?;
+        let mut mender = Mender::new(listener, &head, &words, fit);
+        mender.mend_parts(None);
+        Some(mender.finish(None)).filter(Heard::is_sure)
+    });
+    let mut fits: Vec<Heard> = fits.collect();
+    fits.dedup_by(|one, other| one.order == other.order);
+    fits
+}

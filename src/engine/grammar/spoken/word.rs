@@ -1,0 +1,304 @@
+//! Cuts a line into words, each with its role and the punctuation before it.
+
+use super::english::{self, Joint, Role};
+use super::{numbers, values};
+use crate::engine::grammar::{Vocabulary, fold};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word<'t> {
+    pub text: &'t str,
+    /// The text, folded.
+    pub key: String,
+    pub role: Role,
+    /// In digits, with any sign, decimals and percent sign.
+    pub number: Option<String>,
+    pub start: usize,
+    /// The punctuation between it and the word before.
+    pub gap: Option<Joint>,
+    /// A hyphen joins it to the word before.
+    pub hyphened: bool,
+    /// The mark after it, if it ends a sentence.
+    pub stop: Option<char>,
+    /// Which of the line's brackets it stands in.
+    pub bracket: Option<usize>,
+}
+
+impl Word<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    /// Its text without a final "'s".
+    pub fn owner(&self) -> Option<&str> {
+        self.text.strip_suffix(['s', 'S'])?.strip_suffix(['\'', '’'])
+    }
+
+    pub fn joint(&self) -> Option<Joint> {
+        match self.role {
+            Role::Joint(joint) => Some(joint),
+            _ => None,
+        }
+    }
+
+    pub fn is_capitalised(&self) -> bool {
+        self.text.starts_with(char::is_uppercase)
+    }
+
+    /// Whether no punctuation parts it from the word before.
+    pub fn follows_on(&self) -> bool {
+        self.gap.is_none()
+    }
+}
+
+pub fn split<'t>(line: &'t str, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
+    let mut cutter = Cutter { line, words: Vec::new(), gap: None, bracket: None, brackets: 0 };
+    let mut at = 0;
+    while at < line.len() {
+        let rest = &line[at..];
+        let length = word_length(rest, &line[..at]);
+        if length > 0 {
+            cutter.word(at, length, vocabulary);
+            at += length;
+        } else {
+            at += cutter.mark(at);
+        }
+    }
+    let mut words = numbers::read(line, with_phrases(line, cutter.words));
+    settle_roles(&mut words);
+    keep_names_whole(&mut words, vocabulary);
+    words
+}
+
+/// How much of `text` is a word or a number, such as "Fay's", "red.2", "1,150", "-2.5%" or "$300".
+fn word_length(text: &str, before: &str) -> usize {
+    let is_letter = |c: char| c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c);
+    let may_be_signed = !before.ends_with(is_letter);
+    let unsigned = text.strip_prefix(['+', '-', '−', '$', '£', '€', '×', '.']).filter(|_| may_be_signed);
+    let digits = unsigned.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()) && !before.ends_with('.'));
+    let mut rest = digits.unwrap_or(text);
+    while rest.starts_with(is_letter) {
+        let after = rest.trim_start_matches(is_letter);
+        let ends_in_digit = rest[..rest.len() - after.len()].ends_with(|c: char| c.is_ascii_digit());
+        rest = after;
+        let mut further = after.chars();
+        let mark = further.next();
+        let digits = further.clone().take(4).take_while(char::is_ascii_digit).count();
+        let goes_on = match mark {
+            Some('\'' | '’') => further.as_str().starts_with(char::is_alphabetic),
+            Some('.') => digits > 0,
+            Some(',') => ends_in_digit && digits == 3,
+            Some('-' | '/') => {
+                ends_in_digit && digits > 0 && text.starts_with(|c: char| c.is_ascii_digit()) && {
+                    let so_far = &text[..text.len() - after.len()];
+                    so_far.len() < 8 && so_far.bytes().all(|byte| byte.is_ascii_digit())
+                }
+            }
+            Some('%' | '×') => ends_in_digit,
+            _ => false,
+        };
+        if goes_on {
+            rest = further.as_str();
+        }
+    }
+    text.len() - rest.len()
+}
+
+struct Cutter<'t> {
+    line: &'t str,
+    words: Vec<Word<'t>>,
+    gap: Option<Joint>,
+    bracket: Option<usize>,
+    brackets: usize,
+}
+
+impl Cutter<'_> {
+    fn word(&mut self, start: usize, length: usize, vocabulary: &Vocabulary) {
+        let text = &self.line[start..start + length];
+        let key = fold(text);
+        let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_count = unit.len() < length && !unit.is_empty() && unit.bytes().all(|byte| byte.is_ascii_alphabetic());
+        if is_count && numbers::ordinal(&key).is_none() && !vocabulary.knows(&key) {
+            let digits = length - unit.len();
+            self.push(start, digits, text[..digits].into());
+            return self.push(start + digits, unit.len(), fold(unit));
+        }
+        match contraction(text, &key).filter(|_| !vocabulary.knows(&key)) {
+            Some(keys) => keys.into_iter().for_each(|key| self.push(start, length, key)),
+            None => self.push(start, length, key),
+        }
+    }
+
+    fn push(&mut self, start: usize, length: usize, key: String) {
+        let hyphened = self.words.last().is_some_and(|last| self.line.get(last.end()..start) == Some("-"));
+        self.words.push(Word {
+            text: &self.line[start..start + length],
+            role: english::role(&key),
+            key,
+            number: None,
+            start,
+            gap: self.gap.take(),
+            hyphened,
+            stop: None,
+            bracket: self.bracket,
+        });
+    }
+
+    /// Takes what is no word, and gives its length.
+    fn mark(&mut self, at: usize) -> usize {
+        let (before, rest) = self.line.split_at(at);
+        let signs = [("->", "to"), ("=>", "to"), ("→", "to"), (">", "to"), ("&", "and"), ("+", "and"), ("×", "x")];
+        if let Some((sign, key)) = signs.into_iter().find(|(sign, _)| rest.starts_with(sign)) {
+            self.push(at, sign.len(), key.into());
+            return sign.len();
+        }
+        let Some(mark) = rest.chars().next() else { return 1 };
+        let after = &rest[mark.len_utf8()..];
+        let is_hyphen = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let gap = match mark {
+            ',' | '、' => Some(Joint::Comma),
+            ':' => Some(Joint::Colon),
+            '/' if self.words.last().is_some_and(|last| last.key == "w") => None,
+            '/' | '|' => Some(Joint::Slash),
+            '-' if is_hyphen => None,
+            '-' | '–' | '—' | '…' => Some(Joint::Dash),
+            '.' if after.starts_with('.') || before.ends_with('.') => Some(Joint::Dash),
+            _ => None,
+        };
+        let is_face =
+            |face: &&str| rest.strip_prefix(face).is_some_and(|after| !after.starts_with(char::is_alphanumeric));
+        if let Some(face) = [":D", ":P", ":p", ":)", ":(", ":-)", ":-("].into_iter().find(is_face) {
+            return face.len();
+        }
+        match mark {
+            '[' if after.starts_with('/') && after.bytes().take(12).any(|byte| byte == b']') => {
+                return rest.find(']').map_or(1, |close| close + 1);
+            }
+            '(' | '[' | '{' => {
+                self.brackets += 1;
+                self.bracket = Some(self.brackets);
+            }
+            ')' | ']' | '}' => self.bracket = None,
+            '.' | '!' | '?' | '。' if gap.is_none() => self.stop(mark),
+            _ => {}
+        }
+        self.gap = self.gap.max(gap);
+        mark.len_utf8()
+    }
+
+    fn stop(&mut self, mark: char) {
+        let last = self.words.last_mut().filter(|last| last.stop != Some('?') && last.key != "vs");
+        if let Some(last) = last.filter(|_| self.bracket.is_none()) {
+            last.stop = Some(mark);
+        }
+    }
+}
+
+/// "Five Points" counts nothing, and "Dustgate/trader" lists nothing.
+fn keep_names_whole(words: &mut [Word], vocabulary: &Vocabulary) {
+    for at in 0..words.len() {
+        let is_spelt_number = words[at].role == Role::Number && words[at].text.starts_with(char::is_alphabetic);
+        let has_slash = words.get(at + 1).is_some_and(|next| next.gap == Some(Joint::Slash));
+        if (is_spelt_number || has_slash) && values::name_length(vocabulary, words, at).is_some_and(|length| length > 1)
+        {
+            words[at].role = Role::Plain;
+            words[at + 1].gap = None;
+        }
+    }
+}
+
+/// The two words that "I'll" or "won't" stands for.
+fn contraction(text: &str, key: &str) -> Option<[String; 2]> {
+    let written = text.split_once(['\'', '’']).map(|(first, _)| fold(first));
+    let first = match key {
+        "ill" | "im" | "ive" | "id" => "i",
+        "dont" | "wont" | "cant" | "didnt" | "isnt" | "wasnt" | "doesnt" => key.trim_end_matches('t'),
+        _ => written.as_deref()?,
+    };
+    let second = match key.strip_prefix(first)? {
+        "t" => return Some(["does".into(), "not".into()]),
+        "ll" => "will",
+        "d" => "would",
+        "m" | "re" => "am",
+        "ve" => "have",
+        "s" if english::is_among("it that he she there here what who", first) => "is",
+        _ => return None,
+    };
+    Some([first.into(), second.into()])
+}
+
+/// Makes one word of the first `length` of `words`.
+pub fn merged<'t>(line: &'t str, words: &[Word<'t>], length: usize, role: Role) -> Option<Word<'t>> {
+    let words = words.get(..length)?;
+    let (first, last) = (words.first()?, words.last()?);
+    let key = words.iter().map(|word| word.key.as_str()).collect();
+    Some(Word { text: &line[first.start..last.end()], key, role, stop: last.stop, ..first.clone() })
+}
+
+/// Whether nothing parts the first `length` of `words`.
+pub fn run_together(words: &[Word], length: usize) -> bool {
+    let joined = |pair: &[Word]| pair[0].stop.is_none() && pair[1].follows_on() && pair[0].bracket == pair[1].bracket;
+    words.get(..length).is_some_and(|words| words.windows(2).all(joined))
+}
+
+fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    let mut all = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let [first, ..] = words.as_slice() {
+        let rest = words.as_slice();
+        let phrase = english::phrases(&first.key).iter().find_map(|phrase| {
+            let length = phrase.split('-').count();
+            let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
+            (is_said && run_together(rest, length)).then_some((length, english::role(phrase)))
+        });
+        match phrase {
+            Some((length, role)) => {
+                all.extend(merged(line, rest, length, role));
+                words.nth(length - 1);
+            }
+            None => all.extend(words.next()),
+        }
+    }
+    all
+}
+
+/// Gives their roles to the words whose role depends on the next.
+fn settle_roles(words: &mut [Word]) {
+    for at in 0..words.len() {
+        let (word, next) = (&words[at], words.get(at + 1));
+        let close = next.filter(|next| next.follows_on() && word.stop.is_none());
+        let then_me = close.is_some_and(|next| next.role == Role::Me);
+        let opens = at == 0 || words[at - 1].stop.is_some();
+        let is_adjective = !opens && matches!(words[at - 1].role, Role::Article | Role::Mine);
+        words[at].role = match &*word.key {
+            "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
+            "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
+            "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
+            "that" if then_me && !opens && words[at - 1].role == Role::Opener => Role::Opener,
+            "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
+            "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
+            "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
+            "before" if opens => Role::Joint(Joint::If),
+            "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
+                Role::Joint(Joint::If)
+            }
+            "plus" if word.gap.is_some() || opens => Role::Joint(Joint::And),
+            "to" if close.is_some_and(|next| english::is_among(english::PURPOSES, &next.key))
+                && ends_order(words, at) =>
+            {
+                Role::Joint(Joint::Because)
+            }
+            key if word.role == Role::Plain && is_past_tense(key) && !is_adjective => Role::Did,
+            _ => word.role,
+        };
+    }
+}
+
+fn is_past_tense(key: &str) -> bool {
+    key.len() > 4 && key.ends_with("ed") && !key.ends_with("eed")
+}
+
+/// Whether the word before this "to" could be an order's last, unlike that of "want to".
+fn ends_order(words: &[Word], at: usize) -> bool {
+    let before = at.checked_sub(1).map(|before| words[before].role);
+    matches!(before, Some(Role::Plain | Role::Number | Role::Times(_) | Role::Followers | Role::Now | Role::Again))
+}

@@ -1,0 +1,69 @@
+//! Players' own words for each order.
+
+use crate::engine::grammar::Form;
+
+const GROUND: &str = "territory, district, area";
+const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, crew, guys";
+const HQ: &str = "hq, headquarters";
+
+pub fn add(form: Form) -> Form {
+    let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
+    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use");
+    match form.id.as_str() {
+        "send" => form.verbs("move, transfer, assign, allocate, deploy, shift"),
+        "move" => form.verbs("go, travel, head, walk, drive").fillers("character, self, over, back"),
+        "draw" => form
+            .verbs("gather, collect, harvest")
+            .word("by", "with")
+            .fillers("commodity, supplies, power, henchmen, resources"),
+        "trade" => form
+            .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
+            .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
+            .verbs("sell, swap, exchange")
+            .fillers("commodity"),
+        "recruit" => {
+            form.spoken("recruit two [day <day:number>]").word("two", "2").verbs("hire, enlist").fillers(HENCHMEN)
+        }
+        "consolidate" => {
+            form.verbs("fortify").word("amount", "power").fillers("fort, fortifications, defences, defenses")
+        }
+        "attack" | "sally" => form
+            .verbs("invade, storm, strike, assault, capture?, take?")
+            .fillers("tactical, position, forward, command"),
+        "assist" => {
+            form.verbs("help, support, aid, back up").fillers("attack, assault, sidekick, as sidekick, as a sidekick")
+        }
+        "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
+        "defend" => form.verbs("guard, protect, hold").fillers("tactical, position, actively"),
+        "defend hq" => form.verbs("guard, protect").word("hq", HQ),
+        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee"),
+        "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
+        "plot" => form.verbs("undertake plot, pursue plot"),
+        "scheme" => form.fillers("skill"),
+        "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
+        "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
+        "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
+        "spy" => form.verbs("scout, scout out, watch, recon, investigate"),
+        "counterspy" => form.verbs("counter espionage, search for spies, sweep for spies, hunt spies"),
+        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
+        "ambush" => form.fillers("spy, infiltrator, for"),
+        "capture" => form.verbs("seize, arrest").fillers("spy, infiltrator"),
+        "release" => form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner"),
+        "infiltrate" => form.verbs("sneak into, go undercover, infiltration"),
+        "base" => form
+            .verbs("forward base, command base, forward command, forward command base, open base, build base")
+            .fillers("bring, move"),
+        "sow" => form.fillers("among, henchmen, garrison, there"),
+        "convert" => form.fillers("henchmen, garrison, followers, there"),
+        "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, there"),
+        "raid" => form.verbs("munitions raid").fillers("munitions, there"),
+        "spoil" | "steal" => form.fillers("supplies, their, there"),
+        "extract" => form
+            .verbs("extraction, exfiltrate")
+            .word("loud", "loudly, dramatic exit, dramatically")
+            .fillers("quietly, stealthily, stealth"),
+        "allow" => form.verbs("approve"),
+        "deny" => form.verbs("reject"),
+        _ => form,
+    }
+}

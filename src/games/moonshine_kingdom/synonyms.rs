@@ -1,0 +1,70 @@
+//! Players' own words for each order.
+
+use crate::engine::grammar::Form;
+
+const RUNNERS: &str = "men, guys, boys";
+const DIE: &str = "die, dice, face, pool";
+const RIVAL: &str = "them, him, her, invader, intruder, bastards";
+
+pub fn add(form: Form) -> Form {
+    let form =
+        form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
+    let form = form.word("takeover", "take over the safehouse");
+    match form.id.as_str() {
+        "draft" => form.verbs("pick, take, choose, grab").fillers(DIE).fillers("that order, order, preference"),
+        "split" => form.verbs("brew").fillers("batch, brew"),
+        "mash" => form.fillers(DIE).fillers("tomorrow, for"),
+        "take" => form.verbs("claim, pick, accept, grab").fillers("market, card"),
+        "drop" => form.verbs("abandon, give up, discard").fillers("card"),
+        "move" => form
+            .verbs("send, bring, carry, haul, ship, march, transport, invade?, attack?")
+            .fillers("barrels, over, back"),
+        "stealth" => form.verbs("sneak").fillers("move"),
+        "skiff" => form.verbs("sail").fillers("move"),
+        "tunnel" => form.fillers("barrels"),
+        "unload" => form.verbs("sell, sell off, offload").fillers("barrels, speakeasy"),
+        "trade" => form
+            .verbs("swap, exchange, convert")
+            .word("n", "moonshine, shine")
+            .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
+        "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street"),
+        "loan" => form
+            .verbs("take, take out, get, ask, request, visit")
+            .verbs_for("loan", "loan, borrow")
+            .fillers("Shylock, money, cash, 1500"),
+        "repay" => form
+            .verbs_for("repay", "repay, square up, pay back, pay off, pay shylock, clear mark, settle up")
+            .fillers("Shylock, loan, mark, debt, one"),
+        "rat" => form.verbs("snitch, call cops, call police, call raid, trigger raid, tip off").fillers("cops, police"),
+        "bribe" => form.verbs("buy influence").fillers("influence, marker, cops, police, officials"),
+        "recruit" => form.verbs("hire, enlist, buy, get").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
+        "secure" => form.verbs("safehouse, build safehouse, move safehouse").fillers("safehouse"),
+        "rise" => form.verbs("raise boss, bring boss").fillers("boss, ward"),
+        "extort" => form.verbs("shake down, extortion").fillers("districts, turf, money, all, protection"),
+        "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
+        "laylow" => form.verbs("end day, call it a day, keep head down").fillers("rest, day"),
+        "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
+        "consigliere" => form.fillers("heat, marker"),
+        "ambush" => form.fillers(RIVAL),
+        "hold" => form.fillers("fire"),
+        "fold" => form.verbs("surrender").fillers("run, flee, back"),
+        "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
+        "hit" => form.fillers("boss, their, his"),
+        "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
+        "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place"),
+        "advance" => form.verbs("push on, move on").fillers("barrels"),
+        "fallback" => form.verbs("retreat, withdraw, pull back, pull out, back off").fillers("men"),
+        "defend" => form
+            .word("stance", "with, by")
+            .word("ambush", "ambushing")
+            .word("hold", "holding")
+            .word("fold", "folding")
+            .fillers("fire, always"),
+        "attack" => form.word("min", "minimum").fillers("mobsters"),
+        "unqueue" => form.verbs("clear queue, empty queue").fillers("queue, everything, all"),
+        "pay" => form.verbs("give, send, transfer").word("n", "dollars, bucks").fillers("cash"),
+        "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
+        "accuse" | "concede" | "deny" => form.word("n", "deal, handshake").fillers("claim"),
+        _ => form,
+    }
+}

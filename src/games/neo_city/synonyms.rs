@@ -1,0 +1,39 @@
+//! Players' own words for each order.
+
+use crate::engine::grammar::Form;
+
+const DISTRICT: &str = "d-t, suburb, area, turf, territory, neighbourhood, neighborhood";
+const POLICE: &str = "cops, police, PD, police department, law, feds, officers";
+
+pub fn add(form: Form) -> Form {
+    match form.id.as_str() {
+        "influence" => form.verbs("lean on?").fillers(DISTRICT).verbs(
+            "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
+             increase influence, exert influence",
+        ),
+        "claim" => form.verbs("take, take over, grab, seize, annex, occupy, buy, stake claim, expand into?").fillers(DISTRICT),
+        "launder" => form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little"),
+        "thugs" => form.verbs("recruit, enlist, get, buy").word("thugs", "men, muscle, goons").fillers("few, bunch"),
+        "hire" => form.verbs("recruit, enlist, employ, get, procure, bring in, take on").fillers("spec"),
+        "assassinate" => form
+            .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
+            .word("seat", "from")
+            .fillers("gang, attempt, belonging"),
+        "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
+        "tip-off" => form
+            .verbs("tip, snitch, inform, rat, rat out, grass, grass up")
+            .word("seat", "about, against")
+            .fillers(POLICE)
+            .fillers("gang, organization, organisation, anonymous"),
+        "expand" => form.verbs("grow").fillers("organization, organisation, org, gang, operation, business, empire"),
+        "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
+        "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
+        "war" => form
+            .verbs("attack, invade, assault, storm, fight, turf war, go to war, take?")
+            .word("thugs", "men, guys, goons, T")
+            .fillers(DISTRICT),
+        "deal" => form.verbs("offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, announce deal, agree deal, make peace, ally").fillers("peace, gang, offer, from"),
+        "break" => form.verbs("end, sever, break off, call off, terminate").spoken("break deal [with <seat>]").fillers("current"),
+        _ => form,
+    }
+}

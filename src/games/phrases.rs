@@ -1,0 +1,162 @@
+//! Orders as people write them: the sets in `tests/phrases`, and every bot's orders in everyday dress.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+use super::{Rulebook, ids, scripted};
+use crate::engine::grammar::Reading;
+use crate::engine::trial::Trial;
+use crate::engine::{BotRng, Ruleset, Table, contract};
+
+fn rules(id: &str) -> Arc<dyn Ruleset> {
+    let starter = || scripted::STARTER.into_iter().map(|(name, text)| (name.into(), text.into())).collect();
+    let bazaar = || {
+        let manifest = include_str!("../../tests/phrases/bazaar.toml");
+        let script = "fn setup(game) { game } fn resolve(game, orders) { game } fn winners(game) { }";
+        [("game.toml".into(), manifest.into()), ("game.rhai".into(), script.into())].into()
+    };
+    let rulebook = match id {
+        "pearl-divers" => Rulebook::of_folder(starter()),
+        "bazaar" => Rulebook::of_folder(bazaar()),
+        _ => Rulebook::built_in(id),
+    };
+    rulebook.unwrap().open().unwrap()
+}
+
+fn table(id: &str) -> Box<dyn Table> {
+    let seats: &[&str] = match id {
+        "neo-city" => &["red name=Followers of Otso", "blue", "green"],
+        "fallen-sons" => &["red", "blue", "green"],
+        "galactic-stronghold" => &["ann", "bob", "cat", "dan", "eve", "fay"],
+        _ => &["ann", "bob", "cat"],
+    };
+    Trial::start(rules(id), seats).unwrap().table
+}
+
+fn read(table: &dyn Table, text: &str) -> Reading {
+    table.read(&text.split('⏎').map(|line| line.trim().into()).collect::<Vec<_>>())
+}
+
+/// What is wrong with the reading of a phrase, if anything.
+fn fault(table: &dyn Table, text: &str, label: &str) -> Option<String> {
+    let reading = read(table, text);
+    let canonical = |orders: &str| read(table, orders).orders();
+    let suggested: Vec<String> = reading.attempts.iter().flat_map(|attempt| attempt.suggestions.clone()).collect();
+    let has_error = reading.attempts.iter().any(|attempt| attempt.order.is_err());
+    let kind = match label.strip_prefix('?').map(str::trim) {
+        _ if label == "-" && !reading.orders().is_empty() => "misread",
+        _ if label == "-" && has_error => "needless error",
+        _ if label == "-" => return None,
+        Some(_) if !reading.has_attempts() => "silent",
+        Some(_) if !has_error => "misread",
+        Some(likeliest) if !likeliest.is_empty() && suggested != canonical(likeliest) => "wrong suggestion",
+        Some(_) => return None,
+        None if !reading.has_attempts() => "silent",
+        None if has_error => "not filed",
+        None if reading.orders() != canonical(label) => "misread",
+        None => return None,
+    };
+    let orders: Vec<_> = reading.attempts.iter().map(|attempt| &attempt.order).collect();
+    Some(format!("{kind}: {text} => {label}\n    {orders:?}"))
+}
+
+#[test]
+fn phrases_read_as_labelled() {
+    let mut faults = Vec::new();
+    let mut count = 0;
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/phrases")).unwrap();
+    for path in files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "txt")) {
+        let text = fs::read_to_string(&path).unwrap();
+        let mut game = None;
+        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with("# ")) {
+            match line.rsplit_once(" => ") {
+                Some((text, label)) => {
+                    count += 1;
+                    let is_known_miss = text.starts_with("! ");
+                    let found = fault(game.as_deref().unwrap(), text.trim_start_matches("! "), label.trim());
+                    let is_harmless = |fault: &String| fault.starts_with("not filed") || fault.starts_with("needless");
+                    faults.extend(found.filter(|fault| !(is_known_miss && is_harmless(fault))));
+                }
+                None => game = Some(table(line.trim_matches(['[', ']']))),
+            }
+        }
+    }
+    assert!(count > 100 && faults.is_empty(), "{} of {count}:\n{}", faults.len(), faults.join("\n"));
+}
+
+const BEFORE: [&str; 14] = [
+    "",
+    "I ",
+    "I'll ",
+    "We will ",
+    "Please ",
+    "I'd like to ",
+    "I'm going to ",
+    "First, ",
+    "Then ",
+    "OK, let's ",
+    "[Turn 1][X] ",
+    "This turn I want to ",
+    "Oh and also: ",
+    "2. And finally I ",
+];
+const AFTER: [&str; 9] = [
+    "",
+    " please",
+    ", thanks",
+    " this turn",
+    ".",
+    " (1AP)",
+    " (should be cheap)",
+    " because it suits me",
+    ". Good luck!",
+];
+const BETWEEN: [&str; 5] = [", then ", " and then ", " / ", ". Next I ", " ⏎ also "];
+const NUMBERS: [&str; 7] = ["zero", "one", "two", "three", "four", "five", "six"];
+
+/// The order with a word in place of each small number.
+fn spelt_out(order: &str) -> String {
+    let spelt = |word| NUMBERS.get(str::parse(word).unwrap_or(usize::MAX)).copied().unwrap_or(word);
+    order.split(' ').map(spelt).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn dress_never_changes_a_bots_order() {
+    let rng = &mut BotRng::seed_from_u64(1);
+    let mut faults = Vec::new();
+    for rules in ids().chain(["pearl-divers"]).map(rules).filter(|rules| !rules.is_verbatim()) {
+        let (moments, _) = contract::record(&rules, rules.about().usual_seats, 1);
+        let table = &*moments[0].before;
+        let filed = moments.iter().flat_map(|moment| moment.filing.values().flatten());
+        // Free text is kept as written, with whatever follows it.
+        let takes_text = |order: &&str| read(table, &format!("{order} please")).orders() == [format!("{order} please")];
+        let orders: Vec<&str> = filed.map(|order| &*order.line).collect();
+        for _ in 0..300 {
+            let [order, other] = [(); 2].map(|()| *orders.choose(rng).unwrap());
+            if takes_text(&order) || takes_text(&other) {
+                continue;
+            }
+            let [before, after, between] = [&BEFORE[..], &AFTER, &BETWEEN].map(|list| *list.choose(rng).unwrap());
+            let dressed = [
+                (format!("{before}{order}{after}"), order.to_owned()),
+                (format!("{before}{}{after}", spelt_out(order)), order.to_owned()),
+                (format!("{before}{order} twice{after}"), format!("{order} ⏎ {order}")),
+                (format!("{before}{order}{between}{other}{after}"), format!("{order} ⏎ {other}")),
+                (format!("I will not {order}{after}"), "-".into()),
+                (format!("Should I {order}?"), "-".into()),
+                (
+                    format!("Next turn I'll {order}{between}{other}").replace(". Next I", ",").replace('⏎', ","),
+                    "-".into(),
+                ),
+                (format!("{before}{order} if that works"), format!("? {order}")),
+            ];
+            let (text, label) = dressed.choose(rng).unwrap();
+            faults.extend(fault(table, text, label));
+        }
+    }
+    assert!(faults.is_empty(), "{}:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
+}
