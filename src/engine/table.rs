@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::board::Board;
 use super::facts::{self, Change};
-use super::grammar::{Grammar, Reading, Vocabulary, fold};
+use super::grammar::{Grammar, Parsed, Reading, Vocabulary, fold};
 use super::{
     About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders,
     Rules, Seat, Standing, Step, Verdict, Viewer, words,
@@ -303,6 +303,13 @@ impl<R: Rules> Table for InPlay<R> {
     }
 
     fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String> {
+        let grammar = &self.host.grammar;
+        let parse = |line: &String| grammar.parse(line, &self.vocabulary).ok();
+        let free: Option<Vec<Parsed>> = later.iter().map(|line| parse(line).filter(|it| grammar.is_free(it))).collect();
+        if let Some(free) = free.filter(|free| !free.is_empty()) {
+            let stands = |earlier: Parsed| !free.iter().any(|later| grammar.corrects(later, &earlier));
+            return earlier.iter().filter(|line| parse(line).is_some_and(stands)).cloned().collect();
+        }
         let later: Vec<R::Order> = later.iter().filter_map(|line| Some(self.parse(line).ok()?.1)).collect();
         let stays = |line: &&String| {
             self.parse(line).is_ok_and(|(_, order)| !self.host.rules.displaces(&self.state, &later, &order))

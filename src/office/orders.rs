@@ -8,7 +8,7 @@ use super::clock::deadline;
 use super::record::Slip;
 use super::{Refusal, Sitting};
 use crate::engine::grammar::{Attempt, Reading};
-use crate::engine::{Checked, Filed, Seat, Table, Verdict};
+use crate::engine::{Checked, Filed, Seat, Table, Verdict, words};
 use crate::letter::MessageId;
 use crate::store::Time;
 
@@ -16,6 +16,8 @@ use crate::store::Time;
 const MOST_ORDERS: usize = 200;
 /// Of a seat's drafts in one step, the latest are kept in case a post is edited.
 const MOST_DRAFTS: usize = 60;
+/// How far back a seat's last turn is looked for, past steps that were the GM's.
+const STEPS_IN_A_TURN: u32 = 4;
 
 /// What a message wants done with its sender's orders.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,9 @@ pub struct Draft {
     pub cancel: bool,
     pub pass: bool,
     pub ready: Option<bool>,
+    /// The orders of the seat's last turn come before those in `lines`.
+    #[serde(default)]
+    pub same_again: bool,
 }
 
 /// A draft, with what the grammar made of its lines.
@@ -73,7 +78,7 @@ pub struct Weighed {
 impl Draft {
     /// Whether it has anything but orders to say about them.
     pub fn has_command(&self) -> bool {
-        self.cancel || self.pass || self.ready.is_some()
+        self.cancel || self.pass || self.same_again || self.ready.is_some()
     }
 }
 
@@ -91,6 +96,7 @@ impl Orders {
         draft.check |= later.draft.check;
         draft.cancel |= later.draft.cancel;
         draft.pass |= later.draft.pass;
+        draft.same_again |= later.draft.same_again;
         draft.ready = later.draft.ready.or(draft.ready);
         self.reading.attempts.extend(later.reading.attempts);
         self.reading.ignored.extend(later.reading.ignored);
@@ -129,7 +135,9 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
         // Texts add up, but the same text twice says no more than once.
         kept = without(kept, &orders.reading.orders());
     }
-    let (judged, merged) = judge(table, seat, &kept, orders);
+    let repeated = if draft.same_again { last_orders(sitting, seat) } else { Vec::new() };
+    let attempts = repeated.into_iter().chain(orders.reading.attempts.iter().cloned()).take(MOST_ORDERS + 1);
+    let (judged, merged) = judge(table, seat, &kept, attempts.collect(), draft.add && !draft.same_again);
 
     let is_faulty = orders.incomplete || judged.iter().any(|judged| judged.order.is_err());
     let has_news = clears || judged.iter().any(|judged| judged.order.is_ok());
@@ -163,14 +171,40 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     Ok(Weighed { dropped: without(earlier.lines(), &slip.lines()), slip, checked, judged, effect })
 }
 
+/// What "same as last turn" stands for: the seat's orders in the latest step in which it could have had any.
+fn last_orders(sitting: &Sitting, seat: &Seat) -> Vec<Attempt> {
+    let fault = |why: &str, suggestions| {
+        vec![Attempt { text: "same as last turn".into(), order: Err(why.into()), suggestions }]
+    };
+    let Ok(steps) = sitting.steps_from(sitting.game.turn.number.saturating_sub(STEPS_IN_A_TURN)) else {
+        return fault("Your last orders could not be looked up. Please write them out.", Vec::new());
+    };
+    let mut turns = steps.iter().rev().map(|(entry, _)| &entry.turn);
+    // A step in which the GM alone wrote is nobody's turn.
+    let last = turns.find(|turn| turn.slips.is_empty() || turn.slips.keys().any(|seat| !seat.is_gm()));
+    let lines = last.map(|turn| turn.slip(seat).lines()).unwrap_or_default();
+    if lines.is_empty() {
+        return fault("You had no orders last turn, so there are none to repeat.", Vec::new());
+    }
+    if sitting.rules.is_all_or_nothing() {
+        return fault(&format!("Orders here run at once. Did you mean {}?", words::list(&lines)), lines);
+    }
+    lines.into_iter().map(|line| Attempt { text: line.clone(), order: Ok(line), suggestions: Vec::new() }).collect()
+}
+
 /// Each attempt's verdict and, if any is good, the orders that would then be on file.
-fn judge(table: &dyn Table, seat: &Seat, kept: &[String], orders: &Orders) -> (Vec<Judged>, Option<Checked>) {
-    let mut attempts: Vec<Attempt> = orders.reading.attempts.iter().take(MOST_ORDERS + 1).cloned().collect();
+fn judge(
+    table: &dyn Table,
+    seat: &Seat,
+    kept: &[String],
+    mut attempts: Vec<Attempt>,
+    add: bool,
+) -> (Vec<Judged>, Option<Checked>) {
     if let Some(first) = attempts.get_mut(MOST_ORDERS) {
         first.order = Err(format!("A message may hold {MOST_ORDERS} orders. The rest were not read."));
     }
     let new: Vec<String> = attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect();
-    let (verdicts, merged) = merge(table, seat, kept, &new, orders.draft.add);
+    let (verdicts, merged) = merge(table, seat, kept, &new, add);
     let mut verdicts = verdicts.into_iter();
     let judge = |attempt: Attempt| {
         let order = attempt.order.clone().and_then(|line| match verdicts.next() {

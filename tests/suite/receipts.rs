@@ -97,3 +97,31 @@ fn orders_are_filed_whatever_stands_beside_them() {
         assert_eq!(post.orders("red"), json!(["launder"]), "{beside}");
     }
 }
+
+#[test]
+fn an_afterthought_adds_and_so_does_an_order_that_takes_no_action() {
+    let (post, welcome) = Installation::with_welcome();
+    post.ask(welcome.reply("I'd like to influence Ashby, please."));
+    post.ask(welcome.reply("Oh and also: launder"));
+    post.ask(welcome.reply("make a deal with blue"));
+    post.ask(welcome.reply("Hi Sam,\n\nHire some thugs too"));
+    assert_eq!(post.orders("red"), json!(["influence Ashby", "launder", "deal blue", "hire thugs"]));
+    post.ask(welcome.reply("What did I send?")).says("deal blue");
+    post.ask(welcome.reply("launder\nAlso hire thugs"));
+    assert_eq!(post.orders("red"), json!(["launder", "hire thugs"]));
+    post.ask(welcome.reply("Nothing this turn, thanks")).says("You pass");
+}
+
+#[test]
+fn last_turns_orders_can_be_sent_again_and_yes_files_the_likeliest() {
+    let (post, welcome) = Installation::with_welcome();
+    post.ask(welcome.reply("Same as last turn")).says("none to repeat");
+    let receipt = post.ask(welcome.reply("hire 2 thugs"));
+    receipt.says("takes no number");
+    post.ask(receipt.reply("yes"));
+    assert_eq!(post.orders("red"), json!(["hire thugs", "hire thugs"]));
+    post.ok("game resolve friday");
+    let status = post.ask(welcome.reply("status"));
+    post.ask(status.reply("Same as last turn, plus launder"));
+    assert_eq!(post.orders("red"), json!(["hire thugs", "hire thugs", "launder"]));
+}

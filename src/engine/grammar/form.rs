@@ -21,6 +21,10 @@ pub struct Form {
     pub fillers: Vec<String>,
     /// It tells what has happened, so that "I won" gives it and "I will win" does not.
     pub reports: bool,
+    /// It takes no action, so a message of only such orders adds to those on file.
+    pub free: bool,
+    /// It is free, but a seat can have only one.
+    pub single: bool,
 }
 
 fn items(list: &str) -> impl Iterator<Item = String> {
@@ -61,6 +65,14 @@ impl Form {
     pub fn fillers(mut self, fillers: &str) -> Self {
         self.fillers.extend(items(fillers));
         self
+    }
+
+    pub fn free(self) -> Self {
+        Self { free: true, ..self }
+    }
+
+    pub fn free_and_single(self) -> Self {
+        Self { free: true, single: true, ..self }
     }
 
     pub fn reporting(self) -> Self {

@@ -19,6 +19,7 @@
 //! pattern is read by [`spoken`], with the synonyms in each [`Form`].
 
 mod form;
+mod later;
 mod line;
 mod matcher;
 mod pattern;
@@ -39,6 +40,7 @@ use pattern::{FreeText, Pattern, Spelling};
 pub use reading::{Attempt, Reading};
 pub use shape::{Argument, Holds};
 use spoken::Lexicon;
+pub use spoken::spelt_number;
 pub use tidy::{is_invisible, tidy};
 pub use token::fold;
 pub use vocabulary::Vocabulary;

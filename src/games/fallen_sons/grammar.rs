@@ -43,7 +43,7 @@ pub fn vocabulary(settings: &Settings, city: Option<&City>) -> Vocabulary {
 #[rustfmt::skip]
 pub fn forms(settings: &Settings) -> Vec<Form> {
     let Settings { costs, draw_die, draw_divisor, recruits, fort_max, sidekick_bonus, base_cost, captive_turns, .. } = settings;
-    let form = |id, cost: u64, pattern: &str, help: &str| Form::new(id, pattern, format!("{cost} AP. {help}"));
+    let form = |id, cost: u64, pattern: &str, help: &str| Form { free: cost == 0, single: id == "move", ..Form::new(id, pattern, format!("{cost} AP. {help}")) };
     let bargain = |id, party: &str, help| {
         let rest = format!("{party} {POWER} {SUPPLIES} {}: <text:text>", if id == "sway" { JOURNEY } else { DAY });
         form(id, costs.bargain, &format!("bargain with {rest}"), help).also(&format!("persuade|incite|coerce {rest}"))

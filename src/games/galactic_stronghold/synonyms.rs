@@ -2,11 +2,14 @@
 
 use crate::engine::grammar::Form;
 
+/// Buying and negotiating take no action (3.2).
+const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital";
 const OFFER: &str = "alliance, offer, proposal, request, ally, from, with";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running";
 
 pub fn add(form: Form) -> Form {
+    let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
         "pass" => form.verbs("skip, sit out").fillers("turn, day, go, one"),
         "upgrade" => form

@@ -72,6 +72,8 @@ pub struct Row {
     words: BTreeMap<String, Vec<String>>,
     #[serde(default)]
     fillers: Vec<String>,
+    #[serde(default)]
+    free: bool,
     /// Whether it is the GM who sends it.
     #[serde(default)]
     pub gm: bool,
@@ -213,6 +215,7 @@ impl Row {
             verbs: self.verbs.clone(),
             words: self.words.clone(),
             fillers: self.fillers.clone(),
+            free: self.free,
             ..Form::new(self.id(), self.pattern.get_ref(), &self.help)
         }
     }

@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Weekday};
 use chrono_tz::{TZ_VARIANTS, Tz};
 use serde::{Deserialize, Serialize};
 
 use super::Schedule;
+use crate::engine::grammar::spelt_number;
 use crate::engine::words;
 use crate::store::Time;
 
@@ -125,7 +126,7 @@ pub fn time_of_day(typed: &str) -> Option<NaiveTime> {
 fn date(typed: &str) -> Option<NaiveDate> {
     let forms = ["%Y-%m-%d", "%d %B %Y", "%B %d %Y", "%A %d %B %Y"];
     let date = forms.into_iter().find_map(|form| NaiveDate::parse_from_str(typed, form).ok());
-    date.filter(|date| (1970..10_000).contains(&chrono::Datelike::year(date)))
+    date.filter(|date| (1970..10_000).contains(&date.year()))
 }
 
 /// `+2d` from now, a date and time, or the next `friday 18:00`.
@@ -144,16 +145,36 @@ pub fn moment(typed: &str, now: Time, zone: Tz) -> Result<Time, String> {
     time.ok_or_else(|| format!("'{typed}' is not a date and time. Write it as 2027-01-08 18:00, or as +2d from now."))
 }
 
-/// The end of an absence: "5 days", or "until 2027-01-10", which takes in all of that day.
+/// A day as people name it, such as "8th of January", "Jan 8" or "Friday". With no year it is the next such day.
+pub fn day(typed: &str, today: NaiveDate) -> Option<NaiveDate> {
+    let words = typed.split([' ', ',']).filter(|word| !["", "the", "of"].contains(word));
+    let plain = |word: &'_ str| match word.starts_with(|c: char| c.is_ascii_digit()) {
+        true => word.trim_end_matches(char::is_alphabetic).to_owned(),
+        false => word.trim_end_matches('.').to_owned(),
+    };
+    let typed = words.map(plain).collect::<Vec<_>>().join(" ");
+    let in_year = |year: i32| date(&format!("{typed} {year}")).filter(|day| *day >= today);
+    let mut coming = today.iter_days().skip(1).take(62);
+    match (typed.parse::<Weekday>(), typed.parse::<u32>()) {
+        _ if typed == "tomorrow" => today.succ_opt(),
+        (Ok(weekday), _) => coming.find(|day| day.weekday() == weekday),
+        (_, Ok(number)) => coming.find(|day| day.day() == number),
+        _ => date(&typed).or_else(|| in_year(today.year())).or_else(|| in_year(today.year() + 1)),
+    }
+}
+
+/// The end of an absence: "5 days", "for a week", or "until 8 January", which takes in all of that day.
 pub fn absence(typed: &str, now: Time, zone: Tz) -> Option<Time> {
     let folded = typed.trim().to_lowercase().replace(", ", " ");
-    match folded.strip_prefix("until ") {
-        Some(end) => match date(end) {
+    if let Some(end) = ["until ", "till ", "til ", "through "].iter().find_map(|word| folded.strip_prefix(word)) {
+        return match day(end, now.with_timezone(&zone).date_naive()) {
             Some(day) => place(day.and_hms_opt(23, 59, 0)?, zone),
             None => moment(end, now, zone).ok(),
-        },
-        None => end_of(folded.trim_start_matches("for "), now, zone).ok(),
+        };
     }
+    let length = folded.trim_start_matches("for ").replace("a fortnight", "2 weeks");
+    let in_digits = length.split_once(' ').and_then(|(count, unit)| Some(format!("{} {unit}", spelt_number(count)?)));
+    end_of(&in_digits.unwrap_or(length), now, zone).ok()
 }
 
 #[cfg(test)]
@@ -184,6 +205,25 @@ mod tests {
             assert_eq!(wall("2d".parse::<Span>().unwrap().after(now, zone)), two_days);
             assert_eq!(wall(moment("+48h", now, zone).unwrap()), hours);
         }
+    }
+
+    #[test]
+    fn an_absence_ends_on_the_next_day_of_that_name() {
+        let now: Time = "2026-12-27T12:00:00Z".parse().unwrap();
+        let end = |typed| absence(typed, now, Tz::UTC).map(|time| time.format("%F").to_string());
+        for typed in [
+            "until 8 January",
+            "till the 8th of Jan",
+            "until January 8, 2027",
+            "until Friday 8 January",
+            "until the 8th",
+        ] {
+            assert_eq!(end(typed).unwrap(), "2027-01-08", "{typed}");
+        }
+        assert_eq!(end("until Tuesday").unwrap(), "2026-12-29");
+        assert_eq!(end("for a week").unwrap(), "2027-01-03");
+        assert_eq!(end("for two days").unwrap(), "2026-12-29");
+        assert_eq!(end("until 8/1"), None);
     }
 
     #[test]

@@ -92,5 +92,8 @@ impl Command {
 }
 
 fn is_absence(rest: &str) -> bool {
-    rest.is_empty() || rest.contains(|c: char| c.is_ascii_digit()) || fold(rest).starts_with("until")
+    rest.is_empty()
+        || rest.contains(|c: char| c.is_ascii_digit())
+        || is_in("until till til through", &split_verb(rest).0)
+        || rest.rsplit(' ').next().is_some_and(|unit| is_in("day days week weeks fortnight", unit))
 }

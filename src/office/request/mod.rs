@@ -4,6 +4,7 @@ mod assent;
 mod command;
 mod directive;
 mod doubt;
+mod gist;
 mod instruction;
 mod opening;
 mod parser;

@@ -2,8 +2,8 @@
 
 use super::opening::{self, Form, Names, Opening};
 use super::text::{is_blank, is_in, split_verb, words_of};
-use super::{Command, Doubt, Instruction, Reply, Request, Unread, Written, assent, doubt, sign_up, talk};
-use crate::engine::grammar::{Reading, fold, is_tail, tidy};
+use super::{Command, Doubt, Instruction, Reply, Request, Unread, Written, assent, doubt, gist, sign_up, talk};
+use crate::engine::grammar::{Reading, SHARED, fold, is_tail, tidy};
 use crate::engine::{Ruleset, Seat, Table};
 use crate::letter::Topic;
 use crate::office::Sitting;
@@ -349,12 +349,29 @@ impl Parser<'_> {
     }
 
     fn piece(&mut self, line: &str) {
-        let is_games_own =
-            self.context.rules.grammar().has_verb(&split_verb(&tidy(line)).0) && self.context.table.is_some();
-        if is_games_own || !self.command(line) && !self.about_orders(line) {
+        let verb = split_verb(&tidy(line)).0;
+        let is_games_verb = self.context.rules.grammar().has_verb(&verb) && self.context.table.is_some();
+        let is_games_own = is_games_verb && (!SHARED.contains(&&*verb) || self.is_sure_order(line));
+        if is_games_own || !self.command(line) && !self.about_orders(line) && !self.in_own_words(line) {
             self.request.filing.push(line.into());
             self.request.orders.draft.lines.push(line.into());
         }
+    }
+
+    /// Takes a command that is worded as people speak, and then the rest of its line.
+    fn in_own_words(&mut self, line: &str) -> bool {
+        let is_player = matches!(self.context.voice, Voice::Player | Voice::PlayingGm);
+        let Some((command, rest)) = gist::read(line).filter(|_| is_player) else { return false };
+        let said = line.trim_end().strip_suffix(rest).unwrap_or(line);
+        let adds_nothing = command.strip_prefix("add ").is_some_and(|order| !order.is_empty() && !self.is_order(order));
+        if command == line || adds_nothing || self.is_sure_order(said) || !self.stands_alone(line) {
+            return false;
+        }
+        self.piece(&command);
+        if !rest.is_empty() {
+            self.piece(rest);
+        }
+        true
     }
 
     fn command(&mut self, line: &str) -> bool {
@@ -410,7 +427,7 @@ impl Parser<'_> {
     fn about_orders(&mut self, line: &str) -> bool {
         let tidied = tidy(line);
         let (verb, rest) = split_verb(tidied.trim_matches(['"', '“', '”', '\'']));
-        let is_inline = is_in("add check", &verb) && self.is_order(rest);
+        let is_inline = is_in("add check", &verb) && self.is_order(rest) && !self.is_sure_order(line);
         let draft = &mut self.request.orders.draft;
         match (verb.as_str(), if is_inline { "" } else { rest }.to_lowercase().as_str()) {
             ("add", "") => draft.add = true,
@@ -419,6 +436,7 @@ impl Parser<'_> {
                 draft.cancel = true;
                 self.request.headings.extend(draft.lines.drain(..).filter(|line| !is_blank(line)));
             }
+            ("same", "as last turn") if !self.context.rules.is_verbatim() => draft.same_again = true,
             ("pass", "") => draft.pass = true,
             ("ready", "") => draft.ready = Some(true),
             ("not", "ready") | ("unready", "") => draft.ready = Some(false),
@@ -432,6 +450,27 @@ impl Parser<'_> {
 
     fn is_order(&self, text: &str) -> bool {
         !self.context.is_story() && self.context.table.is_some_and(|table| table.read(&[text.into()]).has_attempts())
+    }
+
+    fn is_sure_order(&self, text: &str) -> bool {
+        !self.context.is_story() && !self.context.read(&[text.into()]).orders().is_empty()
+    }
+
+    /// Whether the orders are an afterthought to those on file, by the words that stand around the first of them.
+    fn is_afterthought(&self) -> bool {
+        let lines = self.request.orders.draft.lines.iter().filter(|line| !is_blank(line)).take(MOST_LOOKED_BACK);
+        let mut above = "";
+        let mut lines = lines.map(String::as_str).skip_while(|line| {
+            let is_talk = !self.is_order(line);
+            above = if is_talk { line } else { above };
+            is_talk
+        });
+        let Some(first) = lines.next() else { return false };
+        let is_alone = !lines.any(|line| self.is_order(line)) && self.context.read(&[first.into()]).attempts.len() == 1;
+        let is_heading = above.trim_end().ends_with([':', ',']) || words_of(above).len() <= 3;
+        gist::opens_as_afterthought(first)
+            || is_heading && gist::opens_as_afterthought(above)
+            || is_alone && gist::ends_as_afterthought(first)
     }
 
     /// Whether a line is neither the tail of a sentence nor part of an order's free text.
@@ -451,6 +490,7 @@ impl Parser<'_> {
     /// `below_end` are the lines that are not to be read.
     fn finish(mut self, below_end: &[String]) -> Request {
         self.close();
+        self.request.orders.draft.add |= self.is_afterthought();
         let Self { context, mut request, .. } = self;
         let is_unwritten = |written: &Written<Command>| match &written.meaning {
             Command::Write(letter, None) => letter.thread.is_some() && is_blank(&letter.text),

@@ -232,6 +232,12 @@ impl<'a> Accountant<'_, 'a> {
                 verbless::account(self.listener, self.sentence, self.setting).unwrap_or(self.account)
             };
         }
+        if words.iter().take(2).any(|word| word.key == "sameas") {
+            self.account
+                .doubts
+                .insert(0, Doubt::new("Last turn's orders can be repeated only whole. Write out all that you want."));
+            self.account.is_partial = true;
+        }
         if is_question {
             let is_tagged = !self.after_order && self.account.orders.iter().all(Heard::is_sure)
                 || self.account.orders.iter().any(|heard| heard.lead_has(Role::Other));

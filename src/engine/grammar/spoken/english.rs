@@ -146,7 +146,7 @@ const ROLES: &[(Role, &str)] = &[
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid"),
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid one-more-thing"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round for-this-week for-the-rest-of-the-day all-week right-now"),

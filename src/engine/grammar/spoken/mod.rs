@@ -28,6 +28,7 @@ use account::Account;
 use clause::{Heard, Setting};
 use english::Role;
 pub use lexicon::Lexicon;
+pub use numbers::spelt_number;
 use word::Word;
 
 /// How often one message's words are compared with every name. Past that, errors come with no suggestion.

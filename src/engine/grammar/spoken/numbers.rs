@@ -15,6 +15,11 @@ fn place(list: &str, key: &str) -> Option<u32> {
     (0..).zip(list.split_whitespace()).find(|(_, word)| *word == key).map(|(place, _)| place)
 }
 
+/// 3 for "three", and 1 for "a".
+pub fn spelt_number(word: &str) -> Option<u32> {
+    place(SMALL, word).or((word == "a").then_some(1))
+}
+
 /// 3 for "third" and "3rd".
 pub fn ordinal(key: &str) -> Option<u32> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| key.strip_suffix(ending)?.parse().ok());

@@ -275,6 +275,7 @@ fn settle_roles(words: &mut [Word]) {
             "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
             "that" if then_me && !opens && words[at - 1].role == Role::Opener => Role::Opener,
             "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
+            "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
             "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
             "before" if opens => Role::Joint(Joint::If),
