@@ -110,7 +110,8 @@ pub fn below<'f>(text: &str, files: impl IntoIterator<Item = &'f Enclosure>) -> 
 pub fn safe_name(name: &str) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or(name).replace(is_invisible, "");
     let name = name.replace(char::is_whitespace, " ").replace('[', "(").replace(']', ")");
-    let name = name.replace([':', '*', '?', '"', '<', '>', '|'], "_");
+    // With an @ it would be taken out of a digest, as an address is.
+    let name = name.replace([':', '*', '?', '"', '<', '>', '|', '@'], "_");
     // The end of a name says what kind of file it is.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..];
     match name.trim_matches(['.', ' ']) {

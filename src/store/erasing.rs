@@ -124,9 +124,10 @@ impl Store {
         Ok(changes)
     }
 
-    /// Erased text lingers in the write-ahead log until this.
+    /// Erased text lingers in the write-ahead log. If a reader is in the way now, the daemon clears it later.
     pub(super) fn clear_log(&self) -> Result<()> {
-        Ok(self.db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+        self.run("UPDATE installation SET erased = erased + 1", [])?;
+        self.scrub_log()
     }
 }
 

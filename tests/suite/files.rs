@@ -75,7 +75,13 @@ fn files_go_with_letters_and_never_on_a_guess() {
     assert!(post.next("blue", "press").files().is_empty());
     post.ask(red.reply("launder").attach("photo.jpg", "p")).says("a file was not read");
 
-    let gm = post.next_saying("gm", "");
+    let many =
+        (0..=100).fold(red.reply("gm\nAll of them."), |draft, number| draft.attach(&format!("{number}.png"), "x"));
+    post.ask(many).says("at most 100 files").says("100.png");
+
+    let gm = post.next_saying("gm", "All of them.");
+    assert_eq!(gm.files().len(), 100);
+    let gm = post.ask(Draft::new("gm", "status"));
     post.ask(gm.reply("announce\nNew rules.\n\npress blue\nYours.").attach("rules.pdf", "r"))
         .says("nothing has gone out");
     assert!(post.mail("blue").iter().all(|mail| !mail.has("New rules.") && !mail.has("Yours.")));

@@ -11,7 +11,7 @@ mod tree;
 pub use files::{files_in, leave_out_files};
 pub use tree::Urls;
 
-use crate::engine::Enclosure;
+use crate::engine::{Enclosure, enclosure};
 use crate::letter::{Body, File, Image, frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -55,7 +55,8 @@ pub fn mail_body(
     files: Vec<(Enclosure, Vec<u8>)>,
 ) -> Body {
     let content_id = |id: &str| format!("{id}@turnpost");
-    let shown_as = |file: &Enclosure| file.is_picture().then(|| content_id(&file.hash[..16]));
+    let shown_as =
+        |file: &Enclosure| file.is_picture().then(|| content_id(&enclosure::hash(file.mark().as_bytes())[..16]));
     let urls = Urls {
         picture: &|id| pictures.iter().any(|(known, _)| known == id).then(|| format!("cid:{}", content_id(id))),
         file: &|file| {

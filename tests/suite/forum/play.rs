@@ -10,6 +10,7 @@ use crate::support::watch_for;
 on_each_forum!(
     a_mixed_game_is_played_from_sign_up_to_digest,
     edits_and_deletions_count_until_the_deadline,
+    only_public_pictures_are_uploaded_and_the_gm_hears_of_other_files,
     a_player_is_known_by_number,
     secrets_go_only_where_nobody_else_can_read,
     a_long_thread_is_read_to_its_end_and_late_approvals_are_found,
@@ -83,6 +84,24 @@ fn edits_and_deletions_count_until_the_deadline(software: Software) {
     table.world().post(third).deleted = true;
     table.run();
     assert!(!post.ok("game report friday --seat red --step 2").contains("No orders came"));
+}
+
+fn only_public_pictures_are_uploaded_and_the_gm_hears_of_other_files(software: Software) {
+    let table = Table::playing(software);
+    let post = &table.post;
+    post.write("flag.png", include_bytes!("../../../docs/digest.png"));
+    post.write("treaty.pdf", "%PDF");
+    let uploads = table.world().uploads;
+    post.ok("game announce friday Look. --attach flag.png");
+    says(&table.answer(RED), "Ask the GM for it");
+    assert_eq!(table.world().uploads, uploads);
+    post.next_saying("gm", "flag.png did not reach forum:");
+
+    post.ok("game story friday Peace. --attach flag.png --attach treaty.pdf");
+    post.ok("game resolve friday");
+    table.run();
+    says(&table.world().published().concat(), "![flag.png](");
+    post.next_saying("gm", "treaty.pdf did not reach the game's thread");
 }
 
 fn a_player_is_known_by_number(software: Software) {

@@ -112,7 +112,7 @@ pub fn added(echo: &[String], sent: &str) -> Vec<String> {
             continue;
         }
         // An order may also be one of the mail's own examples. It was typed if the mail goes on from where it was.
-        let interrupts = folded[index..].iter().take(REACH).any(|next| !next.is_empty() && rest.starts_with(next));
+        let interrupts = (index + 1..folded.len()).take(REACH).any(|next| goes_on_with(rest, &folded[next..]));
         match rest.split_once(words.as_str()) {
             Some((_, after)) if !interrupts => rest = after,
             None if !interrupts && sent.contains(words.as_str()) => {}
@@ -123,4 +123,17 @@ pub fn added(echo: &[String], sent: &str) -> Vec<String> {
         }
     }
     found
+}
+
+/// One short line could match by chance, so the next is compared too.
+fn goes_on_with(sent: &str, lines: &[String]) -> bool {
+    const TELLING: usize = 12;
+    match lines {
+        [line, ..] if line.len() >= TELLING => sent.starts_with(line),
+        [line, below @ ..] if !line.is_empty() => {
+            let next = below.iter().find(|next| !next.is_empty()).map_or("", String::as_str);
+            sent.strip_prefix(line).is_some_and(|rest| rest.starts_with(next))
+        }
+        _ => false,
+    }
 }
