@@ -37,7 +37,8 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn play(file: &CaseFile, case: &Case, mut rulebook: Rulebook) -> Result<(), String> {
+fn play(file: &CaseFile, case: &Case, rulebook: Rulebook) -> Result<(), String> {
+    let mut rulebook = rulebook.without_refinements()?;
     file.settings(case).into_iter().try_for_each(|house| rulebook.amend(house))?;
     file.run(case, rulebook.open()?)
 }

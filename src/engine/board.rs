@@ -41,6 +41,9 @@ pub struct Place {
     pub at: Point,
     pub owner: Option<Seat>,
     pub ground: Ground,
+    /// The part of a network that it lies in, such as a borough. Each is drawn on a tint of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
     /// Up to three very short lines under the name.
     pub lines: Vec<String>,
     /// Seats that are present without owning it.

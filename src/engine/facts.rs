@@ -104,6 +104,16 @@ pub fn put(facts: &mut Value, path: &str, value: impl Serialize) {
     *here = json(&value);
 }
 
+/// Copies the named facts of a group into those that a viewer may know. A fact that no game names stays secret.
+pub fn show(known: &mut Value, all: &Value, group: &str, names: &[&str]) {
+    for name in names {
+        let path = if group.is_empty() { (*name).to_owned() } else { format!("{group}.{name}") };
+        if let Some(fact) = get(all, &path) {
+            put(known, &path, fact);
+        }
+    }
+}
+
 /// Takes a fact, or a group of them, out.
 pub fn hide(facts: &mut Value, path: &str) {
     let (group, name) = match path.rsplit_once('.') {

@@ -30,7 +30,7 @@ pub use event::{Audience, Event, Log, Story};
 pub use join::{Entrant, JoinOption, Options};
 pub use orders::{Checked, Filed, Filing, Numbered, Orders, Review, Verdict};
 pub(crate) use require::require;
-pub use rules::{About, BotRng, Rules, Secrecy};
+pub use rules::{About, BotRng, Plight, Rules, Secrecy};
 pub use seat::{Seat, Viewer};
 pub use step::{Briefing, Close, Mailing, Question, Standing, Step};
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! Bots at a table, with no mail.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rand::SeedableRng;
 
-use super::{BotRng, Dice, Entrant, Filed, Filing, Ruleset, Seat, Seed, Table};
+use super::{BotRng, Dice, Entrant, Filed, Filing, Plight, Ruleset, Seat, Seed, Step, Table};
 
 /// No game's bots come near this; a GM's script that does has no end.
 pub const MOST_STEPS: u32 = 20_000;
@@ -28,17 +29,33 @@ pub fn entrants(rules: &dyn Ruleset, seats: usize, rng: &mut BotRng) -> Vec<Entr
 
 /// What the bots would send for everyone whom the open step awaits.
 pub fn orders(table: &dyn Table, rng: &mut BotRng) -> Filing {
+    orders_of(table.step().awaiting, table, rng)
+}
+
+fn orders_of(seats: Vec<Seat>, table: &dyn Table, rng: &mut BotRng) -> Filing {
     let file = |seat: Seat| {
         let filed = Filed::in_order(table.bot(&seat, rng));
         (seat, filed)
     };
-    table.step().awaiting.into_iter().map(file).collect()
+    seats.into_iter().map(file).collect()
 }
 
 pub struct Played {
     pub steps: u32,
     /// `None` if it never ended.
     pub winners: Option<Vec<Seat>>,
+    pub ending: Option<&'static str>,
+    pub seats: usize,
+    pub roles: BTreeMap<Seat, String>,
+    /// When each seat first fell into each plight.
+    pub falls: BTreeMap<(Plight, Seat), Period>,
+}
+
+/// A turn, a day or a round, which may take several steps.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Period {
+    pub number: u32,
+    pub title: String,
 }
 
 /// Plays one whole game. The same number gives the same game.
@@ -46,11 +63,22 @@ pub fn game(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> Result<Playe
     let rng = &mut BotRng::seed_from_u64(number);
     let entrants = entrants(&**rules, seats, rng);
     let (mut table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(rng)))?;
+    let all = || entrants.iter().map(|entrant| &entrant.seat);
+    let roles = all().filter_map(|seat| Some((seat.clone(), table.role(seat)?))).collect();
+    let mut falls = BTreeMap::new();
+    let mut period = Period::default();
     let mut steps = 0;
     while table.winners().is_none() && steps < MOST_STEPS {
-        let filing = orders(&*table, rng);
+        let step = table.step();
+        if Step::period(&step.title) != period.title {
+            period = Period { number: period.number + 1, title: Step::period(&step.title).into() };
+        }
+        let filing = orders_of(step.awaiting, &*table, rng);
         table.advance(&filing, &mut Dice::seeded(Seed::draw(rng)))?;
         steps += 1;
+        for fall in all().filter_map(|seat| Some((table.plight(seat)?, seat.clone()))) {
+            falls.entry(fall).or_insert_with(|| period.clone());
+        }
     }
-    Ok(Played { steps, winners: table.winners() })
+    Ok(Played { steps, winners: table.winners(), ending: table.ending(), seats: entrants.len(), roles, falls })
 }

@@ -43,6 +43,16 @@ pub enum Secrecy {
     Hidden,
 }
 
+/// How badly a seat has been beaten.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Plight {
+    /// It holds no ground, but plays on.
+    Landless,
+    /// It will never be awaited again.
+    Out,
+}
+
 /// A game's rules under one set of settings.
 ///
 /// Errors and refusals are sentences for players and GMs to read. No method may panic, whatever facts a GM has set.
@@ -76,6 +86,11 @@ pub trait Rules: Send + Sync + 'static {
     /// Whether these seats, in the order that they joined, can play together. More may yet join.
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
 
+    /// Why a game of this many seats plays badly, if it does.
+    fn caution(&self, _seats: usize) -> Option<String> {
+        None
+    }
+
     /// Sets up for entrants that were admitted, and opens the first step.
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Self::Event>) -> Result<Self::State, String>;
 
@@ -86,6 +101,21 @@ pub trait Rules: Send + Sync + 'static {
 
     /// `Some` once the game is over, even if nobody won.
     fn winners(&self, state: &Self::State) -> Option<Vec<Seat>>;
+
+    /// How a game that is over came to end, in a word or two: "conquest", "last turn".
+    fn ending(&self, _state: &Self::State) -> Option<&'static str> {
+        None
+    }
+
+    /// What a seat started as, for figures of balance: its role, faction or home.
+    fn role(&self, _state: &Self::State, _seat: &Seat) -> Option<String> {
+        None
+    }
+
+    /// It must be public.
+    fn plight(&self, _state: &Self::State, _seat: &Seat) -> Option<Plight> {
+        None
+    }
 
     /// Judges one seat's orders in the order written, on what that seat may know. A refused order counts for
     /// nothing. It runs on receipt and again just before [`Rules::resolve`]. `seat` may be [`Seat::gm`].
@@ -124,6 +154,12 @@ pub trait Rules: Send + Sync + 'static {
 
     /// Puts an event into words. The state is for names only.
     fn tell(&self, state: &Self::State, event: &Self::Event) -> Story;
+
+    /// Whether reports may retell its stories, with "you" for the reader and each side by its name. A GM's prose
+    /// is left as it was written.
+    fn is_retold(&self) -> bool {
+        false
+    }
 
     /// The facts that a viewer may know, nested, derived ones included. This defines what is secret: the
     /// contract test changes the others, and requires the same view and the same receipts.

@@ -8,6 +8,10 @@ use toml::{Table, Value};
 use super::grammar::fold;
 use super::{require, words};
 
+/// The table of settings that improve on a game's specification. Each of its keys has a default that changes nothing,
+/// so a game that was stored without it, and a rule case, play as specified.
+pub const REFINEMENTS: &str = "refinements";
+
 /// Lays house rules over settings. Tables merge key by key, except those whose paths are in `whole`
 /// (where `*` stands for any one key): such a table replaces the earlier one.
 pub fn overlay(settings: &mut Table, house: Table, whole: &[&str]) {
@@ -48,6 +52,14 @@ pub fn explain(error: &toml::de::Error) -> String {
         Some(key) if message.starts_with("unknown field") => words::unknown("setting", key, quoted),
         _ => error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
     }
+}
+
+/// Refuses a figure of 0 where the rules divide by it, count to it or roll it.
+pub fn check_positive<'a>(figures: impl IntoIterator<Item = (&'a str, impl Into<i128>)>) -> Result<(), String> {
+    for (setting, figure) in figures {
+        require!(figure.into() > 0, "{setting} must be at least 1.");
+    }
+    Ok(())
 }
 
 /// Refuses names that orders and facts could not spell, or could not tell apart.

@@ -18,6 +18,13 @@ pub struct Step {
     pub limit: Option<Duration>,
 }
 
+impl Step {
+    /// The part of a title before its colon: "Day 3" of "Day 3: red's play".
+    pub fn period(title: &str) -> &str {
+        title.split_once(':').map_or(title, |(period, _)| period)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Close {
     AtDeadline,
@@ -33,6 +40,8 @@ pub enum Mailing {
     Full,
     /// No digest. Sheets only for the seats now awaited and those that something was done to.
     Quiet,
+    /// As `Quiet`, but public news of what was done to a seat waits for that seat's next sheet.
+    Sparing,
 }
 
 /// What is wanted of a viewer now. Welcomes, sheets, reminders and `status` all show it.
@@ -48,8 +57,17 @@ pub struct Briefing {
     pub warnings: Vec<String>,
     /// Orders that are legal for them now when sent together, ready to copy.
     pub examples: Vec<String>,
+    /// The ids of the order forms that a welcome teaches them. With none, it lists the whole table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forms: Vec<String>,
     /// For the GM only.
     pub questions: Vec<Question>,
+}
+
+impl Briefing {
+    pub fn teaching(self, forms: impl IntoIterator<Item = &'static str>) -> Self {
+        Self { forms: forms.into_iter().map(String::from).collect(), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use super::facts::{self, Change};
 use super::grammar::{Grammar, Parsed, Reading, Vocabulary, fold};
 use super::{
     About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders,
-    Rules, Seat, Standing, Step, Verdict, Viewer, words,
+    Plight, Rules, Seat, Standing, Step, Verdict, Viewer, words,
 };
 
 /// A game's rules, with its settings.
@@ -23,9 +23,12 @@ pub trait Ruleset: Send + Sync {
     /// Whether a whole message is one order, in the sender's own words.
     fn is_verbatim(&self) -> bool;
     fn is_all_or_nothing(&self) -> bool;
+    fn is_retold(&self) -> bool;
     /// Reads orders by grammar and map alone.
     fn read(&self, lines: &[String]) -> Reading;
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
+    /// Why a game of this many seats plays badly, if it does.
+    fn caution(&self, seats: usize) -> Option<String>;
     fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options;
     fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String>;
     fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String>;
@@ -43,6 +46,9 @@ pub trait Table: Send + Sync {
     fn is_mentioned_in(&self, text: &str) -> bool;
     fn step(&self) -> Step;
     fn winners(&self) -> Option<Vec<Seat>>;
+    fn ending(&self) -> Option<&'static str>;
+    fn role(&self, seat: &Seat) -> Option<String>;
+    fn plight(&self, seat: &Seat) -> Option<Plight>;
     /// Finds the orders in what someone wrote.
     fn read(&self, lines: &[String]) -> Reading;
     /// The id of the form that an order takes.
@@ -146,6 +152,14 @@ impl<R: Rules> Ruleset for Hosted<R> {
 
     fn is_verbatim(&self) -> bool {
         self.rules.verbatim("").is_some()
+    }
+
+    fn is_retold(&self) -> bool {
+        self.rules.is_retold()
+    }
+
+    fn caution(&self, seats: usize) -> Option<String> {
+        self.rules.caution(seats)
     }
 
     fn read(&self, lines: &[String]) -> Reading {
@@ -272,6 +286,18 @@ impl<R: Rules> Table for InPlay<R> {
 
     fn winners(&self) -> Option<Vec<Seat>> {
         self.host.rules.winners(&self.state)
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        self.winners().and_then(|_| self.host.rules.ending(&self.state))
+    }
+
+    fn role(&self, seat: &Seat) -> Option<String> {
+        self.host.rules.role(&self.state, seat)
+    }
+
+    fn plight(&self, seat: &Seat) -> Option<Plight> {
+        self.host.rules.plight(&self.state, seat)
     }
 
     fn read(&self, lines: &[String]) -> Reading {

@@ -13,7 +13,7 @@ pub struct Trial {
 }
 
 /// Every die shows this face, or its highest.
-fn dice(face: u32) -> Dice {
+pub fn dice(face: u32) -> Dice {
     Dice::listed(BTreeMap::from([("*".into(), face)]))
 }
 
@@ -31,15 +31,25 @@ pub fn viewer(seat: &str) -> Viewer {
     Viewer::of(&Seat::new(seat))
 }
 
+/// Each is a seat's name, and what it wrote after `join`.
+pub fn entrants(rules: &dyn Ruleset, joins: &[(&str, &str)]) -> Result<Vec<Entrant>, String> {
+    let entrant = |(seat, options): &(&str, &str)| {
+        Ok(Entrant { seat: Seat::new(seat), options: JoinOption::parse(&rules.about().join_options, options)? })
+    };
+    joins.iter().map(entrant).collect()
+}
+
+/// A game that has started, with every die of its set-up showing `face`.
+pub fn seated(rules: Arc<dyn Ruleset>, joins: &[(&str, &str)], face: u32) -> Result<Box<dyn Table>, String> {
+    let entrants = entrants(&*rules, joins)?;
+    Ok(rules.start(&entrants, &mut dice(face))?.0)
+}
+
 impl Trial {
     /// Each join is a seat's name and then its options. The set-up's dice all show 3.
     pub fn start(rules: Arc<dyn Ruleset>, joins: &[&str]) -> Result<Self, String> {
-        let entrant = |join: &&str| {
-            let (seat, options) = join.split_once(' ').unwrap_or((join, ""));
-            Ok(Entrant { seat: Seat::new(seat), options: JoinOption::parse(&rules.about().join_options, options)? })
-        };
-        let entrants: Vec<Entrant> = joins.iter().map(entrant).collect::<Result<_, String>>()?;
-        Ok(Self { table: rules.start(&entrants, &mut dice(3))?.0 })
+        let joins: Vec<_> = joins.iter().map(|join| join.split_once(' ').unwrap_or((join, ""))).collect();
+        Ok(Self { table: seated(rules, &joins, 3)? })
     }
 
     pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<(), String> {

@@ -4,6 +4,23 @@ use std::fmt::Display;
 
 use super::grammar::fold;
 
+/// An enum whose variants players write as words. Its derives come from `strum`.
+pub trait Worded: Copy + strum::VariantArray + Into<&'static str> {
+    /// What a refusal calls one: "No skill 'luck'."
+    const NOUN: &'static str;
+    const ALL: &'static [Self] = Self::VARIANTS;
+
+    fn word(self) -> &'static str {
+        self.into()
+    }
+
+    fn read(typed: &str) -> Result<Self, String> {
+        let known = Self::ALL.iter().copied();
+        let found = known.clone().find(|known| known.word().eq_ignore_ascii_case(typed));
+        found.ok_or_else(|| unknown(Self::NOUN, typed, known.map(Self::word)))
+    }
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     joined(items, "and")

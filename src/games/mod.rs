@@ -71,6 +71,16 @@ impl Rulebook {
         self.files.is_empty()
     }
 
+    /// As the specification has it, which is what rule cases are written for.
+    pub fn without_refinements(mut self) -> Result<Self, String> {
+        if self.is_built_in() {
+            let mut table: toml::Table = self.settings.parse().map_err(|error| settings::explain(&error))?;
+            table.remove(settings::REFINEMENTS);
+            self.settings = table.to_string();
+        }
+        Ok(self)
+    }
+
     /// Lays house rules over the settings.
     pub fn amend(&mut self, house: toml::Table) -> Result<(), String> {
         let mut table = self.settings.parse().map_err(|error| settings::explain(&error))?;
@@ -93,23 +103,72 @@ impl Rulebook {
 mod phrases;
 
 #[cfg(test)]
+fn under_house_rules(id: &str, house: &str) -> Result<Arc<dyn Ruleset>, String> {
+    let mut rulebook = Rulebook::built_in(id)?;
+    rulebook.amend(house.parse().unwrap())?;
+    rulebook.open()
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::contract;
+    use crate::engine::contract::secrecy::{Coverage, Disclosures};
     use crate::engine::grammar::RESERVED;
+    use crate::engine::{Audience, Event, contract};
 
     fn each() -> impl Iterator<Item = Arc<dyn Ruleset>> {
-        ids().map(|id| Rulebook::built_in(id).unwrap().open().unwrap())
+        let wanted = std::env::var("TURNPOST_RULES").ok();
+        let ids = ids().filter(move |id| wanted.as_ref().is_none_or(|wanted| wanted.contains(id)));
+        ids.map(|id| Rulebook::built_in(id).unwrap().open().unwrap())
+    }
+
+    /// The events by which each game's manual lets a bystander learn what the facts do not show.
+    fn disclosures(id: &str) -> Disclosures {
+        fn is_of(event: &Event, kinds: &[&str]) -> bool {
+            kinds.iter().any(|kind| event.detail["kind"] == *kind)
+        }
+        match id {
+            "neo-city" => |event| is_of(event, &["act"]),
+            "galactic-stronghold" => {
+                |event| is_of(event, &["route_opened", "declared", "traded", "battle", "ambushed", "fleet_fought"])
+            }
+            "hive-campaign" => |event| is_of(event, &["disputed"]),
+            "fallen-sons" => |event| event.detail["topic"] == "intelligence" && event.audience != Audience::Public,
+            "moonshine-kingdom" => {
+                |event| is_of(event, &["drafted", "blowback", "mash", "laid_low", "held_fire", "withdrew"])
+            }
+            _ => |_| false,
+        }
+    }
+
+    fn keeps_the_contract(id: &str) {
+        let rules = Rulebook::built_in(id).unwrap().open().unwrap();
+        let Coverage { met, mut varied } = contract::holds_disclosing(&rules, disclosures(id));
+        // Fallen Sons' list of questions cannot be set, and dropping a step's only question shows in the public phase.
+        varied.insert("questions".into());
+        assert_eq!(met.difference(&varied).collect::<Vec<_>>(), [""; 0], "these secrets were never varied");
+        assert_eq!(met.is_empty(), id == "neo-city", "only Neo-City has no secrets, but {id} has {met:?}");
     }
 
     #[test]
-    fn every_game_keeps_the_contract() {
-        each().for_each(|rules| contract::holds(&rules));
+    fn every_game_keeps_the_contract_with_each_kind_of_its_secrets_varied() {
+        std::thread::scope(|scope| {
+            for id in each().map(|rules| rules.about().id.clone()) {
+                std::thread::Builder::new()
+                    .name(id.clone())
+                    .spawn_scoped(scope, move || keeps_the_contract(&id))
+                    .unwrap();
+            }
+        });
     }
 
     #[test]
     fn every_games_bots_use_every_order() {
-        each().for_each(|rules| assert_eq!(contract::unused_forms(&rules, 60), [""; 0], "{}", rules.about().id));
+        for id in each().map(|rules| rules.about().id.clone()) {
+            // Without its fort a home often falls, which is what calls for the orders about an HQ.
+            let rules = Rulebook::built_in(&id).unwrap().without_refinements().unwrap().open().unwrap();
+            assert_eq!(contract::unused_forms(&rules, 60), [""; 0], "{id}");
+        }
     }
 
     #[test]

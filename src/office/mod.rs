@@ -13,6 +13,7 @@ mod forum;
 mod founding;
 mod holds;
 mod installation;
+mod lookups;
 mod mailing;
 mod orders;
 mod outcome;

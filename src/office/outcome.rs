@@ -80,8 +80,10 @@ pub enum Done {
     Noted,
     PlayerHelp,
     PlayerStatus(Seat),
-    /// These two are sent as they are, each in a mail of its own.
+    /// These three are sent as they are, each in a mail of its own.
     Manual(Paper),
+    /// The map, or the dice.
+    Lookup(Paper),
     Reports {
         digest: Option<StoredDocument>,
         sheet: Option<StoredDocument>,
@@ -226,7 +228,7 @@ impl Done {
     /// Whether it only answered a question.
     pub fn only_tells(&self) -> bool {
         use Done::*;
-        matches!(self, PlayerHelp | PlayerStatus(_) | Manual(_) | Reports { .. } | GmHelp | GmStatus)
+        matches!(self, PlayerHelp | PlayerStatus(_) | Manual(_) | Lookup(_) | Reports { .. } | GmHelp | GmStatus)
     }
 }
 

@@ -9,10 +9,12 @@ use tera::Context;
 
 use super::library::{self, BUILT_IN, COMMON, Wanted};
 use super::overlay::Overlay;
-use super::variables::{ReceiptVariables, Variables};
+use super::variables::{AtlasVariables, DiceVariables, ReceiptVariables, Variables};
 use super::{Notice, Picture, Receipt, Report, rehearsal};
 use crate::engine::{Ruleset, Table, Viewer};
 use crate::games::{self, Rulebook};
+
+const HOW_TO_CHECK: &str = include_str!("../../assets/dice.md");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -66,6 +68,26 @@ impl Templates {
 
     pub fn digest(&self, report: &Report) -> Rendered {
         self.report("digest", report, |variables| format!("{}: {}", variables.title, variables.headline))
+    }
+
+    /// The answer to `map`.
+    pub fn atlas(&self, report: &Report) -> Rendered {
+        let variables = AtlasVariables::new(report);
+        let mut rendered = self.render("atlas", None, &format!("[{}] The map", report.game), &variables);
+        rendered.document.pictures = variables.into_pictures();
+        rendered
+    }
+
+    /// The rolls, seeds and hashes of a report's chapters, to follow the copy of a digest that is kept.
+    pub fn rolls(&self, report: &Report) -> Rendered {
+        self.render("rolls", None, &format!("[{}] The dice", report.game), &DiceVariables::new(report))
+    }
+
+    /// The answer to `dice`: the rolls, and how to check them.
+    pub fn dice(&self, report: &Report) -> Rendered {
+        let mut rendered = self.rolls(report);
+        rendered.document.markdown = format!("# The dice\n\n{}\n\n#{HOW_TO_CHECK}", rendered.document.markdown);
+        rendered
     }
 
     pub fn receipt(&self, table: &dyn Table, viewer: &Viewer, receipt: &Receipt) -> Rendered {

@@ -25,6 +25,15 @@ pub struct Rehearsal {
 impl Rehearsal {
     /// The same rules and seats give the same game.
     pub fn play(rules: &Arc<dyn Ruleset>, seats: usize) -> Result<Self, String> {
+        Self::of_steps(rules, seats, play::MOST_STEPS)
+    }
+
+    #[cfg(test)]
+    pub fn opening(rules: &Arc<dyn Ruleset>, seats: usize) -> Result<Self, String> {
+        Self::of_steps(rules, seats, 2)
+    }
+
+    fn of_steps(rules: &Arc<dyn Ruleset>, seats: usize, most_steps: u32) -> Result<Self, String> {
         let rng = &mut BotRng::seed_from_u64(1);
         let entrants = play::entrants(&**rules, seats, rng);
         let seed = Seed::draw(rng);
@@ -33,7 +42,7 @@ impl Rehearsal {
         let (title, rolls) = ("Set-up".into(), dice.into_rolls());
         let mut chapters = vec![Chapter { number: 0, title, filing: Filing::new(), seed, rolls, events }];
         let (mut tables, mut scores) = (vec![table.fork()], vec![(0, table.standings())]);
-        for number in 1..=play::MOST_STEPS {
+        for number in 1..=most_steps {
             let (title, filing, seed) = (table.step().title, play::orders(&*table, rng), Seed::draw(rng));
             let mut dice = Dice::seeded(seed);
             let resolution = table.resolve(&filing, &mut dice)?;
@@ -133,7 +142,11 @@ pub fn documents(templates: &Templates, rules: &Arc<dyn Ruleset>) -> Result<Vec<
     let rehearsal = Rehearsal::play(rules, rules.about().usual_seats)?;
     let reports = rehearsal.sample().into_iter().flat_map(|step| rehearsal.documents(templates, step));
     let notice = templates.notice(&Notice { subject: format!("[{GAME}] A notice"), blocks: blocks() });
+    let midway = rehearsal.report(rehearsal.middle(), Viewer::Public);
+    let asked_for =
+        midway.iter().flat_map(|it| [("map".into(), templates.atlas(it)), ("dice".into(), templates.dice(it))]);
     Ok(reports
+        .chain(asked_for)
         .chain(rehearsal.corrections(templates).into_iter().flatten())
         .chain([("notice".into(), notice)])
         .collect())

@@ -10,7 +10,8 @@ fn show(post: &Installation) -> Value {
 
 /// The seed that a digest reveals.
 fn seed(digest: &str) -> &str {
-    digest.split(|c: char| !c.is_ascii_hexdigit()).find(|word| word.len() == 64).unwrap()
+    let (_, rolls) = digest.split_once("Seed for").unwrap();
+    rolls.split(|c: char| !c.is_ascii_hexdigit()).find(|word| word.len() == 64).unwrap()
 }
 
 /// The dice that a digest lists for a seat's orders.

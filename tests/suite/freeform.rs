@@ -26,8 +26,10 @@ fn the_gm_gets_every_text_and_each_seat_only_its_own_part() {
     post.ask(bundle.reply(&answer.replace("To red", "To rde"))).says("Did you mean red?");
     post.ask(bundle.reply(answer));
     let digest = post.next("blue", "digest");
-    digest.says("(2d6+1: rolled ").says("all.2 = ");
-    let mut seeds = digest.text.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == 64);
+    digest.says("(2d6+1: rolled ");
+    let kept = post.ok("game report inn");
+    let (_, rolls) = kept.split_once("all.2 = ").unwrap();
+    let mut seeds = rolls.split(|c: char| !c.is_ascii_hexdigit()).filter(|word| word.len() == 64);
     let seed = hex::decode(seeds.next().unwrap()).unwrap();
     welcome.says(&hex::encode(<sha2::Sha256 as sha2::Digest>::digest(seed)));
     post.next("red", "sheet").says("(d20: rolled ").says("Private dice");

@@ -17,6 +17,7 @@ mod forum;
 mod freeform;
 mod games_on_lab;
 mod lab;
+mod lookups;
 mod moonshine_kingdom;
 mod operating;
 mod paste;

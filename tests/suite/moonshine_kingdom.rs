@@ -42,9 +42,22 @@ fn a_play_gets_one_answer_and_only_the_next_player_is_told() {
     let before = mail_counts(&post);
     let answer = post.ask(blue.says("Your Play").reply("extort"));
     assert_eq!(answer.kind(), "sheet");
-    answer.says("blue extorts $600").says("Waiting for green");
-    post.next("green", "sheet").says("blue extorts $600").says("move ThroggsNeck").says("The city");
+    answer.says("You extort $600").says("Waiting for green");
+    post.next("green", "sheet").says("blue extorts $600").says("move Throggs Neck").says("The city");
     assert_eq!(mail_counts(&post), [before[0] + 1, before[1] + 1, before[2]]);
+}
+
+#[test]
+fn news_that_wants_no_answer_waits_for_the_next_sheet() {
+    let post = Installation::new();
+    let [blue, ..] = hustle(&post);
+    post.ok("game set ny districts.Bowery.rum 2");
+    let before = mail_counts(&post);
+    post.ask(blue.reply("move Bowery Red Hook rum=2"));
+    let green = post.next("green", "sheet");
+    assert_eq!(mail_counts(&post)[2], before[2]);
+    post.ask(green.reply("collect"));
+    post.next("red", "sheet").says("puts them in your hands").says("Your Play");
 }
 
 #[test]
@@ -67,7 +80,7 @@ fn each_choice_has_its_own_time_limit_and_default() {
     let [blue, ..] = hustle(&post);
     assert_eq!(hours_left(&post), 24);
     post.ask(blue.says("If you send nothing, you Lay Low").reply("move Bowery RedHook runners=3"));
-    post.next("red", "sheet").says("blue invades RedHook").says("If you send nothing, you Hold Fire");
+    post.next("red", "sheet").says("blue invades Red Hook").says("If you send nothing, you Hold Fire");
     assert_eq!(hours_left(&post), 12);
     post.ok("game deadline ny +1s");
     post.start_daemon();
@@ -100,7 +113,7 @@ mod lab {
         let turn = post.ask(post.next("blue", "sheet").says("You are Pinned").reply("fallback"));
         post.ask(turn.says("green extorts").reply("laylow")).says("The morning of Day 2");
         for (seat, _) in SEATS {
-            post.next(seat, "digest").says("blue invades RedHook").says("The sun sets on Day 1");
+            post.next(seat, "digest").says("blue invades Red Hook").says("The sun sets on Day 1");
         }
     }
 }

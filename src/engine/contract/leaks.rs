@@ -6,7 +6,8 @@ use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{record, secrecy};
+use super::record;
+use super::secrecy::{Coverage, Probe};
 use crate::engine::board::{Board, Place};
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::*;
@@ -24,6 +25,10 @@ pub enum Leak {
     Suggestion,
     DiceLabel,
     Orders,
+    /// A private word of the code is made public.
+    EventOfAFact,
+    /// A private word of a thief's order goes to the other thief.
+    EventOfAnOrder,
 }
 
 struct Heist(Option<Leak>);
@@ -43,6 +48,12 @@ struct Glimpse {
     shown: (u32, usize),
 }
 
+#[derive(Serialize)]
+enum Whisper {
+    Code(u32),
+    Tried(Seat),
+}
+
 pub fn heist(leak: Option<Leak>) -> Arc<dyn Ruleset> {
     host(Heist(leak)).unwrap()
 }
@@ -57,7 +68,7 @@ impl Heist {
 impl Rules for Heist {
     type State = Safe;
     type Order = ();
-    type Event = ();
+    type Event = Whisper;
     type View = Glimpse;
 
     fn about(&self) -> About {
@@ -98,7 +109,7 @@ impl Rules for Heist {
         Ok(())
     }
 
-    fn start(&self, _: &[Entrant], _: &mut Dice, _: &mut Log<()>) -> Result<Safe, String> {
+    fn start(&self, _: &[Entrant], _: &mut Dice, _: &mut Log<Whisper>) -> Result<Safe, String> {
         Ok(Safe { night: 0, code: 1, attempts: 0 })
     }
 
@@ -123,7 +134,21 @@ impl Rules for Heist {
         Review { verdicts: vec![verdict; orders.len()], summary: Vec::new() }
     }
 
-    fn resolve(&self, safe: &mut Safe, orders: &Orders<()>, dice: &mut Dice, _: &mut Log<()>) -> Result<(), String> {
+    fn resolve(
+        &self,
+        safe: &mut Safe,
+        orders: &Orders<()>,
+        dice: &mut Dice,
+        log: &mut Log<Whisper>,
+    ) -> Result<(), String> {
+        match self.0 {
+            Some(Leak::EventOfAFact) => log.public(Whisper::Code(safe.code)),
+            _ => log.gm(Whisper::Code(safe.code)),
+        }
+        for thief in orders.keys() {
+            let is_told = |seat: &Seat| seat == thief || self.0 == Some(Leak::EventOfAnOrder);
+            log.shared(self.seats(safe).into_iter().filter(is_told), Whisper::Tried(thief.clone()));
+        }
         for order in orders.values().flatten() {
             match self.0 {
                 Some(Leak::DiceLabel) => dice.roll(&order.label, 6),
@@ -134,10 +159,13 @@ impl Rules for Heist {
         Ok(())
     }
 
-    fn remove(&self, _: &mut Safe, _: &Seat, _: &mut Log<()>) {}
+    fn remove(&self, _: &mut Safe, _: &Seat, _: &mut Log<Whisper>) {}
 
-    fn tell(&self, _: &Safe, (): &()) -> Story {
-        Story::default()
+    fn tell(&self, _: &Safe, whisper: &Whisper) -> Story {
+        match whisper {
+            Whisper::Code(code) => Story::new(format!("The code is {code}.")),
+            Whisper::Tried(thief) => Story::new("The safe held.").by(thief),
+        }
     }
 
     fn facts(&self, safe: &Safe, viewer: &Viewer) -> Value {
@@ -177,7 +205,10 @@ impl Rules for Heist {
 
 #[test]
 fn each_kind_of_leak_is_caught() {
-    let probe = |leak| secrecy::holds(&record(&heist(leak), 2, 1).0, &mut BotRng::seed_from_u64(1));
+    let probe = |leak| {
+        let (coverage, rng) = (&mut Coverage::default(), &mut BotRng::seed_from_u64(1));
+        Probe { disclosures: |_| false, coverage, rng }.holds(&record(&heist(leak), 2, 1).0)
+    };
     assert_eq!(probe(None), Ok(()));
     for (leak, finding) in [
         (Leak::View, "the view differs when"),
@@ -189,6 +220,8 @@ fn each_kind_of_leak_is_caught() {
         (Leak::Suggestion, "the receipt for [\"try zzzzzz\""),
         (Leak::DiceLabel, "the public dice differ"),
         (Leak::Orders, "the view differs without"),
+        (Leak::EventOfAFact, "the event 'The code is 1.'"),
+        (Leak::EventOfAnOrder, "the event 'The safe held.'"),
     ] {
         let why = probe(Some(leak)).unwrap_err();
         assert!(why.contains(finding), "{leak:?}: {why}");

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
+use self::secrecy::{Coverage, Disclosures, Probe};
 use super::{BotRng, Dice, Filed, Filing, Ruleset, Seat, Seed, Table, Verdict, Viewer, play};
 
 const MOST_STEPS: usize = 5_000;
@@ -35,8 +36,15 @@ pub fn record(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> (Vec<Momen
     (moments, table)
 }
 
+/// For a game that has not said which of its events disclose things. They are all trusted.
 pub fn holds(rules: &Arc<dyn Ruleset>) {
+    holds_disclosing(rules, |_| true);
+}
+
+/// Gives the kinds of secret that the probes met and varied.
+pub fn holds_disclosing(rules: &Arc<dyn Ruleset>, disclosures: Disclosures) -> Coverage {
     let about = rules.about();
+    let mut coverage = Coverage::default();
     for (number, seats) in (1..).zip([*about.seats.start(), about.usual_seats]) {
         let (moments, last) = record(rules, seats, number);
         assert!(last.step().awaiting.is_empty(), "a game that is over awaits nobody");
@@ -46,9 +54,10 @@ pub fn holds(rules: &Arc<dyn Ruleset>) {
         }
         let rng = &mut BotRng::seed_from_u64(number);
         spread(&moments, 12).for_each(|moment| examples_are_legal(&*moment.before));
-        assert_eq!(secrecy::holds(&moments, rng), Ok(()), "{}", about.id);
+        assert_eq!(Probe { disclosures, coverage: &mut coverage, rng }.holds(&moments), Ok(()), "{}", about.id);
         ends_in_silence_with_a_seat_removed(moments[moments.len() / 2].before.fork(), rng);
     }
+    coverage
 }
 
 /// About this many of a game's steps, to keep the test quick.

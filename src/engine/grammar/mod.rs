@@ -133,7 +133,6 @@ impl Grammar {
         Ok(Self { lexicon: Lexicon::new(&entries), entries })
     }
 
-    #[cfg(test)]
     pub fn forms(&self) -> impl Iterator<Item = &Form> {
         self.entries.iter().map(|entry| &entry.form)
     }

@@ -5,9 +5,11 @@ use super::orders::{Action, Deed};
 use super::questions;
 use super::settings::Settings;
 use super::state::Phase;
-use super::terms::{Post, Prize, henchmen};
+use super::terms::{Commodity, Post, Prize, henchmen};
 use super::view::{GangView, View};
 use crate::engine::{Briefing, words};
+
+const FIRST_FORMS: [&str; 7] = ["draw", "trade", "recruit", "attack", "defend", "spy", "scheme"];
 
 pub fn briefing(settings: &Settings, view: &View) -> Briefing {
     let Some(me) = view.mine() else { return questions::briefing(settings, &view.known) };
@@ -31,6 +33,7 @@ pub fn briefing(settings: &Settings, view: &View) -> Briefing {
         examples: examples(draft, view),
         ..standing
     }
+    .teaching(FIRST_FORMS)
 }
 
 fn position(settings: &Settings, view: &View, me: &GangView) -> Vec<String> {
@@ -52,7 +55,7 @@ fn position(settings: &Settings, view: &View, me: &GangView) -> Vec<String> {
         ),
         format!("Henchmen: {}{reserve}. Your supplies support {}.", known.henchmen(seat), gang.cap(settings)),
         format!("Skills: {}.", words::list(gang.skills.iter().map(|(skill, level)| format!("{skill} {level}")))),
-        format!("Score: {score}, with {} renown.", gang.renown),
+        format!("Score: {score}, counting {} renown that others cannot see.", gang.renown),
     ];
     lines.extend(
         gang.base.at.iter().map(|at| format!("Your forward base in {at} has {}.", henchmen(gang.base.henchmen))),
@@ -75,10 +78,15 @@ fn warnings(settings: &Settings, view: &View, GangView { seat, gang, .. }: &Gang
     if let Some((hq, owner)) = gang.hq.as_ref().and_then(|hq| Some((hq, known.rival_in(seat, hq)?))) {
         warnings.push(format!("{owner} holds {hq}, and can assault your HQ there. Consider 'flee' or 'defend hq'."));
     }
-    let supported = gang.supplies.saturating_sub(known.upkeep(settings, seat)).saturating_mul(settings.cap_ratio);
-    let excess = known.henchmen(seat).saturating_sub(supported);
+    if let Some(hq) = known.unguarded_hq(seat) {
+        warnings.push(format!(
+            "No henchmen guard {hq}, where your HQ is. 'send' moves some there, and new ones join where you stand."
+        ));
+    }
+    let excess = known.unfed(settings, seat);
     if excess > 0 {
-        warnings.push(format!("Unless you gain supplies, {} will desert after this week's upkeep.", henchmen(excess)));
+        warnings
+            .push(format!("Unless you gain supplies, {} will desert at the end of the coming week.", henchmen(excess)));
     }
     if view.turn >= view.turns {
         warnings.push("This is the last turn.".into());
@@ -86,7 +94,7 @@ fn warnings(settings: &Settings, view: &View, GangView { seat, gang, .. }: &Gang
     warnings
 }
 
-/// An ordinary week that picks no quarrel with another player.
+/// An ordinary week that picks no quarrel with another player, and leaves half of a garrison at home.
 fn examples(mut draft: Draft, view: &View) -> Vec<String> {
     let (settings, gang) = (draft.plan.settings, draft.plan.gang);
     if let Some(at) = &gang.at {
@@ -97,18 +105,24 @@ fn examples(mut draft: Draft, view: &View) -> Vec<String> {
     }
     let mut own: Vec<_> = view.territories.iter().filter(|it| it.held.yours).collect();
     own.sort_by_key(|territory| std::cmp::Reverse(territory.held.garrison));
-    let stocked = own.iter().filter(|territory| territory.stock > 0);
-    draft.first(stocked.map(|it| Deed::Draw { from: it.held.name.clone(), by_henchmen: false }));
-    draft.add(Deed::Recruit);
+    let mut stocked: Vec<_> = own.iter().filter(|territory| territory.stock > 0).collect();
+    stocked.sort_by_key(|territory| territory.commodity != Commodity::Supplies);
+    draft.first(stocked.iter().map(|it| Deed::Draw { from: it.held.name.clone(), by_henchmen: false }));
+    if view.known.unfed(settings, draft.plan.seat) == 0 {
+        draft.add(Deed::Recruit);
+    }
     if let Some(source) = own.first() {
-        let is_weak = |name: &&_| {
-            let locals = settings.map.0.get(name).map(|site| site.locals);
-            view.known.owner(name).is_none() && locals < source.held.garrison
-        };
         let from = Post::Garrison(source.held.name.clone());
-        let attack = |target: &_| Deed::Attack { target: Clone::clone(target), from: from.clone() };
-        let attacks = source.neighbours.iter().filter(is_weak).map(attack);
-        draft.first(attacks.map(|attack| Action { day: Some(settings.days.min(2)), ..attack.into() }));
+        let force = draft.city().heads(draft.plan.seat, &from).div_ceil(2);
+        let weak = view.territories.iter().filter(|it| it.locals.is_some_and(|locals| locals < force));
+        let mut targets: Vec<_> = weak.filter(|it| source.neighbours.contains(&it.held.name)).collect();
+        targets.sort_by_key(|target| target.locals);
+        let attacks = targets.iter().map(|it| Deed::Attack { target: it.held.name.clone(), from: from.clone() });
+        draft.first(attacks.map(|attack| Action {
+            with: Some(force),
+            day: Some(settings.days.min(2)),
+            ..attack.into()
+        }));
     }
     draft.finish()
 }

@@ -38,15 +38,6 @@ pub enum When {
 }
 
 impl When {
-    /// To open a sentence.
-    fn opening(self) -> String {
-        match self {
-            Self::Start => self.heading(),
-            Self::Day(day) => format!("On day {day}"),
-            Self::End => "At the week's end".into(),
-        }
-    }
-
     pub fn heading(self) -> String {
         match self {
             Self::Start => "Before day 1".into(),
@@ -82,20 +73,18 @@ pub enum News<'a> {
 
 impl News<'_> {
     pub fn at(self, when: When) -> Event {
-        Event { when: when.heading(), topic: Topic::News, order: None, story: self.story(when) }
+        Event { when: when.heading(), topic: Topic::News, order: None, story: self.story() }
     }
 
-    fn story(self, when: When) -> Story {
-        let when = when.opening();
+    fn story(self) -> Story {
         match self {
             Self::Taken { place, by: None, from, .. } => {
-                let text =
-                    format!("{when}, locals drove {} out of {place}, which is neutral again.", words::list(from));
+                let text = format!("Locals drove {} out of {place}, which is neutral again.", words::list(from));
                 Story::new(text).weight(65).headline(format!("Uprising in {place}")).against(from)
             }
             Self::Taken { place, is_position: true, by: Some(by), from, .. } => {
                 let loser = from.map_or("its guards", Seat::as_str);
-                Story::new(format!("{when}, {by} stormed the {place}, and took it from {loser}."))
+                Story::new(format!("{by} stormed the {place}, and took it from {loser}."))
                     .weight(20)
                     .by(by)
                     .against(from)
@@ -104,20 +93,20 @@ impl News<'_> {
                 let (loser, held) =
                     (from.map_or("the locals", Seat::as_str), words::count_of(holds, "territory", "territories"));
                 let story =
-                    Story::new(format!("{when}, {by} took {place} from {loser}, making {held}.")).by(by).against(from);
+                    Story::new(format!("{by} took {place} from {loser}, and now has {held}.")).by(by).against(from);
                 // The nearer the taker is to winning, the bigger the news.
                 let reach = holds.min(15) as u8;
                 match from {
                     Some(from) => story.weight(50 + reach).headline(format!("{from} loses {place} to {by}")),
-                    None => story.weight(30 + reach).headline(format!("{by} takes {place}")),
+                    None => story.weight(30 + reach).headline(format!("{by} spreads to {held}")),
                 }
             }
             Self::Captured { captive, captor, free_turn } => {
                 let story =
-                    Story::new(format!("{when}, {captor} captured {captive}, who is held until turn {free_turn}."));
+                    Story::new(format!("{captor} captured {captive}. The captivity lasts until turn {free_turn}."));
                 story.weight(80).headline(format!("{captive} in {captor}'s hands")).by(captor).against([captive])
             }
-            Self::Freed(seat) => Story::new(format!("{when}, {seat} went free.")).weight(25).by(seat),
+            Self::Freed(seat) => Story::new(format!("{seat} went free.")).weight(25).by(seat),
             Self::Resigned(seat) => {
                 Story::new(format!("{seat} has left the game. The gang holds its ground, but does nothing.")).weight(40)
             }

@@ -4,63 +4,65 @@ use serde_json::{Value, json};
 
 use super::settings::Settings;
 use super::sight::Sight;
-use super::state::{City, Gang};
+use super::state::City;
 use super::terms::{Place, Service};
 use crate::engine::{Seat, Viewer, facts, require};
 
-/// Keeps only these of a group's facts.
-fn only(group: &Value, shown: impl IntoIterator<Item = (bool, &'static [&'static str])>) -> Value {
-    let mut kept = json!({});
-    for path in shown.into_iter().filter(|(is_shown, _)| *is_shown).flat_map(|(_, paths)| paths) {
-        facts::put(&mut kept, path, facts::get(group, path));
-    }
-    kept
-}
+/// What a gang knows of itself: all but what others have found out about it.
+#[rustfmt::skip]
+const OWN: [&str; 17] = [
+    "at", "hq", "supplies", "power", "drama", "renown", "actions", "reserve", "skills", "spied", "infiltrating", "haul",
+    "base.at", "base.henchmen", "henchmen", "cap", "score",
+];
 
 impl City {
     pub fn facts(&self, settings: &Settings, viewer: &Viewer) -> Value {
+        let all = self.all_facts(settings);
         let sight = Sight::new(&settings.map, self, viewer);
-        let mut known = json!({ "turn": self.turn, "phase": self.phase, "winners": self.winners, "positions": {} });
         if sight.is_total {
-            facts::put(&mut known, "questions", self.questions().map(|task| &task.label).collect::<Vec<_>>());
+            return all;
         }
+        let mut known = json!({ "turn": self.turn, "phase": self.phase, "winners": self.winners, "positions": {} });
+        let mut show = |group: String, lists: &[(bool, &[&str])]| {
+            for (_, names) in lists.iter().filter(|(is_shown, _)| *is_shown) {
+                facts::show(&mut known, &all, &group, names);
+            }
+        };
         for (seat, gang) in &self.seats {
-            facts::put(&mut known, &format!("seats.{seat}"), self.gang_facts(settings, &sight, seat, gang));
+            let lists: [(_, &[_]); 6] = [
+                (true, &["home", "captor", "free_turn", "resigned"]),
+                (sight.is_privy_to(seat), &OWN),
+                (sight.hq(seat, gang), &["hq"]),
+                (sight.stores(seat), &["henchmen", "power", "supplies"]),
+                (sight.intruder(seat), &["at", "exposed", "infiltrating"]),
+                (sight.base(seat, gang), &["base.at", "base.henchmen"]),
+            ];
+            show(format!("seats.{seat}"), &lists);
         }
         for (name, territory) in &self.territories {
-            let shown: [(_, &[_]); 3] = [
+            let lists: [(_, &[_]); 3] = [
                 (true, &["owner", "commodity", "stock", "regen", "fort"]),
                 (sight.inside(name), &["henchmen", "plot"]),
                 (sight.favour(&territory.favour), &["favour"]),
             ];
-            facts::put(&mut known, &format!("territories.{name}"), only(&facts::json(territory), shown));
+            show(format!("territories.{name}"), &lists);
         }
-        for (name, position) in &self.positions {
-            let shown: [(_, &[_]); 2] = [(true, &["owner"]), (sight.garrison(name), &["henchmen"])];
-            facts::put(&mut known, &format!("positions.{name}"), only(&facts::json(position), shown));
+        for name in self.positions.keys() {
+            show(format!("positions.{name}"), &[(true, &["owner"]), (sight.garrison(name), &["henchmen"])]);
         }
         known
     }
 
-    fn gang_facts(&self, settings: &Settings, sight: &Sight, seat: &Seat, gang: &Gang) -> Value {
-        let mut all = facts::json(gang);
-        facts::put(&mut all, "henchmen", self.henchmen(seat));
-        facts::put(&mut all, "cap", gang.cap(settings));
-        facts::put(&mut all, "score", self.score(settings, seat));
-        if sight.is_privy_to(seat) {
-            for secret in ["exposed", "tested", "base.seen_by"].iter().filter(|_| !sight.is_total) {
-                facts::hide(&mut all, secret);
-            }
-            return all;
+    fn all_facts(&self, settings: &Settings) -> Value {
+        let mut all = facts::json(self);
+        facts::hide(&mut all, "held");
+        facts::put(&mut all, "questions", self.questions().map(|task| &task.label).collect::<Vec<_>>());
+        for (seat, gang) in &self.seats {
+            facts::put(&mut all, &format!("seats.{seat}.henchmen"), self.henchmen(seat));
+            facts::put(&mut all, &format!("seats.{seat}.cap"), gang.cap(settings));
+            facts::put(&mut all, &format!("seats.{seat}.score"), self.score(settings, seat));
         }
-        let shown: [(_, &[_]); 5] = [
-            (true, &["home", "captor", "free_turn", "resigned"]),
-            (sight.hq(seat, gang), &["hq"]),
-            (sight.stores(seat), &["henchmen", "power", "supplies"]),
-            (sight.intruder(seat), &["at", "exposed", "infiltrating"]),
-            (sight.base(seat, gang), &["base.at", "base.henchmen"]),
-        ];
-        only(&all, shown)
+        all
     }
 
     /// A GM sets one fact at a time, so this asks only that every name be known, and spelt as the game spells it.

@@ -6,6 +6,7 @@ use super::settings::Settings;
 use super::state::City;
 use super::terms::{Commodity, Mischief, Place, Post, Prize, Skill};
 use crate::engine::grammar::{Form, Parsed, Vocabulary, fold};
+use crate::engine::words::Worded;
 use crate::engine::{Seat, require};
 
 const KEYWORDS: &str = "send release defend counterspy ambush resist move draw trade recruit consolidate hq flee attack \

@@ -43,7 +43,7 @@ use super::Game;
 use crate::engine::board::Board;
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Close, Dice, Entrant, Log, Mailing, Options, Orders, Review, Rules, Ruleset, Seat,
+    About, BotRng, Briefing, Close, Dice, Entrant, Log, Mailing, Options, Orders, Plight, Review, Rules, Ruleset, Seat,
     Secrecy, Standing, Step, Story, Viewer, host,
 };
 
@@ -122,6 +122,22 @@ impl Rules for FallenSons {
         (city.phase == Phase::Over).then(|| city.winners.clone())
     }
 
+    fn ending(&self, city: &City) -> Option<&'static str> {
+        let has_enough = |seat| city.territories_of(seat).count() as u64 >= self.settings.win_territories;
+        Some(if city.winners.iter().any(has_enough) { "conquest" } else { "last turn" })
+    }
+
+    fn role(&self, city: &City, seat: &Seat) -> Option<String> {
+        city.seats.get(seat)?.home.as_ref().map(|home| home.to_string())
+    }
+
+    fn plight(&self, city: &City, seat: &Seat) -> Option<Plight> {
+        match city.seats.get(seat)?.resigned {
+            true => Some(Plight::Out),
+            false => city.territories_of(seat).next().is_none().then_some(Plight::Landless),
+        }
+    }
+
     fn check(&self, city: &City, seat: &Seat, orders: &[Order]) -> Review {
         if seat.is_gm() {
             return rulings::review(&self.settings, city, orders);
@@ -164,6 +180,10 @@ impl Rules for FallenSons {
 
     fn tell(&self, _: &City, event: &Event) -> Story {
         event.story.clone()
+    }
+
+    fn is_retold(&self) -> bool {
+        true
     }
 
     fn facts(&self, city: &City, viewer: &Viewer) -> Value {

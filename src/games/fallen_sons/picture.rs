@@ -1,9 +1,9 @@
-//! The city as one viewer knows it: owners, stocks and forts for all, and the rest only where it can see.
+//! The city as one viewer knows it: owners, yields and forts for all, and the rest only where it can see.
 
 use std::f32::consts::TAU;
 
 use super::settings::Settings;
-use super::terms::Place;
+use super::terms::{Commodity, Place};
 use super::view::{GangView, TerritoryView, View};
 use crate::engine::Seat;
 use crate::engine::board::{self, Board, Faction, Ground, Key, Link, Point, Shape, Tie};
@@ -23,13 +23,8 @@ pub fn board(settings: &Settings, view: &View) -> Board {
         grounds: vec![(Ground::Plain, "neutral".into())],
         token: sees_any.then(|| "a gang's leader".into()),
         notes: vec![
-            match sees_any {
-                true => {
-                    "Under a name: its stock (+ what it regains a week), its garrison if known, its fort, its position."
-                }
-                false => "Under a name: its stock (+ what it regains a week), its fort, its position.",
-            }
-            .into(),
+            "Under a name: what it yields, who guards it as far as is known, its fort, and its tactical position."
+                .into(),
         ],
         ..Key::default()
     };
@@ -55,8 +50,12 @@ fn layout(settings: &Settings) -> Vec<Point> {
 }
 
 fn place(view: &View, territory: &TerritoryView, at: Point) -> board::Place {
-    let TerritoryView { held, goods, fort, position, .. } = territory;
-    let defences = [held.garrison.map(|heads| format!("guard {heads}")), (*fort > 0).then(|| format!("fort {fort}"))];
+    let TerritoryView { held, commodity, fort, locals, position, .. } = territory;
+    // A figure on a map is taken for strength, so the stock's is left to the sheet.
+    let goods = if *commodity == Commodity::Henchmen { "recruits".into() } else { commodity.to_string() };
+    let guard =
+        held.garrison.map(|heads| format!("guard {heads}")).or(locals.map(|heads| format!("about {heads} locals")));
+    let defences = [guard, (*fort > 0).then(|| format!("fort {fort}"))];
     let defences = defences.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let position = position.as_ref().map(|position| match &position.owner {
         Some(owner) => format!("{}: {owner}", position.name),
@@ -67,7 +66,7 @@ fn place(view: &View, territory: &TerritoryView, at: Point) -> board::Place {
         name: held.name.to_string(),
         at,
         owner: held.owner.clone(),
-        lines: [goods.clone(), defences].into_iter().chain(position).filter(|it| !it.is_empty()).collect(),
+        lines: [goods, defences].into_iter().chain(position).filter(|it| !it.is_empty()).collect(),
         tokens: present.map(|row| row.seat.clone()).collect(),
         badge: badge(view, &held.name),
         ..board::Place::default()

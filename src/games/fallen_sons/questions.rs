@@ -5,6 +5,7 @@ use super::rulings::Ruling;
 use super::settings::Settings;
 use super::state::City;
 use super::terms::{Place, Prize, Skill, henchmen};
+use crate::engine::words::Worded;
 use crate::engine::{Briefing, Question, Seat, words};
 
 /// The public's city holds no orders, so this is empty for all but the GM.

@@ -5,6 +5,7 @@ use super::settings::Settings;
 use super::state::City;
 use super::terms::{Place, Prize, Reward, Service};
 use crate::engine::grammar::{Parsed, fold};
+use crate::engine::words::Worded;
 use crate::engine::{Review, Verdict, require, words};
 
 pub struct Answer {

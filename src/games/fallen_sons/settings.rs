@@ -1,6 +1,6 @@
 //! The numbers of `config/rules/fallen-sons.toml`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
@@ -63,6 +63,16 @@ pub struct Settings {
     pub homes: Vec<Place>,
     pub costs: Costs,
     pub map: Map,
+    #[serde(default)]
+    pub refinements: Refinements,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Refinements {
+    pub home_fort: u64,
+    /// Each is the homes for one size of table, with the extra henchmen and supplies that make up for a crowded one.
+    pub spreads: Vec<BTreeMap<Place, u64>>,
 }
 
 /// What is paid, and what is got for it.
@@ -117,7 +127,7 @@ impl Settings {
     }
 
     fn check_figures(&self) -> Result<(), String> {
-        for (setting, figure) in [
+        settings::check_positive([
             ("turns", self.turns),
             ("win_territories", self.win_territories),
             ("days", self.days),
@@ -131,9 +141,7 @@ impl Settings {
             ("discord_die", self.discord_die.into()),
             ("theft_die", self.theft_die.into()),
             ("spot_die", self.spot_die.into()),
-        ] {
-            require!(figure > 0, "{setting} must be at least 1.");
-        }
+        ])?;
         for (sold, bought, lot) in self.lots() {
             require!(!lot.contains(&0), "{sold}_for_{bought} is [pay, get], and both must be at least 1.");
         }

@@ -8,6 +8,7 @@ use super::settings::Settings;
 use super::state::{City, Favour, Gang, Garrison, Phase, Plot, Territory};
 use super::terms::{Place, Skill};
 use crate::engine::grammar::fold;
+use crate::engine::words::Worded;
 use crate::engine::{Entrant, JoinOption, Seat, require, words};
 
 const HOME: &str = "home";
@@ -83,17 +84,31 @@ fn skills(settings: &Settings, entrant: &Entrant) -> Result<BTreeMap<Skill, u64>
     Ok(skills)
 }
 
+/// The spread for this many seats, unless a player's choice or a house rule has ruled it out.
+fn spread<'a>(settings: &'a Settings, gangs: &BTreeMap<Seat, Gang>) -> Option<&'a BTreeMap<Place, u64>> {
+    settings.refinements.spreads.iter().find(|spread| {
+        let has_the_chosen = gangs.values().flat_map(|gang| &gang.home).all(|home| spread.contains_key(home));
+        spread.len() == gangs.len() && has_the_chosen && spread.keys().all(|home| settings.homes.contains(home))
+    })
+}
+
 pub fn city(settings: &Settings, entrants: &[Entrant]) -> Result<City, String> {
     let mut seats = gangs(settings, entrants)?;
     let mut territories: BTreeMap<Place, Territory> =
         settings.map.0.iter().map(|(name, site)| (name.clone(), neutral(site))).collect();
-    let mut free = free_homes(settings, &seats).into_iter();
+    let mut free = free_homes(settings, &seats);
+    let spread = spread(settings, &seats);
+    free.sort_by_key(|home| spread.is_some_and(|spread| !spread.contains_key(home)));
+    let mut free = free.into_iter();
     for (seat, gang) in &mut seats {
         gang.home = gang.home.take().or_else(|| free.next());
         (gang.at, gang.hq) = (gang.home.clone(), gang.home.clone());
+        let extra = gang.home.as_ref().and_then(|home| spread?.get(home)).copied().unwrap_or(0);
+        gang.supplies += extra;
         let home = gang.home.as_ref().and_then(|home| territories.get_mut(home));
-        home.ok_or_else(|| format!("There is no home left for {seat}."))?.garrison =
-            Garrison { owner: Some(seat.clone()), henchmen: settings.start_henchmen };
+        let home = home.ok_or_else(|| format!("There is no home left for {seat}."))?;
+        home.garrison = Garrison { owner: Some(seat.clone()), henchmen: settings.start_henchmen + extra };
+        home.fort = settings.refinements.home_fort;
     }
     let guard = Garrison { owner: None, henchmen: settings.position_guard };
     let positions = settings.map.positions().map(|name| (name.clone(), guard.clone())).collect();

@@ -270,6 +270,18 @@ impl City {
         settings.upkeep_base + settings.upkeep_territory * self.territories_of(seat).count() as u64
     }
 
+    /// How many would desert if the week ended now.
+    pub fn unfed(&self, settings: &Settings, seat: &Seat) -> u64 {
+        let left = self.seats.get(seat).map_or(0, |gang| gang.supplies.saturating_sub(self.upkeep(settings, seat)));
+        self.henchmen(seat).saturating_sub(left.saturating_mul(settings.cap_ratio))
+    }
+
+    /// The territory of the seat's HQ, if it is the seat's own and has no garrison.
+    pub fn unguarded_hq(&self, seat: &Seat) -> Option<&Place> {
+        let hq = self.seats.get(seat)?.hq.as_ref()?;
+        self.garrison(hq).filter(|garrison| garrison.henchmen == 0 && self.owns(seat, hq)).map(|_| hq)
+    }
+
     pub fn score(&self, settings: &Settings, seat: &Seat) -> u64 {
         settings.score_territory * self.territories_of(seat).count() as u64
             + settings.score_position * self.positions_of(seat).count() as u64

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
+use crate::engine::words::Worded;
 use crate::engine::{Seat, facts, words};
 
 /// The name of a territory or a tactical position. It matches and sorts as a seat's does, ignoring case.
@@ -27,50 +29,69 @@ impl fmt::Display for Place {
     }
 }
 
-/// An enum whose variants are written as lower-case words.
-macro_rules! worded {
-    ($(#[$doc:meta])* $name:ident, $noun:literal: $($variant:ident $word:literal),+) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        #[serde(rename_all = "lowercase")]
-        pub enum $name {
-            $($variant),+
-        }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn word(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word),+
-                }
-            }
-
-            pub fn read(word: &str) -> Result<Self, String> {
-                let known = Self::ALL.iter().copied();
-                let found = known.clone().find(|known| known.word().eq_ignore_ascii_case(word));
-                found.ok_or_else(|| words::unknown($noun, word, known.map(Self::word)))
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(self.word())
-            }
-        }
-    };
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Commodity {
+    Supplies,
+    Power,
+    Henchmen,
 }
 
-worded!(Commodity, "commodity": Supplies "supplies", Power "power", Henchmen "henchmen");
-worded!(Skill, "skill":
-    Combat "combat", Speed "speed", Stealth "stealth", Awareness "awareness", Social "social", Subterfuge "subterfuge");
-worded!(
-    /// What a reward is paid in.
-    Prize, "reward":
-    Supplies "supplies", Power "power", Henchmen "henchmen", Drama "drama", Renown "renown", Actions "actions"
-);
-worded!(Mischief, "order":
-    Sow "sow", Convert "convert", Sabotage "sabotage", Spoil "spoil", Raid "raid", Steal "steal");
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Skill {
+    Combat,
+    Speed,
+    Stealth,
+    Awareness,
+    Social,
+    Subterfuge,
+}
+
+/// What a reward is paid in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Prize {
+    Supplies,
+    Power,
+    Henchmen,
+    Drama,
+    Renown,
+    Actions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Mischief {
+    Sow,
+    Convert,
+    Sabotage,
+    Spoil,
+    Raid,
+    Steal,
+}
+
+impl Worded for Commodity {
+    const NOUN: &str = "commodity";
+}
+
+impl Worded for Skill {
+    const NOUN: &str = "skill";
+}
+
+impl Worded for Prize {
+    const NOUN: &str = "reward";
+}
+
+impl Worded for Mischief {
+    const NOUN: &str = "order";
+}
 
 impl From<Commodity> for Prize {
     fn from(commodity: Commodity) -> Self {

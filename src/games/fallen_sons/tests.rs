@@ -5,24 +5,17 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::engine::facts::Change;
-use crate::engine::{Dice, Entrant, Event, Filed, JoinOption, Mailing, Seat, Table, Verdict, Viewer};
-use crate::games::Rulebook;
+use crate::engine::{Dice, Event, Filed, Mailing, Seat, Table, Verdict, Viewer, trial};
+use crate::games::under_house_rules;
 
 const SEATS: [(&str, &str); 3] = [("red", "home=Ashgate"), ("blue", "home=Millrace"), ("green", "home=Cinderside")];
 
 fn start(house: &str, seats: &[(&str, &str)]) -> Result<Box<dyn Table>, String> {
-    let mut book = Rulebook::built_in(super::GAME.id)?;
-    book.amend(house.parse().unwrap())?;
-    let rules = book.open()?;
-    let entrant = |(seat, options): &(&str, &str)| {
-        Ok(Entrant { seat: Seat::new(seat), options: JoinOption::parse(&rules.about().join_options, options)? })
-    };
-    let entrants: Vec<Entrant> = seats.iter().map(entrant).collect::<Result<_, String>>()?;
-    Ok(rules.start(&entrants, &mut Dice::listed(BTreeMap::new()))?.0)
+    trial::seated(under_house_rules(super::GAME.id, house)?, seats, 1)
 }
 
 fn given(facts: Value) -> Box<dyn Table> {
-    let mut table = start("", &SEATS).unwrap();
+    let mut table = start("refinements.home_fort = 0", &SEATS).unwrap();
     let changes =
         facts.as_object().unwrap().iter().map(|(path, value)| Change { path: path.clone(), value: value.clone() });
     table.set(&changes.collect::<Vec<_>>()).unwrap();
@@ -66,7 +59,7 @@ fn only_the_change_of_owner_is_public_and_only_the_gm_hears_initiative() {
     let orders = [("red", "attack Glassworks from Ashgate"), ("blue", "recruit")];
     let events = play(&mut *given(json!({})), &orders, &[]);
     assert_eq!(heard(&events, "").lines().count(), 1);
-    assert!(heard(&events, "").contains("On day 1, red took Glassworks from the locals"));
+    assert!(heard(&events, "").contains("red took Glassworks from the locals"));
     assert!(heard(&events, "gm").contains("Initiative on day 1"));
     assert!(!heard(&events, "red").contains("nitiative"));
 }
@@ -192,7 +185,7 @@ fn a_receipt_warns_of_what_looks_set_to_fail_in_the_order_of_the_days() {
         verdicts(&*given(json!({})), "red", orders).into_iter().map(warning).collect::<Vec<_>>()
     };
     assert!(warnings("spy Millrace")[0].contains("One way there is 'via Glassworks'."));
-    assert_eq!(warnings("draw Glassworks day 3; attack Glassworks from Ashgate day 2"), ["", ""]);
+    assert_eq!(warnings("draw Glassworks day 3; attack Glassworks from Ashgate with 8 day 2"), ["", ""]);
     assert!(warnings("draw Glassworks day 1; attack Glassworks from Ashgate day 2")[0].contains("is not yours"));
 }
 
@@ -249,4 +242,22 @@ fn the_standings_leave_out_renown_until_the_end() {
     assert!(table.standings().iter().all(|row| row.score == 3.0));
     play(&mut *table, &[], &[]);
     assert_eq!(table.standings()[0].score, 5.0);
+}
+
+#[test]
+fn a_receipt_warns_of_ruin_and_the_first_example_risks_none() {
+    let table = start("", &SEATS).unwrap();
+    let warnings = |orders: &str| -> String {
+        let warning = |verdict| match verdict {
+            Verdict::Accepted { warning, .. } => warning,
+            Verdict::Refused(why) => panic!("{why}"),
+        };
+        verdicts(&*table, "red", orders).into_iter().filter_map(warning).collect()
+    };
+    assert!(warnings("recruit; attack Glassworks from Ashgate").contains("EVERY henchman out of Ashgate"));
+    assert!(warnings("trade 7 supplies for henchmen").contains("4 henchmen would desert"));
+    assert!(warnings("flee to Glassworks").contains("You still hold"));
+    let examples = table.outlook(&Viewer::of(&Seat::new("red"))).briefing.examples.join("; ");
+    assert_eq!(examples, "draw Ashgate; recruit; attack Glassworks from Ashgate with 7 day 2");
+    assert_eq!(warnings(&examples), "");
 }

@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::sight::Sight;
 use super::state::{City, Gang, Plot, Territory};
 use super::terms::{Commodity, Place};
+use crate::engine::words::Worded;
 use crate::engine::{Seat, Standing, Viewer, words};
 
 #[derive(Serialize)]
@@ -20,6 +21,9 @@ pub struct View {
     pub turn: u64,
     pub turns: u64,
     pub days: u64,
+    pub check_die: u32,
+    pub winner_die: u32,
+    pub loser_die: u32,
     pub win_territories: u64,
     pub score_territory: u64,
     pub score_position: u64,
@@ -60,6 +64,8 @@ pub struct TerritoryView {
     /// The stock in a few words: "20 supplies +4".
     pub goods: String,
     pub fort: u64,
+    /// How many held it at the start, while it is still neutral. The manual tells everyone.
+    pub locals: Option<u64>,
     pub position: Option<Holding>,
     /// An open plot, in words.
     pub plot: Option<String>,
@@ -107,6 +113,7 @@ impl View {
             stock: territory.stock,
             goods: goods(territory),
             fort: territory.fort,
+            locals: settings.map.0.get(name).filter(|_| known.owner(name).is_none()).map(|site| site.locals),
             position: settings.map.position_in(name).map(holding),
             plot: territory.plot.open.then(|| describe(&territory.plot)),
             neighbours: settings.map.neighbours(name).cloned().collect(),
@@ -123,6 +130,9 @@ impl View {
             turn: known.turn,
             turns: settings.turns,
             days: settings.days,
+            check_die: settings.check_die,
+            winner_die: settings.winner_die,
+            loser_die: settings.loser_die,
             win_territories: settings.win_territories,
             score_territory: settings.score_territory,
             score_position: settings.score_position,

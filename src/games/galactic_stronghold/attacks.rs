@@ -29,7 +29,7 @@ impl Settings {
 impl Galaxy {
     pub fn law(&self, seat: &Seat, planet: &WorldName) -> Result<Law, String> {
         let (player, target) = (self.player(seat)?, self.world(planet)?);
-        Ok(if target.kind == Kind::Trading && !target.multi && !player.licence {
+        Ok(if target.is_protected() && !player.licence {
             Law::Unlicensed
         } else if player.declarations.contains(planet) {
             Law::Lawful
@@ -54,7 +54,7 @@ impl Plan<'_> {
         );
         require!(*military > 0, "{from} has military 0. Put this first: upgrade military on {from}");
         self.galaxy.defender(self.seat, planet)?;
-        Ok(format!("free; {from} attacks with military {military}"))
+        Ok(format!("free; {from} attacks {planet} with military {military}, plus any that you buy in a later line"))
     }
 
     pub fn attack_warning(&self, planet: &WorldName) -> Option<String> {

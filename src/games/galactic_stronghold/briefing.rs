@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::events::people;
 use super::orders::{Deed, Purchase, Stat};
 use super::settings::Settings;
+use super::state::Role;
 use super::view::{Me, View, WorldView};
 use crate::engine::{Briefing, words};
 
@@ -32,6 +33,17 @@ pub fn briefing(settings: &Settings, view: &View) -> Briefing {
         examples: examples(draft, me),
         ..standing
     }
+    .teaching(first_forms(me.player.role))
+}
+
+fn first_forms(role: Role) -> Vec<&'static str> {
+    let own: &[&str] = match role {
+        Role::Warring => &["declare", "attack", "licence", "claim"],
+        Role::Trading => &["route", "trade", "caravan", "colonise"],
+        Role::Guerilla => &["raid", "claim"],
+        Role::Taskforce => &["claim", "protect", "visit"],
+    };
+    [&["pass", "upgrade", "recruit", "ally"], own].concat()
 }
 
 fn position(view: &View, me: &Me) -> Vec<String> {
@@ -57,7 +69,12 @@ fn warnings(view: &View, me: &Me) -> Vec<String> {
     let offer =
         |other| format!("{other} offers you an alliance, today only. Answer 'accept {other}' or 'decline {other}'.");
     let mut warnings: Vec<String> = me.player.offers.iter().map(offer).collect();
-    for (planet, _) in view.known.worlds_of(&me.seat) {
+    let licensed = view.seats.iter().filter(|seat| seat.licence && !seat.out && seat.seat != me.seat);
+    let licensed = words::list(licensed.map(|seat| &seat.seat));
+    for (planet, world) in view.known.worlds_of(&me.seat) {
+        if world.is_protected() && !licensed.is_empty() {
+            warnings.push(format!("{planet} has no military, and is open to {licensed}, by licence."));
+        }
         let enemies = view.seats.iter().filter(|seat| seat.wars.contains(planet) && !seat.allies.contains(&me.seat));
         let enemies = words::list(enemies.map(|enemy| &enemy.seat));
         warnings
@@ -66,7 +83,7 @@ fn warnings(view: &View, me: &Me) -> Vec<String> {
     warnings
 }
 
-/// A day's ordinary business for the seat's role, with nothing in it that starts a war.
+/// A day's ordinary business for the seat's role, with nothing in it that starts a war or ends a protection.
 fn examples(mut draft: Draft, me: &Me) -> Vec<String> {
     let galaxy = draft.plan.galaxy.clone();
     for (name, _) in galaxy.worlds_of(&me.seat) {
@@ -75,7 +92,8 @@ fn examples(mut draft: Draft, me: &Me) -> Vec<String> {
             draft.first([Deed::Raid(route.clone()), Deed::Protect(route.clone())], name);
         }
     }
-    if let Some(capital) = galaxy.capital(&me.seat) {
+    let may_arm = |name: &&_| galaxy.world(name).is_ok_and(|world| !world.is_protected());
+    if let Some(capital) = galaxy.capital(&me.seat).filter(may_arm) {
         draft.first([Deed::Buy(Purchase::Upgrade(Stat::Military, 1))], capital);
     }
     draft.finish()

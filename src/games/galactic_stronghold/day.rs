@@ -36,10 +36,11 @@ pub fn resolve(
     orders: &Orders<Order>,
     log: &mut Log<Event>,
 ) -> Result<(), String> {
+    let filed = orders.iter().flat_map(|(seat, orders)| orders.iter().map(move |order| (seat, order)));
+    let named: Vec<_> = filed.map(|(seat, filed)| (seat, filed.order.by_own_names(galaxy), &filed.line)).collect();
     let mut given = Vec::new();
-    for (seat, numbered) in orders.iter().flat_map(|(seat, orders)| orders.iter().map(move |order| (seat, order))) {
-        let world = numbered.order.acting_world(galaxy, seat)?;
-        given.push(Given { seat, world, deed: &numbered.order.deed, line: &numbered.line });
+    for (seat, order, line) in &named {
+        given.push(Given { seat, world: order.acting_world(galaxy, seat)?, deed: &order.deed, line });
     }
     let (takings, deaths, expelled) = Default::default();
     Day { settings, galaxy, log, orders: &given, takings, deaths, expelled }.run()

@@ -56,9 +56,9 @@ pub fn people(number: impl std::fmt::Display) -> String {
     words::count_of(number, "person", "people")
 }
 
-/// "ares", or "Aster (ares)" for a world that is not named after its owner.
+/// "ares's Vega", or just "ares" for a world that is named after its owner.
 fn held(world: &WorldName, owner: &Seat) -> String {
-    if *world == WorldName::after(owner) { world.to_string() } else { format!("{world} ({owner})") }
+    if *world == WorldName::after(owner) { world.to_string() } else { format!("{owner}'s {world}") }
 }
 
 impl Event {
@@ -86,7 +86,8 @@ impl Event {
                 .against([with]),
             Self::Declared { seat, planet, owner, betrayal } => declared(seat, planet, owner, *betrayal),
             Self::RouteOpened { seat, route } => {
-                Story::new(format!("{seat} opened a route between {route}.")).weight(10).by(seat)
+                let story = Story::new(format!("{seat} opened a route between {route}."));
+                story.weight(10).headline("New trade routes open").by(seat)
             }
             Self::RouteClosed { route } => Story::new(format!("The route between {route} closed.")).weight(5),
             Self::Guarded { seat, route } => {
@@ -110,7 +111,7 @@ impl Event {
             }
             Self::Visited { seat, planet } => Story::new(format!("Your fleet stood guard over {planet}.")).by(seat),
             Self::Battle { seat, from, planet, defender, outcome, deaths } => {
-                battle(&held(from, seat), &held(planet, defender), *outcome, *deaths).by(seat).against([defender])
+                battle(seat, from, planet, defender, *outcome, *deaths).by(seat).against([defender])
             }
             Self::Unlicensed { seat, planet, defender } => {
                 let text =
@@ -143,7 +144,7 @@ impl Event {
 fn declared(seat: &Seat, planet: &WorldName, owner: &Seat, betrayal: bool) -> Story {
     let news = format!("{seat} declared war on {}", held(planet, owner));
     let story = match betrayal {
-        true => Story::new(format!("{news}, ending their alliance."))
+        true => Story::new(format!("{news}, which ends the alliance."))
             .weight(50)
             .headline(format!("{seat} turns on {owner}")),
         false => Story::new(format!("{news}.")).weight(35).headline(format!("{seat} declares war on {planet}")),
@@ -158,7 +159,7 @@ fn fleet_fought(seat: &Seat, guard: &Seat, route: &Route, outcome: Outcome, deat
         Outcome::Tied => (format!("and were held off. The fleet lost {dead}"), format!("The fleet holds off {seat}")),
         Outcome::Lost => (format!("and were routed. The camp lost {dead}"), format!("The fleet routs {seat}")),
     };
-    let text = format!("Raiders from {seat} met the fleet of {guard} between {route}, {result}.");
+    let text = format!("{seat}'s raiders met {guard}'s fleet between {route}, {result}.");
     Story::new(text).weight(40).headline(headline).by(seat).against([guard])
 }
 
@@ -175,24 +176,25 @@ fn ambushed(seat: &Seat, caravan: &str, from: &WorldName, outcome: Outcome, deat
             (format!("were beaten off by {caravan}, and lost {dead}"), format!("An escort from {from} beats {seat}"))
         }
     };
-    Story::new(format!("Raiders from {seat} {result}.")).weight(30).headline(headline).by(seat)
+    Story::new(format!("{seat}'s raiders {result}.")).weight(30).headline(headline).by(seat)
 }
 
-fn battle(attacker: &str, target: &str, outcome: Outcome, deaths: u32) -> Story {
+fn battle(seat: &Seat, from: &WorldName, planet: &WorldName, owner: &Seat, outcome: Outcome, deaths: u32) -> Story {
     let dead = people(deaths);
     let (result, headline) = match outcome {
-        Outcome::Won if deaths == 0 => ("and won, among the ruins".into(), format!("{attacker} strikes {target}")),
-        Outcome::Won => (format!("and won, killing {dead}"), format!("{attacker} strikes {target}")),
-        Outcome::Tied => (format!("and lost {dead} in a stalemate"), format!("Stalemate at {target}")),
-        Outcome::Lost => (format!("and was thrown back, losing {dead}"), format!("{target} repels {attacker}")),
+        Outcome::Won if deaths == 0 => ("and won, among the ruins".into(), format!("{seat} strikes {planet}")),
+        Outcome::Won => (format!("and won, killing {dead}"), format!("{seat} strikes {planet}")),
+        Outcome::Tied => (format!("and lost {dead} in a stalemate"), format!("Stalemate at {planet}")),
+        Outcome::Lost => (format!("and was thrown back, losing {dead}"), format!("{planet} repels {seat}")),
     };
-    Story::new(format!("{attacker} attacked {target} {result}.")).weight(50).headline(headline)
+    let base = if *from == WorldName::after(seat) { String::new() } else { format!(" from {from}") };
+    Story::new(format!("{seat} attacked {}{base} {result}.", held(planet, owner))).weight(50).headline(headline)
 }
 
 fn destroyed(world: &WorldName, was: Kind, owner: Option<&Seat>) -> Story {
-    let name = owner.map_or_else(|| world.to_string(), |owner| held(world, owner));
+    let whose = owner.map_or("The".into(), |owner| format!("{owner}'s"));
     let ruins = if was.is_planet() { ", and anyone can claim what is left" } else { "" };
-    let story = Story::new(format!("The {was} {name} has nobody left alive. It is destroyed{ruins}."));
+    let story = Story::new(format!("{whose} {was} {world} has nobody left alive. It is destroyed{ruins}."));
     story.weight(80).headline(format!("{world} is destroyed")).against(owner)
 }
 

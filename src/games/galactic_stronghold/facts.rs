@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::state::{Galaxy, World};
+use crate::engine::facts::Change;
 use crate::engine::{Viewer, facts, require};
 
 impl World {
@@ -14,20 +15,41 @@ impl World {
 
 impl Galaxy {
     pub fn facts(&self, viewer: &Viewer) -> Value {
-        let mut known = facts::json(self);
+        let all = self.all_facts();
+        let mut known = Value::Null;
+        facts::show(&mut known, &all, "", &["day", "over", "winners", "alliances", "routes"]);
         for seat in self.seats.keys() {
-            facts::put(&mut known, &format!("seats.{seat}.planets"), self.planets(seat));
-            facts::put(&mut known, &format!("seats.{seat}.population"), self.population(seat));
-            for secret in ["exp", "offers"].iter().filter(|_| !viewer.is_privy_to(seat)) {
-                facts::hide(&mut known, &format!("seats.{seat}.{secret}"));
+            let group = format!("seats.{seat}");
+            facts::show(&mut known, &all, &group, &["role", "licence", "preference", "jailed", "resigned", "out"]);
+            facts::show(&mut known, &all, &group, &["declarations", "planets", "population"]);
+            if viewer.is_privy_to(seat) {
+                facts::show(&mut known, &all, &group, &["exp", "offers"]);
             }
         }
-        for (name, _) in self.worlds.iter().filter(|(_, world)| !world.shows_stats_to(viewer)) {
-            for secret in ["military", "trading", "police", "caravans"] {
-                facts::hide(&mut known, &format!("worlds.{name}.{secret}"));
+        for (name, world) in &self.worlds {
+            let group = format!("worlds.{}", self.fact_name(name));
+            facts::show(&mut known, &all, &group, &["name", "kind", "status", "owner", "population", "multi"]);
+            if world.shows_stats_to(viewer) {
+                facts::show(&mut known, &all, &group, &["military", "trading", "police", "caravans"]);
             }
         }
         known
+    }
+
+    fn all_facts(&self) -> Value {
+        let mut all = facts::json(&self.by_fact_names());
+        for seat in self.seats.keys() {
+            facts::put(&mut all, &format!("seats.{seat}.planets"), self.planets(seat));
+            facts::put(&mut all, &format!("seats.{seat}.population"), self.population(seat));
+        }
+        for name in self.worlds.keys() {
+            facts::put(&mut all, &format!("worlds.{}.name", self.fact_name(name)), name);
+        }
+        all
+    }
+
+    pub fn with(&self, changes: &[Change]) -> Result<Self, String> {
+        Ok(facts::patch(&self.by_fact_names(), changes)?.by_own_names())
     }
 
     /// The galaxy with everything that is secret from the viewer wiped.

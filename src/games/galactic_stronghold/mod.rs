@@ -16,6 +16,7 @@ mod events;
 mod exits;
 mod facts;
 mod growth;
+mod homes;
 mod names;
 mod orders;
 mod picture;
@@ -41,10 +42,11 @@ use self::state::Galaxy;
 use self::view::View;
 use super::Game;
 use crate::engine::board::Board;
+use crate::engine::facts::Change;
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Close, Dice, Entrant, JoinOption, Log, Orders, Review, Rules, Ruleset, Seat, Secrecy,
-    Standing, Step, Story, Viewer, host,
+    About, BotRng, Briefing, Close, Dice, Entrant, JoinOption, Log, Orders, Plight, Review, Rules, Ruleset, Seat,
+    Secrecy, Standing, Step, Story, Viewer, host,
 };
 
 pub const GAME: Game = Game {
@@ -55,11 +57,11 @@ pub const GAME: Game = Game {
 };
 
 fn open(settings: &str) -> Result<Arc<dyn Ruleset>, String> {
-    host(GalacticStronghold { settings: Settings::read(settings)? })
+    host(GalacticStronghold { settings: Arc::new(Settings::read(settings)?) })
 }
 
 struct GalacticStronghold {
-    settings: Settings,
+    settings: Arc<Settings>,
 }
 
 impl Rules for GalacticStronghold {
@@ -97,6 +99,7 @@ impl Rules for GalacticStronghold {
         if let Some(galaxy) = galaxy {
             vocabulary.add("seat", galaxy.seats.keys().map(Seat::as_str));
             vocabulary.add("world", galaxy.worlds.keys().map(WorldName::as_str));
+            vocabulary.add("world", galaxy.seats.keys().map(Seat::as_str));
         }
         vocabulary
     }
@@ -107,6 +110,12 @@ impl Rules for GalacticStronghold {
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
         setup::roles(&self.settings, entrants).map(drop)
+    }
+
+    fn caution(&self, seats: usize) -> Option<String> {
+        (seats < 4).then(|| {
+            "With fewer than 4 seats there are no guerillas and little trade, so the game is a bare arms race.".into()
+        })
     }
 
     fn start(&self, entrants: &[Entrant], _: &mut Dice, _: &mut Log<Event>) -> Result<Galaxy, String> {
@@ -125,6 +134,19 @@ impl Rules for GalacticStronghold {
 
     fn winners(&self, galaxy: &Galaxy) -> Option<Vec<Seat>> {
         galaxy.over.then(|| galaxy.winners.clone())
+    }
+
+    fn ending(&self, galaxy: &Galaxy) -> Option<&'static str> {
+        let holders = galaxy.seats.keys().filter(|seat| galaxy.planets(seat) > 0).count();
+        Some(if holders > 1 { "last day" } else { "conquest" })
+    }
+
+    fn role(&self, galaxy: &Galaxy, seat: &Seat) -> Option<String> {
+        Some(galaxy.seats.get(seat)?.role.to_string())
+    }
+
+    fn plight(&self, galaxy: &Galaxy, seat: &Seat) -> Option<Plight> {
+        galaxy.seats.get(seat)?.out.then_some(Plight::Out)
     }
 
     fn check(&self, galaxy: &Galaxy, seat: &Seat, orders: &[Order]) -> Review {
@@ -154,8 +176,16 @@ impl Rules for GalacticStronghold {
         event.story()
     }
 
+    fn is_retold(&self) -> bool {
+        true
+    }
+
     fn facts(&self, galaxy: &Galaxy, viewer: &Viewer) -> Value {
         galaxy.facts(viewer)
+    }
+
+    fn set(&self, galaxy: &Galaxy, changes: &[Change]) -> Result<Galaxy, String> {
+        galaxy.with(changes)
     }
 
     fn validate(&self, galaxy: &Galaxy) -> Result<(), String> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::Seat;
 
-/// Worlds are named after seats, so their names match and sort as seats do.
+/// A world may be named after a seat, so its name matches and sorts as a seat's does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct WorldName(Seat);

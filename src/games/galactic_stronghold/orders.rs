@@ -47,8 +47,9 @@ pub enum Purchase {
     Licence,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Stat {
     Military,
     Trading,
@@ -57,12 +58,6 @@ pub enum Stat {
 
 impl Stat {
     pub const ALL: [Self; 3] = [Self::Military, Self::Trading, Self::Police];
-}
-
-impl fmt::Display for Stat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 #[rustfmt::skip]

@@ -1,7 +1,7 @@
 //! One seat's orders for the day, judged line by line on receipt (3.2, 3.3).
 
 use super::names::WorldName;
-use super::orders::{Deed, Order};
+use super::orders::{Deed, Order, Purchase, Stat};
 use super::settings::Settings;
 use super::state::{Galaxy, Player};
 use crate::engine::{Review, Seat, Verdict, require};
@@ -21,9 +21,10 @@ pub fn review(settings: &Settings, galaxy: &Galaxy, seat: &Seat, orders: &[Order
         Ok(plan) => plan,
         Err(why) => return Review { verdicts: vec![Verdict::Refused(why); orders.len()], summary: Vec::new() },
     };
-    let judged: Vec<Result<String, String>> = orders.iter().map(|order| plan.add(order)).collect();
+    let judged: Vec<Result<String, String>> =
+        orders.iter().map(|order| plan.add(&order.by_own_names(galaxy))).collect();
     // A later line can make an attack lawful or close a route, so the warnings come from the finished plan.
-    let mut warnings = plan.deeds.iter().map(|(world, deed)| plan.warning(world, deed));
+    let mut warnings = plan.deeds.iter().map(|(world, deed)| plan.warning(galaxy, world, deed));
     let verdict = |judged| match judged {
         Ok(note) => Verdict::Accepted { note, warning: warnings.next().flatten() },
         Err(why) => Verdict::Refused(why),
@@ -89,6 +90,9 @@ impl<'a> Plan<'a> {
             Deed::Colonise(planet) => self.colonise(&world, planet),
             Deed::Claim(planet, kind) => self.claim(&world, planet, *kind),
             Deed::Attack(planet) => self.attack(&world, planet),
+            Deed::Raid(route) | Deed::Protect(route) if route.ends()[0] == route.ends()[1] => {
+                Err(format!("Both of those are names for {}. Name the two ends of a route.", route.ends()[0]))
+            }
             Deed::Raid(route) => Ok(format!("free; your camp ambushes the caravans between {route}")),
             Deed::Protect(route) => Ok(format!("free; your fleet fights any raiders between {route}")),
             Deed::Visit(planet) => self.visit(&world, planet),
@@ -137,8 +141,18 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    fn warning(&self, world: &WorldName, deed: &Deed) -> Option<String> {
+    fn warning(&self, at_dawn: &Galaxy, world: &WorldName, deed: &Deed) -> Option<String> {
         match deed {
+            Deed::Buy(Purchase::Upgrade(Stat::Military, _)) if at_dawn.world(world).ok()?.is_protected() => {
+                Some(format!(
+                    "This ENDS THE PROTECTION of {world}, for good. Until it arms, nobody can attack it without a \
+                     licence, which costs {} Exp. Afterwards anyone can.",
+                    self.settings.licence_cost
+                ))
+            }
+            Deed::Declare(planet) if at_dawn.is_allys(self.seat, at_dawn.world(planet).ok()?) => {
+                Some("This ends your alliance with its owner, and closes every route between you.".into())
+            }
             Deed::Attack(planet) => self.attack_warning(planet),
             Deed::Trade { with: to, .. } | Deed::OpenRoute(to) if !self.has_route(world, to) => {
                 Some("This will fail: your declaration of war comes first, and closes the route.".into())

@@ -64,6 +64,15 @@ pub struct Settings {
     pub taskforce_kills: u32,
     pub escort_kills: u32,
     pub escort_raider_loss: u32,
+
+    #[serde(default)]
+    pub refinements: Refinements,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Refinements {
+    pub world_names: Vec<WorldName>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -91,16 +100,14 @@ impl Settings {
         let read: Self = settings::parse(text)?;
         read.check_clock()?;
         read.check_galaxy()?;
-        for (setting, figure) in [
+        settings::check_positive([
             ("days", read.days),
             ("recruit_people", read.recruit_people),
             ("point_band", read.point_band),
             ("caravan_step", read.caravan_step),
             ("settlers", read.settlers),
             ("visit_divisor", read.visit_divisor),
-        ] {
-            require!(figure > 0, "{setting} must be at least 1.");
-        }
+        ])?;
         Ok(read)
     }
 
@@ -121,6 +128,7 @@ impl Settings {
         for role in Role::ALL {
             require!(self.start(role).population > 0, "start.{role}.population must be at least 1.");
         }
+        settings::check_names("world_names", self.refinements.world_names.iter().map(WorldName::as_str))?;
         settings::check_names("empty_planets", self.empty_planets.iter().map(WorldName::as_str))
     }
 

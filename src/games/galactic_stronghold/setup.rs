@@ -52,7 +52,7 @@ pub fn galaxy(settings: &Settings, entrants: &[Entrant]) -> Result<Galaxy, Strin
         .iter()
         .map(|(seat, role)| (WorldName::after(seat), World::founded(role.kind(), seat, settings.start(*role))));
     let empty = settings.empty_planets.iter().map(|name| (name.clone(), World::bare(Kind::Warring, Status::Empty)));
-    Ok(Galaxy {
+    let galaxy = Galaxy {
         day: 1,
         over: false,
         winners: Vec::new(),
@@ -60,7 +60,8 @@ pub fn galaxy(settings: &Settings, entrants: &[Entrant]) -> Result<Galaxy, Strin
         routes: BTreeSet::new(),
         seats: roles.iter().map(|(seat, role)| (seat.clone(), player(settings, *role))).collect(),
         worlds: homes.chain(empty).collect(),
-    })
+    };
+    Ok(galaxy.christened(settings))
 }
 
 fn player(settings: &Settings, role: Role) -> Player {
@@ -74,5 +75,6 @@ fn player(settings: &Settings, role: Role) -> Player {
         out: false,
         declarations: BTreeSet::new(),
         offers: BTreeSet::new(),
+        home: None,
     }
 }

@@ -32,6 +32,9 @@ pub struct Player {
     pub declarations: BTreeSet<WorldName>,
     /// The seats whose offer of alliance this one may answer today.
     pub offers: BTreeSet<Seat>,
+    /// Its first world, unless that is named after the seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub home: Option<WorldName>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,8 +51,9 @@ pub struct World {
     pub multi: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Role {
     Warring,
     Trading,
@@ -66,8 +70,9 @@ pub enum Kind {
     Fleet,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Inhabited,
     Empty,
@@ -85,18 +90,6 @@ impl Role {
             Self::Guerilla => Kind::Camp,
             Self::Taskforce => Kind::Fleet,
         }
-    }
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 
@@ -139,6 +132,11 @@ impl World {
         self.owner.as_ref() == Some(seat)
     }
 
+    /// Whether it takes a licence to attack it (6.1).
+    pub fn is_protected(&self) -> bool {
+        self.kind == Kind::Trading && !self.multi
+    }
+
     pub fn is_inhabited_planet(&self) -> bool {
         self.kind.is_planet() && self.status == Status::Inhabited
     }
@@ -166,10 +164,15 @@ impl Galaxy {
         self.worlds.iter().filter(move |(_, world)| world.belongs_to(seat))
     }
 
+    /// The world that a seat began with, whoever has it now.
+    pub fn home(&self, seat: &Seat) -> WorldName {
+        self.seats.get(seat).and_then(|player| player.home.clone()).unwrap_or_else(|| WorldName::after(seat))
+    }
+
     /// The world that acts when an order names none (3.4).
     pub fn capital(&self, seat: &Seat) -> Option<&WorldName> {
         let names = || self.worlds_of(seat).map(|(name, _)| name);
-        names().find(|name| **name == WorldName::after(seat)).or_else(|| names().next())
+        names().find(|name| **name == self.home(seat)).or_else(|| names().next())
     }
 
     pub fn planets(&self, seat: &Seat) -> usize {

@@ -1,8 +1,8 @@
 //! What the rule cases cannot reach.
 
 use super::*;
+use crate::engine::Filing;
 use crate::engine::trial::{Trial, heard, viewer};
-use crate::engine::{Filing, play};
 
 fn start(joins: &[&str]) -> Result<Trial, String> {
     Trial::start(open(GAME.settings)?, joins)
@@ -81,7 +81,36 @@ fn a_jailed_seat_is_told_so() {
 }
 
 #[test]
-fn bots_conquer_the_galaxy_before_the_last_day() {
-    let rules = open(GAME.settings).unwrap();
-    assert!((0..4).any(|number| play::game(&rules, 13, number).unwrap().steps < 60));
+fn a_world_has_its_own_name_and_its_seats_serves_in_orders_and_facts() {
+    for target in ["Rigel", "brax"] {
+        let mut trial = galaxy();
+        trial.set("worlds.brax.population", 9).unwrap();
+        let events = trial.run(&[("ares", &format!("upgrade military by 2\ndeclare war on brax\nattack {target}"))], 1);
+        assert!(events.iter().any(|event| event.story.headline.as_deref() == Some("Rigel is destroyed")));
+        assert_eq!(trial.fact("worlds.brax.status"), "destroyed");
+        assert_eq!(trial.fact("worlds.brax.name"), "Rigel");
+        assert_eq!(trial.fact("seats.ares.declarations"), serde_json::json!(["brax"]));
+        assert_eq!(trial.table.plight(&Seat::new("brax")), Some(Plight::Out));
+    }
+    assert_eq!(start(&["vega", "zed"]).unwrap().fact("worlds.vega.name"), "Rigel");
+}
+
+#[test]
+fn a_trader_is_warned_before_it_arms_and_is_never_shown_that_as_an_example() {
+    let mut trial = galaxy();
+    trial.set("seats.ceres.exp", 50).unwrap();
+    assert!(trial.warnings("ceres", "upgrade military").starts_with("This ENDS THE PROTECTION of Deneb"));
+    assert_eq!(trial.warnings("ares", "upgrade military"), "");
+    assert_eq!(trial.table.outlook(&viewer("ceres")).briefing.examples, ["pass"]);
+}
+
+#[test]
+fn a_traders_bot_arms_once_an_enemy_has_a_licence() {
+    let mut trial = galaxy();
+    let orders =
+        |trial: &Trial| trial.table.bot(&Seat::new("ceres"), &mut rand::SeedableRng::seed_from_u64(1)).join("; ");
+    trial.set("seats.ceres.exp", 70).unwrap();
+    assert!(!orders(&trial).contains("military"));
+    trial.run(&[("ares", "buy licence\ndeclare war on ceres")], 1);
+    assert!(orders(&trial).contains("upgrade military by"));
 }

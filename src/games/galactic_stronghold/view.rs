@@ -1,6 +1,7 @@
 //! All that one viewer may know, arranged for templates.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ pub struct View {
     pub known: Galaxy,
     pub day: u32,
     pub days: u32,
+    pub settings: Arc<Settings>,
     /// Best first.
     pub seats: Vec<SeatView>,
     pub worlds: Vec<WorldView>,
@@ -72,10 +74,11 @@ pub struct Me {
 pub struct Price {
     order: String,
     price: u32,
+    ends_protection: bool,
 }
 
 impl View {
-    pub fn new(settings: &Settings, galaxy: &Galaxy, viewer: &Viewer) -> Self {
+    pub fn new(settings: &Arc<Settings>, galaxy: &Galaxy, viewer: &Viewer) -> Self {
         let known = galaxy.as_known_to(viewer);
         let mut seats: Vec<SeatView> =
             known.seats.iter().map(|(seat, player)| SeatView::new(&known, seat, player)).collect();
@@ -87,6 +90,7 @@ impl View {
         Self {
             day: known.day,
             days: settings.days,
+            settings: settings.clone(),
             seats,
             worlds: known.worlds.iter().map(world).collect(),
             routes: known.routes.iter().map(|route| route.ends().clone()).collect(),
@@ -162,6 +166,7 @@ fn prices(settings: &Settings, known: &Galaxy, seat: &Seat, player: &Player) -> 
     let price = |purchase| Price {
         order: Order { deed: Deed::Buy(purchase), world: None }.to_string(),
         price: settings.price(world, purchase),
+        ends_protection: world.is_protected() && matches!(purchase, Purchase::Upgrade(Stat::Military, _)),
     };
     upgrades.chain(others.into_iter().flatten()).map(price).collect()
 }

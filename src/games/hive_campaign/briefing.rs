@@ -28,6 +28,7 @@ pub fn briefing(settings: &Settings, view: &View) -> Briefing {
     };
     let request = request.unwrap_or_else(|| Briefing { wanted: waiting(view, me), ..Briefing::default() });
     Briefing { position: position(view, me), warnings: warnings(settings, view, me), ..request }
+        .teaching(view.step.verbs().iter().copied())
 }
 
 /// An order with a list after its verb, or `pass` if the list is empty.

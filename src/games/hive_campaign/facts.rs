@@ -1,26 +1,51 @@
 //! Who sees what, and the facts that a GM reads and sets (9).
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::settings::Settings;
 use super::state::{Battle, Campaign, Gang, Phase};
 use crate::engine::{Seat, Viewer, facts, require};
 
+#[rustfmt::skip]
+const PUBLIC_OF_A_GANG: [&str; 14] = [
+    "home", "outlaw", "resigned", "contacts", "last_opponent", "rating", "members", "gangers", "downed", "to_place",
+    "byes", "starving", "territories", "score",
+];
+const PUBLIC_OF_A_BATTLE: [&str; 9] =
+    ["rival", "roll", "chooser", "grudge", "site", "scenario", "outcome", "winner", "capture"];
+
 impl Campaign {
     pub fn facts(&self, viewer: &Viewer) -> Value {
-        let mut known = facts::json(self);
-        facts::hide(&mut known, "phase");
-        facts::put(&mut known, "step", self.phase);
-        facts::put(&mut known, "over", self.phase == Phase::Over);
-        facts::put(&mut known, "winners", self.winners());
+        let all = self.all_facts();
+        if *viewer == Viewer::Gm {
+            return all;
+        }
+        let mut known = json!({ "battles": {} });
+        facts::show(&mut known, &all, "", &["round", "event", "step", "over", "winners", "hexes"]);
+        for name in self.battles.keys() {
+            facts::show(&mut known, &all, &format!("battles.{name}"), &PUBLIC_OF_A_BATTLE);
+        }
         for seat in self.seats.keys() {
-            facts::put(&mut known, &format!("seats.{seat}.territories"), self.territories(seat).collect::<Vec<_>>());
-            facts::put(&mut known, &format!("seats.{seat}.score"), self.score(seat));
-            for secret in ["credits", "gross", "profit", "result"].iter().filter(|_| !viewer.is_privy_to(seat)) {
-                facts::hide(&mut known, &format!("seats.{seat}.{secret}"));
+            let group = format!("seats.{seat}");
+            facts::show(&mut known, &all, &group, &PUBLIC_OF_A_GANG);
+            if viewer.is_privy_to(seat) {
+                facts::show(&mut known, &all, &group, &["credits", "gross", "profit", "result"]);
             }
         }
         known
+    }
+
+    fn all_facts(&self) -> Value {
+        let mut all = facts::json(self);
+        facts::hide(&mut all, "phase");
+        facts::put(&mut all, "step", self.phase);
+        facts::put(&mut all, "over", self.phase == Phase::Over);
+        facts::put(&mut all, "winners", self.winners());
+        for seat in self.seats.keys() {
+            facts::put(&mut all, &format!("seats.{seat}.territories"), self.territories(seat).collect::<Vec<_>>());
+            facts::put(&mut all, &format!("seats.{seat}.score"), self.score(seat));
+        }
+        all
     }
 
     /// The campaign with everything that is secret from the viewer wiped.

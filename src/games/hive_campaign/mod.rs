@@ -46,7 +46,7 @@ use super::Game;
 use crate::engine::board::Board;
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Close, Dice, Entrant, Log, Mailing, Options, Orders, Review, Rules, Ruleset, Seat,
+    About, BotRng, Briefing, Close, Dice, Entrant, Log, Mailing, Options, Orders, Plight, Review, Rules, Ruleset, Seat,
     Secrecy, Standing, Step, Story, Viewer, host,
 };
 
@@ -107,6 +107,18 @@ impl Rules for HiveCampaign {
         setup::gangs(&self.settings, entrants).map(drop)
     }
 
+    fn caution(&self, seats: usize) -> Option<String> {
+        // Each gang starts with a home and its extra territories.
+        let room = self.settings.territories().count() / (1 + self.settings.extra_territories as usize);
+        match seats {
+            2 => Some("Two gangs fight each other every round, so challenges and pairing do nothing.".into()),
+            _ if seats > room => Some(format!(
+                "This map has starting room for about {room} gangs. With more, some are hemmed in: add levels to it."
+            )),
+            _ => None,
+        }
+    }
+
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<News>) -> Result<Campaign, String> {
         let mut campaign = setup::campaign(&self.settings, entrants)?;
         let mut round = Round { settings: &self.settings, campaign: &mut campaign, orders: Vec::new(), dice, log };
@@ -126,6 +138,18 @@ impl Rules for HiveCampaign {
 
     fn winners(&self, campaign: &Campaign) -> Option<Vec<Seat>> {
         (campaign.phase == Phase::Over).then(|| campaign.winners())
+    }
+
+    fn ending(&self, campaign: &Campaign) -> Option<&'static str> {
+        Some(if campaign.winners().len() == 1 { "one winner" } else { "shared" })
+    }
+
+    fn role(&self, campaign: &Campaign, seat: &Seat) -> Option<String> {
+        Some(if campaign.seats.get(seat)?.outlaw { "outlaw" } else { "lawful" }.into())
+    }
+
+    fn plight(&self, campaign: &Campaign, seat: &Seat) -> Option<Plight> {
+        campaign.seats.get(seat)?.resigned.then_some(Plight::Out)
     }
 
     fn check(&self, campaign: &Campaign, seat: &Seat, orders: &[Order]) -> Review {
@@ -170,6 +194,10 @@ impl Rules for HiveCampaign {
 
     fn tell(&self, _: &Campaign, news: &News) -> Story {
         news.story()
+    }
+
+    fn is_retold(&self) -> bool {
+        true
     }
 
     fn facts(&self, campaign: &Campaign, viewer: &Viewer) -> Value {

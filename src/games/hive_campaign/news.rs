@@ -86,13 +86,15 @@ impl News {
                 Story::new(format!("{seat} had {} out of action.", words::count(gangers, "ganger"))).by(seat)
             }
             Self::Disputed { gangs } => {
-                of_both(gangs, "sent reports that disagree, so their battle goes to the GM.").weight(10)
+                of_both(gangs, "sent reports that disagree, so the battle goes to the GM.").weight(10)
             }
-            Self::Judged { gangs, ruled: true } => of_both(gangs, "have had the GM's verdict."),
-            Self::Judged { gangs, ruled: false } => of_both(gangs, "had no verdict from the GM, which means a draw."),
+            Self::Judged { gangs, ruled: true } => of_both(gangs, "disagreed, and the GM settled it."),
+            Self::Judged { gangs, ruled: false } => {
+                of_both(gangs, "disagreed, and with no verdict from the GM it is a draw.")
+            }
             Self::Won { winner, loser, site } => won(winner, loser, site.as_ref()),
-            Self::Drawn { gangs } => of_both(gangs, "drew their battle.").weight(30),
-            Self::Unplayed { gangs } => of_both(gangs, "left their battle unplayed.").weight(12),
+            Self::Drawn { gangs } => of_both(gangs, "fought to a draw.").weight(30),
+            Self::Unplayed { gangs } => of_both(gangs, "did not play.").weight(12),
             Self::Captured { seat, hex, ground, from } => captured(seat, *hex, ground.as_deref(), from.as_ref()),
             Self::Defended { seat, hex } => {
                 Story::new(format!("{seat} already owned {hex}, so its win gains no ground.")).weight(16).by(seat)
@@ -180,7 +182,8 @@ fn contact_won(seat: &Seat, Contact { settlement, kind }: &Contact, from: Option
 
 fn held(seat: &Seat, hex: Hex, roll: u32, needed: i64, kept: bool) -> Story {
     let (verb, weight) = if kept { ("kept", 14) } else { ("lost", 34) };
-    let text = format!("{seat} {verb} {hex}, which is cut off from its home: it rolled {roll}, and needed {needed}.");
+    let text =
+        format!("{seat} {verb} {hex}, which is cut off from home: the die showed {roll}, and {needed} was needed.");
     Story::new(text).weight(weight).by(seat)
 }
 

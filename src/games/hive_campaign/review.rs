@@ -58,6 +58,7 @@ impl Sender<'_> {
             Order::Roster(figures) => self.roster(figures),
             Order::Choose(site, scenario) => self.choose(site, scenario.as_deref()),
             Order::Result(report) => self.result(*report),
+            Order::Downed(0) => Ok("all your gangers can collect income".into()),
             Order::Downed(downed) => Ok(format!("{} will collect no income", words::count(downed, "ganger"))),
             Order::Verdict(gang, report) => self.verdict(gang, *report),
             Order::Collect(sources) => self.collect(sources),

@@ -93,7 +93,7 @@ impl Campaign {
 
     pub fn title(&self) -> String {
         let step = match self.phase {
-            Phase::Place => return "First territories".into(),
+            Phase::Place => return "Round 1: placing".into(),
             Phase::Over => return format!("Round {}", self.round),
             Phase::Challenge => "challenges",
             Phase::Choose => "sites",

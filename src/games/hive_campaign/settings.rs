@@ -37,6 +37,8 @@ pub struct Settings {
     pub settlements: Vec<Settlement>,
 
     pub scenarios: Vec<String>,
+    #[serde(default)]
+    pub outlines: BTreeMap<String, String>,
     pub special_on: u32,
     pub plain_scenario: String,
     pub town_scenario: String,
@@ -115,7 +117,7 @@ impl Settings {
     }
 
     fn check_figures(&self) -> Result<(), String> {
-        require!(self.rounds > 0, "rounds must be at least 1.");
+        settings::check_positive([("rounds", self.rounds)])?;
         require!(
             (1..=self.max_members).contains(&self.members),
             "members must be from 1 to max_members, which is {}.",

@@ -5,12 +5,10 @@ use std::time::Duration;
 use super::*;
 use crate::engine::trial::{Trial, heard, viewer};
 use crate::engine::{Filing, Seed, play};
-use crate::games::Rulebook;
+use crate::games::under_house_rules;
 
 fn rules(house: &str) -> Result<Arc<dyn Ruleset>, String> {
-    let mut rulebook = Rulebook::built_in(GAME.id)?;
-    rulebook.amend(house.parse().unwrap())?;
-    rulebook.open()
+    under_house_rules(GAME.id, house)
 }
 
 /// At the first challenge step. Left to themselves, ash meets bolt and cole meets dirk.

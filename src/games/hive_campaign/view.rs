@@ -1,6 +1,7 @@
 //! All that one viewer may know, arranged for templates.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -27,6 +28,8 @@ pub struct View {
     pub event: Option<EventView>,
     /// The scenarios that can be played anywhere.
     pub scenarios: Vec<String>,
+    /// What happens in each scenario, where the settings say.
+    pub outlines: BTreeMap<String, String>,
     /// Best first.
     pub gangs: Vec<GangView>,
     pub battles: Vec<BattleView>,
@@ -116,6 +119,7 @@ impl View {
             step: known.phase,
             event: event.and_then(|row| Some(EventView { name: row.name.clone(), rule: row.rule()? })),
             scenarios: settings.scenarios.clone(),
+            outlines: settings.outlines.clone(),
             gangs,
             battles: known
                 .battles

@@ -9,6 +9,8 @@ use super::state::{Kingdom, Phase};
 use super::view::View;
 use crate::engine::{Briefing, Question, Viewer, words};
 
+const FIRST_FORMS: [&str; 5] = ["move", "unload", "extort", "bribe", "laylow"];
+
 pub fn briefing(view: &View) -> Briefing {
     match view.chair() {
         _ if view.known.phase == Phase::Over => Briefing::default(),
@@ -18,7 +20,7 @@ pub fn briefing(view: &View) -> Briefing {
         Some(chair) => {
             let (wanted, silence) = chair.question();
             let (position, warnings, examples) = (chair.position(), chair.warnings(), chair.examples());
-            Briefing { wanted, silence, position, warnings, examples, questions: Vec::new() }
+            Briefing { wanted, silence, position, warnings, examples, ..Briefing::default() }.teaching(FIRST_FORMS)
         }
         None if view.viewer == Viewer::Gm && view.known.phase == Phase::Verdict => verdicts(&view.known),
         None => Briefing::default(),
@@ -98,8 +100,8 @@ impl Chair<'_> {
             }
             _ => (
                 format!(
-                    "It is your turn, with {} and {}. Send one Play, or several: the rest wait in your queue for your \
-                     next turns.",
+                    "It is your turn, with {} and {}. Send one Play or, to save mail, the rest of your Day: one runs \
+                     each time that your turn comes.",
                     markers(me.ledger),
                     dollars(me.cash)
                 ),

@@ -1,13 +1,14 @@
 //! The board (4): New York's Districts, and how they connect.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::Display;
 
-/// In table order, which settles ties.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// In table order, which settles ties. It is shown as "Throggs Neck".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
+#[strum(serialize_all = "title_case")]
 #[rustfmt::skip]
 pub enum District {
     FivePoints, SugarHill, EastHarlem, Tenderloin, WestSide, Bowery,
@@ -17,20 +18,23 @@ pub enum District {
     Stapleton, Westerleigh, Tottenville,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Borough {
     Manhattan,
+    #[strum(to_string = "the Bronx")]
     Bronx,
     Queens,
     Brooklyn,
+    #[strum(to_string = "Staten Island")]
     Staten,
 }
 
 /// A District's type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum Venue {
     Ward,
+    #[strum(to_string = "High Society")]
     Society,
     Speakeasy,
     Dock,
@@ -88,6 +92,11 @@ impl District {
         TABLE.iter().map(|row| row.0)
     }
 
+    /// In one word, as facts and filed orders have it.
+    pub fn key(self) -> String {
+        format!("{self:?}")
+    }
+
     fn row(self) -> &'static Row {
         &TABLE[self as usize]
     }
@@ -138,35 +147,6 @@ impl Borough {
 
     pub fn find(self, venue: Venue) -> Option<District> {
         self.districts().find(|district| district.venue() == venue)
-    }
-}
-
-impl fmt::Display for District {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Borough {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Manhattan => "Manhattan",
-            Self::Bronx => "the Bronx",
-            Self::Queens => "Queens",
-            Self::Brooklyn => "Brooklyn",
-            Self::Staten => "Staten Island",
-        })
-    }
-}
-
-impl fmt::Display for Venue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Ward => "Ward",
-            Self::Society => "High Society",
-            Self::Speakeasy => "Speakeasy",
-            Self::Dock => "Dock",
-        })
     }
 }
 

@@ -11,13 +11,25 @@ use super::pieces::Mob;
 use super::settings::Settings;
 use super::standing::StandingOrders;
 use super::state::{Kingdom, Phase};
-use crate::engine::facts::{self, Change, hide, put};
+use crate::engine::facts::{self, Change, hide, put, show};
 use crate::engine::{Seat, Viewer, require, words};
 
 #[rustfmt::skip]
 const FIGHT_FACTS: [&str; 17] = [
     "district", "origin", "invader", "occupier", "runners", "boss", "moonshine", "rum", "takeover", "shot", "volleys",
     "kills", "boss_killed", "entry.moonshine", "entry.rum", "entry.defenders", "entry.safehouse",
+];
+
+#[rustfmt::skip]
+const PUBLIC: [&str; 18] = [
+    "day", "phase", "turn", "order", "next_order", "mash", "pool", "heat", "rat", "fails", "winner", "squads", "supply",
+    "districts", "jobs.market", "jobs.discards", "fight", "deals",
+];
+
+#[rustfmt::skip]
+const PUBLIC_OF_A_SEAT: [&str; 20] = [
+    "mob", "home", "cash", "ledger", "reserves", "marks", "welshers", "boss", "safehouse", "runners", "jobs", "done",
+    "extorted", "plays", "resigned", "influence", "respect", "nod", "laid_low", "spare_runners",
 ];
 
 pub fn is_ordered(path: &str) -> bool {
@@ -48,49 +60,62 @@ impl Kingdom {
     }
 
     pub fn facts(&self, settings: &Settings, viewer: &Viewer) -> Value {
-        let mut known = facts::json(self);
-        hide(&mut known, "deeds");
-        put(&mut known, "supply", self.spare_barrels(settings));
-        put(&mut known, "supply.marks", self.spare_marks(settings));
-        for district in District::all() {
-            put(&mut known, &format!("districts.{district}.owner"), or_blank(self.owner(district)));
+        let all = self.all_facts(settings);
+        if *viewer == Viewer::Gm {
+            return all;
         }
+        let mut known = Value::Null;
+        show(&mut known, &all, "", &PUBLIC);
         if self.shows_top_to(viewer) {
-            put(&mut known, "jobs.top", or_blank(self.jobs.deck.first()));
-        }
-        if *viewer != Viewer::Gm {
-            hide(&mut known, "jobs.deck");
-        }
-        if self.fight.is_none() {
-            FIGHT_FACTS.iter().for_each(|fact| put(&mut known, &format!("fight.{fact}"), ""));
+            show(&mut known, &all, "jobs", &["top"]);
         }
         for seat in self.seats.keys() {
-            self.seat_facts(settings, seat, viewer, &mut known);
-            for (number, _) in self.deals.iter().filter(|(_, deal)| !deal.claims.contains_key(seat)) {
-                put(&mut known, &format!("deals.{number}.claims.{seat}"), "");
+            let group = format!("seats.{seat}");
+            show(&mut known, &all, &group, &PUBLIC_OF_A_SEAT);
+            if viewer.is_privy_to(seat) {
+                show(&mut known, &all, &group, &["queue", "standing", "offers"]);
+            } else if let Some(reader) = viewer.seat() {
+                show(&mut known, &all, &group, &[&format!("offers.{reader}")]);
             }
         }
         known
     }
 
-    fn seat_facts(&self, settings: &Settings, seat: &Seat, viewer: &Viewer, known: &mut Value) {
-        let (player, path) = (&self[seat], |fact: &str| format!("seats.{seat}.{fact}"));
-        put(known, &path("influence"), self.influence(seat));
-        put(known, &path("respect"), self.respect(settings, seat));
-        put(known, &path("nod"), self.has_nod(settings, seat));
-        put(known, &path("laid_low"), self.has_laid_low(seat));
-        put(known, &path("spare_runners"), self.spare_runners(settings, seat));
-        put(known, &path("queue"), player.queue.iter().map(|queued| &queued.line).collect::<Vec<_>>());
+    fn all_facts(&self, settings: &Settings) -> Value {
+        let mut all = facts::json(self);
+        hide(&mut all, "deeds");
+        put(&mut all, "supply", self.spare_barrels(settings));
+        put(&mut all, "supply.marks", self.spare_marks(settings));
+        for district in District::all() {
+            put(&mut all, &format!("districts.{}.owner", district.key()), or_blank(self.owner(district)));
+        }
+        put(&mut all, "jobs.top", or_blank(self.jobs.deck.first()));
+        if self.fight.is_none() {
+            FIGHT_FACTS.iter().for_each(|fact| put(&mut all, &format!("fight.{fact}"), ""));
+        }
+        for seat in self.seats.keys() {
+            self.derive_seat_facts(settings, seat, &mut all);
+            for (number, _) in self.deals.iter().filter(|(_, deal)| !deal.claims.contains_key(seat)) {
+                put(&mut all, &format!("deals.{number}.claims.{seat}"), "");
+            }
+        }
+        all
+    }
+
+    fn derive_seat_facts(&self, settings: &Settings, seat: &Seat, all: &mut Value) {
+        let player = &self[seat];
+        let path = |fact: &str| format!("seats.{seat}.{fact}");
+        put(all, &path("influence"), self.influence(seat));
+        put(all, &path("respect"), self.respect(settings, seat));
+        put(all, &path("nod"), self.has_nod(settings, seat));
+        put(all, &path("laid_low"), self.has_laid_low(seat));
+        put(all, &path("spare_runners"), self.spare_runners(settings, seat));
+        put(all, &path("queue"), player.queue.iter().map(|queued| &queued.line).collect::<Vec<_>>());
         if self.invading(seat).boss {
-            put(known, &path("boss"), self.fight.as_ref().map(|fight| fight.district));
+            put(all, &path("boss"), self.fight.as_ref().map(|fight| fight.district));
         }
-        hide(known, &path("offers"));
-        for (to, _) in self.rivals(seat).filter(|(to, _)| viewer.is_privy_to(seat) || viewer.is_privy_to(to)) {
-            put(known, &path(&format!("offers.{to}")), or_blank(player.offers.get(to)));
-        }
-        if !viewer.is_privy_to(seat) {
-            hide(known, &path("queue"));
-            hide(known, &path("standing"));
+        for (to, _) in self.rivals(seat) {
+            put(all, &path(&format!("offers.{to}")), or_blank(player.offers.get(to)));
         }
     }
 

@@ -15,7 +15,9 @@ use crate::engine::{Dice, Log, Seat, words};
 pub struct Forecast<'a> {
     settings: &'a Settings,
     seat: &'a Seat,
-    kingdom: Kingdom,
+    pub kingdom: Kingdom,
+    /// The harm that the last Play did to its own side.
+    pub ruin: Option<String>,
 }
 
 impl<'a> Forecast<'a> {
@@ -24,6 +26,7 @@ impl<'a> Forecast<'a> {
             settings,
             seat,
             kingdom: Kingdom { phase: Phase::Play, fight: None, deeds: Vec::new(), ..kingdom.clone() },
+            ruin: None,
         }
     }
 
@@ -34,7 +37,7 @@ impl<'a> Forecast<'a> {
 
     /// What the Play costs and brings, or why it would fail.
     pub fn play(&mut self, play: &Play) -> Result<String, String> {
-        let Self { settings, seat, kingdom } = self;
+        let Self { settings, seat, kingdom, .. } = self;
         kingdom.vet_play(settings, seat, play)?;
         let (had, mut log) = (kingdom[seat].cash, Log::default());
         // A Play rolls nothing before its Standoff.
@@ -45,7 +48,9 @@ impl<'a> Forecast<'a> {
             now if now < had => format!(" and {}", dollars(had - now)),
             _ => String::new(),
         };
-        let outcomes = log.into_entries().into_iter().filter_map(|(_, event)| outcome(&event));
+        let events: Vec<Event> = log.into_entries().into_iter().map(|(_, event)| event).collect();
+        self.ruin = events.iter().find_map(|event| ruin(self.seat, event));
+        let outcomes = events.iter().filter_map(outcome);
         Ok(outcomes.fold(format!("{}{cash}.", costs(play.cost())), |note, outcome| format!("{note} {outcome}")))
     }
 }
@@ -67,11 +72,28 @@ fn outcome(event: &Event) -> Option<String> {
             format!("Starts a fight with {occupier}, who has {defenders} there.")
         }
         Event::Combat(Combat::Seized { occupier, .. }) => format!("Seizes {occupier}'s unguarded Safehouse."),
+        Event::Hustle(Hustle::Secured { .. }) => "Moves your Safehouse, where you recruit and defend best.".into(),
+        Event::Police(Police::Cooled { owner, .. }) => format!("Takes {owner}'s newest marker off the Heat Track."),
         Event::Police(Police::Heat { .. }) => "Draws Heat.".into(),
         Event::Police(Police::Ratted { .. }) => "You take the Rat Card, and lose Respect while you hold it.".into(),
         Event::Police(Police::Raid { .. }) => "Brings on a Raid.".into(),
         Event::Police(Police::Busted { seat, district, .. }) => format!("A Squad hits {seat} in {district}."),
         Event::Ending(_) => "Wins the game.".into(),
+        _ => return None,
+    })
+}
+
+fn ruin(me: &Seat, event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Hustle(Hustle::Went { rival: Some(rival), barrels, .. }) => {
+            format!("Barrels belong to whoever Controls where they land, so this GIVES {barrels} to {rival}.")
+        }
+        Event::Combat(Combat::Invaded { crew, defenders, to, .. }) if defenders.size() > 2 * crew.size() => {
+            format!("You would be outnumbered in {to}, by {} to {}.", defenders.size(), crew.size())
+        }
+        Event::Police(Police::Busted { seat, district, .. }) if seat == me => {
+            format!("This brings on a Raid that would hit YOU in {district}, and smash what is there.")
+        }
         _ => return None,
     })
 }

@@ -55,8 +55,8 @@ use crate::engine::board::Board;
 use crate::engine::facts::Change;
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Dice, Entrant, Log, Mailing, Orders, Review, Rules, Ruleset, Seat, Secrecy, Standing,
-    Step, Story, Viewer, host,
+    About, BotRng, Briefing, Dice, Entrant, Log, Mailing, Orders, Plight, Review, Rules, Ruleset, Seat, Secrecy,
+    Standing, Step, Story, Viewer, host,
 };
 
 pub const GAME: Game = Game {
@@ -106,7 +106,7 @@ impl Rules for MoonshineKingdom {
 
     fn vocabulary(&self, kingdom: Option<&Kingdom>) -> Vocabulary {
         let mut vocabulary = Vocabulary::default();
-        vocabulary.add("district", District::all().map(|district| district.to_string()));
+        vocabulary.add("district", District::all().map(District::key));
         vocabulary.add("job", Job::all().map(Job::name));
         if let Some(kingdom) = kingdom {
             vocabulary.add("seat", kingdom.seats.keys().map(Seat::as_str));
@@ -120,6 +120,11 @@ impl Rules for MoonshineKingdom {
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
         setup::admit(entrants)
+    }
+
+    fn caution(&self, seats: usize) -> Option<String> {
+        (seats < 3)
+            .then(|| "It was designed for 3 or 4. Two mobs have room to avoid each other, and merely race.".into())
     }
 
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Event>) -> Result<Kingdom, String> {
@@ -136,6 +141,20 @@ impl Rules for MoonshineKingdom {
 
     fn winners(&self, kingdom: &Kingdom) -> Option<Vec<Seat>> {
         (kingdom.phase == Phase::Over).then(|| kingdom.winner.iter().cloned().collect())
+    }
+
+    fn ending(&self, kingdom: &Kingdom) -> Option<&'static str> {
+        // Sunset sets each seat's count of Plays back to 0.
+        let is_crowned = |seat: &Seat| kingdom[seat].plays > 0;
+        Some(if kingdom.winner.as_ref().is_some_and(is_crowned) { "Crown" } else { "last Day" })
+    }
+
+    fn role(&self, kingdom: &Kingdom, seat: &Seat) -> Option<String> {
+        Some(kingdom.seats.get(seat)?.mob.to_string())
+    }
+
+    fn plight(&self, kingdom: &Kingdom, seat: &Seat) -> Option<Plight> {
+        kingdom.seats.get(seat)?.resigned.then_some(Plight::Out)
     }
 
     fn check(&self, kingdom: &Kingdom, seat: &Seat, orders: &[Order]) -> Review {
@@ -166,7 +185,7 @@ impl Rules for MoonshineKingdom {
     }
 
     fn mailing(&self, before: &Kingdom, after: &Kingdom) -> Mailing {
-        if after.day == before.day { Mailing::Quiet } else { Mailing::Full }
+        if after.day == before.day { Mailing::Sparing } else { Mailing::Full }
     }
 
     fn remove(&self, kingdom: &mut Kingdom, seat: &Seat, log: &mut Log<Event>) {
@@ -175,6 +194,10 @@ impl Rules for MoonshineKingdom {
 
     fn tell(&self, _: &Kingdom, event: &Event) -> Story {
         event.story()
+    }
+
+    fn is_retold(&self) -> bool {
+        true
     }
 
     fn facts(&self, kingdom: &Kingdom, viewer: &Viewer) -> Value {

@@ -1,8 +1,9 @@
-//! New York as a picture: the Districts, joined where they are land neighbours.
+//! New York as a picture: the Districts on their Boroughs, joined where they are land neighbours.
 
 use super::city::{District, PerDistrict, Venue};
+use super::pieces::Mob;
 use super::state::{Kingdom, Player};
-use crate::engine::board::{Board, Caption, Faction, Ground, Key, Link, Place, Point, Shape, Tie};
+use crate::engine::board::{Board, Faction, Ground, Key, Link, Place, Point, Shape, Tie};
 use crate::engine::{Seat, words};
 
 #[rustfmt::skip]
@@ -20,14 +21,6 @@ const SITES: [(District, Point); 25] = {
     ]
 };
 
-const BOROUGHS: [(&str, Point); 5] = [
-    ("Manhattan", [0.0, 4.1]),
-    ("The Bronx", [5.1, 0.9]),
-    ("Queens", [5.1, 6.15]),
-    ("Brooklyn", [3.15, 6.8]),
-    ("Staten Island", [1.2, 6.85]),
-];
-
 pub fn board(kingdom: &Kingdom) -> Board {
     let mut sites = PerDistrict::<Point>::default();
     SITES.into_iter().for_each(|(district, at)| sites[district] = at);
@@ -37,25 +30,31 @@ pub fn board(kingdom: &Kingdom) -> Board {
     let faction = |(seat, player): (&Seat, &Player)| Faction {
         seat: seat.clone(),
         name: format!("{seat} ({})", player.mob),
-        color: None,
+        color: Some(color(player.mob).into()),
     };
     Board {
         title: "New York".into(),
         shape: Shape::Network,
         places: District::all().map(|district| place(kingdom, district, sites[district])).collect(),
         links: borders.collect(),
-        captions: BOROUGHS.map(|(text, at)| Caption { text: text.into(), at }).into(),
         factions: kingdom.seats.iter().map(faction).collect(),
         key: Key {
             grounds: vec![(Ground::Closed, "Police Squad".into())],
             ties: vec![(Tie::Border, "land neighbours".into())],
             token: kingdom.fight.is_some().then(|| "Invader".into()),
-            notes: vec![
-                "All Docks are Connected. The number after a type is the Still.".into(),
-                "Queens has Astoria and Corona. Brooklyn has Williamsburg.".into(),
-            ],
+            notes: vec!["All Docks are Connected. The number after a type is the Still.".into()],
         },
         ..Board::default()
+    }
+}
+
+/// The designer's.
+fn color(mob: Mob) -> &'static str {
+    match mob {
+        Mob::Sicilians => "yellow",
+        Mob::Vipers => "red",
+        Mob::Knights => "blue",
+        Mob::Irish => "green",
     }
 }
 
@@ -76,6 +75,7 @@ fn place(kingdom: &Kingdom, district: District, at: Point) -> Place {
         at,
         owner: holder.map(|(seat, _)| seat.clone()),
         ground: if kingdom.has_squad(district) { Ground::Closed } else { Ground::Plain },
+        region: Some(words::capitalised(&district.borough().to_string())),
         lines: lines.into_iter().filter(|line| !line.is_empty()).collect(),
         tokens: fight.map(|fight| fight.invader.clone()).into_iter().collect(),
         badge: safehouse.then(|| "Safehouse".into()),

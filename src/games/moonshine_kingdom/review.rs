@@ -107,13 +107,13 @@ impl<'a> Reader<'a> {
         let foreseen = match (action, fight) {
             _ if idle.is_some() => return warned(cost, idle.map(String::from)),
             (Action::Fight(order), Some(fight)) if first => {
-                Some(forecast::fight_order(settings, kingdom, fight, *order))
+                Some(forecast::fight_order(settings, kingdom, fight, *order).map(|note| (note, None)))
             }
             (Action::Fight(_), _) => None,
             (Action::Play(play), _) => self.foresee(play),
         };
         match foreseen {
-            Some(Ok(note)) => noted(note),
+            Some(Ok((note, ruin))) => warned(note, ruin),
             Some(Err(why)) => warned(cost, Some(would_fail(why))),
             None => noted(cost),
         }
@@ -133,9 +133,10 @@ impl<'a> Reader<'a> {
             .then_some("No fight will be under way, so it will be dropped. Write it after the move that starts one.")
     }
 
-    fn foresee(&mut self, play: &Play) -> Option<Result<String, String>> {
+    /// A Play's note, with the harm that it would do.
+    fn foresee(&mut self, play: &Play) -> Option<Result<(String, Option<String>), String>> {
         let mut forecast = self.forecast.take()?;
-        let foreseen = forecast.play(play);
+        let foreseen = forecast.play(play).map(|note| (note, forecast.ruin.take()));
         self.forecast = (foreseen.is_ok() && !forecast.is_fighting()).then_some(forecast);
         Some(foreseen)
     }

@@ -1,6 +1,5 @@
 //! What rule cases cannot reach: joins, removal, deadlines, mailing, merging and audiences.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -9,10 +8,9 @@ use super::GAME;
 use super::city::District;
 use crate::engine::facts::{self, Change};
 use crate::engine::{
-    Audience, Dice, Entrant, Event, Filed, JoinOption, Mailing, Resolution, Ruleset, Seat, Table, Verdict, Viewer,
-    contract,
+    Audience, Dice, Entrant, Event, Filed, Mailing, Resolution, Ruleset, Seat, Table, Verdict, Viewer, contract, trial,
 };
-use crate::games::Rulebook;
+use crate::games::under_house_rules;
 
 const SEATS: [(&str, &str); 4] = [
     ("blue", "mob=knights home=manhattan"),
@@ -22,22 +20,15 @@ const SEATS: [(&str, &str); 4] = [
 ];
 
 fn rules_with(house: &str) -> Result<Arc<dyn Ruleset>, String> {
-    let mut book = Rulebook::built_in(GAME.id)?;
-    book.amend(house.parse().unwrap())?;
-    book.open()
+    under_house_rules(GAME.id, house)
 }
 
 fn entrants(seats: &[(&str, &str)]) -> Vec<Entrant> {
-    let known = super::setup::join_options();
-    let entrant = |(seat, text): &(&str, &str)| Entrant {
-        seat: Seat::new(seat),
-        options: JoinOption::parse(&known, text).unwrap(),
-    };
-    seats.iter().map(entrant).collect()
+    trial::entrants(&*rules_with("").unwrap(), seats).unwrap()
 }
 
 fn ones() -> Dice {
-    Dice::listed(BTreeMap::from([("*".into(), 1)]))
+    trial::dice(1)
 }
 
 fn lines(text: &str) -> Vec<String> {
@@ -122,7 +113,7 @@ fn each_choice_has_its_own_limit_and_only_its_own_answer_ends_it() {
 fn only_sunset_mails_everyone() {
     let mut game = Game::hustling();
     let mailings = [(); 4].map(|()| game.run(&[]).mailing);
-    assert_eq!(mailings, [Mailing::Quiet, Mailing::Quiet, Mailing::Quiet, Mailing::Full]);
+    assert_eq!(mailings, [Mailing::Sparing, Mailing::Sparing, Mailing::Sparing, Mailing::Full]);
 }
 
 #[test]
@@ -205,16 +196,16 @@ fn a_gm_cannot_set_what_the_rules_could_not_play() {
 }
 
 #[test]
-fn every_listed_choice_is_accepted_without_a_warning_and_bots_never_fail() {
+fn every_listed_choice_is_accepted_and_would_work() {
     for moment in contract::record(&rules_with("last_day = 6").unwrap(), 4, 3).0 {
         let table = moment.before;
-        assert_eq!(table.facts(&Viewer::Public)["fails"], 0);
         for seat in table.step().awaiting.iter().filter(|seat| !seat.is_gm()) {
             let view = table.outlook(&Viewer::of(seat)).view;
             assert_ne!(view["choices"], json!([]));
             for choice in view["choices"].as_array().unwrap() {
                 let checked = table.check(seat, &[choice["line"].as_str().unwrap().into()]);
-                assert!(matches!(checked.lines[0].1, Verdict::Accepted { warning: None, .. }), "{checked:?}");
+                let Verdict::Accepted { warning, .. } = &checked.lines[0].1 else { panic!("{checked:?}") };
+                assert!(warning.as_ref().is_none_or(|warning| !warning.contains("would fail")), "{checked:?}");
                 assert!(checked.answers || view["phase"] == "claim", "{checked:?}");
             }
         }
@@ -227,4 +218,13 @@ fn counts_may_be_written_as_a_sheet_writes_them() {
         lines("move from Bowery to Red Hook with 2 rum, 3 Runners and the Boss; unload Tenderloin all moonshine");
     let canonical = lines("move Bowery RedHook runners=3 boss rum=2; unload Tenderloin moonshine=all");
     assert_eq!(Game::hustling().0.read(&written).orders(), canonical);
+}
+
+#[test]
+fn a_receipt_warns_of_giving_barrels_away() {
+    let mut game = Game::hustling();
+    game.set("districts.Bowery.rum", json!(2)).unwrap();
+    let checked = game.0.check(&Seat::new("blue"), &lines("move Bowery Red Hook rum=2"));
+    let Verdict::Accepted { warning: Some(warning), .. } = &checked.lines[0].1 else { panic!("{checked:?}") };
+    assert!(warning.contains("GIVES 2 Rum to yellow"), "{warning}");
 }

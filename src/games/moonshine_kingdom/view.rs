@@ -35,6 +35,8 @@ struct Page<'a> {
     /// Those with anything in them.
     districts: Vec<DistrictRow<'a>>,
     squads: Vec<District>,
+    /// The same, as they are shown.
+    squad_titles: Vec<String>,
     market: Vec<JobRow<'a>>,
     held: Vec<JobRow<'a>>,
     /// Whispers.
@@ -61,6 +63,9 @@ struct SeatRow<'a> {
 #[derive(Serialize)]
 struct DistrictRow<'a> {
     name: District,
+    /// Its name as it is shown.
+    title: String,
+    borough: String,
     venue: String,
     still: u32,
     owner: Option<&'a Seat>,
@@ -139,6 +144,7 @@ impl View {
             seats: known.order.iter().map(|seat| self.seat_row(seat)).collect(),
             districts: District::all().filter_map(|district| self.district_row(district)).collect(),
             squads: known.squads.values().filter_map(|squad| squad.0).collect(),
+            squad_titles: known.squads.values().filter_map(|squad| Some(squad.0?.to_string())).collect(),
             market: known.jobs.market.iter().map(|job| job_row(*job, None)).collect(),
             held: held.collect(),
             top: known.jobs.deck.first().map(|job| job_row(*job, None)),
@@ -176,6 +182,8 @@ impl View {
         let (holder, crew, stock) = (self.known.holder(name), self.known.garrison(name), self.known.districts[name]);
         (holder.is_some() || !stock.is_empty()).then(|| DistrictRow {
             name,
+            title: name.to_string(),
+            borough: words::capitalised(&name.borough().to_string()),
             venue: name.venue().to_string(),
             still: name.still(),
             owner: holder.map(|(seat, _)| seat),

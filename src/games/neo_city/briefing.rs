@@ -34,8 +34,9 @@ pub fn briefing(view: &View) -> Briefing {
         position: holdings(&position),
         warnings: warnings(&position),
         examples: examples(&position),
-        questions: Vec::new(),
+        ..Briefing::default()
     }
+    .teaching(["influence", "claim", "hire", "war", "deal"])
 }
 
 fn holdings(position: &Position) -> Vec<String> {
@@ -51,6 +52,7 @@ fn holdings(position: &Position) -> Vec<String> {
     let points = [
         Some(format!("You have {}, and {} Notoriety.", gang.purse().in_full(), gang.notoriety)),
         Some(format!("Income: {} a turn. Score: {}.", position.income().total(), position.score())),
+        Some(format!("At {} Notoriety you are out of the game.", settings.notoriety.out_from)),
         Some(format!("Districts: {}.", words::list(districts))),
         (!influenced.is_empty()).then(|| format!("Influence: {influenced}.")),
         Some(format!("Specialists ({} of {}): {staff}.", gang.specialists.size(), position.slots())),

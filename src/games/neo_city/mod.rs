@@ -51,7 +51,7 @@ use crate::engine::board::Board;
 use crate::engine::facts::Change;
 use crate::engine::grammar::{Form, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Close, Dice, Entrant, Log, Options, Orders, Review, Rules, Ruleset, Seat, Secrecy,
+    About, BotRng, Briefing, Close, Dice, Entrant, Log, Options, Orders, Plight, Review, Rules, Ruleset, Seat, Secrecy,
     Standing, Step, Story, Viewer, host,
 };
 
@@ -128,6 +128,18 @@ impl Rules for NeoCity {
         city.over.then(|| city.winners.clone())
     }
 
+    fn ending(&self, city: &City) -> Option<&'static str> {
+        Some(if city.living().count() > 1 { "last turn" } else { "no rival left" })
+    }
+
+    fn role(&self, city: &City, seat: &Seat) -> Option<String> {
+        Some(city.seats.get(seat)?.kind.title().into())
+    }
+
+    fn plight(&self, city: &City, seat: &Seat) -> Option<Plight> {
+        (!city.seats.get(seat)?.alive).then_some(Plight::Out)
+    }
+
     fn check(&self, city: &City, seat: &Seat, orders: &[Order]) -> Review {
         receipt::review(self, city, seat, orders)
     }
@@ -151,6 +163,10 @@ impl Rules for NeoCity {
 
     fn tell(&self, city: &City, event: &Event) -> Story {
         news::tell(&self.settings, city, event)
+    }
+
+    fn is_retold(&self) -> bool {
+        true
     }
 
     fn facts(&self, city: &City, _: &Viewer) -> Value {

@@ -68,7 +68,7 @@ fn watched(who: &str, notoriety: i64, penalty: Penalty) -> Story {
         Penalty::Investigation => told(format!("An anti-corruption investigation is closing in on {who}"))
             .weight(41)
             .headline(format!("Investigators turn to {who}")),
-        Penalty::Crackdowns => told(format!("Crackdowns now threaten every district of {who} but the home"))
+        Penalty::Crackdowns => told(format!("Crackdowns now threaten all {who}'s districts but the home"))
             .weight(56)
             .headline(format!("Police declare war on {who}")),
     }
@@ -117,7 +117,7 @@ impl Item<'_> {
                 story
             }
             (Outcome::Lapsed, _) => {
-                let text = format!("{} offered a deal to {}, who did not return it. It lapses.", self.who, self.whom);
+                let text = format!("{} offered a deal to {}. It was not returned, and lapses.", self.who, self.whom);
                 Story::new(text).weight(14)
             }
             (Outcome::Moot | Outcome::Forestalled, _) => {
@@ -150,7 +150,7 @@ impl Item<'_> {
             Order::HireThugs => news(0, format!("{who} hired {}.", act.terms.payout)),
             Order::Hire(specialist) => news(16, format!("{who} hired {}.", specialist.with_article())),
             Order::Assassinate(_, specialist) if act.terms.victim.is_none() => {
-                news(33, format!("{who} did away with their own {specialist}.")).headline(format!("Purge inside {who}"))
+                news(33, format!("{who} did away with its own {specialist}.")).headline(format!("Purge inside {who}"))
             }
             Order::Assassinate(_, specialist) => {
                 let text = format!("Killers sent by {who} murdered the {specialist} who worked for {whom}.");
@@ -159,17 +159,17 @@ impl Item<'_> {
             Order::Bribe => news(13, format!("{who} paid off the police, and some files went missing.")),
             Order::TipOff(_) => {
                 let gain = act.terms.victim_notoriety;
-                news(23, format!("{who} tipped off the police about {whom}, who gained {gain} Notoriety."))
+                news(23, format!("{who} tipped off the police about {whom}, to the tune of {gain} Notoriety."))
             }
             Order::Expand => news(30, format!("{who} expanded, and can now do more each turn."))
                 .headline(format!("Boom times for {who}")),
             Order::Raid(district) => {
-                let from = if whom.is_empty() { String::new() } else { format!(", at the expense of {whom}") };
+                let from = if whom.is_empty() { String::new() } else { format!(", at {whom}'s expense") };
                 let text = format!("{who} raided {district} and made off with {}{from}.", act.terms.loot);
                 news(if whom.is_empty() { 10 } else { 25 }, text).headline(format!("Raiders hit {district}"))
             }
             Order::Bomb(district) => {
-                let text = format!("{who} bombed {district}, turf of {whom}. It paid nothing this month.");
+                let text = format!("{who} bombed {district}, which is {whom}'s turf. It paid nothing this month.");
                 news(prize(district, 52), text).headline(format!("Bomb rocks {district}"))
             }
             Order::War(..) => news(0, format!("{who} went to war.")),
@@ -210,7 +210,7 @@ impl Item<'_> {
             return Story::new(format!("{} fought for {district} in vain.", self.who));
         }
         let claimants =
-            words::list(bids.iter().map(|(seat, total)| format!("{} (rolled {total})", self.city.name(seat))));
+            words::list(bids.iter().map(|(seat, total)| format!("{} (total {total})", self.city.name(seat))));
         let (end, headline) = match winner {
             Some(_) => (format!("It went to {}.", self.who), format!("Street battle for {district}")),
             None => ("It ended in a draw, and nobody has it.".into(), format!("Stalemate in {district}")),

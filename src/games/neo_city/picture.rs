@@ -42,6 +42,7 @@ fn place(city: &City, district: &District, turf: &Turf) -> Place {
             Class::Special(_) => Ground::Special,
             Class::Closed => Ground::Closed,
         },
+        region: None,
         lines: (!district.is_closed()).then(|| format!("{}F {}T", yields.funds, yields.thugs)).into_iter().collect(),
         tokens: turf.influence.iter().cloned().collect(),
         badge: match (is_home, turf.bombed) {

@@ -132,5 +132,21 @@ fn summary(plan: &Plan) -> Vec<String> {
         0 => "All your actions are used.".into(),
         left => format!("You have {} unused: 'launder' and 'hire thugs' cost nothing.", words::count(left, "action")),
     };
-    vec![format!("That leaves you {}, before income.", plan.purse.in_full()), actions]
+    let mut summary = vec![format!("That leaves you {}, before income.", plan.purse.in_full()), actions];
+    summary.extend(home_at_risk(plan));
+    summary
+}
+
+/// Only unspent Thugs defend, so a rival who could outnumber them and the home's own defence could end the game.
+fn home_at_risk(plan: &Plan) -> Option<String> {
+    let position = plan.position;
+    let war = &position.settings.war;
+    let foes = position.rivals().filter(|(seat, _)| !position.is_partner(seat));
+    let army = foes.map(|(_, rival)| rival.thugs.min(rival.funds / war.funds_per_thug.max(1))).max()?;
+    (army > plan.purse.thugs + war.home_defence).then(|| {
+        format!(
+            "Beware: only the Thugs that you leave unspent defend you, and a rival could send {army}. If your home falls, \
+             you are out."
+        )
+    })
 }

@@ -85,12 +85,12 @@ impl Throw {
     }
 }
 
-/// "4", or "6 (die 4, Captain +2)".
+/// What follows "rolled": "4", or "4 (Captain +2) for a total of 6".
 impl fmt::Display for Throw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.modifiers.is_empty() {
             true => self.total.fmt(f),
-            false => write!(f, "{} (die {}, {})", self.total, self.face, self.modifiers),
+            false => write!(f, "{} ({}) for a total of {}", self.face, self.modifiers, self.total),
         }
     }
 }

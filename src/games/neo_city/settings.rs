@@ -205,16 +205,14 @@ impl Settings {
         let table: toml::Table = settings::parse(text)?;
         table.iter().try_for_each(|(key, value)| check_figures(key, value))?;
         let read: Self = settings::parse(text)?;
-        for (setting, figure) in [
+        settings::check_positive([
             ("turns", read.turns),
             ("start_actions", read.start_actions),
             ("war.loss_divisor", read.war.loss_divisor),
             ("notoriety.out_from", read.notoriety.out_from),
             ("upkeep.deal_divisor", read.upkeep.deal_divisor),
             ("score.notoriety_divisor", read.score.notoriety_divisor),
-        ] {
-            require!(figure > 0, "{setting} must be at least 1.");
-        }
+        ])?;
         require!((2..=MOST_FACES).contains(&read.die), "die must have from 2 to {MOST_FACES} faces.");
         require!((2..=MOST_COLORS).contains(&read.colors.len()), "colors must have from 2 to {MOST_COLORS} entries.");
         settings::check_names("colors", read.colors.iter().map(String::as_str))?;

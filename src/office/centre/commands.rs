@@ -11,7 +11,7 @@ use crate::office::clock::absence;
 use crate::office::outcome::{Done, Fate, Wait};
 use crate::office::record::{Hold, Phase, Reason};
 use crate::office::request::{Command, Password, Request};
-use crate::office::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, vacancies};
+use crate::office::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, lookups, vacancies};
 
 pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, request: &Request) -> Decided<Fate> {
     let seat = || match actor {
@@ -26,6 +26,8 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
         Command::Status => Done::PlayerStatus(seat()?.clone()),
         Command::Rules(id) => Done::Manual(manual(sitting, id.as_deref())),
         Command::Report(step) => reports(sitting, actor, *step)?,
+        Command::Map => Done::Lookup(lookups::map(sitting, actor)?),
+        Command::Dice(reach) => Done::Lookup(lookups::dice(sitting, *reach)?),
         Command::Confirm if matches!(actor, Actor::Stranger(_)) => return Err(Refusal::NoLongerOpen.into()),
         Command::Confirm => return Err(Refusal::NothingToConfirm.into()),
         Command::Resign => return Ok(Fate::Held(Wait::Resignation(ask_to_resign(sitting, actor)?))),

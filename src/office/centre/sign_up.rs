@@ -32,9 +32,16 @@ pub fn join(sitting: &mut Sitting, actor: &Actor, rest: &str, talk: &mut Vec<Str
 }
 
 pub fn subscribe(sitting: &mut Sitting, actor: &Actor, named: Option<&str>) -> Result<Done, Refusal> {
-    let Actor::Stranger(address) = actor else {
-        this_game(sitting, named)?;
-        return actor.seat().map(Done::InAlready).ok_or(Refusal::NotPlayer);
+    let address = match actor {
+        Actor::Stranger(address) => address,
+        Actor::Player { seat, address } if crate::office::turn::seats_out(sitting).contains(seat) => {
+            this_game(sitting, named)?;
+            address
+        }
+        _ => {
+            this_game(sitting, named)?;
+            return actor.seat().map(Done::InAlready).ok_or(Refusal::NotPlayer);
+        }
     };
     demand!(sitting.game.spectators.len() < MOST_SPECTATORS, Refusal::TooManySpectators);
     sitting.game.spectators.insert(address.clone());
@@ -44,7 +51,7 @@ pub fn subscribe(sitting: &mut Sitting, actor: &Actor, named: Option<&str>) -> R
 /// Stops the digests, or the wait for a seat.
 pub fn unsubscribe(sitting: &mut Sitting, actor: &Actor) -> Result<Done, Refusal> {
     let address = actor.address().ok_or(Refusal::NotPlayer)?;
-    demand!(sitting.game.is_onlooker(address), Refusal::PlayersGetDigests);
+    demand!(sitting.game.is_onlooker(address) || sitting.game.spectators.contains(address), Refusal::PlayersGetDigests);
     sitting.game.spectators.remove(address);
     sitting.game.applicants.retain(|applicant| applicant.address != *address);
     Ok(Done::Unsubscribed)

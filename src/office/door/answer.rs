@@ -108,7 +108,7 @@ fn kind(outcome: &Outcome, occasion: Occasion) -> Kind {
 fn send_enclosures(handling: &mut Handling, outcome: &Outcome) -> Result<()> {
     for entry in &outcome.entries {
         match &entry.fate {
-            Fate::Done(Done::Manual(manual)) => {
+            Fate::Done(Done::Manual(manual) | Done::Lookup(manual)) => {
                 let paper = Paper { subject: mailing::subject(&handling.sitting, &manual.subject), ..manual.clone() };
                 send(handling, Kind::Notice, paper, Occasion::Question, Ties::default())?;
             }

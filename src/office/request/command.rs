@@ -4,6 +4,7 @@ use super::text::{is_in, is_name, split_verb};
 use super::{Doubt, Password, sign_up};
 use crate::engine::Seat;
 use crate::engine::grammar::{fold, tidy};
+use crate::office::lookups::Reach;
 use crate::office::record::Letter;
 
 /// After "game", these make a remark and name none.
@@ -15,6 +16,8 @@ pub enum Command {
     Rules(Option<String>),
     Status,
     Report(Option<u32>),
+    Map,
+    Dice(Reach),
     /// Written where nothing waits to be confirmed.
     Confirm,
     Resign,
@@ -49,6 +52,9 @@ impl Command {
             ("status", "") => Self::Status,
             ("confirm" | "confirmed", "") => Self::Confirm,
             ("resign", "") => Self::Resign,
+            ("map", "") => Self::Map,
+            ("dice", "") => Self::Dice(Reach::Latest),
+            ("dice", _) if second == "all" && third.is_empty() => Self::Dice(Reach::WholeGame),
             ("report", "") => Self::Report(None),
             ("report", _) => Self::Report(Some(rest.parse().or_else(|_| third.parse()).ok()?)),
             ("rules", _) if may_name => Self::Rules(name),
@@ -70,7 +76,10 @@ impl Command {
 
     /// It changes nothing and is answered to the registered address, so it needs no proof.
     pub fn only_asks(&self) -> bool {
-        matches!(self, Self::Help | Self::Rules(_) | Self::Status | Self::Report(_) | Self::Confirm)
+        matches!(
+            self,
+            Self::Help | Self::Rules(_) | Self::Status | Self::Report(_) | Self::Map | Self::Dice(_) | Self::Confirm
+        )
     }
 
     /// Whether a stranger may write it.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::clock::deadline;
 use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
 use super::{Actor, Decided, Refusal, Sitting, demand, holds, mailing, vacancies};
-use crate::engine::{Dice, Event, Filing, Mailing, Seat, Seed, Table, Viewer};
+use crate::engine::{Audience, Dice, Event, Filing, Mailing, Plight, Seat, Seed, Table, Viewer};
 use crate::letter::{Address, MessageId};
 use crate::render::{Block, Chapter};
 use crate::store::{EntryKind, JournalRow};
@@ -50,8 +50,16 @@ pub fn start(sitting: &mut Sitting) -> Decided<()> {
     }
     reports::ask_gm(sitting)?;
     let advice = "You need do nothing more. To step in, reply to this message; 'help' lists what you can write.";
-    let blocks = vec![deadline::block(sitting), Block::Text(advice.into())];
+    let mut blocks = vec![deadline::block(sitting), Block::Text(advice.into())];
+    blocks.extend(table_warning(sitting));
     Ok(mailing::tell_gms(sitting, "The game has started", blocks)?)
+}
+
+/// For a table of a size at which the game plays badly.
+pub fn table_warning(sitting: &Sitting) -> Option<Block> {
+    let seats = sitting.game.seats().len();
+    let caution = sitting.rules.caution(seats)?;
+    Some(Block::Text(format!("Warning: {} plays badly with {seats} seats. {caution}", sitting.rules.about().title)))
 }
 
 /// Closes the open step: it runs, or goes to the GM for review.
@@ -70,8 +78,9 @@ fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>
     let run = ran.map_or_else(|| run(sitting, sitting.game.turn.seed), Ran::result)?;
     let events = run.chapter.events.clone();
     let mailing = run.mailing;
-    let unused_seed = (mailing == Mailing::Quiet && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
+    let unused_seed = (mailing != Mailing::Full && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
     let rerun = Rerun::of(sitting)?;
+    let already_out = seats_out(sitting);
     write_up(sitting, run, Origin::Orders)?;
     let missed = take_register(sitting, &awaited, &title);
     if let Stage::Correction { was_paused: false, .. } = sitting.game.turn.stage {
@@ -86,6 +95,7 @@ fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>
         sitting.game.turn.seed = seed;
     }
     let mut readers = concerned(sitting, mailing, &events);
+    readers.retain(|seat| sitting.game.phase == Phase::Over || !already_out.contains(seat));
     readers.extend(missed.iter().chain(trigger.iter().map(|trigger| &trigger.seat)).cloned());
     reports::send_all(sitting, mailing, &readers, rerun.as_ref(), trigger)?;
     if misses_count {
@@ -236,6 +246,13 @@ fn concerned(sitting: &Sitting, mailing: Mailing, events: &[Event]) -> Vec<Seat>
     }
     let struck = events
         .iter()
+        .filter(|event| mailing == Mailing::Quiet || event.audience != Audience::Public)
         .flat_map(|event| event.story.against.iter().filter(|seat| event.audience.includes(&Viewer::of(seat))));
     struck.cloned().chain(sitting.awaited()).collect()
+}
+
+/// Those whom the rules have put out. They get one last sheet, and then nothing until the game ends.
+pub fn seats_out(sitting: &Sitting) -> Vec<Seat> {
+    let is_out = |seat: &Seat| sitting.table().is_ok_and(|table| table.plight(seat) == Some(Plight::Out));
+    sitting.game.seats().into_iter().filter(is_out).collect()
 }

@@ -11,7 +11,7 @@ use crate::letter::{Address, Envelope, Kind};
 use crate::office::clock::deadline;
 use crate::office::mailing::{self, Ties};
 use crate::office::record::{Bulletin, Phase};
-use crate::office::{Paper, Sitting, forum};
+use crate::office::{Paper, Sitting, forum, lookups};
 use crate::render::{Chapter, Report};
 use crate::store::StoredDocument;
 
@@ -24,7 +24,7 @@ struct History {
 }
 
 /// A report of the present alone.
-pub(super) fn present<'r>(sitting: &'r Sitting, table: &'r dyn Table, viewer: Viewer) -> Report<'r> {
+pub fn present<'r>(sitting: &'r Sitting, table: &'r dyn Table, viewer: Viewer) -> Report<'r> {
     let paused = sitting.game.phase == Phase::Paused;
     Report {
         game: &sitting.game.name,
@@ -117,7 +117,8 @@ pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>) -> Result<()> {
     let step = sitting.game.last_step();
     if since < step {
         let paper = write(sitting, Viewer::Public, &history(sitting, since)?, since, rerun)?;
-        keep(sitting, None, step, &paper);
+        let with_rolls = paper.clone().above(lookups::rolls_since(sitting, since)?);
+        keep(sitting, None, step, &with_rolls);
         publish(sitting, &paper, step);
         sitting.game.bulletin = Bulletin { since: step, ..Bulletin::default() };
     }
@@ -127,7 +128,13 @@ pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>) -> Result<()> {
 
 fn publish(sitting: &mut Sitting, digest: &Paper, step: u32) {
     let gms = sitting.gms();
-    let players = sitting.game.seats().into_iter().flat_map(|seat| mailing::readers(sitting, &seat));
+    let gone = if sitting.game.phase == Phase::Over { Vec::new() } else { super::seats_out(sitting) };
+    let players = sitting
+        .game
+        .seats()
+        .into_iter()
+        .filter(|seat| !gone.contains(seat))
+        .flat_map(|seat| mailing::readers(sitting, &seat));
     let mut insiders: BTreeSet<_> = players.chain(gms.clone()).chain(sitting.game.policy.lists.clone()).collect();
     if sitting.has_thread {
         insiders.retain(|address| address.forum_name().is_none());

@@ -24,7 +24,12 @@ pub fn notice(sitting: &Sitting, actor: &Actor, done: &Done) -> Result<Option<No
         said("Your password", format!("Your password is {how}. A fresh mail with that line in it now counts as yours."))
     };
     Ok(Some(match done {
-        Done::Noted | Done::Manual(_) | Done::Reports { .. } | Done::Preview(_) | Done::FiledFor(_) => return Ok(None),
+        Done::Noted
+        | Done::Manual(_)
+        | Done::Lookup(_)
+        | Done::Reports { .. }
+        | Done::Preview(_)
+        | Done::FiledFor(_) => return Ok(None),
         Done::PlayerHelp => help::for_player(sitting),
         Done::PlayerStatus(seat) => status::of_seat(sitting, seat),
         Done::PasswordSet => password("set"),
@@ -62,7 +67,12 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
     let text = |text: String| vec![Block::Text(text)];
     let and_deadline = |text: String| vec![Block::Text(text), deadline::block(sitting)];
     match done {
-        Done::Started => and_deadline(mailed(sitting, format!("{name} has started, and the welcomes are written."))),
+        Done::Started => {
+            let mut blocks =
+                and_deadline(mailed(sitting, format!("{name} has started, and the welcomes are written.")));
+            blocks.extend(crate::office::turn::table_warning(sitting));
+            blocks
+        }
         Done::Paused => vec![deadline::block(sitting)],
         Done::Resumed => and_deadline(format!("{name} is running.")),
         Done::DeadlineSet { title, deadline } => {

@@ -3,10 +3,12 @@
 use crate::office::Sitting;
 use crate::render::{Block, Notice};
 
-const FOR_PLAYERS: [(&str, &str); 17] = [
+const FOR_PLAYERS: [(&str, &str); 19] = [
     ("status", "Where you stand, and what is on file."),
     ("rules", "The full rules."),
     ("report [N]", "Your last sheet and digest again, or those of step N."),
+    ("map", "The map as you know it, large, and in words."),
+    ("dice [all]", "The latest rolls, or all of them, and how to check them."),
     ("check", "Tries the orders below it without filing them."),
     ("add", "Adds the orders below it to those on file."),
     ("cancel", "Takes all your orders off the file."),

@@ -7,12 +7,16 @@ use super::font::Type;
 use super::legend::Legend;
 use super::livery::{Liveries, Livery};
 use crate::engine::board::{Board, Faction, Point};
-use crate::engine::{Standing, words};
+use crate::engine::{Seat, Standing, words};
 use crate::render::Report;
 use crate::render::variables::rounded;
 
 /// With fewer, the standings say it all.
 const FEWEST_POINTS: usize = 3;
+/// More lines than this cannot be told apart.
+const MOST_LINES: usize = 7;
+/// Who is drawn then, with the reader.
+const LEADERS: usize = 5;
 /// No score is drawn beyond this, so that no sum overflows.
 const LARGEST_SCORE: f64 = 1e15;
 const TOP: f32 = TITLE_HEIGHT + 8.0;
@@ -31,6 +35,9 @@ pub struct Chart {
     factions: Vec<Faction>,
     /// For each faction, its score at the start and at each digest since.
     scores: Vec<Vec<f64>>,
+    /// The only seats whose lines are drawn, if there are too many for all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    chosen: Option<Vec<Seat>>,
 }
 
 impl Chart {
@@ -51,24 +58,35 @@ impl Chart {
         };
         let scores: Vec<Vec<f64>> = factions.iter().map(series).collect();
         let until = report.chapters.last()?.title.clone();
-        scores.iter().flatten().any(|score| *score != 0.0).then_some(Self { until, factions, scores })
+        let leaders = latest.iter().take(LEADERS).map(|row| &row.seat);
+        let chosen = (factions.len() > MOST_LINES).then(|| leaders.chain(report.viewer.seat()).cloned().collect());
+        scores.iter().flatten().any(|score| *score != 0.0).then_some(Self { until, factions, scores, chosen })
+    }
+
+    fn shows(&self, faction: &Faction) -> bool {
+        self.chosen.as_ref().is_none_or(|chosen| chosen.contains(&faction.seat))
     }
 
     pub fn describe(&self) -> String {
-        let names = words::list(self.factions.iter().map(|faction| &faction.name));
+        let names =
+            words::list(self.factions.iter().filter(|faction| self.shows(faction)).map(|faction| &faction.name));
         format!("Chart: the scores of {names}, from the start to {}.", self.until)
     }
 
     pub fn draw(&self) -> String {
-        let mut canvas = Canvas::titled("Scores over time", WIDTH);
-        let scale = Scale::covering(&self.scores.concat());
+        let liveries = Liveries::new(&self.factions);
+        let mut ranked: Vec<_> = liveries.iter().zip(&self.scores).filter(|((it, _), _)| self.shows(it)).collect();
+        let title = match self.chosen {
+            Some(_) => format!("Scores over time: the leaders, of {}", self.factions.len()),
+            None => "Scores over time".into(),
+        };
+        let mut canvas = Canvas::titled(&title, WIDTH);
+        let scale = Scale::covering(&ranked.iter().flat_map(|(_, scores)| *scores).copied().collect::<Vec<_>>());
         let left = scale.draw(&mut canvas);
         canvas.text("Start", [left, BOTTOM + 12.0], FIGURES, FAINT_INK, Anchor::Start);
         canvas.text(&self.until, [RIGHT, BOTTOM + 12.0], FIGURES.fitted(&self.until, 200.0), FAINT_INK, Anchor::End);
 
-        let liveries = Liveries::new(&self.factions);
         let last = |scores: &[f64]| scores.last().copied().unwrap_or(0.0);
-        let mut ranked: Vec<_> = liveries.iter().zip(&self.scores).collect();
         ranked.sort_by(|(_, a), (_, b)| last(b).total_cmp(&last(a)));
         let ends = spread(ranked.iter().map(|(_, scores)| scale.y(last(scores))).collect());
         // The leader is drawn last, on top.

@@ -20,6 +20,8 @@ pub use chart::Chart;
 #[serde(rename_all = "snake_case")]
 pub enum Picture {
     Map(Board),
+    /// Sharp enough to zoom into.
+    LargeMap(Board),
     Chart(Chart),
 }
 
@@ -29,6 +31,10 @@ impl Picture {
         map::is_drawable(&board).then_some(Self::Map(board))
     }
 
+    pub fn large_map(board: Board) -> Option<Self> {
+        map::is_drawable(&board).then_some(Self::LargeMap(board))
+    }
+
     /// A hash of the content, so that a picture is stored once however many documents show it.
     pub fn id(&self) -> String {
         hex::encode(&Sha256::digest(serde_json::to_vec(self).unwrap_or_default())[..12])
@@ -36,18 +42,18 @@ impl Picture {
 
     pub fn alt(&self) -> String {
         match self {
-            Self::Map(board) => map::describe(board),
+            Self::Map(board) | Self::LargeMap(board) => map::describe(board),
             Self::Chart(chart) => chart.describe(),
         }
     }
 
     pub fn png(&self) -> anyhow::Result<Vec<u8>> {
-        raster::png(&self.svg())
+        raster::png(&self.svg(), if matches!(self, Self::LargeMap(_)) { 2 } else { 1 })
     }
 
     fn svg(&self) -> String {
         match self {
-            Self::Map(board) => map::draw(board),
+            Self::Map(board) | Self::LargeMap(board) => map::draw(board),
             Self::Chart(chart) => chart.draw(),
         }
     }

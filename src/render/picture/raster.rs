@@ -17,18 +17,20 @@ const MOST_PIXELS: f32 = 1_500_000.0;
 const SHADES: usize = 1 << 15;
 const PALETTE_SIZE: usize = 256;
 
-pub fn png(svg: &str) -> Result<Vec<u8>> {
+/// `zoom` multiplies its width and height, and the limits grow with its area.
+pub fn png(svg: &str, zoom: u8) -> Result<Vec<u8>> {
+    let most_bytes = MOST_BYTES * usize::from(zoom).pow(2);
     let tree = Tree::from_str(svg, &Options::default(), &Resolvers { font: &Bundled, ..Resolvers::default() })?;
     let (width, height) = (tree.size().width(), tree.size().height());
-    let mut scale = SCALE.min((MOST_PIXELS / (width * height)).sqrt());
+    let mut scale = f32::from(zoom) * SCALE.min((MOST_PIXELS / (width * height)).sqrt());
     loop {
         let mut pixmap = Pixmap::new((width * scale) as u32, (height * scale) as u32).context("An empty picture.")?;
         resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         let png = encode(&pixmap)?;
-        if png.len() < MOST_BYTES {
+        if png.len() < most_bytes {
             return Ok(png);
         }
-        scale *= 0.9 * MOST_BYTES as f32 / png.len() as f32;
+        scale *= 0.9 * most_bytes as f32 / png.len() as f32;
     }
 }
 

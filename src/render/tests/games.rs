@@ -49,6 +49,24 @@ fn documents_read_as_their_snapshots_do() {
 }
 
 #[test]
+fn a_welcome_is_at_most_900_words_at_any_table_and_a_sheet_opens_with_what_is_wanted() {
+    const FRAME_AND_NOTES: usize = 50;
+    for rules in each_game() {
+        let templates = Templates::load(None);
+        let rehearsal = Rehearsal::opening(&rules, *rules.about().seats.end().min(&30)).unwrap();
+        for (name, Rendered { document, .. }) in rehearsal.documents(&templates, 0) {
+            let words = text(&document).split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
+            assert!(words + FRAME_AND_NOTES <= 900, "{} {name} has {words} words", rules.about().id);
+        }
+        let awaited = rehearsal.report(1, Viewer::Public).unwrap().table.step().awaiting;
+        for seat in awaited.iter().filter(|seat| !seat.is_gm()) {
+            let sheet = text(&templates.sheet(&rehearsal.report(1, Viewer::of(seat)).unwrap()).document);
+            assert!(sheet.find("Deadline").unwrap() < 700, "{sheet}");
+        }
+    }
+}
+
+#[test]
 fn every_games_pictures_are_small_enough_to_mail() {
     for rules in each_game() {
         let rehearsal = Rehearsal::play(&rules, rules.about().usual_seats).unwrap();

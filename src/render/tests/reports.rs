@@ -50,8 +50,11 @@ fn a_private_event_does_not_say_who_did_it_or_who_else_heard() {
 }
 
 #[test]
-fn the_last_digest_reveals_every_seed_and_no_private_event() {
-    let last = text(&digest(spies::NIGHTS));
+fn the_last_digest_and_its_dice_reveal_every_seed_and_no_private_event() {
+    let rehearsal = spies::rehearsal(None);
+    let whole = Report { chapters: &rehearsal.chapters, ..rehearsal.report(spies::NIGHTS, Viewer::Public).unwrap() };
+    let dice = Templates::load(None).dice(&whole);
+    let last = text(&digest(spies::NIGHTS)) + text(&dice.document).as_str();
     assert!(spies::rehearsal(None).chapters[1..].iter().all(|chapter| last.contains(&chapter.seed.to_string())));
     assert!(!last.contains("safe") && !last.contains("plan-of"));
 }
@@ -83,4 +86,19 @@ fn a_document_carries_only_the_pictures_that_it_shows() {
     assert!(matches!(digest(2).pictures[..], [Picture::Chart(_)]));
     let sheet = Templates::load(None).sheet(&spies::rehearsal(None).report(2, seat("red")).unwrap());
     assert_eq!(sheet.document.pictures, []);
+}
+
+#[test]
+fn a_crowded_chart_draws_the_leaders_and_its_reader() {
+    let rules = crate::games::Rulebook::built_in("galactic-stronghold").unwrap().open().unwrap();
+    let rehearsal = Rehearsal::opening(&rules, 13).unwrap();
+    let last = rehearsal.report(2, Viewer::Public).unwrap().table.standings().pop().unwrap();
+    let lines = |viewer| {
+        let variables = serde_json::to_value(Variables::new(&rehearsal.report(2, viewer).unwrap())).unwrap();
+        let alt = variables["chart"]["alt"].as_str().unwrap().to_owned();
+        crate::engine::play::SEAT_NAMES.into_iter().filter(|seat| alt.contains(seat)).collect::<Vec<_>>()
+    };
+    assert_eq!(lines(Viewer::Public).len(), 5);
+    let own = lines(Viewer::of(&last.seat));
+    assert!(own.len() == 6 && own.contains(&last.seat.as_str()), "{own:?}");
 }

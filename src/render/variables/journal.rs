@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::engine::{Audience, Event, Filed, Roll, Seat, Secrecy, Seed, Viewer};
+use super::Voices;
+use crate::engine::{Audience, Event, Filed, Roll, Seat, Secrecy, Seed, Step, Viewer};
 use crate::render::{Chapter, Report};
 
 /// How many turning points tell the story of a game.
@@ -15,9 +16,9 @@ const TURNING_POINTS: usize = 12;
 pub struct SeenEvent<'a> {
     step: u32,
     step_title: &'a str,
-    text: &'a str,
+    pub text: String,
     weight: u8,
-    pub headline: Option<&'a str>,
+    pub headline: Option<String>,
     public: bool,
     yours: bool,
     against_you: bool,
@@ -38,16 +39,16 @@ pub struct SeenChapter<'a> {
 }
 
 impl<'a> SeenEvent<'a> {
-    fn new(chapter: &'a Chapter, event: &'a Event, viewer: &Viewer) -> Self {
+    fn new(chapter: &'a Chapter, event: &'a Event, viewer: &Viewer, voices: &Voices) -> Self {
         let Event { audience, story, detail } = event;
         let public = *audience == Audience::Public;
         let is_viewer = |seat: &Seat| Viewer::of(seat) == *viewer;
         Self {
             step: chapter.number,
             step_title: &chapter.title,
-            text: &story.text,
+            text: voices.story.retell(&story.text),
             weight: story.weight,
-            headline: story.headline.as_deref(),
+            headline: story.headline.as_ref().map(|headline| voices.headline.retell(headline)),
             public,
             yours: *audience == Audience::Gm || story.by.as_ref().is_some_and(is_viewer),
             against_you: story.against.iter().any(is_viewer),
@@ -58,13 +59,13 @@ impl<'a> SeenEvent<'a> {
     }
 }
 
-fn seen<'a>(chapter: &'a Chapter, viewer: &Viewer) -> Vec<SeenEvent<'a>> {
+fn seen<'a>(chapter: &'a Chapter, viewer: &Viewer, voices: &Voices) -> Vec<SeenEvent<'a>> {
     let audible = chapter.events.iter().filter(|event| event.audience.includes(viewer));
-    audible.map(|event| SeenEvent::new(chapter, event, viewer)).collect()
+    audible.map(|event| SeenEvent::new(chapter, event, viewer, voices)).collect()
 }
 
-pub fn events<'a>(chapters: &'a [Chapter], viewer: &Viewer) -> Vec<SeenEvent<'a>> {
-    chapters.iter().flat_map(|chapter| seen(chapter, viewer)).collect()
+pub fn events<'a>(chapters: &'a [Chapter], viewer: &Viewer, voices: &Voices) -> Vec<SeenEvent<'a>> {
+    chapters.iter().flat_map(|chapter| seen(chapter, viewer, voices)).collect()
 }
 
 /// The public events that have news value, weightiest first, but led by the weightiest that has a headline.
@@ -78,8 +79,8 @@ pub fn news<'a>(events: &[SeenEvent<'a>]) -> Vec<SeenEvent<'a>> {
 }
 
 /// The biggest of the steps' leading stories, in the order that they happened.
-pub fn history<'a>(report: &'a Report) -> Vec<SeenEvent<'a>> {
-    let lead = |chapter| news(&seen(chapter, &Viewer::Public)).into_iter().next();
+pub fn history<'a>(report: &'a Report, voices: &Voices) -> Vec<SeenEvent<'a>> {
+    let lead = |chapter| news(&seen(chapter, &Viewer::Public, voices)).into_iter().next();
     let mut leads: Vec<SeenEvent> = report.past.iter().chain(report.chapters).filter_map(lead).collect();
     leads.sort_by_key(|event| Reverse((event.weight, event.step)));
     leads.truncate(TURNING_POINTS);
@@ -89,27 +90,27 @@ pub fn history<'a>(report: &'a Report) -> Vec<SeenEvent<'a>> {
 
 pub fn title(chapters: &[Chapter]) -> String {
     match chapters {
-        [first, .., last] if first.title != last.title => {
-            match (first.title.split(':').next(), last.title.split(':').next()) {
-                // "Day 3: morning" to "Day 3: claims" is just "Day 3".
-                (Some(period), Some(same)) if period == same => period.into(),
-                _ => format!("{} to {}", first.title, last.title),
-            }
+        [first, .., last] if Step::period(&first.title) != Step::period(&last.title) => {
+            format!("{} to {}", first.title, last.title)
         }
+        // "Day 3: morning" to "Day 3: claims" is just "Day 3".
+        [first, .., last] if first.title != last.title => Step::period(&last.title).into(),
         [.., last] => last.title.clone(),
         [] => "The game so far".into(),
     }
 }
 
 pub fn chapters<'a>(report: &Report, chapters: impl IntoIterator<Item = &'a Chapter>) -> Vec<SeenChapter<'a>> {
-    let revealed = report.table.rules().about().secrecy == Secrecy::Open || report.table.winners().is_some();
+    let is_over = report.table.winners().is_some();
+    let revealed = report.table.rules().about().secrecy == Secrecy::Open || is_over;
+    let unmasked = is_over && report.table.rules().about().secrecy == Secrecy::Hidden;
     let see = |chapter: &'a Chapter| {
         let own = chapter.filing.iter().find(|(seat, _)| Viewer::of(seat) == report.viewer);
         SeenChapter {
             step: chapter.number,
             title: &chapter.title,
             orders: own.map(|(_, orders)| Filed::lines(orders)).unwrap_or_default(),
-            rolls: chapter.rolls.iter().filter(|roll| roll.public).collect(),
+            rolls: chapter.rolls.iter().filter(|roll| roll.public || unmasked).collect(),
             seed: revealed.then_some(chapter.seed),
             seed_hash: chapter.seed.hash(),
         }

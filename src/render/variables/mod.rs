@@ -1,17 +1,26 @@
 //! All that a template can see. Whatever is not copied in here cannot leak. `docs/templates.md` lists it.
 
+mod atlas;
+mod front_page;
 mod journal;
 mod standings;
+mod voice;
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::picture::Chart;
 use super::{Correction, Opening, Picture, Press, Receipt, Report};
-use crate::engine::{Briefing, Outlook, Seat, Table, Viewer, words};
+use crate::engine::board::Board;
+use crate::engine::{Briefing, Outlook, Plight, Seat, Secrecy, Table, Viewer, words};
+pub use atlas::AtlasVariables;
+use front_page::FrontPage;
 use journal::{SeenChapter, SeenEvent};
 use standings::Row;
 pub use standings::{ranked, rounded};
+use voice::Voice;
 
 /// For a welcome, a sheet or a digest.
 #[derive(Serialize)]
@@ -20,6 +29,7 @@ pub struct Variables<'a> {
     pub rules: Rules<'a>,
     seat: Option<&'a Seat>,
     name: Option<String>,
+    names: BTreeMap<Seat, String>,
     gm: bool,
     pub title: String,
     pub headline: String,
@@ -27,6 +37,7 @@ pub struct Variables<'a> {
     briefing: Briefing,
     events: Vec<SeenEvent<'a>>,
     news: Vec<SeenEvent<'a>>,
+    front: FrontPage<'a>,
     history: Vec<SeenEvent<'a>>,
     chapters: Vec<SeenChapter<'a>>,
     past: Vec<SeenChapter<'a>>,
@@ -34,6 +45,7 @@ pub struct Variables<'a> {
     opening: Option<&'a Opening>,
     awaited: bool,
     awaiting: Vec<String>,
+    out: bool,
     over: bool,
     winners: Vec<String>,
     press: &'a [Press],
@@ -41,6 +53,7 @@ pub struct Variables<'a> {
     notes: &'a [String],
     correction: Option<&'a Correction>,
     usage: Vec<Usage<'a>>,
+    first_orders: Vec<Usage<'a>>,
     map: Option<Figure>,
     chart: Option<Figure>,
 }
@@ -52,7 +65,7 @@ pub struct Rules<'a> {
     summary: &'a str,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Usage<'a> {
     order: String,
     help: &'a str,
@@ -66,6 +79,31 @@ struct Figure {
     picture: Picture,
 }
 
+/// A headline speaks to nobody in particular.
+#[derive(Default)]
+struct Voices {
+    story: Voice,
+    headline: Voice,
+}
+
+impl Voices {
+    fn new(report: &Report, rows: &[Row], board: Option<&Board>) -> Self {
+        let mut voices = Self::default();
+        if !report.table.rules().is_retold() {
+            return voices;
+        }
+        // A name that is also a place's could be either.
+        let is_a_place = |name: &str| board.is_some_and(|board| board.places.iter().any(|place| place.name == name));
+        for row in rows {
+            for written in [row.seat.as_str(), &row.games_name].into_iter().filter(|written| !is_a_place(written)) {
+                voices.story.introduce(written, &row.name, &row.seat, report.viewer.seat());
+                voices.headline.introduce(written, &row.name, &row.seat, None);
+            }
+        }
+        voices
+    }
+}
+
 impl<'a> Variables<'a> {
     pub fn new(report: &'a Report) -> Self {
         let (table, viewer) = (report.table, &report.viewer);
@@ -77,11 +115,20 @@ impl<'a> Variables<'a> {
             board.mark_changes_since(&earlier);
         }
         let standings = standings::rows(report);
+        if let Some(board) = &mut board {
+            standings::name_the_factions(board, &standings);
+        }
         let name = |seat: &Seat| standings::name(&standings, seat);
         let winners: Option<Vec<String>> = table.winners().map(|winners| winners.iter().map(name).collect());
         let awaiting = table.step().awaiting;
-        let events = journal::events(report.chapters, viewer);
+        let voices = Voices::new(report, &standings, board.as_ref());
+        let events = journal::events(report.chapters, viewer, &voices);
         let news = journal::news(&events);
+        let headline = front_page::headline(winners.as_deref(), &news);
+        let grammar = table.rules().grammar();
+        let usage: Vec<Usage> = grammar.usage().map(|(order, help)| Usage { order, help }).collect();
+        let is_taught = |id: &String| briefing.forms.is_empty() || briefing.forms.contains(id);
+        let taught = grammar.forms().zip(&usage).filter(|(form, _)| is_taught(&form.id));
         let title = journal::title(report.chapters);
         let chart = Chart::new(report, board.as_ref()).map(Picture::Chart);
         let map = board.and_then(Picture::map);
@@ -90,24 +137,28 @@ impl<'a> Variables<'a> {
             rules: Rules { id: &about.id, title: &about.title, summary: &about.summary },
             seat: viewer.seat(),
             name: viewer.seat().map(name),
+            names: standings.iter().map(|row| (row.seat.clone(), row.label.clone())).collect(),
             gm: *viewer == Viewer::Gm,
-            headline: headline(winners.as_deref(), &news),
-            history: if winners.is_some() { journal::history(report) } else { Vec::new() },
+            front: FrontPage::new(&headline, &news, winners.is_some()),
+            history: if winners.is_some() { journal::history(report, &voices) } else { Vec::new() },
             chapters: journal::chapters(report, report.chapters),
             past: journal::unsealed(report),
             opening: report.opening.as_ref(),
             awaited: awaiting.iter().any(|seat| Viewer::of(seat) == *viewer),
             awaiting: awaiting.iter().map(name).collect(),
+            out: viewer.seat().is_some_and(|seat| table.plight(seat) == Some(Plight::Out)),
             over: winners.is_some(),
             winners: winners.unwrap_or_default(),
             press: report.press,
             story: report.story,
             notes: &report.notes,
             correction: report.correction.as_ref(),
-            usage: table.rules().grammar().usage().map(|(order, help)| Usage { order, help }).collect(),
+            first_orders: taught.map(|(_, usage)| usage.clone()).collect(),
             map: map.map(Figure::of),
             chart: chart.map(Figure::of),
             title,
+            headline,
+            usage,
             view,
             briefing,
             events,
@@ -144,12 +195,26 @@ impl Figure {
     }
 }
 
-fn headline(winners: Option<&[String]>, news: &[SeenEvent]) -> String {
-    match (winners, news.first()) {
-        (Some([]), _) => "The game ends with no winner".into(),
-        (Some(winners), _) => format!("Victory for {}", words::list(winners)),
-        (None, Some(lead)) => lead.headline.unwrap_or("The latest news").into(),
-        (None, None) => "All quiet".into(),
+/// For the list of rolls, and for the answer to `dice`.
+#[derive(Serialize)]
+pub struct DiceVariables<'a> {
+    game: &'a str,
+    chapters: Vec<SeenChapter<'a>>,
+    opening: Option<&'a Opening>,
+    /// Whether the game keeps its seeds until it ends, and has not ended.
+    sealed: bool,
+    notes: &'a [String],
+}
+
+impl<'a> DiceVariables<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        Self {
+            game: report.game,
+            chapters: journal::chapters(report, report.chapters),
+            opening: report.opening.as_ref(),
+            sealed: report.table.rules().about().secrecy == Secrecy::Hidden && report.table.winners().is_none(),
+            notes: &report.notes,
+        }
     }
 }
 

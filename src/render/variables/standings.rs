@@ -2,14 +2,20 @@
 
 use serde::Serialize;
 
+use crate::engine::board::Board;
 use crate::engine::{Seat, Standing};
 use crate::render::Report;
 
 #[derive(Serialize)]
 pub struct Row {
     rank: usize,
-    seat: Seat,
-    name: String,
+    pub seat: Seat,
+    pub name: String,
+    /// What the game itself calls the seat.
+    #[serde(skip)]
+    pub games_name: String,
+    /// Its name, with the seat that orders use if its player has named it.
+    pub label: String,
     score: String,
     /// "+3", "-1", or empty.
     change: String,
@@ -29,13 +35,35 @@ pub fn rows(report: &Report) -> Vec<Row> {
             change: change.map(|change| format!("{change:+}")).unwrap_or_default(),
             score: rounded(score).to_string(),
             you: report.viewer.seat() == Some(&seat),
+            games_name: name.clone(),
+            label: String::new(),
             rank,
             seat,
             name,
             note,
         }
     };
-    ranked(report.table.standings()).into_iter().map(row).collect()
+    ranked(report.table.standings()).into_iter().map(row).map(Row::labelled).collect()
+}
+
+impl Row {
+    fn is_renamed(&self) -> bool {
+        self.name != self.games_name
+    }
+
+    fn labelled(self) -> Self {
+        let label = if self.is_renamed() { format!("{} ({})", self.name, self.seat) } else { self.name.clone() };
+        Self { label, ..self }
+    }
+}
+
+/// Gives a picture's key the names that players gave their sides.
+pub fn name_the_factions(board: &mut Board, rows: &[Row]) {
+    for faction in &mut board.factions {
+        if let Some(row) = rows.iter().find(|row| row.seat == faction.seat && row.is_renamed()) {
+            faction.name.clone_from(&row.label);
+        }
+    }
 }
 
 /// What reports call a seat.

@@ -6,6 +6,8 @@ use crate::games::fallen_sons::terms::{Commodity, Place, Post, Skill};
 
 /// Henchmen left in a territory that borders a rival's.
 const PICKET: u64 = 2;
+/// And at its HQ.
+const HQ_GUARD: u64 = 4;
 /// The most power that it stakes on one fight.
 const STAKE: u64 = 3;
 
@@ -35,13 +37,22 @@ impl Bot<'_> {
                 Some(_) => self.settings.score_territory * 2,
                 None => self.settings.score_position,
             };
-            self.defence(target).cast_signed() - worth.cast_signed()
+            (self.defence(target).cast_signed() - worth.cast_signed(), self.tastes.iter().position(|it| *it == target))
         });
         fronts
     }
 
     fn borders_a_rival(&self, territory: &Place) -> bool {
         self.settings.map.neighbours(territory).any(|next| self.city().rival_in(self.seat, next).is_some())
+    }
+
+    /// How many henchmen stay behind in a place of its own.
+    fn guard_for(&self, place: &Place) -> u64 {
+        match self.draft.gang().hq.as_ref() == Some(place) {
+            true => HQ_GUARD,
+            false if self.borders_a_rival(place) => PICKET,
+            false => 0,
+        }
     }
 
     /// Sends all who can be spared to a rival's HQ on its ground, or else to the best front.
@@ -51,8 +62,7 @@ impl Bot<'_> {
         let rally = rally.or_else(|| self.fronts().into_iter().next().map(|(_, source)| source));
         let Some(to) = rally.filter(|_| !self.draft.gang().infiltrating) else { return };
         let places = self.view.holdings().filter(|holding| holding.yours).map(|holding| &holding.name);
-        let spare =
-            |place: &Place| self.garrison(place).saturating_sub(if self.borders_a_rival(place) { PICKET } else { 0 });
+        let spare = |place: &Place| self.garrison(place).saturating_sub(self.guard_for(place));
         let mut posts: Vec<(Post, u64)> = places.map(|place| (Post::Garrison(place.clone()), spare(place))).collect();
         posts.push((Post::Reserve, self.draft.gang().reserve));
         let most = usize::try_from(self.settings.max_orders / 2).unwrap_or(0);
@@ -72,15 +82,24 @@ impl Bot<'_> {
         let is_fight = |deed: &Deed| matches!(deed, Deed::Attack { .. } | Deed::Assault(_));
         let fights = self.draft.plan.tasks.iter().filter(|task| is_fight(&task.action.deed)).count() as u64;
         let losses = fights * u64::from(self.settings.winner_die) * 2 / 3;
-        let force = self.city().heads(self.seat, &from).saturating_sub(losses);
+        let guard = match &from {
+            Post::Garrison(source) if !self.is_sprinting() => self.guard_for(source),
+            _ => 0,
+        };
+        let heads = self.city().heads(self.seat, &from).saturating_sub(guard);
+        let force = heads.saturating_sub(losses);
         if force < u64::from(self.settings.winner_die) && from != Post::Base && !self.is_sprinting() {
             return None;
         }
         let gang = self.draft.gang();
         let likely = force + gang.skill(Skill::Combat) + u64::from(self.settings.check_die) / 3;
         let power = (self.defence(target) + 1).saturating_sub(likely);
-        (power <= gang.power.min(STAKE))
-            .then(|| Action { power, ..Deed::Attack { target: target.clone(), from }.into() })
+        let with = (guard > 0).then_some(force.max(1));
+        (power <= gang.power.min(STAKE)).then(|| Action {
+            power,
+            with,
+            ..Deed::Attack { target: target.clone(), from }.into()
+        })
     }
 
     pub(super) fn conquer(&mut self) -> bool {

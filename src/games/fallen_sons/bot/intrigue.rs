@@ -1,8 +1,9 @@
 //! What the bot does with AP that conquest cannot use.
 
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use super::Bot;
+use crate::engine::words::Worded;
 use crate::games::fallen_sons::orders::{Action, Deed};
 use crate::games::fallen_sons::terms::{Commodity, Place, Skill};
 
@@ -66,7 +67,8 @@ impl Bot<'_> {
         if let Some(boss) = neutral.choose(self.rng).copied().cloned() {
             ideas.push(Deed::Sway { boss, text: self.words(&PLEAS) });
         }
-        if let Some(leader) = view.rivals().next() {
+        let best = view.rivals().map(|rival| rival.score).max();
+        if let Some(leader) = view.rivals().filter(|rival| Some(rival.score) == best).choose(self.rng) {
             ideas.push(Deed::Bargain { rival: leader.seat.clone(), text: self.words(&THREATS) });
             // Help against the leader costs nothing if no attack comes, since a ruined order spies.
             for at in held.iter().filter(|at| view.known.owns(&leader.seat, at)) {

@@ -5,7 +5,7 @@ mod intrigue;
 mod shadows;
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::draft::Draft;
 use super::orders::{Action, Deed};
@@ -14,6 +14,7 @@ use super::settings::Settings;
 use super::state::City;
 use super::terms::{Commodity, Place, Post, Skill};
 use super::view::View;
+use crate::engine::words::Worded;
 use crate::engine::{BotRng, Options, Seat};
 
 /// How often it gives an AP to intrigue even when it has better things to do, so as not to be predictable.
@@ -28,6 +29,8 @@ struct Bot<'a> {
     day: u64,
     /// Supplies that its draws should bring in this week.
     drawn: u64,
+    /// Every place, in the order that it prefers equal ones this week. By name, it would favour one side of the map.
+    tastes: Vec<&'a Place>,
 }
 
 pub fn orders(settings: &Settings, view: &View, rng: &mut BotRng) -> Vec<String> {
@@ -36,7 +39,9 @@ pub fn orders(settings: &Settings, view: &View, rng: &mut BotRng) -> Vec<String>
         return questions.iter().filter_map(|question| question.answers.choose(rng).cloned()).collect();
     };
     let Ok(draft) = Draft::new(settings, &view.known, seat) else { return Vec::new() };
-    let mut bot = Bot { settings, view, seat, draft, rng, day: 1, drawn: 0 };
+    let mut tastes: Vec<&Place> = settings.map.places().collect();
+    tastes.shuffle(rng);
+    let mut bot = Bot { settings, view, seat, draft, rng, day: 1, drawn: 0, tastes };
     bot.play();
     bot.draft.finish()
 }
@@ -107,7 +112,8 @@ impl Bot<'_> {
     }
 
     fn own(&self) -> Vec<Place> {
-        self.city().territories_of(self.seat).cloned().collect()
+        let is_own = |place: &&Place| self.city().territories.contains_key(place) && self.city().owns(self.seat, place);
+        self.tastes.iter().copied().filter(is_own).cloned().collect()
     }
 
     fn garrison(&self, place: &Place) -> u64 {

@@ -3,6 +3,7 @@
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Bot;
+use crate::engine::words::Worded;
 use crate::games::fallen_sons::orders::{Action, Deed};
 use crate::games::fallen_sons::terms::{Mischief, Place, Post, Skill};
 

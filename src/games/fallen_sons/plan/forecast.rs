@@ -83,7 +83,11 @@ impl<'a> Forecast<'a> {
             Deed::Trade { amount, sold, bought } => {
                 let [pay, get] = self.settings.lot(*sold, *bought)?;
                 let (paid, got) = (Prize::from(*sold).count(amount / pay * pay), amount / pay * get);
-                Some(format!("Pays up to {paid} for {}.", Prize::from(*bought).count(got)))
+                let limit = match Prize::from(*bought) {
+                    Prize::Henchmen => " You get no more than the supplies left after paying can support.",
+                    _ => "",
+                };
+                Some(format!("Pays up to {paid} for {}.{limit}", Prize::from(*bought).count(got)))
             }
             deed if deed.needs_ruling() => Some("The GM rules on it before the week runs.".into()),
             _ => None,

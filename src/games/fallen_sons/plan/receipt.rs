@@ -1,10 +1,11 @@
-//! A receipt's verdicts: each line's day, cost and odds, and a warning if it looks set to fail.
+//! A receipt's verdicts: each line's day, cost and odds, and a warning if it looks set to fail or to do harm.
 
 use super::{Forecast, Plan};
 use crate::engine::{Review, Seat, Verdict};
-use crate::games::fallen_sons::orders::{Order, Task, Timing};
+use crate::games::fallen_sons::orders::{Deed, Order, Task, Timing};
 use crate::games::fallen_sons::settings::Settings;
 use crate::games::fallen_sons::state::City;
+use crate::games::fallen_sons::terms::henchmen;
 
 pub fn review(settings: &Settings, known: &City, seat: &Seat, orders: &[Order]) -> Review {
     let mut plan = match Plan::new(settings, known, seat) {
@@ -27,14 +28,20 @@ fn foresee(plan: &Plan) -> Vec<Verdict> {
     let mut forecast = Forecast::new(plan.settings, plan.known, plan.seat);
     let mut in_turn: Vec<(usize, &Task)> = plan.tasks.iter().enumerate().collect();
     in_turn.sort_by_key(|(_, task)| (task.timing, task.rank()));
+    let mut outcome = forecast.clone();
+    for (_, task) in &in_turn {
+        // One that fails is warned of below.
+        let _ = outcome.advance(task);
+    }
     let verdict = |(index, task): (usize, &Task)| {
         let when = match task.timing {
             Timing::Start => "Before day 1".into(),
             Timing::Standing => "All week".into(),
             Timing::Day(day) => format!("Day {day}"),
         };
+        let before = forecast.city.clone();
         let (more, warning) = match (forecast.advance(task), task.timing) {
-            (Ok(more), _) => (more, None),
+            (Ok(more), _) => (more, ruin(plan, task, [&before, &forecast.city, &outcome.city])),
             (Err(why), Timing::Day(_)) => (String::new(), Some(format!("As things stand, this will fail. {why}"))),
             (Err(why), _) => (String::new(), Some(why)),
         };
@@ -43,6 +50,30 @@ fn foresee(plan: &Plan) -> Vec<Verdict> {
     let mut verdicts: Vec<(usize, Verdict)> = in_turn.into_iter().map(verdict).collect();
     verdicts.sort_by_key(|(index, _)| *index);
     verdicts.into_iter().map(|(_, verdict)| verdict).collect()
+}
+
+/// The harm that an order does to its own side, if the rest of the week does not undo it.
+fn ruin(plan: &Plan, task: &Task, [before, after, at_the_end]: [&City; 3]) -> Option<String> {
+    let Plan { settings, seat, .. } = *plan;
+    let empties_hq = before.unguarded_hq(seat).is_none() && after.unguarded_hq(seat).is_some();
+    let draws = plan.tasks.iter().any(|task| matches!(task.action.deed, Deed::Draw { .. }));
+    let starves = !draws && after.unfed(settings, seat) > before.unfed(settings, seat);
+    match (&task.action.deed, at_the_end.unguarded_hq(seat), at_the_end.unfed(settings, seat)) {
+        (deed, Some(hq), _) if empties_hq => {
+            let remedy = if matches!(deed, Deed::Send { .. }) { "Send fewer" } else { "Add 'with' and a number" };
+            Some(format!(
+                "This takes EVERY henchman out of {hq}, where your HQ is. A rival can cross several territories in a \
+                 week. {remedy} to leave a guard."
+            ))
+        }
+        (Deed::Trade { .. }, _, unfed) if starves && unfed > 0 => {
+            Some(format!("You would be short of supplies: after upkeep, {} would desert.", henchmen(unfed)))
+        }
+        (Deed::Flee { .. }, ..) if plan.gang.hq.as_ref().is_some_and(|hq| before.owns(seat, hq)) => Some(
+            "You still hold the ground under your HQ. Without an HQ you cannot send, draw, trade or attack.".into(),
+        ),
+        _ => None,
+    }
 }
 
 fn summary(plan: &Plan) -> Vec<String> {

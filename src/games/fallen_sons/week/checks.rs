@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Week;
 use crate::engine::Seat;
+use crate::engine::words::Worded;
 use crate::games::fallen_sons::orders::{Deed, Task};
 use crate::games::fallen_sons::terms::{Skill, take};
 

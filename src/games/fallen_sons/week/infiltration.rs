@@ -64,7 +64,7 @@ impl<'a> Week<'a> {
         let heads =
             degrees.map(|die| self.roll(format!("{}.amount.{die}", task.label), self.settings.discord_die)).sum();
         self.unrest.push(Unrest { task, territory, heads, converts });
-        format!("talked up to {} into leaving at the week's end", henchmen(heads))
+        format!("talked as many as {} into leaving at the week's end", henchmen(heads))
     }
 
     fn rob(&mut self, task: &Task, here: &Place, owner: Option<&Seat>, mischief: Mischief) -> Result<String, String> {

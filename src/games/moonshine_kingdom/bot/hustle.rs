@@ -7,21 +7,45 @@ use rand::seq::IndexedRandom;
 
 use super::super::choices::Chair;
 use super::super::city::{District, Venue};
+use super::super::forecast::Forecast;
 use super::super::pieces::{Barrels, Crew, Mob};
 use super::super::plays::{Play, Way};
 use super::routes::RUNNER;
 use crate::engine::BotRng;
 
 /// One Play in this many is any legal one, so that bots cannot be read and do not all play alike.
-const WHIM: u32 = 25;
+const WHIM: u32 = 20;
+/// After these, a needless loan or Rat Card could cost it the Crown.
+const WHIMSICAL_DAYS: u32 = 5;
+const LONGEST_QUEUE: usize = 6;
 /// Barrels that are worth a Play to sell, or a fight to take.
 const WORTHWHILE: u32 = 2;
 /// With fewer Runners it hires more.
 const THIN: u32 = 7;
 
 impl Chair<'_> {
-    pub fn best_play(self, rng: &mut BotRng) -> Play {
-        if !self.may(&Play::Crown) && rng.random_ratio(1, WHIM) {
+    /// Queues its Plays, as far as it can foresee: until the Day is spent, or dice or the police take over.
+    pub fn plan_the_day(self, rng: &mut BotRng) -> Vec<String> {
+        let mut forecast = Forecast::new(self.settings, self.kingdom, self.seat);
+        let mut plays = Vec::new();
+        while plays.len() < LONGEST_QUEUE {
+            let kingdom = &forecast.kingdom;
+            let play = Chair { kingdom, me: &kingdom[self.seat], ..self }.best_play(rng);
+            plays.push(play.to_string());
+            let goes_on = !matches!(play, Play::LayLow | Play::Crown | Play::Rat) && forecast.play(&play).is_ok();
+            if !goes_on || forecast.is_fighting() || forecast.kingdom[self.seat].ledger == 0 {
+                break;
+            }
+        }
+        plays
+    }
+
+    pub fn has_respect(self) -> bool {
+        self.kingdom.respect(self.settings, self.seat) >= self.settings.crown_respect.into()
+    }
+
+    fn best_play(self, rng: &mut BotRng) -> Play {
+        if self.kingdom.day <= WHIMSICAL_DAYS && !self.may(&Play::Crown) && rng.random_ratio(1, WHIM) {
             return self.plays().choose(rng).cloned().unwrap_or(Play::LayLow);
         }
         let aims = [
@@ -43,16 +67,19 @@ impl Chair<'_> {
         plays.into_iter().find(|play| self.may(play))
     }
 
+    /// With Respect and the Nod, it clears its debts and gets its Boss into High Society, by force if need be.
     fn go_for_the_crown(self) -> Option<Play> {
         let Self { settings, kingdom, seat, me } = self;
-        if !kingdom.has_nod(settings, seat) || kingdom.respect(settings, seat) < settings.crown_respect.into() {
+        if !kingdom.has_nod(settings, seat) || !self.has_respect() {
             return None;
         }
-        let society = |district: &District| district.venue() == Venue::Society && kingdom.is_safe(seat, *district);
-        let venues: Vec<District> = District::all().filter(society).collect();
+        let society = || District::all().filter(|district| district.venue() == Venue::Society);
+        let venues: Vec<District> = society().filter(|district| kingdom.is_safe(seat, *district)).collect();
         let boss = me.boss.filter(|boss| !venues.contains(boss));
         let march = || boss.and_then(|boss| self.march(boss, Crew { runners: 0, boss: true }, &venues));
-        self.first([Play::Crown, Play::Repay]).or_else(march)
+        let held: Vec<District> = society().filter(|district| kingdom.rival_at(seat, *district).is_some()).collect();
+        let storm = || boss.and_then(|_| self.campaign(&held, false));
+        self.first([Play::Crown, Play::Repay]).or_else(march).or_else(storm)
     }
 
     fn raise_a_boss(self) -> Option<Play> {
@@ -61,7 +88,7 @@ impl Chair<'_> {
     }
 
     fn work_jobs(self) -> Option<Play> {
-        let mut jobs = self.me.jobs.clone();
+        let mut jobs = if self.has_respect() { Vec::new() } else { self.me.jobs.clone() };
         jobs.sort_by_key(|job| Reverse(job.respect()));
         jobs.into_iter().find_map(|job| self.work_on(job))
     }

@@ -25,7 +25,7 @@ pub fn orders(view: &View, rng: &mut BotRng) -> Vec<String> {
     let Some(chair) = view.chair() else { return talk::verdicts(&view.known) };
     match view.known.phase {
         Phase::Shadows => [chair.morning_orders(rng), chair.standing_orders(rng), chair.talk(rng)].concat(),
-        Phase::Play => [chair.talk(rng), vec![chair.best_play(rng).to_string()]].concat(),
+        Phase::Play => [chair.talk(rng), chair.plan_the_day(rng)].concat(),
         Phase::Standoff => chair.defence(),
         Phase::Pinned => vec![chair.attack().to_string()],
         Phase::Claim => chair.pleads(rng),
@@ -54,6 +54,9 @@ impl Chair<'_> {
     /// Takes the Job that pays best for its trouble, or gives up one that has gone sour.
     fn offer(self, rng: &mut BotRng) -> Option<String> {
         let Self { kingdom, me, .. } = self;
+        if self.has_respect() {
+            return me.jobs.first().map(|needless| format!("drop {needless}"));
+        }
         if let Some(sour) = me.jobs.iter().find(|job| self.promise(**job) == 0 || rng.random_ratio(1, 15)) {
             return Some(format!("drop {sour}"));
         }

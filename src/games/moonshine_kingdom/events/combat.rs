@@ -62,7 +62,7 @@ impl Shots {
 impl fmt::Display for Shots {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let faces: Vec<String> = self.faces.iter().map(u32::to_string).collect();
-        write!(f, "(rolls {}; needs {})", faces.join(", "), self.hits_on)
+        write!(f, "(dice: {}; each hits on {} or more)", faces.join(", "), self.hits_on)
     }
 }
 

@@ -50,7 +50,7 @@ impl Hustle {
         match self {
             Self::Went { seat, way, from, to, crew, barrels, rival } => {
                 let gift =
-                    rival.as_ref().map(|rival| format!(", where the barrels become {rival}'s")).unwrap_or_default();
+                    rival.as_ref().map(|rival| format!(", which puts them in {rival}'s hands")).unwrap_or_default();
                 let (party, way) = (crew.with(*barrels), by_way(*way));
                 did(seat, 3, format!("moves {party} from {from} to {to}{way}{gift}")).against(rival)
             }

@@ -1,7 +1,7 @@
 //! What can happen, and how it is told (12).
 //!
-//! A story is `against` a seat only when that is worth a mail to it: an invasion and its outcome are, but each
-//! volley is not.
+//! A story is `against` a seat only when it should stand out on that seat's sheet: an invasion and its outcome do,
+//! but each volley does not.
 
 mod combat;
 mod dealing;

@@ -14,6 +14,8 @@ use crate::games::neo_city::state::{Gang, Turf};
 const IDLE_SHARE: f64 = 0.75;
 /// What a well-chosen action brings, beyond plain earning.
 const ACTION_WORTH: f64 = 4.0;
+/// What a point of the favourite's is worth to a seat that will otherwise lose.
+const DESPERATION: f64 = 3.0;
 
 pub struct Idea {
     pub order: Order,
@@ -62,6 +64,11 @@ impl<'a> Appraiser<'a> {
     /// Whether this seat will win unless it is stopped, with time left to stop it.
     pub fn is_threat(&self, seat: &Seat) -> bool {
         (2.0..=5.0).contains(&self.paydays) && self.favourite.is_some_and(|(best, lead)| best == seat && lead > 0.0)
+    }
+
+    /// Whether plain earning can no longer win it the game. Second place is worth nothing, so it then gambles.
+    pub fn is_desperate(&self) -> bool {
+        self.paydays <= 5.0 && self.favourite.is_some_and(|(_, lead)| lead > 0.0)
     }
 
     pub fn ideas(&self) -> Vec<Idea> {
@@ -117,6 +124,7 @@ impl<'a> Appraiser<'a> {
             .map_or(0.0, |(seat, gang)| (self.heat(gang, terms.victim_notoriety) + sum(terms.loot)) * self.spite(seat));
         let success = prize + harm + self.worth(terms.loot) - self.heat(position.gang, terms.notoriety);
         let failure = -sum(terms.failure_loss) - self.heat(position.gang, terms.failure_notoriety);
+        let success = if self.is_desperate() { success * 1.5 } else { success };
         let value = chance * success + (1.0 - chance) * failure - self.worth(terms.cost);
         (value > 0.0).then_some(Idea { order, value, cost: terms.cost, notoriety: terms.notoriety })
     }
@@ -133,7 +141,11 @@ impl<'a> Appraiser<'a> {
 
     /// What it gains from each point that a rival loses.
     fn spite(&self, seat: &Seat) -> f64 {
-        if self.is_favourite(seat) { 1.0 } else { 0.1 }
+        match self.is_favourite(seat) {
+            true if self.is_desperate() => DESPERATION,
+            true => 1.0,
+            false => 0.1,
+        }
     }
 
     /// Only against this seat is harm alone worth an action.

@@ -54,7 +54,7 @@ pub fn orders(position: &Position, rng: &mut BotRng) -> Vec<String> {
     ideas.sort_by(|one, other| other.value.total_cmp(&one.value));
     let mut bot = Bot::new(position);
     // Now and then it prefers any gamble that pays at all to another month of plain earning.
-    let bar = if rng.random_ratio(1, 6) { 0 } else { bot.wage.funds.max(bot.wage.thugs) };
+    let bar = if appraiser.is_desperate() || rng.random_ratio(1, 6) { 0 } else { bot.wage.funds.max(bot.wage.thugs) };
     for idea in ideas.iter().take_while(|idea| idea.value > bar as f64) {
         bot.pursue(idea, appraiser.garrison);
     }

@@ -4,19 +4,16 @@ mod joining;
 mod play;
 mod wording;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::engine::facts::{self, Change};
-use crate::engine::{Dice, Entrant, Event, Filed, JoinOption, Ruleset, Seat, Table, Viewer};
-use crate::games::Rulebook;
+use crate::engine::{Dice, Event, Filed, Ruleset, Seat, Table, Viewer, trial};
+use crate::games::under_house_rules;
 
 fn house_rules(settings: &str) -> Result<Arc<dyn Ruleset>, String> {
-    let mut rulebook = Rulebook::built_in("neo-city")?;
-    rulebook.amend(settings.parse().unwrap())?;
-    rulebook.open()
+    under_house_rules("neo-city", settings)
 }
 
 fn rules() -> Arc<dyn Ruleset> {
@@ -24,10 +21,7 @@ fn rules() -> Arc<dyn Ruleset> {
 }
 
 fn seated(rules: Arc<dyn Ruleset>, seats: &[(&str, &str)]) -> Result<Box<dyn Table>, String> {
-    let options = |text| JoinOption::parse(&rules.about().join_options, text).unwrap();
-    let entrants: Vec<_> =
-        seats.iter().map(|(seat, text)| Entrant { seat: Seat::new(seat), options: options(text) }).collect();
-    Ok(rules.start(&entrants, &mut Dice::listed(BTreeMap::new()))?.0)
+    trial::seated(rules, seats, 1)
 }
 
 /// Red in Alma, blue in Riga and green in Terrace, with these facts set.

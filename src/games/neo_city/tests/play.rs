@@ -51,3 +51,12 @@ fn the_largest_and_smallest_figures_still_make_a_game() {
         assert!(!moments[0].before.outlook(&seat("red")).briefing.examples.is_empty());
     }
 }
+
+#[test]
+fn late_in_the_game_the_bots_do_more_than_earn() {
+    let games = (1..=3).map(|number| contract::record(&rules(), 7, number).0);
+    let late: Vec<_> = games.flat_map(|moments| moments.into_iter().skip(8)).collect();
+    let lines: Vec<&str> = late.iter().flat_map(|it| it.filing.values().flatten()).map(|it| it.line.as_str()).collect();
+    let earning = lines.iter().filter(|line| ["launder", "hire thugs"].contains(line)).count();
+    assert!(2 * earning < lines.len(), "{earning} of {} orders only earn", lines.len());
+}

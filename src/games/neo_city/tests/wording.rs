@@ -46,7 +46,7 @@ fn every_action_is_public_but_modifiers_and_ledgers_are_for_their_seat() {
     let public = heard(&events, &Viewer::Public);
     assert!(public.contains("red raided Riga") && public.contains("red laundered 1 Fund"), "{public}");
     assert!(!public.contains("You") && !public.contains("you"), "{public}");
-    let why = "You rolled 5 (die 4, Captain +2, the owner's Hacker -1), and needed 5.";
+    let why = "You rolled 4 (Captain +2, the owner's Hacker -1) for a total of 5, and needed 5.";
     assert!(heard(&events, &seat("red")).contains(why));
     assert!(!heard(&events, &seat("blue")).contains(why));
     let done_to_blue = events.iter().filter(|event| event.story.against == [Seat::new("blue")]);

@@ -3,6 +3,7 @@
 mod label;
 mod links;
 mod plan;
+mod regions;
 mod tile;
 
 use super::canvas::{Anchor, Canvas, FAINT_INK, MARGIN, PAPER, Stroke, line, rounded};
@@ -45,6 +46,7 @@ pub fn draw(board: &Board) -> String {
     let liveries = Liveries::new(&board.factions);
     let plan = Plan::new(board);
     let mut canvas = Canvas::titled(&board.title, plan.width);
+    regions::draw(&mut canvas, &plan, board);
     draw_lanes(&mut canvas, &plan, &board.lanes);
     // Where places touch, a link can only be seen over them.
     if board.shape == Shape::Network {
@@ -99,6 +101,10 @@ fn draw_key(mut legend: Legend, board: &Board, liveries: &Liveries) -> f32 {
     let (key, outline) = (&board.key, Outline::Card(SAMPLE));
     for (faction, livery) in liveries.iter() {
         legend.faction(faction, livery, "");
+    }
+    legend.end_row();
+    for (region, tint) in regions::tints(board) {
+        legend.meaning(region, |canvas, at| canvas.fill(&rounded(at, SAMPLE, 3.0), tint));
     }
     legend.end_row();
     let token = board.places.iter().flat_map(|place| &place.tokens).find_map(|seat| liveries.of(seat));

@@ -1,17 +1,17 @@
 //! `turnpost simulate`.
 
-use std::collections::BTreeMap;
+mod tally;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Error, Result};
-use serde::Serialize;
 
 use super::output::say;
 use super::{input, trial};
-use crate::engine::play::{self, Played};
-use crate::engine::{Ruleset, Seat};
+use crate::engine::{Ruleset, play};
+use tally::Tally;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,26 +32,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Default, Serialize)]
-struct Tally {
-    games: u64,
-    finished: u64,
-    steps: u64,
-    seconds: f64,
-    wins: BTreeMap<Seat, u64>,
-}
-
-impl Tally {
-    fn count(&mut self, played: Played) {
-        self.games += 1;
-        self.finished += u64::from(played.winners.is_some());
-        self.steps += u64::from(played.steps);
-        for winner in played.winners.into_iter().flatten() {
-            *self.wins.entry(winner).or_default() += 1;
-        }
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let rulebook = input::amended_rulebook(&args.rules, args.settings.as_deref())?;
     let rules = rulebook.open().map_err(Error::msg)?;
@@ -64,9 +44,9 @@ pub fn run(args: Args) -> Result<()> {
         say!("{}", serde_json::to_string(&tally)?);
         return Ok(());
     }
-    say!("{} of {} games finished, in {} steps and {:.2} s.", tally.finished, tally.games, tally.steps, tally.seconds);
-    for (seat, wins) in &tally.wins {
-        say!("{seat:12} {wins:6} wins {:5.1}%", 100.0 * *wins as f64 / tally.games as f64);
+    say!("{}", tally.lines().join("\n"));
+    if let Some(caution) = args.seats.and_then(|seats| rules.caution(seats)) {
+        say!("\n{caution}");
     }
     Ok(())
 }
@@ -87,5 +67,6 @@ fn simulate(rules: &Arc<dyn Ruleset>, args: &Args) -> Result<Tally, String> {
         drop(results);
         played.into_iter().try_for_each(|game| game.map(|game| tally.count(game)))
     })?;
-    Ok(Tally { seconds: started.elapsed().as_secs_f64(), ..tally })
+    tally.seconds = started.elapsed().as_secs_f64();
+    Ok(tally)
 }

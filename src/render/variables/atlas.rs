@@ -1,0 +1,66 @@
+//! The answer to `map`: the picture, large, and the same in words for those who see no pictures.
+
+use serde::Serialize;
+
+use super::{Figure, standings};
+use crate::engine::board::{Board, Place, Shape, Tie};
+use crate::render::{Picture, Report};
+
+/// Squares and hexagons that touch are 1 apart.
+const TOUCHING: f32 = 1.05;
+
+#[derive(Serialize)]
+pub struct AtlasVariables<'a> {
+    game: &'a str,
+    map: Option<Figure>,
+    places: Vec<Entry>,
+    /// The notes of the picture's key.
+    key: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: String,
+    region: Option<String>,
+    owner: Option<String>,
+    details: Vec<String>,
+    borders: Vec<String>,
+}
+
+impl<'a> AtlasVariables<'a> {
+    pub fn new(report: &'a Report) -> Self {
+        let mut board = report.table.board(&report.viewer).unwrap_or_default();
+        standings::name_the_factions(&mut board, &standings::rows(report));
+        Self {
+            game: report.game,
+            places: board.places.iter().map(|place| Entry::new(&board, place)).collect(),
+            key: board.key.notes.clone(),
+            map: Picture::large_map(board).map(Figure::of),
+        }
+    }
+
+    pub fn into_pictures(self) -> Vec<Picture> {
+        self.map.into_iter().map(|figure| figure.picture).collect()
+    }
+}
+
+impl Entry {
+    fn new(board: &Board, place: &Place) -> Self {
+        let borders = board.links.iter().filter(|link| link.tie == Tie::Border);
+        let ends = borders.flat_map(|link| [(&link.from, &link.to), (&link.to, &link.from)]);
+        let linked = ends.filter(|(near, _)| **near == place.name).map(|(_, far)| far);
+        let touches = |other: &&Place| {
+            let distance = (place.at[0] - other.at[0]).hypot(place.at[1] - other.at[1]);
+            board.shape != Shape::Network && other.name != place.name && distance < TOUCHING
+        };
+        let touching = board.places.iter().filter(touches).map(|other| &other.name);
+        let owner = board.factions.iter().find(|faction| place.owner.as_ref() == Some(&faction.seat));
+        Self {
+            name: place.name.clone(),
+            region: place.region.clone(),
+            owner: owner.map(|faction| faction.name.clone()),
+            details: place.badge.iter().chain(&place.lines).cloned().collect(),
+            borders: touching.chain(linked).cloned().collect(),
+        }
+    }
+}
