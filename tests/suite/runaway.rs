@@ -125,6 +125,23 @@ fn a_step_that_was_running_at_a_crash_runs_once_afterwards() {
 }
 
 #[test]
+fn an_order_that_runs_the_step_is_answered_by_its_sheet_or_by_word_of_the_fault() {
+    let post = Installation::new();
+    write_trap(&post, "", "throw \"No spring.\";");
+    let one_seat = "fn next_step(game) { #{ awaiting: [\"ann\"], early: true } }";
+    post.write("trap/game.rhai", fs::read_to_string(post.path("trap/game.rhai")).unwrap() + one_seat);
+    post.start_game("trap", "./trap", &["ann", "bob"]);
+    post.start_daemon();
+    let order = post.next("ann", "welcome").reply("wait");
+    drop_in(&post, "1", &order);
+    let sheet = post.answer_to(&order);
+    assert_eq!(sheet.kind(), "sheet");
+    drop_in(&post, "2", &sheet.reply("spring 1"));
+    post.next_saying("ann", "are on file. It waits for the GM").says("spring 1");
+    post.next_saying("gm", "No spring.");
+}
+
+#[test]
 fn a_daemon_that_is_stuck_says_so_and_leaves_the_watchdog_hungry() {
     let post = Installation::new();
     post.start_usual_game();

@@ -35,6 +35,11 @@ fn trying_a_game_finds_faults_in_its_bot_and_its_templates() {
     let post = with_pearls();
     post.write("pearls/sheet.md", "# Sheet\n\n{{ view.treasure }}\n");
     assert!(post.fails("rules try pearls").contains("sheet.md:3"));
+    post.write("other/game.toml", fs::read(post.path("pearls/game.toml")).unwrap());
+    let script = fs::read_to_string(post.path("pearls/game.rhai")).unwrap();
+    post.write("other/game.rhai", script.replace("fn check(", "fn chek(").replace("*.score", "*.scroe"));
+    let warnings = post.run("rules try other").stderr;
+    assert!(warnings.contains("Did you mean `check`?") && warnings.contains("Did you mean score?"), "{warnings}");
     edit(&post, "pearls/game.rhai", "// `game` arrives", "fn bot(view) { [\"dive Reef\"] } //");
     assert!(post.fails("simulate --rules pearls --games 1").contains("'dive Reef' for blue, which was refused"));
     edit(&post, "pearls/game.rhai", "[\"dive Reef\"]", "view.plan");

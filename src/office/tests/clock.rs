@@ -159,7 +159,9 @@ fn a_clock_that_was_a_year_ahead_leaves_no_mark_once_it_is_put_right() {
     }
     assert_eq!((club.step(), club.deadline()), (1, time("01-08 18:00")));
     assert_eq!(club.sent.iter().filter(|(_, text)| text.contains("clock of the machine")).count(), 2);
-    assert!(club.reply("red", "pass").contains("OK"));
+    let subject = club.reply("red", "hire thugs");
+    let on_file = club.office.read(club.game).unwrap().game.turn.slip(&crate::engine::Seat::new("red")).lines();
+    assert!(on_file[0].starts_with("hire"), "{subject}: {on_file:?}");
     club.wait_until("01-08 18:01");
     assert_eq!((club.step(), club.mail("blue", Kind::Reminder).len()), (2, 2));
 }

@@ -22,6 +22,7 @@ pub fn syntax(error: &ParseError) -> String {
         _ if cause.contains("'print'") || cause.contains("'debug'") => {
             " To see a value, write tell(\"gm\", `${value}`) and run `turnpost rules try`."
         }
+        _ if cause.contains("iterable") => " To count, write `for n in 0..3`.",
         ParseErrorType::Reserved(_) => " Choose another name.",
         _ => "",
     };
