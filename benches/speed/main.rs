@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 type Measure = fn(usize) -> Result<()>;
 
-const MEASURES: [(&str, Measure); 8] = [
+const MEASURES: [(&str, Measure); 9] = [
     ("read", alone::read),
     ("turn", alone::turn),
     ("simulate", alone::simulate),
