@@ -136,11 +136,8 @@ impl Reader<'_> {
         rest: &'l [Cow<'t, str>],
     ) -> Option<(Said, &'l [Cow<'t, str>])> {
         let may_announce = line.ends_with(':') && self.0.grammar.has_free_text();
-        if said.attempts.is_empty() && !may_announce
-            || said.free_text.is_some()
-            || said.has_comment
-            || said.ends_reading
-        {
+        let may_be_broken = !said.attempts.is_empty() && self.0.starts_with_verb(tidy::unmarked(line));
+        if !may_be_broken && !may_announce || said.free_text.is_some() || said.has_comment || said.ends_reading {
             return None;
         }
         let (mut text, mut last, mut best) = (Cow::from(line), line, None);

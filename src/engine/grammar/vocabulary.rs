@@ -32,6 +32,11 @@ impl Vocabulary {
         self.kinds.values().any(|names| names.contains_key(key))
     }
 
+    /// Each kind's spellings.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &BTreeMap<String, String>> {
+        self.kinds.values()
+    }
+
     pub(super) fn spellings(&self, kind: &str) -> Option<&BTreeMap<String, String>> {
         self.kinds.get(kind)
     }

@@ -13,7 +13,7 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "pass" => form.verbs("skip, sit out").fillers("turn, day, go, one"),
         "upgrade" => form
-            .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen")
+            .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, put, invest")
             .word("military", "army")
             .word("trading", "trade")
             .word("police", "police force")

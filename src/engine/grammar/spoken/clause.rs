@@ -75,8 +75,12 @@ pub fn hear<'a>(
             follows_part,
         },
     );
+    // "To claim Riga" is no order, unless it goes on from "I want to launder and".
+    let is_infinitive = matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none();
+    let lead = if is_infinitive { Lead::Noun } else { lead };
+    let is_anothers = matches!(lead, Lead::Strange(_)) && before.iter().skip(1).any(|word| listener.is_seat(word));
     let bare = fit.bare.map(|at| &words[at]);
-    if lead == Lead::Talk || bare.is_some_and(|bare| is_subject(listener, head, bare, words)) {
+    if lead == Lead::Talk || is_anothers || bare.is_some_and(|bare| is_subject(listener, head, bare, words)) {
         return None;
     }
     let clause = Clause { listener, head, words, setting, before: &before, lead };
@@ -184,7 +188,7 @@ impl Clause<'_, '_> {
     }
 
     fn follows_colon(&self) -> bool {
-        self.words.iter().take(self.head.at() + 1).any(|word| word.gap == Some(Joint::Colon))
+        self.words.iter().take(self.head.at() + 1).any(|word| matches!(word.gap, Some(Joint::Colon | Joint::Dash)))
     }
 
     /// With no name or number to go by, only a short line in an order's style is one.

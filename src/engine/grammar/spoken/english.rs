@@ -149,7 +149,7 @@ const ROLES: &[(Role, &str)] = &[
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid one-more-thing"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
-        for-this-round for-this-week for-the-rest-of-the-day all-week right-now"),
+        for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week right-now"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either tentatively"),
@@ -254,12 +254,14 @@ pub fn link(key: &str) -> Option<Link> {
 }
 
 pub fn is_among(list: &str, key: &str) -> bool {
-    list.split_whitespace().any(|word| word == key)
+    list.as_bytes().split(|byte| *byte == b' ').any(|word| word == key.as_bytes())
 }
 
 /// The verbs that mean much the same as this one, if it is a verb of action.
 pub fn alike(key: &str) -> Option<&'static str> {
-    ALIKE.into_iter().find(|verbs| is_among(verbs, key))
+    static GROUPS: LazyLock<HashMap<&str, &str>> =
+        LazyLock::new(|| ALIKE.into_iter().flat_map(|verbs| verbs.split(' ').map(move |verb| (verb, verbs))).collect());
+    GROUPS.get(key).copied()
 }
 
 /// Whether `one` is the singular of `many`.

@@ -117,9 +117,7 @@ impl Fitter<'_> {
                 self.label.is_some() || self.head.outline.reports || follows_verb && is_mine
             }
             _ => match &*word.key {
-                "me" | "us" => {
-                    follows_verb && self.next_has(at, |next| matches!(next.role, Role::Article | Role::Number))
-                }
+                "me" | "us" => follows_verb && self.next_has(at, |next| next.role == Role::Article),
                 "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
                 "there" => has_name && self.link.is_none(),
                 "action" => word.follows_on() && self.link.is_none(),

@@ -112,5 +112,7 @@ fn is_about_another(words: &[&Word], verb: &Verb) -> bool {
     let subject: Vec<&&Word> = words.iter().take_while(|word| !is_finite(word)).collect();
     let has_own_verb = subject.len() < words.len() || verb.ending == Ending::S || verb.reports;
     let is_title = subject.len() > 1 && subject.iter().skip(1).any(|word| word.is_capitalised());
-    has(words, Role::Pronoun) || has(words, Role::Chat) || has_own_verb && !is_title && !has(words, Role::Mine)
+    has(words, Role::Pronoun)
+        || has(words, Role::Chat)
+        || has_own_verb && !is_title && !has(words, Role::Mine) && !has(words, Role::Followers)
 }

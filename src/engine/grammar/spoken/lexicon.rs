@@ -120,6 +120,11 @@ impl Lexicon {
         self.labels.contains(key) || self.labels.contains(&format!("{key}s"))
     }
 
+    /// Whether any order's help serves as its list of fillers.
+    pub fn has_hints(&self) -> bool {
+        self.outlines.iter().any(|outline| !outline.hints.is_empty())
+    }
+
     pub fn is_choice(&self, key: &str) -> bool {
         self.choices.contains(key)
     }
@@ -170,7 +175,8 @@ impl Lexicon {
             return Vec::new();
         }
         let two_words = words.get(at + 1).map(|next| format!("{key}{}", next.key)).unwrap_or_default();
-        let slips = self.verbs.keys().flat_map(|verb| match verb.strip_prefix(&**key) {
+        let own = self.verbs.iter().filter(|(_, verbs)| verbs.iter().any(|verb| verb.trust == Trust::Own));
+        let slips = own.map(|(verb, _)| verb).flat_map(|verb| match verb.strip_prefix(&**key) {
             Some(_) if is_near(&two_words, verb) && words.get(at + 1).is_some_and(|next| next.key.len() > 1) => {
                 guess(verb, Trust::Slip, 2)
             }
@@ -208,5 +214,6 @@ pub fn is_near(typed: &str, known: &str) -> bool {
         3..=6 => 1,
         _ => 2,
     };
-    typed.len().abs_diff(known.len()) <= allowed && strsim::osa_distance(typed, known) <= allowed
+    let shares_an_end = typed.bytes().next() == known.bytes().next() || typed.bytes().last() == known.bytes().last();
+    shares_an_end && typed.len().abs_diff(known.len()) <= allowed && strsim::osa_distance(typed, known) <= allowed
 }

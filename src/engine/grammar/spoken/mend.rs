@@ -71,6 +71,9 @@ impl<'m, 'a> Mender<'m, 'a> {
         let first = self.fit.lead.first().map(|at| &self.words[*at]);
         let seat = first.filter(|first| first.start == self.words[0].start && self.listener.is_seat(first));
         match (lead, seat) {
+            (Lead::Strange(word), _) if word.role == Role::Number || self.listener.lexicon.is_label(&word.key) => {
+                self.doubt(format!("This order has no place for '{}'.", word.text));
+            }
             (Lead::Strange(word), _) | (_, Some(word)) => {
                 self.doubt(format!("It starts with '{}', so it may not be your own order.", word.text));
             }

@@ -14,6 +14,8 @@ mod mend;
 mod numbers;
 mod outline;
 mod remark;
+mod roles;
+mod scope;
 mod sentence;
 mod values;
 mod verbless;
@@ -33,8 +35,8 @@ use word::Word;
 
 /// How often one message's words are compared with every name. Past that, errors come with no suggestion.
 const MOST_SEARCHES: usize = 1_000;
-/// How many clauses of one message are tried as orders. Past that, only lines that match a pattern count.
-const MOST_FITS: usize = 20_000;
+/// How many clauses of one message are tried as orders. Past that, a line that matches no pattern is an error.
+const MOST_FITS: usize = 10_000;
 
 /// Reads one message.
 pub struct Listener<'a> {
@@ -116,6 +118,11 @@ impl<'a> Listener<'a> {
         let mut spoken = Spoken::default();
         for (written, account) in accounts {
             self.settle(written, account, &mut spoken);
+        }
+        if self.fits.get() > MOST_FITS && words.iter().any(|word| self.lexicon.is_verb(&word.key)) {
+            let why = "Your message is too long for this to be read. Put each order on a line of its own, with no other words.";
+            let attempt = Attempt { text: text.trim().into(), order: Err(why.into()), suggestions: Vec::new() };
+            return Spoken { attempts: vec![attempt], talk: Vec::new() };
         }
         if spoken.attempts.is_empty() {
             spoken.attempts.extend(self.unstuck(text, &words));

@@ -3,27 +3,48 @@
 use super::english::{Role, is_among};
 use super::word::{Word, merged, run_together};
 
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
+const SMALL: [&str; 20] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 const STEPS: &str = "turn round week step";
 /// As in "two thousand five hundred and twenty five".
 const MOST_WORDS: usize = 8;
 
-fn place(list: &str, key: &str) -> Option<u32> {
-    (0..).zip(list.split_whitespace()).find(|(_, word)| *word == key).map(|(place, _)| place)
+fn place(list: &[&str], key: &str) -> Option<u32> {
+    (0..).zip(list).find(|(_, word)| **word == key).map(|(place, _)| place)
 }
 
 /// 3 for "three", and 1 for "a".
 pub fn spelt_number(word: &str) -> Option<u32> {
-    place(SMALL, word).or((word == "a").then_some(1))
+    place(&SMALL, word).or((word == "a").then_some(1))
 }
 
 /// 3 for "third" and "3rd".
 pub fn ordinal(key: &str) -> Option<u32> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| key.strip_suffix(ending)?.parse().ok());
-    digits.or_else(|| Some(place(ORDINALS, key)? + 1))
+    digits.or_else(|| Some(place(&ORDINALS, key)? + 1))
 }
 
 /// Makes one word of each number, with whatever makes a repeat or a date of it.
@@ -107,7 +128,7 @@ fn in_words(words: &[Word]) -> Option<(String, usize)> {
         if !run_together(words, length) {
             break;
         }
-        let small = || place(SMALL, &word.key).or_else(|| Some(place(TENS, &word.key)? * 10 + 20));
+        let small = || place(&SMALL, &word.key).or_else(|| Some(place(&TENS, &word.key)? * 10 + 20));
         match &*word.key {
             "a" if length == 1 => continue,
             "and" if room == 100 && read.is_some() => continue,

@@ -17,8 +17,12 @@ pub fn retraction(words: &[Word]) -> Option<Doubt> {
 
 /// Whether the words put an order off, or in doubt.
 fn qualifies(words: &[Word]) -> bool {
-    let is_small =
-        |word: &Word| leads_in(word) || word.role.marks_talk() || word.role == Role::Dated || word.key == "yet";
+    let is_small = |word: &Word| {
+        leads_in(word)
+            || word.role.marks_talk() && word.role != Role::Did
+            || word.role == Role::Dated
+            || word.key == "yet"
+    };
     let is_caveat = |word: &Word| {
         matches!(word.role, Role::Not | Role::Later | Role::Past | Role::Hedge | Role::Dated | Role::Reports)
     };
@@ -67,8 +71,12 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
             || values::name_length(listener.vocabulary, words, at).is_some()
                 && !(is_signed && listener.is_seat(&words[at]))
     });
+    let has_verb = words.iter().any(|word| listener.lexicon.is_verb(&word.key));
     let is_cost = words.iter().any(|word| english::is_among(english::COSTS, &word.key));
     let is_unfinished = match is_sentence {
+        true if joint == Some(Joint::But) => {
+            !is_put_off && !has_verb && words.iter().any(|word| word.role == Role::Not)
+        }
         true => {
             goes_on && acts && !is_put_off
                 || joint == Some(Joint::And)
@@ -76,7 +84,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
                     && !is_for_now
                     && !words.iter().any(|word| word.role == Role::Me)
         }
-        false => goes_on || joint == Some(Joint::Colon) || acts || has_value && !is_cost,
+        false => goes_on || matches!(joint, Some(Joint::Colon | Joint::But)) || acts || has_value && !is_cost,
     };
     (qualifies(words) || adds_to(words, order) || is_unfinished)
         .then(|| Doubt::new(format!("'{}' is unclear here.", quoted(words))))

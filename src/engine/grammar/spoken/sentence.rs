@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Listener;
 use super::clause::{Heard, Setting, hear};
 use super::english::{self, Joint, Role};
 use super::fit::fit;
 use super::lexicon::Head;
 use super::mend::Doubt;
 use super::word::Word;
+use super::{Listener, values};
 
 /// An order has at most this many words.
 const MOST_WORDS: usize = 64;
@@ -69,6 +69,11 @@ impl<'s, 'a> Sentence<'s, 'a> {
         Self { listener, words, clauses }
     }
 
+    /// A clause's words, with those of its joint.
+    pub fn whole(&self, clause: usize) -> &'s [Word<'a>] {
+        &self.words[self.clauses[clause].span.clone()]
+    }
+
     pub fn body(&self, clause: usize) -> &'s [Word<'a>] {
         &self.words[self.clauses[clause].body..self.clauses[clause].span.end]
     }
@@ -76,20 +81,31 @@ impl<'s, 'a> Sentence<'s, 'a> {
     /// The order that starts at a clause, with a verb of its own.
     pub fn order(&self, first: usize, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
         for with_verb in (first..self.clauses.len()).take(MOST_LEADING_CLAUSES) {
-            if with_verb > first && self.clauses[with_verb].joint >= Some(Joint::But) {
+            if with_verb > first && (self.clauses[with_verb].joint >= Some(Joint::But) || self.is_talk(with_verb - 1)) {
                 break;
             }
             let known = self.likeliest(&self.clauses[with_verb].heads, first, with_verb, setting);
             let run = known.or_else(|| self.likeliest(&self.guesses(with_verb), first, with_verb, setting));
+            let is_for_an_order =
+                |word: &Word| leads_in(word) || word.role == Role::Number || self.listener.lexicon.is_label(&word.key);
             let is_led_in = |(heard, _): &Run| {
                 let start = self.clauses[with_verb].body - self.clauses[first].body;
-                heard.fit.lead.iter().all(|at| *at >= start || leads_in(&heard.words[*at]))
+                heard.fit.lead.iter().all(|at| *at >= start || is_for_an_order(&heard.words[*at]))
             };
             if let Some(run) = run.filter(is_led_in) {
                 return Some(run);
             }
         }
         None
+    }
+
+    /// Whether a clause has a word that could neither lead in to an order nor be a part of one.
+    fn is_talk(&self, clause: usize) -> bool {
+        let Listener { lexicon, vocabulary, .. } = self.listener;
+        let is_strange = |word: &Word| word.role.marks_talk() || word.role == Role::Plain && !lexicon.has_hints();
+        let words = self.body(clause);
+        let has_name = || (0..words.len()).any(|at| values::name_length(vocabulary, words, at).is_some());
+        words.iter().any(|word| is_strange(word) && !lexicon.has_word(&word.key)) && !has_name()
     }
 
     fn guesses(&self, clause: usize) -> Vec<Head<'a>> {
@@ -152,10 +168,12 @@ impl<'s, 'a> Sentence<'s, 'a> {
         words.get_mut(opening)?.gap = None;
         let mut end = last + 1;
         let mut length = words.len();
-        if !self.listener.may_fit() || length > MOST_WORDS {
+        if !self.listener.may_fit() {
+            return None;
+        }
+        if length > MOST_WORDS {
             words.truncate(MOST_WORDS.max(head.places.last()? + 1));
-            let (mut heard, end) =
-                (hear(self.listener, head, &words, setting).filter(|_| self.listener.may_fit())?, end);
+            let mut heard = hear(self.listener, head, &words, setting)?;
             heard.doubts.insert(0, Doubt::new("This is too long to be read as an order."));
             return Some((Heard { order: None, ..heard }, end));
         }

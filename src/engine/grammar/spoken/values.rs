@@ -1,5 +1,8 @@
 //! What a part of an order could take from the words at one place.
 
+use std::collections::BTreeMap;
+use std::ops::Bound;
+
 use super::english::{self, Joint, Role};
 use super::lexicon::Head;
 use super::outline::Part;
@@ -62,18 +65,29 @@ pub fn spelt<'k>(
     is_same: impl Fn(&str, &str) -> bool,
 ) -> Option<usize> {
     let first = &words.get(at)?.key;
-    let lengths = known.filter_map(|known| match known.strip_prefix(first) {
-        _ if is_same(first, known) => Some(1),
-        Some(_) => runs(words, at).find(|(key, _)| is_same(key, known)).map(|(_, length)| length),
-        None => None,
-    });
+    let initial = first.as_bytes().first();
+    let lengths =
+        known.filter(|known| known.as_bytes().first() == initial).filter_map(|known| match known.strip_prefix(first) {
+            _ if is_same(first, known) => Some(1),
+            Some(_) => runs(words, at).find(|(key, _)| is_same(key, known)).map(|(_, length)| length),
+            None => None,
+        });
     lengths.max()
+}
+
+/// Whether some name starts with the key, in the singular or the plural.
+fn starts_a_name(known: &BTreeMap<String, String>, key: &str) -> bool {
+    let stem = key.trim_end_matches(['s', 'e', 'i', 'y']);
+    known
+        .range::<str, _>((Bound::Included(stem), Bound::Unbounded))
+        .next()
+        .is_some_and(|(name, _)| name.starts_with(stem))
 }
 
 fn name(vocabulary: &Vocabulary, kind: &str, words: &[Word], at: usize) -> Option<(String, usize)> {
     let known = vocabulary.spellings(kind)?;
-    let word = &words[at];
-    let found = runs(words, at).filter_map(|(key, length)| {
+    let word = Some(&words[at]).filter(|word| starts_a_name(known, &word.key))?;
+    let found = runs(words, at).take_while(|(key, _)| starts_a_name(known, key)).filter_map(|(key, length)| {
         // On a map that has an A, "a planet" is not it.
         let is_small_word = length == 1 && word.role == Role::Article && !word.is_capitalised() && at + 1 < words.len();
         let name = known.get(&key).or_else(|| {
@@ -102,5 +116,6 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
 
 /// How many words from `at` make a name of any kind.
 pub fn name_length(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option<usize> {
-    runs(words, at).filter(|(key, _)| vocabulary.knows(key)).last().map(|(_, length)| length)
+    let runs = runs(words, at).take_while(|(key, _)| vocabulary.kinds().any(|known| starts_a_name(known, key)));
+    runs.filter(|(key, _)| vocabulary.knows(key)).last().map(|(_, length)| length)
 }

@@ -10,6 +10,7 @@ use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
 use super::{Listener, values};
+use crate::engine::grammar::fold;
 use crate::engine::words;
 
 const MOST_WORDS: usize = 24;
@@ -90,6 +91,7 @@ fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
                 Use::Seat
             }
             Some(_) => Use::Name,
+            None if word.owner().is_some_and(|name| listener.vocabulary.knows(&fold(name))) => Use::Seat,
             None if word.role == Role::Number => Use::Number,
             None if listener.lexicon.is_choice(&word.key) => Use::Label,
             None if listener.lexicon.is_label(&word.key) => Use::Label,

@@ -177,3 +177,13 @@ fn sorting_is_stable() {
         r#"fn setup(game) { game.words = ["bb", "c", "aa", "d"]; game.words.sort(|a, b| a.len - b.len); game }"#;
     assert_eq!(start("", script).unwrap().facts(&Viewer::Gm)["words"], json!(["c", "d", "bb", "aa"]));
 }
+
+#[test]
+fn a_slot_may_hold_a_range_of_numbers_or_a_living_seat() {
+    let manifest = "[[order]]\npattern = \"check <target:living> <rate:-10%..10%> <price:0.0..2000000>\"\nhelp = \"\"";
+    let script = "fn setup(game) { game.seats.Ann.out = true; game }
+        fn check(view, order, earlier) { `${order.rate + 1} ${order.price + 0.25}` }";
+    let table = start(manifest, script).unwrap();
+    assert_eq!(verdict(&*table, "bob", "check bob -5% 1,500.5"), Verdict::accepted("-4 1500.75"));
+    assert_eq!(verdict(&*table, "bob", "check ann 1 1"), Verdict::Refused("Ann is out of the game.".into()));
+}

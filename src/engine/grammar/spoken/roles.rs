@@ -1,0 +1,83 @@
+//! The roles that a word has only beside certain others.
+
+use super::english::{self, Joint, Role};
+use super::values;
+use super::word::{Word, merged, run_together};
+use crate::engine::grammar::Vocabulary;
+
+pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    let mut all = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let [first, ..] = words.as_slice() {
+        let rest = words.as_slice();
+        let phrase = english::phrases(&first.key).iter().find_map(|phrase| {
+            let length = phrase.split('-').count();
+            let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
+            (is_said && run_together(rest, length)).then_some((length, english::role(phrase)))
+        });
+        match phrase {
+            Some((length, role)) => {
+                all.extend(merged(line, rest, length, role));
+                words.nth(length - 1);
+            }
+            None => all.extend(words.next()),
+        }
+    }
+    all
+}
+
+/// Gives their roles to the words whose role depends on the next.
+pub fn settle_roles(words: &mut [Word]) {
+    for at in 0..words.len() {
+        let (word, next) = (&words[at], words.get(at + 1));
+        let close = next.filter(|next| next.follows_on() && word.stop.is_none());
+        let then_me = close.is_some_and(|next| next.role == Role::Me);
+        let opens = at == 0 || words[at - 1].stop.is_some();
+        let is_adjective = !opens && matches!(words[at - 1].role, Role::Article | Role::Mine);
+        words[at].role = match &*word.key {
+            "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
+            "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
+            "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
+            "that" if then_me && !opens && words[at - 1].role == Role::Opener => Role::Opener,
+            "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
+            "forgot" if next.is_some() && close.is_none() => Role::Opener,
+            "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
+            "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
+            "before" if opens => Role::Joint(Joint::If),
+            "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
+                Role::Joint(Joint::If)
+            }
+            "plus" if word.gap.is_some() || opens => Role::Joint(Joint::And),
+            "to" if close.is_some_and(|next| english::is_among(english::PURPOSES, &next.key))
+                && ends_order(words, at) =>
+            {
+                Role::Joint(Joint::Because)
+            }
+            key if word.role == Role::Plain && is_past_tense(key) && !is_adjective => Role::Did,
+            _ => word.role,
+        };
+    }
+}
+
+fn is_past_tense(key: &str) -> bool {
+    key.len() > 4 && key.ends_with("ed") && !key.ends_with("eed")
+}
+
+/// Whether the word before this "to" could be an order's last, unlike that of "want to".
+fn ends_order(words: &[Word], at: usize) -> bool {
+    let before = at.checked_sub(1).map(|before| words[before].role);
+    matches!(before, Some(Role::Plain | Role::Number | Role::Times(_) | Role::Followers | Role::Now | Role::Again))
+}
+
+/// "Five Points" counts nothing, and "Dustgate/trader" lists nothing.
+pub fn keep_names_whole(words: &mut [Word], vocabulary: &Vocabulary) {
+    for at in 0..words.len() {
+        let is_spelt_number = words[at].role == Role::Number && words[at].text.starts_with(char::is_alphabetic);
+        let has_slash = words.get(at + 1).is_some_and(|next| next.gap == Some(Joint::Slash));
+        if (is_spelt_number || has_slash) && values::name_length(vocabulary, words, at).is_some_and(|length| length > 1)
+        {
+            words[at].role = Role::Plain;
+            words[at + 1].gap = None;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What the talk so far in a sentence makes of an order after it.
+
+use super::Listener;
+use super::clause::Heard;
+use super::english::{Joint, Role, is_among};
+use super::sentence::{Sentence, leads_in};
+use super::word::Word;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Talk {
+    #[default]
+    None,
+    /// "Hi Sam", "Sorry I'm late".
+    Greeting,
+    Chat,
+    /// It denies, or is about others: a bare verb goes on with it.
+    Aside,
+    /// It is about another time, or reports somebody's words: everything goes on with it.
+    Elsewhere,
+}
+
+#[derive(Default)]
+pub struct Scope {
+    talk: Talk,
+    /// Whether the talk has had a verb of the game's, another person or a doubt in it.
+    is_pointed: bool,
+}
+
+pub enum Standing {
+    Order,
+    Unclear,
+    Talk,
+}
+
+impl Scope {
+    /// Whether there has been no talk to speak of.
+    pub fn is_clear(&self) -> bool {
+        self.talk <= Talk::Greeting
+    }
+
+    /// Takes in a clause that is no order.
+    pub fn add(&mut self, listener: &Listener, sentence: &Sentence, clause: usize, follows_order: bool) {
+        let words = sentence.body(clause);
+        let joint = sentence.clauses[clause].joint;
+        let next = sentence.clauses.get(clause + 1).and_then(|next| next.joint);
+        let talk = match joint {
+            _ if is_elsewhere(words, next) => Talk::Elsewhere,
+            Some(Joint::If) => Talk::Chat,
+            Some(Joint::Because) if follows_order => Talk::Aside,
+            Some(Joint::Because) => Talk::Greeting,
+            _ => kind(listener, words, next == Some(Joint::Colon)),
+        };
+        // "Sorry I'm late" is one greeting.
+        let goes_on_greeting = self.talk == Talk::Greeting && talk == Talk::Chat && joint == Some(Joint::Subject);
+        if !goes_on_greeting {
+            self.talk = self.talk.max(talk);
+        }
+        let is_pointed = |word: &Word| {
+            let is_other = listener.is_seat(word) || word.owner().is_some();
+            is_other
+                || matches!(
+                    word.role,
+                    Role::Other | Role::Vague | Role::Reports | Role::Hedge | Role::Asks | Role::Might
+                )
+        };
+        self.is_pointed |= sentence.clauses[clause].has_verb() || words.len() == 1 || words.iter().any(is_pointed);
+    }
+
+    /// `is_conditional` says that the sentence has had an "if".
+    pub fn standing(&self, heard: &Heard, joint: Option<Joint>, is_conditional: bool) -> Standing {
+        let is_mine = heard.lead_has(Role::Me);
+        let is_for_now = has(&heard.words, Role::Now);
+        let turns = matches!(joint, Some(Joint::So | Joint::But));
+        let goes_on = matches!(joint, Some(Joint::And | Joint::Then | Joint::Or | Joint::Subject));
+        // "No money left, launder twice", but not "Nice try, rat" or "I won't raid Port, bomb Riga or ...".
+        let has_substance = heard.fit.fitting > 0 || heard.times > 1 || heard.head.verb == "pass";
+        let is_fresh = matches!(joint, Some(Joint::Comma | Joint::Dash)) && has_substance && !self.is_pointed;
+        match self.talk {
+            Talk::None | Talk::Greeting => Standing::Order,
+            _ if heard.fit.fitting == 0 && !heard.is_sure() && !heard.lead_has(Role::Will) => Standing::Talk,
+            Talk::Elsewhere if is_for_now && !goes_on => Standing::Order,
+            Talk::Elsewhere => Standing::Talk,
+            _ if is_conditional || turns || is_fresh => Standing::Order,
+            Talk::Aside if is_mine && !goes_on => Standing::Order,
+            Talk::Aside if !is_mine && (goes_on || joint == Some(Joint::Colon) || self.is_pointed) => Standing::Talk,
+            Talk::Chat if is_mine && joint != Some(Joint::Subject) => Standing::Order,
+            Talk::Aside | Talk::Chat => Standing::Unclear,
+        }
+    }
+}
+
+fn has(words: &[Word], role: Role) -> bool {
+    words.iter().any(|word| word.role == role)
+}
+
+/// "Next turn,", "Turn 7:", "Blue thinks".
+fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
+    let is_heading = next == Some(Joint::Colon);
+    let is_only_a_time = words.iter().all(|word| word.role == Role::Past || leads_in(word));
+    let is_later = has(words, Role::Later) && !has(words, Role::Other) || has(words, Role::Dated) && is_heading;
+    let runs_on =
+        next == Some(Joint::Subject) || is_heading || words.last().is_some_and(|last| last.role == Role::Reports);
+    let foretells = has(words, Role::Will) && !has(words, Role::Mine) && !has(words, Role::Me);
+    let reports = has(words, Role::Reports) || has(words, Role::Asks) || foretells;
+    is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
+}
+
+fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
+    let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| first.key == "thanks");
+    let names_orders = words.iter().any(|word| is_among("order orders action actions picks", &word.key));
+    let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
+    let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
+    let is_about_others = tells && !has(words, Role::Me) && !is_heading;
+    if greets || is_heading && names_orders && is_mine {
+        Talk::Greeting
+    } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {
+        Talk::None
+    } else if is_about_others || words.iter().any(|word| word.role.marks_talk() && word.role != Role::Did) {
+        Talk::Aside
+    } else {
+        Talk::Chat
+    }
+}
