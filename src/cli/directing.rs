@@ -8,7 +8,7 @@ use chrono::Utc;
 use super::Context;
 use super::output::say;
 use crate::daemon;
-use crate::office::{Actor, Directive, Office, Paper};
+use crate::office::{Actor, Directive, Office, Paper, Period, Tense};
 use crate::render::{Format, convert};
 
 #[derive(clap::Args)]
@@ -21,9 +21,9 @@ pub struct Target {
 
 #[derive(clap::Args, Default)]
 pub struct Guard {
-    /// Do nothing unless it is this step that would be acted on
+    /// Do nothing unless it is this step, by number or by title, that would be acted on
     #[arg(long, value_name = "N")]
-    step: Option<u32>,
+    step: Option<Period>,
     /// Do not ask first
     #[arg(long, short)]
     yes: bool,
@@ -33,13 +33,18 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
     let config = context.config()?;
     let office = Office::open(&config)?;
     let game = office.find(name)?;
-    let mut step = guard.step;
+    let mut step = office.step_named(game, guard.step.as_ref(), directive.tense())?;
+    let sooner = match directive {
+        Directive::Deadline(typed) => office.shortening(game, typed, Utc::now())?,
+        _ => None,
+    };
+    let shortens = sooner.map(|by| format!("shorten it by {by} (`game extend` adds to a deadline)"));
     if let (Directive::Delete(_), Some(deed)) = (directive, irrevocable(directive)) {
         ensure!(guard.yes || agrees(&format!("{name}: {deed}"))?, "Nothing was done.");
-    } else if let Some(deed) = irrevocable(directive) {
+    } else if let Some(deed) = shortens.as_deref().or(irrevocable(directive)) {
         // The deadline may run the step while the GM thinks, or while mail is fetched.
         let open = office.summary(game, &Actor::Shell)?.step;
-        let aim = *step.get_or_insert(if matches!(directive, Directive::Undo { .. }) { open - 1 } else { open });
+        let aim = *step.get_or_insert(if directive.tense() == Tense::Past { open - 1 } else { open });
         ensure!(guard.yes || agrees(&format!("{name}, step {aim}: {deed}"))?, "Nothing was done.");
     }
     if *directive == Directive::Resolve {
@@ -65,6 +70,8 @@ fn irrevocable(directive: &Directive) -> Option<&'static str> {
         Directive::Replace { .. } => "shut out the seat's player, and send its secrets to the new one",
         Directive::Delete(_) => "delete the game with all its mail and files, for good",
         Directive::Remove { .. } => "take the seat out of the game",
+        Directive::End { .. } => "end the game and mail the last digest",
+        Directive::Share { .. } => "send all the seat's secrets to a further player",
         _ => return None,
     })
 }

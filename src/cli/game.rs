@@ -12,7 +12,7 @@ use super::{Context, folder, input};
 use crate::engine::{enclosure, facts};
 use crate::games::Rulebook;
 use crate::letter::Address;
-use crate::office::{Actor, Directive, Founding, Office};
+use crate::office::{Actor, Directive, Founding, Office, Period, Tense};
 use crate::render::{self, Format};
 
 #[derive(clap::Subcommand)]
@@ -47,6 +47,27 @@ pub enum Command {
         #[arg(required = true)]
         when: Vec<String>,
     },
+    /// Add to this step's deadline
+    Extend {
+        #[command(flatten)]
+        target: Target,
+        /// Such as 2d or 12h
+        #[arg(required = true)]
+        length: Vec<String>,
+    },
+    /// Remind, now, those who have yet to answer
+    Nudge { name: String, seat: Option<String> },
+    /// End the game now, with a last digest
+    End {
+        #[command(flatten)]
+        target: Target,
+        /// [default: nobody]
+        #[arg(long, value_name = "A,B", value_delimiter = ',')]
+        winners: Vec<String>,
+        /// What players are told
+        #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+        reason: String,
+    },
     /// Show what the step would do, changing nothing
     Preview(Target),
     /// Take in waiting mail, then run the step now
@@ -68,7 +89,8 @@ pub enum Command {
         #[command(flatten)]
         target: Target,
         fact: String,
-        #[arg(allow_negative_numbers = true)]
+        /// "+2" adds to a number, and "-= 2" takes from it
+        #[arg(allow_hyphen_values = true)]
         value: String,
     },
     /// Write to every player
@@ -171,9 +193,9 @@ pub struct Report {
     name: String,
     #[arg(long)]
     seat: Option<String>,
-    /// [default: the latest]
+    /// By number, or by title such as "Turn 2" [default: the latest]
     #[arg(long, value_name = "N")]
-    step: Option<u32>,
+    step: Option<Period>,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
@@ -199,6 +221,11 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Pause(target) => direct(target, Directive::Pause),
         Command::Resume(target) => direct(target, Directive::Resume),
         Command::Deadline { target, when } => direct(target, Directive::Deadline(when.join(" "))),
+        Command::Extend { target, length } => direct(target, Directive::Extend(length.join(" "))),
+        Command::Nudge { name, seat } => direct(named(name), Directive::Nudge { seat }),
+        Command::End { target, winners, reason } => {
+            direct(target, Directive::End { winners: winners.iter().map(|it| it.trim().into()).collect(), reason })
+        }
         Command::Preview(target) => direct(target, Directive::Preview),
         Command::Resolve(target) => direct(target, Directive::Resolve),
         Command::Approve(target) => direct(target, Directive::Approve),
@@ -305,7 +332,9 @@ fn policy(office: &Office, name: &str) -> Result<()> {
 }
 
 fn report(office: &Office, Report { name, seat, step, format }: &Report) -> Result<()> {
-    let paper = office.report(office.find(name)?, &Actor::Shell, seat.as_deref(), *step)?;
+    let game = office.find(name)?;
+    let step = office.step_named(game, step.as_ref(), Tense::Past)?;
+    let paper = office.report(game, &Actor::Shell, seat.as_deref(), step)?;
     let inline = |id: &str| {
         let png = (*format == Format::Html).then(|| office.png(id).ok()).flatten()?;
         Some(format!("data:image/png;base64,{}", base64::prelude::BASE64_STANDARD.encode(png)))

@@ -13,7 +13,7 @@ use crate::office::{Actor, Directive};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Seat a player in a game that is forming
+    /// Seat a player, before the start or where the rules take newcomers
     Add {
         #[command(flatten)]
         target: Target,
@@ -36,6 +36,16 @@ pub enum Command {
         target: Target,
         seat: String,
         address: Address,
+    },
+    /// Give a seat a further player, who gets all its mail
+    Share {
+        #[command(flatten)]
+        target: Target,
+        seat: String,
+        address: Address,
+        /// Take one of its players away instead
+        #[arg(long)]
+        remove: bool,
     },
     /// Take a seat out of the game
     Remove {
@@ -84,6 +94,8 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
             (target, Directive::Add { seat, address, options: options.join(" ") })
         }
         Command::Replace { target, seat, address } => (target, Directive::Replace { seat, address }),
+        Command::Share { target, seat, address, remove: false } => (target, Directive::Share { seat, address }),
+        Command::Share { target, seat, address, remove: true } => (target, Directive::Unshare { seat, address }),
         Command::Remove { target, seat } => (target, Directive::Remove { seat }),
         Command::Accept { target, address } => (target, Directive::Accept(address)),
         Command::Decline { target, address } => (target, Directive::Decline(address)),

@@ -24,6 +24,7 @@ impl Change {
         let value = match (now, scalar(text)) {
             (Value::String(_), quoted @ Value::String(_)) | (Value::Array(_), quoted @ Value::Array(_)) => quoted,
             (Value::String(_), _) => text.into(),
+            (Value::Number(now), _) if let Some(sum) = adjusted(now, text) => sum,
             (Value::Array(_), _) => {
                 let items = text.trim_matches(['[', ']']).split(',').map(|item| scalar(item.trim()));
                 items.filter(|item| item != "").collect()
@@ -53,6 +54,16 @@ impl Change {
     }
 }
 
+/// A number after `+2`, `+= 2` or `-= 2`. A plain `-2` is a number of its own.
+fn adjusted(now: &serde_json::Number, text: &str) -> Option<Value> {
+    let typed = text.replace(' ', "").replace("+=", "+").replace("-=", "+-");
+    let change = typed.strip_prefix('+')?;
+    match (now.as_i64(), change.parse::<i64>()) {
+        (Some(now), Ok(change)) => now.checked_add(change).map(Value::from),
+        _ => serde_json::Number::from_f64(now.as_f64()? + change.parse::<f64>().ok()?).map(Value::Number),
+    }
+}
+
 /// Games' types hold only plain data under string keys, which JSON can always carry.
 pub fn json(data: &impl Serialize) -> Value {
     serde_json::to_value(data).unwrap_or_default()
@@ -66,6 +77,26 @@ pub fn plain(value: &Value) -> String {
         other => other.to_string(),
     };
     if text.is_empty() { "none".into() } else { text }
+}
+
+/// A fact as players would call it: "red's funds", "the owner of Riga".
+pub fn called(path: &str) -> String {
+    let parts: Vec<String> = path.split('.').map(|part| part.replace('_', " ")).collect();
+    match &parts[..] {
+        [group, seat, rest @ ..] if group == "seats" && !rest.is_empty() => format!("{seat}'s {}", rest.join(" ")),
+        [_, name, rest @ ..] if !rest.is_empty() => format!("the {} of {name}", rest.join(" ")),
+        _ => format!("the {}", parts.join(" ")),
+    }
+}
+
+/// As [`plain`], for players.
+pub fn spoken(value: &Value) -> String {
+    match value {
+        Value::Bool(true) => "yes".into(),
+        Value::Bool(false) => "no".into(),
+        Value::Null => "none".into(),
+        other => plain(other),
+    }
 }
 
 pub fn get<'a>(facts: &'a Value, path: &str) -> Option<&'a Value> {

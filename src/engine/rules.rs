@@ -94,6 +94,16 @@ pub trait Rules: Send + Sync + 'static {
     /// Sets up for entrants that were admitted, and opens the first step.
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Self::Event>) -> Result<Self::State, String>;
 
+    /// Whether a newcomer can be given a seat after the start.
+    fn takes_newcomers(&self) -> bool {
+        false
+    }
+
+    /// Gives a newcomer, who was admitted, a seat in a running game. The open step takes them in.
+    fn join(&self, _state: &mut Self::State, _entrant: &Entrant, _log: &mut Log<Self::Event>) -> Result<(), String> {
+        Err("This game takes no newcomers once it has started.".into())
+    }
+
     fn seats(&self, state: &Self::State) -> Vec<Seat>;
 
     /// The open step. Once the game is over it awaits nobody.

@@ -1,8 +1,9 @@
 //! Any game behind two object-safe traits, so that the layers above know none of them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::board::Board;
@@ -23,6 +24,7 @@ pub trait Ruleset: Send + Sync {
     /// Whether a whole message is one order, in the sender's own words.
     fn is_verbatim(&self) -> bool;
     fn is_all_or_nothing(&self) -> bool;
+    fn takes_newcomers(&self) -> bool;
     fn is_retold(&self) -> bool;
     /// Reads orders by grammar and map alone.
     fn read(&self, lines: &[String]) -> Reading;
@@ -61,7 +63,13 @@ pub trait Table: Send + Sync {
     fn resolve(&mut self, filing: &Filing, dice: &mut Dice) -> Result<Resolution, String>;
     /// Resolves without putting anything into words.
     fn advance(&mut self, filing: &Filing, dice: &mut Dice) -> Result<(), String>;
+    fn join(&mut self, entrant: &Entrant) -> Result<Vec<Event>, String>;
     fn remove(&mut self, seat: &Seat) -> Vec<Event>;
+    /// Ends the game, whatever its rules say.
+    fn end(&mut self, winners: Vec<Seat>);
+    /// Gives it the names that players have chosen for their sides, for reports. They are not saved with it.
+    fn name_sides(&mut self, names: BTreeMap<Seat, String>);
+    fn side(&self, seat: &Seat) -> Option<&str>;
     fn facts(&self, viewer: &Viewer) -> Value;
     fn set(&mut self, changes: &[Change]) -> Result<(), String>;
     fn outlook(&self, viewer: &Viewer) -> Outlook;
@@ -150,6 +158,10 @@ impl<R: Rules> Ruleset for Hosted<R> {
         self.rules.is_all_or_nothing()
     }
 
+    fn takes_newcomers(&self) -> bool {
+        self.rules.takes_newcomers()
+    }
+
     fn is_verbatim(&self) -> bool {
         self.rules.verbatim("").is_some()
     }
@@ -192,20 +204,42 @@ impl<R: Rules> Ruleset for Hosted<R> {
     }
 
     fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String> {
-        let state = serde_json::from_str(saved).map_err(|error| format!("The saved game is damaged: {error}."))?;
-        Ok(Box::new(InPlay::new(self, state)))
+        let damaged = |error| format!("The saved game is damaged: {error}.");
+        if !saved.starts_with("{\"called_off\":") {
+            return Ok(Box::new(InPlay::new(self, serde_json::from_str(saved).map_err(damaged)?)));
+        }
+        let CalledOff { called_off, state } = serde_json::from_str(saved).map_err(damaged)?;
+        Ok(Box::new(InPlay { called_off: Some(called_off), ..InPlay::new(self, state) }))
     }
+}
+
+/// How a game that was ended from outside its rules is saved.
+#[derive(Serialize, Deserialize)]
+struct CalledOff<S> {
+    /// The winners.
+    called_off: Vec<Seat>,
+    state: S,
 }
 
 struct InPlay<R: Rules> {
     host: Arc<Hosted<R>>,
     state: R::State,
     vocabulary: Arc<Vocabulary>,
+    /// The winners, if it was ended from outside its rules.
+    called_off: Option<Vec<Seat>>,
+    sides: Arc<BTreeMap<Seat, String>>,
 }
 
 impl<R: Rules> InPlay<R> {
     fn new(host: Arc<Hosted<R>>, state: R::State) -> Self {
-        Self { vocabulary: Arc::new(host.rules.vocabulary(Some(&state))), host, state }
+        let vocabulary = Arc::new(host.rules.vocabulary(Some(&state)));
+        Self { vocabulary, host, state, called_off: None, sides: Arc::default() }
+    }
+
+    /// For a state that may have other names in it.
+    fn replace_state(&mut self, state: R::State) {
+        self.vocabulary = Arc::new(self.host.rules.vocabulary(Some(&state)));
+        self.state = state;
     }
 
     fn told(&self, log: Log<R::Event>) -> Vec<Event> {
@@ -258,11 +292,22 @@ impl<R: Rules> Table for InPlay<R> {
     fn save(&self) -> Result<String, String> {
         // By way of a value, which sorts the keys: `verify` compares saved states as text.
         let state = serde_json::to_value(&self.state).map_err(|error| format!("The game cannot be saved: {error}."))?;
-        Ok(state.to_string())
+        match self.called_off.clone() {
+            Some(called_off) => {
+                serde_json::to_string(&CalledOff { called_off, state }).map_err(|error| error.to_string())
+            }
+            None => Ok(state.to_string()),
+        }
     }
 
     fn fork(&self) -> Box<dyn Table> {
-        Box::new(Self { host: self.host.clone(), state: self.state.clone(), vocabulary: self.vocabulary.clone() })
+        Box::new(Self {
+            host: self.host.clone(),
+            state: self.state.clone(),
+            vocabulary: self.vocabulary.clone(),
+            called_off: self.called_off.clone(),
+            sides: self.sides.clone(),
+        })
     }
 
     fn seats(&self) -> Vec<Seat> {
@@ -271,7 +316,8 @@ impl<R: Rules> Table for InPlay<R> {
 
     fn seat_named(&self, name: &str) -> Option<Seat> {
         let meant = Seat::new(self.vocabulary.find("seat", name).unwrap_or(name));
-        self.seats().into_iter().find(|seat| *seat == meant)
+        let by_side = || self.sides.iter().find(|(_, side)| fold(side) == fold(name)).map(|(seat, _)| seat.clone());
+        self.seats().into_iter().find(|seat| *seat == meant).or_else(by_side)
     }
 
     fn is_mentioned_in(&self, text: &str) -> bool {
@@ -281,11 +327,12 @@ impl<R: Rules> Table for InPlay<R> {
     }
 
     fn step(&self) -> Step {
-        self.host.rules.step(&self.state)
+        let step = self.host.rules.step(&self.state);
+        if self.called_off.is_some() { Step { awaiting: Vec::new(), ..step } } else { step }
     }
 
     fn winners(&self) -> Option<Vec<Seat>> {
-        self.host.rules.winners(&self.state)
+        self.called_off.clone().or_else(|| self.host.rules.winners(&self.state))
     }
 
     fn ending(&self) -> Option<&'static str> {
@@ -357,6 +404,26 @@ impl<R: Rules> Table for InPlay<R> {
         self.run(filing, dice, &mut Log::default()).map(drop)
     }
 
+    fn join(&mut self, entrant: &Entrant) -> Result<Vec<Event>, String> {
+        let mut log = Log::default();
+        let mut state = self.state.clone();
+        self.host.rules.join(&mut state, entrant, &mut log)?;
+        self.replace_state(state);
+        Ok(self.told(log))
+    }
+
+    fn end(&mut self, winners: Vec<Seat>) {
+        self.called_off = Some(winners);
+    }
+
+    fn name_sides(&mut self, names: BTreeMap<Seat, String>) {
+        self.sides = Arc::new(names);
+    }
+
+    fn side(&self, seat: &Seat) -> Option<&str> {
+        self.sides.get(seat).map(String::as_str)
+    }
+
     fn remove(&mut self, seat: &Seat) -> Vec<Event> {
         let mut log = Log::default();
         self.host.rules.remove(&mut self.state, seat, &mut log);
@@ -372,7 +439,7 @@ impl<R: Rules> Table for InPlay<R> {
         let changes: Vec<Change> = changes.iter().map(|change| change.against(&known)).collect::<Result<_, _>>()?;
         let state = self.host.rules.set(&self.state, &changes)?;
         self.host.rules.validate(&state)?;
-        *self = Self::new(self.host.clone(), state);
+        self.replace_state(state);
         Ok(())
     }
 

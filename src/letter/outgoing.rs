@@ -50,6 +50,9 @@ pub struct Envelope {
     /// An id that all the mail of one conversation refers to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub thread: Option<MessageId>,
+    /// For a calendar entry: when its reader's orders are due.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<DateTime<Utc>>,
     /// For a spectator's digest: the subject of a mail that ends the subscription.
     pub unsubscribe: Option<String>,
 }

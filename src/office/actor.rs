@@ -39,10 +39,10 @@ impl Actor {
     }
 
     /// All the addresses of this person. The first holds their password.
-    pub(super) fn addresses<'a>(&'a self, game: &'a Game) -> &'a [Address] {
+    pub(super) fn addresses(&self, game: &Game) -> Vec<Address> {
         match self {
-            Self::Player { seat, .. } if let Some(player) = game.player(seat) => &player.addresses,
-            _ => self.address().map(std::slice::from_ref).unwrap_or_default(),
+            Self::Player { seat, address } if let Some(player) = game.player(seat) => player.addresses_of(address),
+            _ => self.address().cloned().into_iter().collect(),
         }
     }
 

@@ -47,6 +47,7 @@ fn strike(game: &mut Game, address: &Address) {
     }
     for player in &mut game.players {
         player.addresses.retain(|own| own != address);
+        player.partners.retain(|own| own != address);
     }
     game.applicants.retain(|applicant| applicant.address != *address);
     game.holds.retain(|hold| hold.address != *address);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Actor, Paper, Sitting};
-use crate::engine::Seat;
+use crate::engine::{Plight, Seat};
 use crate::letter::{Address, Envelope, Kind, MessageId, ReplyKey, Topic};
 use crate::render::{Block, Notice};
 use crate::store::KeyRecord;
@@ -41,7 +41,11 @@ pub fn envelope(sitting: &Sitting, to: &Address, kind: Kind, paper: &Paper) -> E
 pub fn send(sitting: &mut Sitting, to: &Address, seat: Option<&Seat>, kind: Kind, paper: &Paper, ties: Ties) {
     let key = ReplyKey::draw();
     let plain = envelope(sitting, to, kind, paper);
+    let is_present =
+        matches!(kind, Kind::Sheet | Kind::Welcome) && ties.reports.is_none_or(|step| step == sitting.game.last_step());
+    let is_due = is_present && seat.is_some_and(|seat| sitting.awaited().contains(seat));
     let envelope = Envelope {
+        deadline: sitting.game.deadline().filter(|_| is_due),
         id: MessageId::keyed(&key, sitting.tray.domain()),
         key: Some(key.clone()),
         step: ties.reports.or(plain.step),
@@ -63,14 +67,20 @@ pub fn send(sitting: &mut Sitting, to: &Address, seat: Option<&Seat>, kind: Kind
     });
 }
 
-/// Where a seat's secrets may go: to its player, or to each GM who is not blind.
+/// Where a seat's secrets may go: to its players, or to each GM who is not blind.
 pub fn readers(sitting: &Sitting, seat: &Seat) -> Vec<Address> {
     let is_sighted = |gm: &Address| !Actor::Gm(gm.clone()).is_blind(&sitting.game);
     match sitting.game.player(seat) {
-        Some(player) => player.addresses.first().cloned().into_iter().collect(),
+        Some(player) if player.mail.is_stopped => Vec::new(),
+        Some(player) => player.addresses.first().into_iter().chain(&player.partners).cloned().collect(),
         None if seat.is_gm() => sitting.gms().into_iter().filter(is_sighted).collect(),
         None => Vec::new(),
     }
+}
+
+/// Whether the rules have put a seat out of the game for good.
+pub fn is_out(sitting: &Sitting, seat: &Seat) -> bool {
+    sitting.table().is_ok_and(|table| table.plight(seat) == Some(Plight::Out))
 }
 
 pub fn send_to_seat(sitting: &mut Sitting, seat: &Seat, kind: Kind, paper: &Paper, ties: &Ties) {

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use chrono::TimeDelta;
+
 use super::orders::{Draft, Struck, Weighed};
-use super::record::{Hold, Letter, Wish};
-use super::request::{Doubt, Unread};
+use super::record::{Hold, Letter, MailWishes, Wish};
+use super::request::{Doubt, Reply, Unread};
 use super::{Paper, Refusal};
+use crate::engine::grammar::Attempt;
 use crate::engine::{Entrant, Seat, Table};
 use crate::letter::Address;
 use crate::render::Opening;
@@ -68,6 +71,8 @@ pub enum Wait {
     Letter(Letter, Doubt),
     /// A name in it is no seat's, but is close to one. The text says which.
     Misaddressed(String),
+    /// The deadline would come this much sooner.
+    Shortens(TimeDelta),
     /// It may tell a blind GM a secret.
     BlindGm,
     /// It has a question of its own, in a separate mail.
@@ -91,7 +96,17 @@ pub enum Done {
     PasswordSet,
     PasswordChanged,
     Declined,
-    Away(Time),
+    Away {
+        seat: Seat,
+        from: Option<Time>,
+        until: Time,
+    },
+    Back,
+    Planned(Seat, Planned),
+    SideNamed(String),
+    ZoneSet(Seat),
+    MailSet(MailWishes),
+    Voted(Vote),
     AddressAdded(Address),
     AddressRemoved {
         address: Address,
@@ -117,8 +132,20 @@ pub enum Done {
     DeadlineSet {
         title: String,
         deadline: Option<Time>,
+        earlier_by: Option<TimeDelta>,
     },
-    Preview(Paper),
+    /// A document for the GM, such as a preview.
+    Shown(Paper),
+    Nudged(Vec<Seat>),
+    Ended(Vec<Seat>),
+    Shared {
+        address: Address,
+        seat: Seat,
+    },
+    Unshared {
+        address: Address,
+        seat: Seat,
+    },
     Closed {
         title: String,
         next: Closed,
@@ -155,6 +182,21 @@ pub enum Done {
     Deleted,
     GmAdded(Address),
     GmRemoved(Address),
+}
+
+/// What was not kept of orders for later.
+pub struct Planned {
+    pub faults: Vec<Attempt>,
+}
+
+pub enum Vote {
+    Counted {
+        reply: Reply,
+        proposes: bool,
+    },
+    /// It was the last vote.
+    Carried,
+    Lost,
 }
 
 /// Where a sign-up has left someone.
@@ -245,16 +287,11 @@ impl Fate {
             Self::Held(Wait::Resignation(_)) | Self::Filed | Self::Talk => false,
             Self::Held(_) | Self::Refused(_) | Self::Unread(_) => true,
             Self::PassedOn(delivery) => matches!(delivery, Relay::Letter { order: Some(_), .. }),
+            Self::Done(Done::Planned(_, planned)) => !planned.faults.is_empty(),
             Self::Done(Done::FiledFor(outcome)) => outcome.is_amiss(),
             Self::Done(Done::Joined { unknown, start, .. }) => !unknown.is_empty() || matches!(start, Start::Failed(_)),
             Self::Done(Done::Seated { start, .. } | Done::Accepted { start, .. }) => matches!(start, Start::Failed(_)),
             Self::Done(_) => false,
         }
-    }
-}
-
-impl From<Result<Done, Refusal>> for Fate {
-    fn from(decided: Result<Done, Refusal>) -> Self {
-        decided.map_or_else(Self::Refused, Self::Done)
     }
 }

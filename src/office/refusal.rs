@@ -46,8 +46,14 @@ pub enum Refusal {
     FaultyForBlind(Seat),
 
     // Steps.
-    #[error("That was meant for step {meant}, but would now act on step {open}.")]
-    WrongStep { meant: u32, open: u32 },
+    #[error("That was meant for step {meant}, but would now act on step {open}. The game is at {title}.")]
+    WrongStep { meant: u32, open: u32, title: String },
+    #[error("{named} is not a step that this can act on. The game is at {open}.")]
+    NoSuchPeriod { named: String, open: String },
+    #[error("{0} has no deadline to add to. Give it one with 'deadline'.")]
+    NoDeadline(String),
+    #[error("No fact has '{0}' in its name. 'facts' alone lists them all.")]
+    NoFacts(String),
     #[error("Name the step, so that a delayed mail cannot hit another: '{0}'.")]
     StepUnnamed(String),
     #[error("{title} failed: {why}")]
@@ -115,7 +121,10 @@ pub enum Refusal {
     NoCoGm { address: Address, game: String },
     #[error("You have not joined '{0}'. Check its name, and ask in a message of its own.")]
     OtherGame(String),
-    #[error("Players get every digest. To leave the game, reply 'resign'.")]
+    #[error(
+        "Players get every digest. Reply 'less mail' to get it with your sheet, 'no mail when out' for none once you \
+         are out, or 'resign' to leave."
+    )]
     PlayersGetDigests,
     #[error("There is nothing for you to resign from.")]
     NothingToResign,
@@ -134,10 +143,43 @@ pub enum Refusal {
     AddressUntried(Address),
     #[error("This game allows no absences. To ask the GM, write 'gm' and your message below it.")]
     NoAbsences,
-    #[error("Say how long, as in 'away 5 days' or 'away until 2027-01-10'.")]
+    #[error("Say how long, as in 'away 5 days', 'away until 10 January' or 'away from 3 January until 10 January'.")]
     AbsenceUnclear,
     #[error("That is too long. Each seat may be away for {allowed} in all, and yours has {left} left.")]
     AbsenceTooLong { allowed: Span, left: Span },
+
+    #[error("You are not down as away.")]
+    NotAway,
+    #[error("{0} is closed, so nobody can join until it has run.")]
+    JoinsTooLate(String),
+    #[error("A seat can have {0} players.")]
+    TooManyPartners(usize),
+    #[error("{address} does not share {seat}.")]
+    NoPartner { address: Address, seat: Seat },
+    #[error("A side's name has at most {0} letters, digits, spaces and plain marks.")]
+    BadSideName(usize),
+    #[error("The name {0} is taken. Choose another.")]
+    SideNameTaken(String),
+
+    // Later orders, and draws.
+    #[error("This game is played move by move, so it takes no orders for later turns.")]
+    NoPlans,
+    #[error("There was no order in it. Write one after the colon, as in 'every turn: ORDER'.")]
+    EmptyPlan,
+    #[error("Orders for later turns are judged when they come due, so 'check' cannot try them.")]
+    PlanInCheck,
+    #[error("Orders can be sent at most {0} turns ahead.")]
+    TooFarAhead(u32),
+    #[error("At most {0} orders can wait for one turn.")]
+    TooManyPlanned(usize),
+    #[error("This game allows no draws.")]
+    NoDraws,
+    #[error("Only those who are still in the game vote on a draw.")]
+    NoVote,
+    #[error("No draw is being voted on.")]
+    NoBallot,
+    #[error("A draw has been proposed in {0} already. You can propose another once that has run.")]
+    DrawTooSoon(String),
 
     // Letters.
     #[error("There was no text. Write it on the lines below the command.")]

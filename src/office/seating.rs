@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 
+use super::centre::directives::amend;
 use super::outcome::{Placed, Start};
-use super::record::{Admission, Applicant, Phase, Player, Wish};
-use super::{Actor, Decided, Refusal, Sitting, demand, mailing, turn, vacancies};
+use super::record::{Admission, Alteration, Applicant, Phase, Player, Wish};
+use super::turn::{self, reports};
+use super::{Actor, Decided, Refusal, Sitting, demand, mailing, sides, vacancies};
 use crate::engine::{Entrant, Options, Seat, play};
 use crate::letter::Address;
 use crate::render::Block;
@@ -18,7 +20,11 @@ pub fn room(sitting: &Sitting) -> usize {
 }
 
 pub fn has_room(sitting: &Sitting) -> bool {
-    sitting.game.phase == Phase::Forming && sitting.game.players.len() < room(sitting)
+    takes_players(sitting) && sitting.game.players.len() < room(sitting)
+}
+
+fn takes_players(sitting: &Sitting) -> bool {
+    sitting.game.phase == Phase::Forming || sitting.is_live() && sitting.rules.takes_newcomers()
 }
 
 /// Refuses an address that could not be written to, or told from another.
@@ -32,16 +38,51 @@ pub fn vet(sitting: &Sitting, address: &Address) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Seats someone in a game that is forming.
-pub fn seat(sitting: &mut Sitting, address: &Address, wish: &Wish) -> Result<Entrant, Refusal> {
+/// Seats someone before the start or, where the rules allow it, after.
+pub fn seat(sitting: &mut Sitting, address: &Address, wish: &Wish, by: &Actor) -> Decided<Entrant> {
     let game = sitting.game.name.clone();
-    demand!(sitting.game.phase == Phase::Forming, Refusal::NoNewcomers(game));
+    sitting.game.not_over()?;
+    demand!(takes_players(sitting), Refusal::NoNewcomers(game));
     demand!(has_room(sitting), Refusal::Full { game, room: room(sitting) });
     vet(sitting, address)?;
-    let entrant = entrant(sitting, wish, &sitting.game.entrants())?;
+    let (entrant, side) = entrant(sitting, wish, &sitting.game.entrants())?;
     sitting.game.applicants.retain(|applicant| applicant.address != *address);
-    sitting.game.players.push(Player::new(entrant.clone(), address.clone()));
+    sitting.game.spectators.remove(address);
+    let reported = sitting.game.last_step();
+    sitting.game.players.push(Player { side, reported, ..Player::new(entrant.clone(), address.clone()) });
+    if sitting.is_live() {
+        demand!(!sitting.game.turn.dice_seen(), Refusal::JoinsTooLate(sitting.title()));
+        take_in(sitting, &entrant, by)?;
+        sitting.game.bulletin.note(format!("{} has joined the game.", entrant.seat));
+        let set_up = sitting.steps_from(0)?.into_iter().take(1).map(|(entry, _)| entry.chapter);
+        reports::send_welcome(sitting, &entrant.seat, &set_up.collect::<Vec<_>>())?;
+    }
     Ok(entrant)
+}
+
+/// Gives a newcomer their place on the table of a running game.
+fn take_in(sitting: &mut Sitting, entrant: &Entrant, by: &Actor) -> Decided<()> {
+    let mut table = sitting.table()?.fork();
+    sitting.game.turn.prologue.extend(table.join(entrant).map_err(Refusal::Rules)?);
+    amend::alter(
+        sitting,
+        by,
+        table,
+        Alteration::Join(entrant.clone()),
+        format!("{} came into the game.", entrant.seat),
+    )?;
+    Ok(())
+}
+
+/// After an undo, takes in again those who had joined since, so that nobody loses their seat by it.
+pub fn seat_again(sitting: &mut Sitting, gm: &Actor) -> Decided<()> {
+    let seats = sitting.table()?.seats();
+    for entrant in sitting.game.entrants().iter().filter(|entrant| !seats.contains(&entrant.seat)) {
+        if sitting.rules.takes_newcomers() {
+            take_in(sitting, entrant, gm)?;
+        }
+    }
+    Ok(())
 }
 
 /// Changes what a seated player chose, before the start. What the wish leaves unsaid stays as it was.
@@ -49,27 +90,34 @@ pub fn choose_again(sitting: &mut Sitting, seat: &Seat, wish: Wish) -> Result<En
     let (own, others): (Vec<Entrant>, _) = sitting.game.entrants().into_iter().partition(|other| other.seat == *seat);
     let options = own.into_iter().flat_map(|own| own.options).chain(wish.options).collect();
     let wish = Wish { seat: wish.seat.or_else(|| Some(seat.clone())), options };
-    let entrant = entrant(sitting, &wish, &others)?;
+    let (entrant, side) = entrant(sitting, &wish, &others)?;
     if let Some(player) = sitting.game.player_mut(seat) {
         player.seat = entrant.seat.clone();
         player.options = entrant.options.clone();
+        player.side = side.or(player.side.take());
     }
     Ok(entrant)
 }
 
 /// A wish that names no seat gets one called after its options or a colour, never after an address.
-fn entrant(sitting: &Sitting, wish: &Wish, others: &[Entrant]) -> Result<Entrant, Refusal> {
+/// It comes with its side's name, if the rules keep none.
+fn entrant(sitting: &Sitting, wish: &Wish, others: &[Entrant]) -> Result<(Entrant, Option<String>), Refusal> {
     let hinted = ["color", "name"].iter().filter_map(|key| Seat::parse(&wish.options.get(*key)?.to_lowercase()).ok());
     let numbered = (1..=room(sitting)).map(|number| Seat::new(&format!("player{number}")));
     let names: Vec<Seat> = match &wish.seat {
         Some(seat) => vec![seat.clone()],
         None => hinted.chain(play::SEAT_NAMES.map(Seat::new)).chain(numbered).collect(),
     };
+    let mut wish = wish.clone();
+    let side = sides::take_name(&*sitting.rules, &mut wish);
     let mut refusal = Refusal::SeatTaken;
     for seat in names.into_iter().filter(|seat| others.iter().all(|other| other.seat != *seat)) {
         let entrant = Entrant { seat, options: wish.options.clone() };
         match sitting.rules.admit(&[others, std::slice::from_ref(&entrant)].concat()) {
-            Ok(()) => return Ok(entrant),
+            Ok(()) => {
+                let side = side.map(|side| sides::checked(sitting, &entrant.seat, &side)).transpose()?;
+                return Ok((entrant, side));
+            }
             Err(why) => refusal = Refusal::Rules(why),
         }
     }
@@ -120,8 +168,9 @@ pub fn apply(sitting: &mut Sitting, address: &Address, wish: Wish) -> Decided<Pl
 /// Seats a newcomer or, if there is no room, lets them wait.
 pub fn admit(sitting: &mut Sitting, address: &Address, wish: Wish) -> Decided<Placed> {
     if has_room(sitting) {
-        let entrant = seat(sitting, address, &wish)?;
-        sitting.record(&Actor::Stranger(address.clone()), format!("Joined as {}.", entrant.seat))?;
+        let newcomer = Actor::Stranger(address.clone());
+        let entrant = seat(sitting, address, &wish, &newcomer)?;
+        sitting.record(&newcomer, format!("Joined as {}.", entrant.seat))?;
         return Ok(Placed::Seated(entrant));
     }
     sitting.game.applicants.retain(|applicant| applicant.address != *address);
@@ -138,7 +187,7 @@ fn tell_gms_of(sitting: &mut Sitting, address: &Address, placed: &Placed) -> Res
     };
     let taken = format!("{} of {} seats are taken", sitting.game.players.len(), room(sitting));
     let mut blocks = vec![Block::Text(format!("{address} has joined as {seat}: {taken}.")), chosen(sitting, options)];
-    if has_room(sitting) || sitting.game.policy.autostart {
+    if has_room(sitting) || sitting.game.policy.autostart || sitting.is_live() {
         return mailing::tell_gms(sitting, &format!("{seat} has joined"), blocks);
     }
     blocks.extend([Block::Text("To begin, reply:".into()), Block::Copy(vec!["start".into()])]);

@@ -38,7 +38,10 @@ impl<'a> Sitting<'a> {
         let row = office.store.game(id)?;
         let game: Game = serde_json::from_str(&row.record).context("The game's record is damaged")?;
         let rules = office.rules(&game.rulebook)?;
-        let table = row.state.map(|state| rules.clone().load(&state)).transpose().map_err(Error::msg)?;
+        let mut table = row.state.map(|state| rules.clone().load(&state)).transpose().map_err(Error::msg)?;
+        if let Some(table) = &mut table {
+            table.name_sides(game.sides());
+        }
         Ok(Self {
             tray: Tray::new(office, now),
             has_thread: office.thread(id)?.is_some(),
@@ -108,7 +111,8 @@ impl<'a> Sitting<'a> {
     }
 
     /// Puts a new table in the old one's place, and gives it as saved.
-    pub fn replace_table(&mut self, table: Box<dyn Table>) -> Result<String> {
+    pub fn replace_table(&mut self, mut table: Box<dyn Table>) -> Result<String> {
+        table.name_sides(self.game.sides());
         let state = table.save().map_err(Error::msg)?;
         self.table = Some(table.into());
         self.state = Some(state.clone());

@@ -92,7 +92,7 @@ impl Office {
             |hash: &str| rulebooks.iter().find(|book| book.hash() == hash).context("The file's rules are damaged.");
         rulebooks_of(&game, &journal)?.iter().try_for_each(|hash| book(hash).map(drop))?;
         let rules = book(&game.rulebook)?.open().map_err(Refusal::Rules)?;
-        demand!(state.is_none() == (game.phase == Phase::Forming), Refusal::DamagedExport);
+        demand!(game.phase == Phase::Over || state.is_none() == (game.phase == Phase::Forming), Refusal::DamagedExport);
         state.iter().try_for_each(|state| rules.clone().load(state)?.set(&[])).map_err(Refusal::Rules)?;
         game.name = name.unwrap_or(game.name);
         game.holds.iter_mut().for_each(|hold| hold.message = None);

@@ -43,6 +43,7 @@ impl<'a> Tray<'a> {
             key: None,
             in_reply_to: None,
             thread: None,
+            deadline: None,
             unsubscribe: None,
         }
     }

@@ -114,7 +114,12 @@ pub fn resign(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
 pub fn vacate(sitting: &mut Sitting, seat: &Seat) {
     let Some(player) = sitting.game.player_mut(seat) else { return };
     player.misses = 0;
+    player.away_from = None;
     player.away_until = None;
+    player.partners.clear();
+    player.zone = None;
+    player.mail = Default::default();
+    player.plans = Default::default();
     player.bounced = false;
     for address in std::mem::take(&mut player.addresses) {
         sitting.game.passwords.remove(&address);

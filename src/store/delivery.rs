@@ -259,6 +259,7 @@ mod tests {
             key: None,
             in_reply_to: None,
             thread: None,
+            deadline: None,
             unsubscribe: None,
         };
         store.queue(&Queued { envelope, markdown: String::new(), pictures: Vec::new(), reports: None }, None).unwrap();

@@ -2,13 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Draft, Installation, Mail};
-
-fn join(post: &Installation, name: &str, text: &str) -> Mail {
-    let ask = post.ask(Draft::new(name, text));
-    assert_eq!(ask.kind(), "confirm");
-    post.ask(ask.reply("confirm"))
-}
+use crate::support::{Draft, Installation};
 
 #[test]
 fn questions_are_answered_to_the_registered_address_with_no_proof() {
@@ -57,8 +51,8 @@ fn people_join_by_options_or_creation_sheet_and_a_full_game_starts_itself() {
     post.ok("game new friday --rules neo-city --policy seats=2 --policy autostart=on");
     post.ask(Draft::new("forged", "join friday"));
     let sheet = "join friday\n\nName: The Red Hand\nType: Post-War Military Contractors\nStarting D-t: Alma District\nColor: Green";
-    join(&post, "ann", sheet).says("You have the seat green");
-    let refused = join(&post, "bo", "join friday home=Alma");
+    post.join("ann", sheet).says("You have the seat green");
+    let refused = post.join("bo", "join friday home=Alma");
     refused.says("You have not joined");
     post.ask(refused.reply("join friday as bo type=syndicate home=Riga")).says("You have the seat bo");
     post.next("ann", "welcome").says("The Red Hand");
@@ -73,7 +67,7 @@ fn people_join_by_options_or_creation_sheet_and_a_full_game_starts_itself() {
 fn a_game_by_approval_asks_the_gm() {
     let post = Installation::new();
     post.ok("game new friday --rules neo-city --policy join=approval");
-    join(&post, "ann", "join friday").says("with the GM");
+    post.join("ann", "join friday").says("with the GM");
     assert_eq!(post.json("player list friday --json")[0]["status"], "applying");
     post.ask(post.next("gm", "notice").reply("accept ann@example.org"));
     post.next("ann", "notice").says("You have a seat");
@@ -82,7 +76,7 @@ fn a_game_by_approval_asks_the_gm() {
 #[test]
 fn a_resigned_seat_goes_to_whoever_waits_with_its_past_sheets() {
     let (post, welcome) = Installation::with_welcome();
-    join(&post, "ann", "join friday").says("waiting list");
+    post.join("ann", "join friday").says("waiting list");
     post.ask(welcome.reply("password sesame\nlaunder"));
     post.ok("game resolve friday");
     let sheet = post.next("red", "sheet");
@@ -101,7 +95,7 @@ fn a_resigned_seat_goes_to_whoever_waits_with_its_past_sheets() {
 #[test]
 fn spectators_and_lists_get_the_digest_alone_and_can_leave() {
     let (post, _) = Installation::with_welcome();
-    join(&post, "ann", "subscribe friday");
+    post.join("ann", "subscribe friday");
     post.ok("game policy friday lists=club@example.org");
     post.ok("game resolve friday");
     let digest = post.next("ann", "digest");

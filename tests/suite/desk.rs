@@ -34,7 +34,10 @@ fn orders_filed_for_a_seat_are_told_to_it_and_checked_again_when_a_fact_is_set()
     assert_eq!(post.orders("red"), json!(null));
     post.ok("game story friday 'It rained all week.'");
     post.ok("game resolve friday");
-    post.next("blue", "digest").says("filed orders for red").says("seats.red.funds to 0").says("It rained all week.");
+    post.next("blue", "digest")
+        .says("filed orders for red")
+        .says("changed red's funds from")
+        .says("It rained all week.");
     assert!(post.mail("red").iter().any(|mail| mail.subject.contains("1 order dropped")));
     post.ok("game verify friday");
 }
@@ -49,7 +52,7 @@ fn a_command_for_another_step_does_nothing() {
     let asked = post.ask(notice.reply("resolve"));
     asked.says("resolve 2");
     assert_eq!(show(&post)["step"], 2);
-    post.ask(asked.reply("orders 2 red\nlaunder\nend\nset 2 seats.blue.funds 40\ndeadline 2 +3d\npause\nfrobnicate"))
+    post.ask(asked.reply("orders 2 red\nlaunder\nend\nset 2 seats.blue.funds 40\ndeadline 2 +30d\npause\nfrobnicate"))
         .says("> frobnicate");
     let game = show(&post);
     assert_eq!((&game["status"], &game["orders"]["red"]), (&json!("paused"), &json!(["launder"])));
@@ -112,7 +115,7 @@ fn a_correction_keeps_the_dice_of_what_stays_and_the_orders_for_the_next_step() 
     post.next("green", "sheet")
         .says("Correction")
         .says("Red never laundered.")
-        .says("seats.red.funds is")
+        .says("Red's funds: now")
         .says("Deadline");
     assert_eq!((&show(&post)["status"], post.orders("green")), (&json!("running"), json!(["launder"])));
     post.ok("game verify friday");

@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod campaign;
 mod commands;
 mod daemon;
 mod demo;
@@ -16,11 +17,14 @@ mod files;
 mod forum;
 mod freeform;
 mod games_on_lab;
+mod hearing;
 mod lab;
+mod letters;
 mod lookups;
 mod moonshine_kingdom;
 mod operating;
 mod paste;
+mod plans;
 mod reading;
 mod receipts;
 mod release;

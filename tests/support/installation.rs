@@ -169,6 +169,19 @@ impl Installation {
         self.answer_to(&draft)
     }
 
+    /// Sends a newcomer's sign-up, confirms it, and returns the answer.
+    #[track_caller]
+    pub fn join(&self, name: &str, text: &str) -> Mail {
+        let ask = self.ask(Draft::new(name, text));
+        assert_eq!(ask.kind(), "confirm");
+        self.ask(ask.reply("confirm"))
+    }
+
+    /// Whether any mail that has gone to someone has these words.
+    pub fn was_told(&self, name: &str, words: &str) -> bool {
+        self.mail(name).iter().any(|mail| mail.has(words))
+    }
+
     #[track_caller]
     pub fn answer_to(&self, draft: &Draft) -> Mail {
         self.first_unread(&draft.from, "answer", |mail| mail.answers(draft))

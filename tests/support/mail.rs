@@ -9,6 +9,8 @@ use mail_parser::{Address, MessageParser, MimeHeaders};
 
 use super::address;
 
+const CALENDAR: &str = "deadline.ics";
+
 /// A mail that somebody received.
 #[derive(Clone, Debug)]
 pub struct Mail {
@@ -58,6 +60,15 @@ impl Mail {
 
     /// Each file's name and bytes, pictures among the text included.
     pub fn files(&self) -> Vec<(String, Vec<u8>)> {
+        self.named_parts().into_iter().filter(|(name, _)| name != CALENDAR).collect()
+    }
+
+    pub fn calendar(&self) -> Option<String> {
+        let (_, bytes) = self.named_parts().into_iter().find(|(name, _)| name == CALENDAR)?;
+        String::from_utf8(bytes).ok()
+    }
+
+    fn named_parts(&self) -> Vec<(String, Vec<u8>)> {
         let message = MessageParser::new().parse(&self.raw).unwrap();
         message.parts.iter().filter_map(|part| Some((part.attachment_name()?.into(), part.contents().into()))).collect()
     }

@@ -8,6 +8,7 @@ use mail_builder::headers::text::Text;
 use mail_builder::headers::url::URL;
 use mail_builder::mime::MimePart;
 
+use super::calendar;
 use crate::letter::{Address, Body, Envelope, File, Image, Kind, MessageId};
 
 const SENDER_NAME: &str = "Turnpost";
@@ -53,7 +54,7 @@ impl Sender {
             mail = mail.header("List-Unsubscribe", URL::new(link));
         }
         let mut bytes = Vec::new();
-        mail.body(parts(body)).serialize(&mut bytes);
+        mail.body(parts(body, calendar::part(envelope, self.address.domain()))).serialize(&mut bytes);
         bytes
     }
 
@@ -76,9 +77,10 @@ fn header_text(text: &str) -> String {
     line.replace("=?", "=\u{200b}?")
 }
 
-fn parts(body: &Body) -> MimePart<'_> {
+fn parts<'a>(body: &'a Body, calendar: Option<MimePart<'a>>) -> MimePart<'a> {
     let mut parts = vec![words(body)];
     parts.extend(body.files.iter().filter(|file| file.content_id.is_none()).map(file));
+    parts.extend(calendar);
     if parts.len() == 1 { parts.remove(0) } else { MimePart::new("multipart/mixed", parts) }
 }
 
@@ -144,6 +146,7 @@ mod tests {
             key: Some(key.clone()),
             in_reply_to: MessageId::parse("theirs@example.org"),
             thread: None,
+            deadline: None,
             unsubscribe: None,
         }
     }

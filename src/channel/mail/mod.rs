@@ -1,5 +1,6 @@
 //! Mail: fetching, reading, composing and sending.
 
+mod calendar;
 mod compose;
 mod fetched;
 mod imap;

@@ -83,6 +83,7 @@ async fn send(smtp: &mut Smtp, from: &Address, to: Address) -> Probe {
         key: Some(key),
         in_reply_to: None,
         thread: None,
+        deadline: None,
         unsubscribe: None,
     };
     let text = format!("`turnpost doctor --send` sent this, to try the mailbox. You can delete it.\n\n{mark}\n");

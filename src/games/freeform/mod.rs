@@ -122,6 +122,15 @@ impl Rules for Freeform {
         Ok(Tale::new(entrants))
     }
 
+    fn takes_newcomers(&self) -> bool {
+        true
+    }
+
+    fn join(&self, tale: &mut Tale, entrant: &Entrant, _: &mut Log<Event>) -> Result<(), String> {
+        tale.seats.insert(entrant.seat.clone(), Default::default());
+        Ok(())
+    }
+
     fn seats(&self, tale: &Tale) -> Vec<Seat> {
         tale.seats.keys().cloned().collect()
     }

@@ -139,6 +139,20 @@ impl Rules for Scripted {
         self.settle(self.run("setup", &[&self.blank_game(entrants)?], dice, log)?, &[])
     }
 
+    fn takes_newcomers(&self) -> bool {
+        self.script.has("join")
+    }
+
+    fn join(&self, state: &mut State, entrant: &Entrant, log: &mut Log<Story>) -> Result<(), String> {
+        let mut game = state.game.clone();
+        facts::put(&mut game, &format!("seats.{}", entrant.seat), self.blank_seat(entrant)?);
+        // No seed is due between steps, so there are no dice.
+        let mut dice = Dice::listed(Default::default());
+        let game = self.run("join", &[&game, &entrant.seat.as_str().into()], &mut dice, log)?;
+        *state = self.settle(game, &state.left)?;
+        Ok(())
+    }
+
     fn seats(&self, state: &State) -> Vec<Seat> {
         state.private.keys().cloned().collect()
     }

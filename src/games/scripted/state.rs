@@ -74,7 +74,7 @@ impl Scripted {
         Ok(game)
     }
 
-    fn blank_seat(&self, entrant: &Entrant) -> Result<Value, String> {
+    pub fn blank_seat(&self, entrant: &Entrant) -> Result<Value, String> {
         let mut seat = Map::from_iter([("out".into(), false.into())]);
         for option in &self.manifest.options {
             let (key, choices) = (option.key.get_ref(), option.choices.iter().map(String::as_str));

@@ -4,14 +4,17 @@ use anyhow::{Result, anyhow};
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, SaltString};
 
-use super::{addresses, sign_up};
+use super::{addresses, preferences, sign_up};
 use crate::engine::Seat;
 use crate::games::Rulebook;
 use crate::office::clock::absence;
 use crate::office::outcome::{Done, Fate, Wait};
-use crate::office::record::{Hold, Phase, Reason};
+use crate::office::periods::{self, Tense};
+use crate::office::record::{Hold, Period, Phase, Reason};
 use crate::office::request::{Command, Password, Request};
-use crate::office::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, lookups, vacancies};
+use crate::office::{
+    Actor, Decided, Paper, Refusal, Sitting, demand, ending, holds, lookups, partners, plans, vacancies,
+};
 
 pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, request: &Request) -> Decided<Fate> {
     let seat = || match actor {
@@ -25,14 +28,16 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
         Command::Status if is_gm => Done::GmStatus,
         Command::Status => Done::PlayerStatus(seat()?.clone()),
         Command::Rules(id) => Done::Manual(manual(sitting, id.as_deref())),
-        Command::Report(step) => reports(sitting, actor, *step)?,
+        Command::Report(step) => reports(sitting, actor, step.as_ref())?,
         Command::Map => Done::Lookup(lookups::map(sitting, actor)?),
         Command::Dice(reach) => Done::Lookup(lookups::dice(sitting, *reach)?),
         Command::Confirm if matches!(actor, Actor::Stranger(_)) => return Err(Refusal::NoLongerOpen.into()),
         Command::Confirm => return Err(Refusal::NothingToConfirm.into()),
         Command::Resign => return Ok(Fate::Held(Wait::Resignation(ask_to_resign(sitting, actor)?))),
         Command::ResignNow => {
-            vacancies::resign(sitting, seat()?)?;
+            if !partners::leave(sitting, seat()?, actor.address().ok_or(Refusal::NotPlayer)?)? {
+                vacancies::resign(sitting, seat()?)?;
+            }
             Done::Resigned
         }
         Command::Subscribe(game) => sign_up::subscribe(sitting, actor, game.as_deref())?,
@@ -41,8 +46,20 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
             vacancies::take_over(sitting, seat, actor.address().ok_or(Refusal::NotPlayer)?)?;
             Done::TookOver(seat.clone())
         }
-        Command::Away(typed) => Done::Away(absence::grant(sitting, seat()?, typed)?),
-        Command::AddAddress(typed) => addresses::add(sitting, seat()?, typed)?,
+        Command::Away(typed) => {
+            let (from, until) = absence::grant(sitting, seat()?, typed)?;
+            Done::Away { seat: seat()?.clone(), from, until }
+        }
+        Command::Back => absence::end(sitting, seat()?).map(|()| Done::Back)?,
+        Command::Plan(plan) => {
+            demand!(!request.orders.draft.check, Refusal::PlanInCheck);
+            let planned = plans::keep(sitting, seat()?, plan, request.orders.draft.add)?;
+            partners::tell_of_plans(sitting, actor, seat()?)?;
+            Done::Planned(seat()?.clone(), planned)
+        }
+        Command::Prefer(preference) => preferences::set(sitting, actor, seat()?, preference)?,
+        Command::Draw(reply) => Done::Voted(ending::vote(sitting, seat()?, *reply)?),
+        Command::AddAddress(typed) => addresses::add(sitting, actor, typed)?,
         Command::RemoveAddress(typed) => addresses::remove(sitting, actor, typed, request.origin.trust)?,
         Command::SetPassword(password) => set_password(sitting, actor, password)?,
         Command::Decline => Done::Declined,
@@ -58,7 +75,8 @@ fn manual(sitting: &Sitting, id: Option<&str>) -> Paper {
     Paper::manual(other.as_deref().unwrap_or(&*sitting.rules))
 }
 
-fn reports(sitting: &Sitting, actor: &Actor, step: Option<u32>) -> Decided<Done> {
+fn reports(sitting: &Sitting, actor: &Actor, period: Option<&Period>) -> Decided<Done> {
+    let step = period.map(|period| periods::step_named(sitting, period, Tense::Past)).transpose()?;
     let store = &sitting.office().store;
     let seat: Option<Seat> = actor.seat().filter(|seat| actor.may_see(seat, sitting));
     let sheet = seat.map(|seat| store.document(sitting.id, Some(&seat), step)).transpose()?.flatten();

@@ -5,10 +5,16 @@ use crate::office::clock::deadline;
 use crate::office::orders::{self, Effect, Judged, Orders};
 use crate::office::outcome::{Fate, OnFile, Outcome, Part};
 use crate::office::request::{Request, Trust};
-use crate::office::{Refusal, Sitting, vacancies};
+use crate::office::{Actor, Refusal, Sitting, partners, vacancies};
 use crate::store::Time;
 
-pub(super) fn take(sitting: &mut Sitting, seat: &Seat, request: &Request, outcome: &mut Outcome) {
+pub(super) fn take(
+    sitting: &mut Sitting,
+    actor: &Actor,
+    seat: &Seat,
+    request: &Request,
+    outcome: &mut Outcome,
+) -> anyhow::Result<()> {
     let origin = &request.origin;
     let on_file = match try_out(sitting, seat, &request.orders, origin.written) {
         Ok(on_file) => on_file,
@@ -16,18 +22,27 @@ pub(super) fn take(sitting: &mut Sitting, seat: &Seat, request: &Request, outcom
             for attempt in &request.orders.reading.attempts {
                 outcome.add(Part::Order, &attempt.text, Fate::Refused(refusal.clone()));
             }
-            return;
+            return Ok(());
         }
-        Err(refusal) if request.orders.any() => return outcome.add(Part::Order, "", Fate::Refused(refusal)),
-        Err(_) => return,
+        Err(refusal) => {
+            if request.orders.any() {
+                outcome.add(Part::Order, "", Fate::Refused(refusal));
+            }
+            return Ok(());
+        }
     };
     if request.files() && origin.trust > Trust::Unproven {
+        let earlier = sitting.game.turn.slip(seat);
+        if earlier.orders != on_file.weighed.slip.orders || earlier.passed != on_file.weighed.slip.passed {
+            partners::tell_of_orders(sitting, actor, &on_file)?;
+        }
         orders::file(sitting, seat, on_file.weighed.slip.clone(), &on_file.draft, origin.message.clone());
         vacancies::welcome_back(sitting, seat);
     }
     // Filing may have brought the step's close forward.
-    let opening = deadline::opening(sitting, &*on_file.table);
+    let opening = deadline::opening(sitting, &*on_file.table, Some(seat));
     account_for(OnFile { opening, ..on_file }, outcome);
+    Ok(())
 }
 
 /// What orders would come to. It changes nothing.
@@ -35,7 +50,7 @@ pub fn try_out(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -
     let table = sitting.live_table()?.clone();
     Ok(OnFile {
         weighed: orders::weigh(sitting, seat, orders, written)?,
-        opening: deadline::opening(sitting, &*table),
+        opening: deadline::opening(sitting, &*table, Some(seat)),
         is_awaited: sitting.awaited().contains(seat),
         draft: orders.draft.clone(),
         seat: seat.clone(),

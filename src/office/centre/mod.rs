@@ -5,6 +5,7 @@ mod commands;
 pub mod directives;
 pub mod filing;
 mod letters;
+mod preferences;
 mod sign_up;
 mod talk;
 
@@ -23,6 +24,8 @@ struct Suggestion {
     /// Likely meanings of faulty lines, and lines that stood in a letter.
     orders: Vec<String>,
     letters: Vec<Letter>,
+    /// Each with `gm` before it.
+    directives: Vec<String>,
 }
 
 pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result<Outcome> {
@@ -55,9 +58,9 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
     }
     // A GM's answers come before the directives, since one of those may run the step that they are for.
     if let Some(seat) = actor.ordering_seat(sitting).filter(|_| wants_receipt(actor, request)) {
-        filing::take(sitting, &seat, request, &mut outcome);
+        filing::take(sitting, actor, &seat, request, &mut outcome)?;
     }
-    directives::obey_all(sitting, actor, request, &mut outcome)?;
+    directives::obey_all(sitting, actor, request, &mut outcome, &mut suggestion)?;
     talk::pass_on(sitting, actor, request, &talk, &mut outcome, &mut suggestion)?;
     for line in &request.postscript {
         outcome.add(Part::Prose, line, Fate::Talk);
@@ -85,7 +88,7 @@ fn suggest(
     outcome: &Outcome,
     suggestion: Suggestion,
 ) -> Option<Hold> {
-    let lines = filing::likeliest(outcome.on_file.as_ref(), suggestion.orders);
+    let lines = [filing::likeliest(outcome.on_file.as_ref(), suggestion.orders), suggestion.directives].concat();
     let may_wait = request.origin.trust > Trust::Unproven && !request.orders.draft.check;
     if !may_wait || lines.is_empty() && suggestion.letters.is_empty() {
         return None;

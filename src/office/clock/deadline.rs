@@ -4,7 +4,8 @@ use anyhow::Result;
 use chrono::{DurationRound, TimeDelta};
 
 use crate::engine::{Close, Seat, Table};
-use crate::office::record::when::Span;
+use crate::letter::Kind;
+use crate::office::record::when::{self, Span};
 use crate::office::record::{Answer, Phase};
 use crate::office::{Sitting, mailing};
 use crate::render::{Block, Opening};
@@ -17,13 +18,24 @@ pub fn rounded_up(time: Time) -> Time {
 
 /// The deadline that the open step would have if it opened now.
 pub fn fresh(sitting: &Sitting) -> Option<Time> {
+    not_before(sitting, sitting.now())
+}
+
+/// The first such deadline from a time on that falls in no awaited player's absence.
+pub fn not_before(sitting: &Sitting, mut earliest: Time) -> Option<Time> {
     let now = sitting.now();
     let step = sitting.table().ok()?.step();
-    let returns = step.awaiting.iter().filter_map(|seat| sitting.game.player(seat)?.away_until);
-    let back = returns.max().unwrap_or(now);
-    match step.limit.filter(|_| sitting.game.policy.time_limits) {
-        Some(limit) => Some((now + Span::from(limit).0).max(back)),
-        None => sitting.game.policy.scheduled(now, back),
+    // Each round passes the end of one absence, and each player has one at most.
+    loop {
+        let deadline = match step.limit.filter(|_| sitting.game.policy.time_limits) {
+            Some(limit) => (now + Span::from(limit).0).max(earliest),
+            None => sitting.game.policy.scheduled(now, earliest)?,
+        };
+        let returns = step.awaiting.iter().filter_map(|seat| sitting.game.player(seat)?.back_after(deadline));
+        match returns.max().filter(|back| *back > earliest) {
+            Some(back) => earliest = back,
+            None => return Some(deadline),
+        }
     }
 }
 
@@ -43,13 +55,23 @@ pub fn set(sitting: &mut Sitting, deadline: Option<Time>) {
 pub fn announce(sitting: &mut Sitting, deadline: Option<Time>, why: &str) -> Result<()> {
     set(sitting, deadline);
     let standing = Block::Text("Orders on file still stand, and you can change them until then.".into());
-    let blocks = vec![Block::Text(why.into()), block(sitting), standing];
-    mailing::tell_players(sitting, &format!("New deadline for {}", sitting.title()), blocks)
+    let subject = format!("New deadline for {}", sitting.title());
+    for seat in sitting.game.seats() {
+        let blocks = vec![Block::Text(why.into()), block_for(sitting, Some(&seat)), standing.clone()];
+        mailing::tell(sitting, &seat, Kind::Notice, &subject, blocks)?;
+    }
+    Ok(())
 }
 
 /// When the step closes, or why it does not, in a sentence.
 pub fn block(sitting: &Sitting) -> Block {
+    block_for(sitting, None)
+}
+
+/// As [`block`], in a seat's own time zone.
+pub fn block_for(sitting: &Sitting, seat: Option<&Seat>) -> Block {
     let game = &sitting.game;
+    let tell = |time| when::tell(time, game.zone_of(seat));
     let title = sitting.title();
     let early = game.turn.early.filter(|_| game.turn.early == game.turn.closes());
     Block::Text(match (game.phase, game.deadline()) {
@@ -59,20 +81,20 @@ pub fn block(sitting: &Sitting) -> Block {
         _ if !game.turn.is_open() => format!("{title} is closed, and with the GM."),
         (Phase::Paused, _) => format!("The game is paused, so {title} has no deadline for now."),
         _ if let Some(early) = early => {
-            format!("Nobody is left to wait for, so {title} runs early: {}.", game.tell_time(early))
+            format!("Nobody is left to wait for, so {title} runs early: {}.", tell(early))
         }
-        (_, Some(deadline)) => format!("The deadline for {title} is {}.", game.tell_time(deadline)),
+        (_, Some(deadline)) => format!("The deadline for {title} is {}.", tell(deadline)),
         (_, None) => format!("{title} has no fixed deadline."),
     })
 }
 
-pub fn opening(sitting: &Sitting, table: &dyn Table) -> Opening {
+pub fn opening(sitting: &Sitting, table: &dyn Table, reader: Option<&Seat>) -> Opening {
     let game = &sitting.game;
     let step = table.step();
     Opening {
         number: game.turn.number,
         title: step.title,
-        deadline: game.turn.closes().filter(|_| game.is_ticking()).map(|time| game.tell_time(time)),
+        deadline: game.turn.closes().filter(|_| game.is_ticking()).map(|time| when::tell(time, game.zone_of(reader))),
         runs_when_answered: step.close == Close::WhenAnswered && game.is_ticking(),
         seed_hash: game.turn.seed.hash(),
     }

@@ -11,7 +11,7 @@ use chrono::TimeDelta;
 use super::record::when::Span;
 use super::record::{Answer, Game};
 use super::turn::{self, reports};
-use super::{Office, Sitting, forum, mailing};
+use super::{Office, Sitting, ending, forum, mailing};
 use crate::render::Block;
 use crate::store::{GameId, InboxId, Time};
 
@@ -43,7 +43,8 @@ impl Game {
         if let Some(frozen) = &self.turn.frozen {
             return Some(frozen.due);
         }
-        let times = [self.turn.closes(), self.next_reminder(), self.bulletin.due];
+        let vote = self.ballot.as_ref().map(|ballot| ballot.closes);
+        let times = [self.turn.closes(), self.next_reminder(), self.bulletin.due, vote];
         times.into_iter().flatten().min().filter(|_| self.is_ticking())
     }
 }
@@ -59,8 +60,9 @@ fn attend(sitting: &mut Sitting, watch: &Watch) -> Result<()> {
         None => reminders::send_due(sitting)?,
     }
     if sitting.game.is_ticking() && sitting.game.bulletin.due.is_some_and(|due| due <= now) {
-        reports::send_digest(sitting, None)?;
+        reports::send_digest(sitting, None, &[])?;
     }
+    ending::close_vote_if_due(sitting)?;
     Ok(())
 }
 
@@ -107,7 +109,8 @@ fn grant_grace(sitting: &mut Sitting) -> Result<bool> {
     let mut missing = sitting.awaited();
     missing.retain(|seat| {
         let slip = sitting.game.turn.slip(seat);
-        !seat.is_gm() && slip.orders.is_empty() && slip.answer() != Answer::Passed
+        let has_standing = sitting.game.player(seat).is_some_and(|player| !player.plans.standing.is_empty());
+        !seat.is_gm() && !has_standing && slip.orders.is_empty() && slip.answer() != Answer::Passed
     });
     if grace.0.is_zero() || sitting.game.turn.graced || missing.is_empty() {
         return Ok(false);

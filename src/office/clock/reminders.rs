@@ -91,14 +91,22 @@ pub fn remind(sitting: &mut Sitting, seat: &Seat, call: &str) -> Result<()> {
         ),
     };
     let briefing = sitting.table()?.outlook(&Viewer::of(seat)).briefing;
-    let mut blocks = vec![Block::Text(lead), deadline::block(sitting), Block::Text(briefing.wanted)];
+    let mut blocks = vec![Block::Text(lead), deadline::block_for(sitting, Some(seat)), Block::Text(briefing.wanted)];
     if !slip.orders.is_empty() {
         blocks.extend([Block::Heading("On file".into()), Block::Copy(slip.lines())]);
     } else if !briefing.examples.is_empty() {
         blocks.push(Block::Text("Just reply to this message. For example, you could send:".into()));
         blocks.push(Block::Copy(briefing.examples));
     }
-    blocks.push(Block::Text(briefing.silence));
+    match sitting.game.player(seat).map(|player| &player.plans.standing).filter(|standing| !standing.is_empty()) {
+        Some(standing) if slip.answer() == Answer::Silent => {
+            blocks.extend([
+                Block::Text("If you send nothing, your standing orders run:".into()),
+                Block::Copy(standing.clone()),
+            ]);
+        }
+        _ => blocks.push(Block::Text(briefing.silence)),
+    }
     blocks.push(Block::Text("If you mean to do nothing, reply 'pass'.".into()));
     mailing::tell(sitting, seat, Kind::Reminder, &format!("{call}: {state} for {title}"), blocks)
 }

@@ -11,7 +11,7 @@ use crate::office::mailing::Ties;
 use crate::office::outcome::Part;
 use crate::office::record::{Hold, Reason};
 use crate::office::request::talk::Route;
-use crate::office::request::{Answering, Command, Origin, Request, Trust, Written};
+use crate::office::request::{Answering, Command, Origin, Reply, Request, Trust, Written};
 use crate::office::{centre, files, holds, wording};
 use crate::store::InboxStatus;
 
@@ -69,8 +69,9 @@ pub fn confirm(handling: &mut Handling) -> Result<Settled> {
 }
 
 pub fn decline(handling: &mut Handling) -> Result<Settled> {
-    let (_, mut reply) = take_hold(handling, InboxStatus::Dropped, "its sender said no")?;
-    reply.commands.push(Written { text: "no".into(), meaning: Command::Decline });
+    let (hold, mut reply) = take_hold(handling, InboxStatus::Dropped, "its sender said no")?;
+    let meaning = if hold.reason == Reason::Draw { Command::Draw(Reply::No) } else { Command::Decline };
+    reply.commands.push(Written { text: "no".into(), meaning });
     handling.serve(&reply, "it declined a held message")
 }
 
@@ -96,10 +97,12 @@ fn held_request(Handling { sitting, sender, message, .. }: &Handling, hold: &Hol
     let letters = hold.letters.iter().map(|letter| Command::Write(letter.clone(), None));
     let implied = match &hold.reason {
         Reason::Resignation => Some(Command::ResignNow),
+        Reason::Draw => Some(Command::Draw(Reply::Yes)),
         Reason::Offer(seat) => Some(Command::TakeSeat(seat.clone())),
         _ => None,
     };
     request.commands.extend(letters.chain(implied).map(|meaning| Written { text: "yes".into(), meaning }));
+    request.is_confirmed = hold.reason == Reason::Suggestion;
     // To confirm late orders is to send them now.
     request.origin.written = if matches!(hold.reason, Reason::Late(_)) { message.written() } else { hold.written };
     Ok(request)

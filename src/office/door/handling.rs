@@ -101,8 +101,8 @@ impl<'a> Handling<'a> {
                     .push(Written { text: "password".into(), meaning: Command::SetPassword(password) });
             }
             PasswordUse::Wrong => {
-                let holder = self.sender.actor.addresses(&self.sitting.game).first().unwrap_or(&self.sender.address);
-                Cap::Guesses(holder).spend(&mut self.sitting.tray)?;
+                let own = self.sender.actor.addresses(&self.sitting.game);
+                Cap::Guesses(own.first().unwrap_or(&self.sender.address)).spend(&mut self.sitting.tray)?;
                 let remark = "The password in it was not accepted. To set one, send it in a reply to this message.";
                 self.sender.remarks.push(remark.into());
             }

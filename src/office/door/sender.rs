@@ -175,7 +175,9 @@ fn is_live(sitting: &Sitting, key: &KeyRecord) -> bool {
 
 /// All its keys are exposed if it went to others too, and so is any that is not its sender's.
 fn note_exposure(sitting: &Sitting, message: &Message, sender: &mut Sender) {
-    let own = sender.actor.addresses(&sitting.game);
+    // A seat's players have no secrets from each other.
+    let player = sitting.game.seat_of(&sender.address).and_then(|seat| sitting.game.player(seat));
+    let own = player.map_or_else(|| vec![sender.address.clone()], |player| player.addresses.clone());
     let mailbox = sitting.office().config.address.as_ref();
     let is_other = |to: &Address| !mailbox.is_some_and(|mailbox| to.reaches(mailbox)) && !own.contains(to);
     let is_copied = message.letter.recipients.iter().any(is_other);
@@ -203,13 +205,14 @@ fn weigh_password(
     actor: &Actor,
     proof: Option<Proof>,
 ) -> Result<(Option<Proof>, PasswordUse)> {
-    let holder = actor.addresses(&sitting.game).first().filter(|_| !matches!(actor, Actor::Stranger(_)));
+    let own = actor.addresses(&sitting.game);
+    let holder = own.first().filter(|_| !matches!(actor, Actor::Stranger(_)));
     let (Some(typed), Some(holder)) = (message.passwords.first(), holder) else {
         return Ok((proof, PasswordUse::Nothing));
     };
     let may_guess = proof.is_some() || Cap::Guesses(holder).allowance(&sitting.tray)? != Allowance::Spent;
     let is_right = may_guess && sitting.game.passwords.get(holder).is_some_and(|stored| matches(typed, stored));
-    let is_own_address = message.letter.from.as_ref().is_some_and(|from| actor.addresses(&sitting.game).contains(from));
+    let is_own_address = message.letter.from.as_ref().is_some_and(|from| own.contains(from));
     let proof = proof.or((is_right && is_own_address).then_some(Proof::Password));
     let new = if is_right { message.passwords.get(1) } else { message.passwords.last() };
     Ok(match proof {

@@ -3,11 +3,18 @@
 use anyhow::Result;
 
 use crate::office::centre::directives;
+use crate::office::record::when;
 use crate::office::turn::frozen;
-use crate::office::{Actor, Directive, Office, Paper, wording};
+use crate::office::{Actor, Directive, Office, Paper, Sitting, wording};
 use crate::store::{GameId, Time};
 
 impl Office {
+    /// How much sooner a typed deadline would come than the present one, if it would.
+    pub fn shortening(&self, game: GameId, typed: &str, now: Time) -> Result<Option<String>> {
+        let shortening = directives::steering::shortening(&Sitting::open(self, game, now)?, typed);
+        Ok(shortening.map(|(_, earlier_by)| when::roughly(earlier_by)))
+    }
+
     /// Obeys the command line, where a refusal is an error. `step` guards against hitting another step than was meant.
     pub fn direct(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
         let resolves = *directive == Directive::Resolve;

@@ -104,7 +104,7 @@ fn answer(sitting: &mut Sitting, pages: &[Page], step: Option<u32>, is_trial: bo
     let open = sitting.game.turn.number;
     demand!(sitting.rules.is_verbatim(), Refusal::NotFreeform(sitting.game.name.clone()));
     if let Some(meant) = step.filter(|step| *step != open) {
-        return Err(Refusal::WrongStep { meant, open }.into());
+        return Err(Refusal::WrongStep { meant, open, title: sitting.title() }.into());
     }
     let mut drafts = Vec::new();
     for Page { reader, text, files } in pages {

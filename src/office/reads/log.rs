@@ -12,11 +12,14 @@ impl Office {
     /// An entry a paragraph. With a seat, others' messages are left out.
     pub fn log(&self, game: GameId, actor: &Actor, seat: Option<&str>) -> Result<Vec<String>> {
         let sitting = self.read(game)?;
-        let gm = actor.as_gm(&sitting)?;
         let seat = seat.map(|seat| sitting.seat_named(seat)).transpose()?;
-        let rows = self.store.journal(game)?;
-        rows.iter().filter_map(|row| entry(&sitting, &gm, row, seat.as_ref()).transpose()).collect()
+        entries(&sitting, &actor.as_gm(&sitting)?, seat.as_ref())
     }
+}
+
+pub fn entries(sitting: &Sitting, gm: &Actor, seat: Option<&Seat>) -> Result<Vec<String>> {
+    let rows = sitting.office().store.journal(sitting.id)?;
+    rows.iter().filter_map(|row| entry(sitting, gm, row, seat).transpose()).collect()
 }
 
 fn entry(sitting: &Sitting, gm: &Actor, row: &JournalRow, only: Option<&Seat>) -> Result<Option<String>> {

@@ -1,5 +1,5 @@
 //! What can be looked at. Each read takes an actor, and shows only what that actor may see.
 
-mod log;
+pub mod log;
 mod show;
 mod verify;

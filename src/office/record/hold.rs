@@ -87,6 +87,8 @@ pub enum Reason {
     /// Part of a message was unclear, and this is what it most likely meant.
     Suggestion,
     Resignation,
+    /// The seat's vote on a draw.
+    Draw,
     /// A newcomer's `join` or `subscribe`.
     Newcomer,
     /// This seat is free for whoever takes it first.

@@ -56,7 +56,10 @@ impl Intervention {
 #[serde(rename_all = "snake_case")]
 pub enum Alteration {
     Set(Change),
+    Join(Entrant),
     Remove(Seat),
+    /// With its winners.
+    End(Vec<Seat>),
     /// The hash of the new rulebook.
     Rules(String),
 }

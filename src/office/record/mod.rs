@@ -2,6 +2,9 @@
 
 mod hold;
 mod journal;
+mod period;
+mod plan;
+mod player;
 mod policy;
 mod schedule;
 mod talk;
@@ -10,11 +13,15 @@ pub mod when;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 pub use hold::{Hold, Reason};
 pub use journal::{Alteration, Intervention, LetterEntry, Origin, StepEntry};
-pub use policy::{Admission, Policy};
+pub use period::{Period, UNITS};
+pub use plan::Plans;
+pub use player::{Asked, MailWishes, Player};
+pub use policy::{Admission, Draws, Policy};
 pub use schedule::Schedule;
 pub use talk::{Aside, Echo, Letter, Reader};
 pub use turn::{Answer, Frozen, Slip, Stage, Turn};
@@ -53,6 +60,11 @@ pub struct Game {
     pub asides: Vec<Aside>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub echoes: BTreeMap<Address, Echo>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ballot: Option<Ballot>,
+    /// The step in which a draw was last proposed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw_proposed: Option<u32>,
 }
 
 /// Whether a character can stand in a game's name.
@@ -80,58 +92,12 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Player {
-    pub seat: Seat,
-    pub options: Options,
-    /// Mail goes to the first. There is none once the player has resigned or been removed.
-    pub addresses: Vec<Address>,
-    /// The step during which the GM took the seat out of the game.
-    pub removed: Option<u32>,
-    /// How many sheets the seat has been sent, and the last step that they covered.
-    pub sheets: u32,
-    pub reported: u32,
-    /// The last step that awaited this seat and has closed.
-    pub asked: Option<Asked>,
-    /// Steps missed in a row.
-    pub misses: u32,
-    pub away_until: Option<Time>,
-    /// How much of the allowance of absence is spent. It is the seat's, whoever plays it.
-    pub away_seconds: i64,
-    /// The GM has been told that mail to this player fails.
-    pub bounced: bool,
-    /// For the next sheet.
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Asked {
-    pub step: u32,
-    pub title: String,
-    pub closed: Time,
-}
-
-impl Player {
-    pub fn new(Entrant { seat, options }: Entrant, address: Address) -> Self {
-        Self {
-            seat,
-            options,
-            addresses: vec![address],
-            removed: None,
-            sheets: 0,
-            reported: 0,
-            asked: None,
-            misses: 0,
-            away_until: None,
-            away_seconds: 0,
-            bounced: false,
-            notes: Vec::new(),
-        }
-    }
-
-    pub fn is_present(&self) -> bool {
-        !self.addresses.is_empty()
-    }
+/// A vote on a draw.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Ballot {
+    pub closes: Time,
+    /// True for the draw.
+    pub votes: BTreeMap<Seat, bool>,
 }
 
 /// Someone whose address is confirmed, and who wants a seat.
@@ -192,6 +158,8 @@ impl Game {
             bulletin: Bulletin::default(),
             asides: Vec::new(),
             echoes: BTreeMap::new(),
+            ballot: None,
+            draw_proposed: None,
         }
     }
 
@@ -250,6 +218,16 @@ impl Game {
     /// A time as this game's players read it.
     pub fn tell_time(&self, time: Time) -> String {
         when::tell(time, self.policy.timezone)
+    }
+
+    /// The zone in which a seat reads its times, or else the game's.
+    pub fn zone_of(&self, seat: Option<&Seat>) -> Tz {
+        seat.and_then(|seat| self.player(seat)?.zone).unwrap_or(self.policy.timezone)
+    }
+
+    /// The names that players have given their sides, where the rules keep none.
+    pub fn sides(&self) -> BTreeMap<Seat, String> {
+        self.players.iter().filter_map(|player| Some((player.seat.clone(), player.side.clone()?))).collect()
     }
 
     /// The deadline, while one is in force.

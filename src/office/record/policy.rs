@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use chrono::TimeDelta;
 use chrono_tz::Tz;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,6 +39,18 @@ pub struct Policy {
     pub blind: bool,
     #[serde(default = "on")]
     pub listed: bool,
+    #[serde(default)]
+    pub draws: Draws,
+}
+
+/// How many of those still in the game must vote for a draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Draws {
+    Off,
+    #[default]
+    Unanimous,
+    Majority,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +61,7 @@ pub enum Admission {
     Closed,
 }
 
-const KEYS: [(&str, &str); 21] = [
+const KEYS: [(&str, &str); 22] = [
     ("schedule", "when deadlines fall: \"friday 18:00\", \"daily 17:00\", a crontab line, or manual"),
     ("timezone", "the zone of the schedule, and of every time that players read"),
     ("time-limits", "whether a step to which the rules give its own length keeps it, whatever the schedule"),
@@ -70,6 +83,7 @@ const KEYS: [(&str, &str); 21] = [
     ("review", "whether each step's mail waits for the GM's approval"),
     ("listed", "whether the game is in the public archive, and is offered to strangers who ask for help"),
     ("blind", "whether a GM who plays, and the command line, are shown no orders or secrets"),
+    ("draws", "who must vote for a draw: unanimous or majority; off allows none"),
 ];
 
 impl Policy {
@@ -96,6 +110,7 @@ impl Policy {
             review: false,
             blind: false,
             listed: true,
+            draws: Draws::default(),
         })
     }
 
@@ -122,12 +137,13 @@ impl Policy {
             "press" => self.press = switch(value)?,
             "say" => self.say = switch(value)?,
             "anonymous" => self.anonymous = switch(value)?,
-            "join" => self.join = admission(value)?,
+            "join" => self.join = one_of(value, "way to join", ["open", "approval", "closed"])?,
             "seats" => self.seats = (!auto).then(number).transpose()?.map(usize::from),
             "autostart" => self.autostart = switch(value)?,
             "review" => self.review = switch(value)?,
             "listed" => self.listed = switch(value)?,
             "blind" => self.blind = switch(value)?,
+            "draws" => self.draws = one_of(value, "rule for draws", ["unanimous", "majority", "off"])?,
             _ => return Err(words::unknown("policy", &key, KEYS.map(|(key, _)| key))),
         }
         Ok(key)
@@ -164,9 +180,8 @@ fn switch(value: &str) -> Result<bool, String> {
     }
 }
 
-fn admission(value: &str) -> Result<Admission, String> {
-    serde_json::from_value(value.to_lowercase().into())
-        .map_err(|_| words::unknown("way to join", value, ["open", "approval", "closed"]))
+fn one_of<T: DeserializeOwned>(value: &str, noun: &str, choices: [&str; 3]) -> Result<T, String> {
+    serde_json::from_value(value.to_lowercase().into()).map_err(|_| words::unknown(noun, value, choices))
 }
 
 fn several<T: FromStr<Err = String>>(value: &str) -> Result<Vec<T>, String> {

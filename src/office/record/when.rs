@@ -109,6 +109,15 @@ pub fn tell(time: Time, zone: Tz) -> String {
     format!("{} ({zone})", time.with_timezone(&zone).format("%A %-d %B %Y, %H:%M"))
 }
 
+/// "3 days", "5 hours".
+pub fn roughly(length: TimeDelta) -> String {
+    match length.num_minutes() {
+        minutes @ ..120 => words::count(minutes.max(1), "minute"),
+        minutes @ 120..2880 => words::count((minutes + 30) / 60, "hour"),
+        minutes => words::count((minutes + 720) / 1440, "day"),
+    }
+}
+
 /// A wall-clock time in a zone. One that the clocks skip moves forward; one that they repeat is the first.
 pub fn place(wall: NaiveDateTime, zone: Tz) -> Option<Time> {
     let first = |wall| zone.from_local_datetime(&wall).earliest().map(|time| time.to_utc());

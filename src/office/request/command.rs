@@ -1,11 +1,11 @@
 //! What people can write beside orders. A command is a whole line, since the same words also start sentences.
 
 use super::text::{is_in, is_name, split_verb};
-use super::{Doubt, Password, sign_up};
+use super::{Doubt, Password, Plan, Preference, Reply, preference, sign_up};
 use crate::engine::Seat;
 use crate::engine::grammar::{fold, tidy};
 use crate::office::lookups::Reach;
-use crate::office::record::Letter;
+use crate::office::record::{Letter, Period, UNITS};
 
 /// After "game", these make a remark and name none.
 const NOT_NAMES: &str = "on over time plan face changer night day master rules off up";
@@ -15,7 +15,7 @@ pub enum Command {
     Help,
     Rules(Option<String>),
     Status,
-    Report(Option<u32>),
+    Report(Option<Period>),
     Map,
     Dice(Reach),
     /// Written where nothing waits to be confirmed.
@@ -26,6 +26,10 @@ pub enum Command {
     Subscribe(Option<String>),
     Unsubscribe(Option<String>),
     Away(String),
+    Back,
+    Plan(Plan),
+    Prefer(Preference),
+    Draw(Reply),
     AddAddress(String),
     RemoveAddress(String),
     Write(Letter, Option<Doubt>),
@@ -50,20 +54,20 @@ impl Command {
         Some(match (verb.as_str(), rest) {
             ("help", "") => Self::Help,
             ("status", "") => Self::Status,
-            ("confirm" | "confirmed", "") => Self::Confirm,
+            ("confirm" | "confirmed", "") if !tidied.ends_with('?') => Self::Confirm,
             ("resign", "") => Self::Resign,
             ("map", "") => Self::Map,
             ("dice", "") => Self::Dice(Reach::Latest),
             ("dice", _) if second == "all" && third.is_empty() => Self::Dice(Reach::WholeGame),
             ("report", "") => Self::Report(None),
-            ("report", _) => Self::Report(Some(rest.parse().or_else(|_| third.parse()).ok()?)),
+            ("report", _) => Self::Report(Some(rest.parse().ok().filter(|it: &Period| UNITS.contains(&&*it.unit))?)),
             ("rules", _) if may_name => Self::Rules(name),
             ("subscribe", _) if may_name => Self::Subscribe(name),
             ("unsubscribe", _) if may_name => Self::Unsubscribe(name),
             ("address", _) if second == "add" && third.contains('@') => Self::AddAddress(third.into()),
             ("address", _) if second == "remove" && third.contains('@') => Self::RemoveAddress(third.into()),
             ("away" | "absent" | "absence", _) if is_absence(rest) => Self::Away(rest.into()),
-            _ => Self::Join(sign_up::read(&tidied)?),
+            _ => return preference::read(&tidied).or_else(|| sign_up::read(&tidied).map(Self::Join)),
         })
     }
 
@@ -103,6 +107,6 @@ impl Command {
 fn is_absence(rest: &str) -> bool {
     rest.is_empty()
         || rest.contains(|c: char| c.is_ascii_digit())
-        || is_in("until till til through", &split_verb(rest).0)
+        || is_in("until till til through from", &split_verb(rest).0)
         || rest.rsplit(' ').next().is_some_and(|unit| is_in("day days week weeks fortnight", unit))
 }

@@ -2,6 +2,8 @@
 
 use crate::games::Rulebook;
 use crate::letter::Address;
+use crate::office::Tense;
+use crate::office::record::Period;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Directive {
@@ -11,7 +13,25 @@ pub enum Directive {
     Pause,
     Resume,
     Deadline(String),
+    Extend(String),
     Preview,
+    Log {
+        seat: Option<String>,
+    },
+    Sheet {
+        seat: String,
+        period: Option<Period>,
+    },
+    Facts {
+        name: Option<String>,
+    },
+    Nudge {
+        seat: Option<String>,
+    },
+    End {
+        winners: Vec<String>,
+        reason: String,
+    },
     Resolve,
     Approve,
     Undo {
@@ -42,6 +62,14 @@ pub enum Directive {
     Remove {
         seat: String,
     },
+    Share {
+        seat: String,
+        address: Address,
+    },
+    Unshare {
+        seat: String,
+        address: Address,
+    },
     Accept(Address),
     Decline(Address),
     Rename(String),
@@ -52,11 +80,18 @@ pub enum Directive {
 }
 
 impl Directive {
+    /// Whether it acts on the open step, or on the last that ran.
+    pub fn tense(&self) -> Tense {
+        if matches!(self, Self::Undo { .. }) { Tense::Past } else { Tense::Open }
+    }
+
     /// Whether it could do harm if it arrived a step late.
     pub(in crate::office) fn needs_step(&self) -> bool {
         use Directive::*;
         match self {
             Pause | Resume | Deadline(_) | Resolve | Approve | Undo { .. } | Reopen => true,
+            Extend(_) | End { .. } => true,
+            Log { .. } | Sheet { .. } | Facts { .. } | Nudge { .. } | Share { .. } | Unshare { .. } => false,
             Set { .. } | Orders { .. } | Replace { .. } | Remove { .. } => true,
             Status | Help | Start | Preview | Announce(_) | Story(_) | Policy(_) | Rules(_) => false,
             Rename(_) | Delete(_) => false,

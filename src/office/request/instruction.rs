@@ -3,8 +3,10 @@
 use super::Directive;
 use super::text::{is_in, split_verb};
 use crate::engine::grammar::{Grammar, fold, tidy};
+use crate::office::record::{Period, UNITS};
 
-const VERBS: &str = "pause resume deadline resolve approve undo reopen set orders policy seat replace remove cogm";
+const VERBS: &str =
+    "pause resume deadline extend resolve approve undo reopen set orders policy seat replace remove cogm";
 
 /// A directive as it was written.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +15,7 @@ pub struct Instruction {
     /// The lines below it that it took.
     pub below: Vec<String>,
     pub directive: Directive,
-    pub step: Option<u32>,
+    pub step: Option<Period>,
 }
 
 impl Instruction {
@@ -44,12 +46,13 @@ impl Instruction {
     }
 
     pub fn only_asks(&self) -> bool {
-        matches!(self.directive, Directive::Status | Directive::Help)
+        use Directive::*;
+        matches!(self.directive, Status | Help | Log { .. } | Sheet { .. } | Facts { .. })
     }
 
     /// The line as it should have been written.
     pub fn naming(&self, step: u32) -> String {
-        let (verb, rest) = self.line.split_once(' ').unwrap_or((&self.line, ""));
+        let (verb, rest) = split_directive(&self.line);
         format!("{verb} {step} {rest}").trim_end().into()
     }
 
@@ -72,9 +75,13 @@ impl Instruction {
     }
 
     fn parse(line: &str) -> Option<Self> {
-        let (verb, rest) = split_verb(line);
-        let (step, rest) = numbered(rest);
+        let (verb, whole) = split_directive(line);
+        // In "extend 2 days" the number is no step.
+        let is_length = verb == "extend"
+            && whole.split(' ').nth(1).is_none_or(|next| next.starts_with(char::is_alphabetic) && next != "by");
+        let (step, rest) = if is_length { (None, whole) } else { numbered(whole) };
         let words: Vec<&str> = rest.split_whitespace().collect();
+        let only = words.first().map(|word| word.to_string());
         let after = |count: usize| words.get(count..).unwrap_or_default().join(" ");
         let directive = match (verb.as_str(), &words[..]) {
             ("who" | "status", []) => Directive::Status,
@@ -86,6 +93,17 @@ impl Instruction {
             ("resolve", []) => Directive::Resolve,
             ("approve", []) => Directive::Approve,
             ("reopen", []) => Directive::Reopen,
+            ("extend", _) if rest.contains(|c: char| c.is_ascii_digit()) && words.len() <= 4 => {
+                Directive::Extend(rest.trim_start_matches("by ").into())
+            }
+            ("log", [] | [_]) => Directive::Log { seat: only },
+            ("facts", [] | [_]) => Directive::Facts { name: only },
+            ("nudge", [] | [_]) => Directive::Nudge { seat: only },
+            ("sheet", [seat]) => Directive::Sheet { seat: (*seat).into(), period: step.clone() },
+            ("sheet", [seat, ..]) => Directive::Sheet { seat: (*seat).into(), period: Some(after(1).parse().ok()?) },
+            ("end game", _) if step.is_some() || words.is_empty() || is_opening(line) => ending(rest),
+            ("share", [seat, address]) => Directive::Share { seat: (*seat).into(), address: address.parse().ok()? },
+            ("unshare", [seat, address]) => Directive::Unshare { seat: (*seat).into(), address: address.parse().ok()? },
             ("undo", _) if step.is_some() || words.is_empty() => Directive::Undo { reason: rest.into() },
             ("deadline", [first, ..])
                 if step.is_some() || !first.starts_with(char::is_alphabetic) || rest.contains(':') =>
@@ -140,14 +158,32 @@ fn is_opening(line: &str) -> bool {
     rest.is_empty() || verb.ends_with(':') || verb.chars().all(char::is_lowercase)
 }
 
-/// A leading "4", "step 4" or "turn 4", and what follows it.
-fn numbered(text: &str) -> (Option<u32>, &str) {
+/// As [`split_verb`]. "end" alone ends a text, so a game is ended by two words.
+fn split_directive(line: &str) -> (String, &str) {
+    let (verb, rest) = split_verb(line);
+    match split_verb(rest) {
+        (game, _) if verb == "end" && game == "game" => ("end game".into(), rest.get(4..).unwrap_or_default().trim()),
+        _ => (verb, rest),
+    }
+}
+
+/// A leading "4", "step 4" or "Turn 4", and what follows it.
+fn numbered(text: &str) -> (Option<Period>, &str) {
     let (word, rest) = split_verb(text);
-    let counted = if ["step", "turn"].contains(&word.as_str()) { rest } else { text };
+    let (unit, counted) = if UNITS.contains(&word.as_str()) { (word, rest) } else { ("step".into(), text) };
     let (number, rest) = counted.split_once(' ').unwrap_or((counted, ""));
-    let number = number.trim_end_matches([':', ',']);
-    match number.parse() {
-        Ok(step) if !number.starts_with('+') => (Some(step), rest.trim()),
+    match number.trim_end_matches([':', ',']).parse() {
+        Ok(parsed) if !number.starts_with('+') => (Some(Period { unit, number: parsed }), rest.trim()),
         _ => (None, text),
+    }
+}
+
+/// "red and blue: a reason", or "nobody: a reason". The reason may be left out.
+fn ending(text: &str) -> Directive {
+    let (names, reason) = text.split_once(':').unwrap_or((text, ""));
+    let is_name = |word: &&str| !word.is_empty() && !is_in("winner winners won by and nobody none", &fold(word));
+    Directive::End {
+        winners: names.split([' ', ',']).filter(is_name).map(String::from).collect(),
+        reason: reason.trim().into(),
     }
 }

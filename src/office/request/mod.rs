@@ -9,6 +9,8 @@ mod instruction;
 mod opening;
 mod parser;
 mod password;
+mod plan;
+mod preference;
 pub mod sign_up;
 pub mod talk;
 #[cfg(test)]
@@ -23,6 +25,8 @@ pub use instruction::Instruction;
 pub use opening::may_open_text;
 pub use parser::{Answering, Context, Voice};
 pub use password::{Password, take_passwords};
+pub use plan::{Plan, When};
+pub use preference::Preference;
 pub use text::split_verb;
 
 use super::orders::Orders;
@@ -37,6 +41,8 @@ pub struct Request {
     pub lines: Vec<String>,
     /// Its answer to the question in the mail that it replies to.
     pub reply: Option<Reply>,
+    /// Its sender has been shown what it would do, and has said yes.
+    pub is_confirmed: bool,
     /// In the order written. Letters are among them.
     pub commands: Vec<Written<Command>>,
     pub instructions: Vec<Instruction>,

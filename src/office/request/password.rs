@@ -68,7 +68,7 @@ fn found_at(piece: &str, at: usize) -> Option<Found<'_>> {
         _ if is_labelled => typed,
         Some(("is", word)) if !word.contains(' ') && (has_digit || lead == Lead::Mine) => word,
         Some((first, _)) if is_in(SENTENCES, &fold(first)) || lead != Lead::Nothing => return None,
-        None if is_in(SENTENCES, &fold(typed)) && lead != Lead::Nothing => return None,
+        None if is_in(SENTENCES, &fold(typed)) => return None,
         _ => typed,
     };
     // In the middle of a sentence, only something that looks like a password is one.

@@ -5,6 +5,7 @@ use super::text::{is_in, words_of};
 use crate::engine::grammar::{fold, tidy};
 use crate::engine::{Entrant, JoinOption, Ruleset, Seat};
 use crate::office::record::{Wish, is_name_part};
+use crate::office::sides;
 
 /// What may stand before "join", in the same clause.
 const LEAD_INS: &str = "hi hello hey there i id im we wed would like love want wanna wish hope hoping to please pls \
@@ -68,12 +69,13 @@ pub fn choices(rules: &dyn Ruleset, game: &str, rest: &str, below: &[String]) ->
     let rest = rest.replace(" =", "=");
     let words: Vec<&str> = rest.split_whitespace().collect();
     let (phrase, pairs) = words.split_at(words.iter().position(|word| word.contains('=')).unwrap_or(words.len()));
-    let mut chooser = Chooser { rules, choices: Choices::default() };
+    let known = sides::join_options(rules);
+    let mut chooser = Chooser { rules, known: &known, choices: Choices::default() };
     let phrase: Vec<&str> = phrase.iter().copied().filter(|word| fold(word) != fold(game)).collect();
     for clause in phrase.join(" ").split([',', '.', '!', '?', ';']) {
         chooser.clause(clause)?;
     }
-    chooser.choices.wish.options.extend(JoinOption::parse(&rules.about().join_options, &pairs.join(" "))?);
+    chooser.choices.wish.options.extend(JoinOption::parse(&known, &pairs.join(" "))?);
     for line in below {
         if chooser.sheet_line(&tidy(line))? {
             chooser.choices.sheet.push(line.clone());
@@ -84,6 +86,7 @@ pub fn choices(rules: &dyn Ruleset, game: &str, rest: &str, below: &[String]) ->
 
 struct Chooser<'a> {
     rules: &'a dyn Ruleset,
+    known: &'a [JoinOption],
     choices: Choices,
 }
 
@@ -104,7 +107,9 @@ impl Chooser<'_> {
         if is_name && (1..=LONGEST_SEAT).contains(&values.len()) {
             self.choices.wish.seat = Some(Seat::parse(values.join("-").trim_end_matches(':'))?);
             // A seat called after a role is meant to have it. One called after a colour is given that if it is free.
-            let chosen = self.option_for(&values.join(" ")).filter(|(key, _)| key != "color");
+            let chosen = self
+                .option_for(&values.join(" "))
+                .filter(|(key, value)| key != "color" && fold(value) == fold(&values.concat()));
             self.choices.wish.options.extend(chosen);
         } else if !self.take_values(&values) && !talk::is_courtesy(&format!("{clause} {clause}")) {
             self.choices.unknown.push(clause.trim().into());
@@ -125,6 +130,7 @@ impl Chooser<'_> {
 
     /// The one option that takes this value, of those that do not take just anything.
     fn option_for(&self, value: &str) -> Option<(String, String)> {
+        const STEM: usize = 4;
         let admits = |key: &str, value: &str| {
             let options = [(key.to_owned(), value.to_owned())].into();
             self.rules.admit(&[Entrant { seat: Seat::new("newcomer"), options }]).is_ok()
@@ -132,15 +138,21 @@ impl Chooser<'_> {
         if !value.contains(char::is_alphabetic) || is_in("yes no", &fold(value)) {
             return None;
         }
-        let keys = self.rules.about().join_options.iter().map(|option| option.key.as_str());
-        let mut fitting = keys.filter(|key| admits(key, value) && !admits(key, "Qzxv"));
-        fitting.next().filter(|_| fitting.next().is_none()).map(|key| (key.into(), value.into()))
+        let fit = |option: &JoinOption| {
+            // "Trader" for "trading": the option's own help has its values.
+            let stem = fold(value).chars().take(STEM).collect::<String>();
+            let akin = words_of(&option.help).into_iter().filter(|word| stem.len() == STEM && word.starts_with(&stem));
+            let value = [value.to_owned()].into_iter().chain(akin).find(|value| admits(&option.key, value))?;
+            (!admits(&option.key, "Qzxv")).then(|| (option.key.clone(), value))
+        };
+        let mut fitting = self.rules.about().join_options.iter().filter_map(fit);
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     /// Says whether the line belongs to the sign-up.
     fn sheet_line(&mut self, line: &str) -> Result<bool, String> {
         const LONGEST_LABEL: usize = 3;
-        let known = &self.rules.about().join_options;
+        let known = self.known;
         let Some((label, value)) = line.split_once([':', '=']).filter(|(_, value)| !value.trim().is_empty()) else {
             return Ok(self.wish_in_words(line));
         };
@@ -164,6 +176,8 @@ impl Chooser<'_> {
         let says_nothing = |word: &str| [LEAD_INS, FILLERS, "as be play"].iter().any(|list| is_in(list, &fold(word)));
         let words = line.split([' ', ',']).filter(|word| !word.is_empty());
         let values: Vec<&str> = words.filter(|word| !says_nothing(word) && !is_label(word)).collect();
-        !values.is_empty() && self.take_values(&values)
+        // A name alone is a signature.
+        let is_a_wish = words_of(line).len() > values.len() || line.starts_with(char::is_lowercase);
+        is_a_wish && !values.is_empty() && self.take_values(&values)
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::engine::{Dice, Seat, Seed, play};
 use crate::games::Rulebook;
 use crate::letter::Topic;
-use crate::office::record::Reader;
+use crate::office::record::{Period, Reader};
 
 fn lines(text: &str) -> Vec<String> {
     text.lines().map(String::from).collect()
@@ -15,7 +15,15 @@ fn parse_as(rules: &str, voice: Voice, answering: Answering, text: &str) -> Requ
     let mut entrants = play::entrants(&*rules, 3, &mut rand::SeedableRng::seed_from_u64(1));
     entrants.iter_mut().zip(&seats).for_each(|(entrant, seat)| entrant.seat = seat.clone());
     let (table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(&mut rand::rng()))).unwrap();
-    let context = Context { rules: &*rules, table: Some(&*table), seats, voice, answering, is_game: &|it| it == "gal" };
+    let context = Context {
+        rules: &*rules,
+        table: Some(&*table),
+        seats,
+        period: Some(Period::of(&table.step().title, 1)),
+        voice,
+        answering,
+        is_game: &|it| it == "gal",
+    };
     Request::parse(&lines(text), &context)
 }
 
@@ -211,9 +219,9 @@ fn a_sign_up_chooses_by_value_and_names_what_it_could_not() {
     };
     let some = |text: &str| Some(text.to_owned());
     assert_eq!(read("gal as a guerilla", ""), (None, some("guerilla"), vec![]));
-    assert_eq!(read("gal as ann, a trader please", ""), (some("ann"), some("trader"), vec![]));
-    assert_eq!(read("gal please", "I'd like to be a trader"), (None, some("trader"), vec![]));
-    assert_eq!(read("gal as a pirate", "Roll: trader"), (None, None, lines("as a pirate\nRoll: trader")));
+    assert_eq!(read("gal as ann, a trader please", ""), (some("ann"), some("trading"), vec![]));
+    assert_eq!(read("gal please", "I'd like to be a trader"), (None, some("trading"), vec![]));
+    assert_eq!(read("gal as a pirate", "Roll: trade"), (None, None, lines("as a pirate\nRoll: trade")));
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn two_misses_offer_the_seat_on_and_a_pause_counts_none() {
         club.reply("blue", "pass");
         club.wait_until(deadline);
     }
-    assert_eq!(club.subjects("gm", Kind::Notice)[1..], ["red has missed 2 turns in a row"]);
+    assert_eq!(club.subjects("gm", Kind::Notice)[1..], ["Someone waits for a seat", "red has missed 2 turns in a row"]);
     club.reply("red", "launder");
     assert!(club.reply("ann", "confirm").contains("not done"));
 }
@@ -181,4 +181,27 @@ fn the_allowance_of_absence_stays_spent_when_a_seat_changes_hands() {
     club.direct(Directive::Replace { seat: "red".into(), address: "red+again@example.org".parse().unwrap() });
     club.reply("red+again", "away 14 days");
     assert!(club.sent.last().unwrap().1.contains("That is too long"));
+}
+
+#[test]
+fn an_absence_can_start_later_and_be_ended_and_the_gm_hears_when_it_moves_a_deadline() {
+    let mut club = Club::new("");
+    club.reply("red", "away from 2027-01-14 until 2027-01-17");
+    assert_eq!((club.deadline(), club.subjects("gm", Kind::Notice).len()), (time("01-08 18:00"), 1));
+    club.wait_until("01-09 12:00");
+    assert_eq!(club.deadline(), time("01-22 18:00"));
+    club.reply("blue", "away from 2027-01-28 for 13 days");
+    club.reply("blue", "back");
+    club.reply("blue", "away until 2027-01-22");
+    assert_eq!(club.deadline(), time("01-29 18:00"));
+    assert_eq!(club.subjects("gm", Kind::Notice).last().unwrap(), &"blue is away, so the deadline has moved");
+}
+
+#[test]
+fn a_vote_on_a_draw_that_some_never_answer_fails_after_a_week() {
+    let mut club = Club::new("");
+    club.reply("red", "draw");
+    club.wait_until("01-11 12:01");
+    assert_eq!(club.subjects("red", Kind::Notice), ["No draw"]);
+    assert_eq!(club.step(), 2);
 }

@@ -1,6 +1,7 @@
 //! The office with a clock of the test's own, so that weeks pass with no waiting.
 
 mod clock;
+mod fates;
 
 use chrono::TimeDelta;
 use tempfile::TempDir;

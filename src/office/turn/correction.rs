@@ -9,7 +9,7 @@ use crate::engine::{Seat, Seed, Table, Viewer, facts, words};
 use crate::letter::without_addresses;
 use crate::office::clock::deadline;
 use crate::office::record::{Bulletin, Origin, Phase, Stage, StepEntry, Turn};
-use crate::office::{Actor, Decided, Refusal, Sitting, demand, mailing, orders};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, mailing, orders, seating};
 use crate::render::{Block, Correction};
 use crate::store::EntryKind;
 
@@ -33,7 +33,12 @@ impl Rerun {
         let before: BTreeMap<String, &Value> = facts::leaves(&before).into_iter().collect();
         let differs = |(path, now): (String, &Value)| {
             let was = before.get(&path).filter(|was| **was != now)?;
-            Some(format!("{path} is {}, not {}.", facts::plain(now), facts::plain(was)))
+            Some(format!(
+                "{}: now {} (it was {}).",
+                words::capitalised(&facts::called(&path)),
+                facts::spoken(now),
+                facts::spoken(was)
+            ))
         };
         let mut changes: Vec<String> = facts::leaves(&after).into_iter().filter_map(differs).collect();
         match changes.len().checked_sub(MOST_CHANGES_LISTED) {
@@ -80,7 +85,7 @@ pub fn undo(sitting: &mut Sitting, reason: &str, gm: &Actor) -> Decided<()> {
     sitting.record(gm, format!("Undid {}. Reason: {reason}", chapter.title))?;
     let note = format!("The GM took back {}, with any facts set or seats removed after it.", chapter.title);
     sitting.game.bulletin.note(note);
-    Ok(())
+    seating::seat_again(sitting, gm)
 }
 
 /// The state from which a step ran or, if an intervention ended the game, the state before that.

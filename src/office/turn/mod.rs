@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
 use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
-use super::{Actor, Decided, Refusal, Sitting, demand, holds, mailing, vacancies};
-use crate::engine::{Audience, Dice, Event, Filing, Mailing, Plight, Seat, Seed, Table, Viewer};
+use super::{Actor, Decided, Refusal, Sitting, demand, holds, mailing, plans, vacancies};
+use crate::engine::{Audience, Dice, Event, Filing, Mailing, Seat, Seed, Table, Viewer};
 use crate::letter::{Address, MessageId};
 use crate::render::{Block, Chapter};
 use crate::store::{EntryKind, JournalRow};
@@ -70,6 +70,7 @@ pub fn close(sitting: &mut Sitting, trigger: Option<Trigger>) -> Decided<()> {
 /// `ran` is the step's result, if it has been run already.
 fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>) -> Decided<()> {
     frozen::thaw(sitting);
+    plans::file_standing(sitting);
     if sitting.game.policy.review && !sitting.game.turn.dice_seen() {
         return review::hold(sitting);
     }
@@ -151,7 +152,7 @@ fn run(sitting: &Sitting, seed: Seed) -> Result<Run, Refusal> {
     let mut table = sitting.live_table()?.fork();
     let turn = &sitting.game.turn;
     let title = table.step().title;
-    let filing = turn.filing();
+    let filing = plans::with_standing(sitting);
     let mut dice = Dice::seeded(seed);
     let resolution =
         table.resolve(&filing, &mut dice).map_err(|why| Refusal::StepFailed { title: title.clone(), why })?;
@@ -208,6 +209,7 @@ fn open_step(sitting: &mut Sitting, number: u32) {
     sitting.game.turn = Turn { opened: now, frozen: None, ..shelved.unwrap_or_else(|| Turn::new(number, now)) };
     deadline::set(sitting, deadline::fresh(sitting).max(promised));
     correction::keep_shelved_orders(sitting);
+    plans::file_due(sitting);
     if !sitting.game.turn.is_open() {
         sitting.game.phase = Phase::Paused;
     }
@@ -253,6 +255,5 @@ fn concerned(sitting: &Sitting, mailing: Mailing, events: &[Event]) -> Vec<Seat>
 
 /// Those whom the rules have put out. They get one last sheet, and then nothing until the game ends.
 pub fn seats_out(sitting: &Sitting) -> Vec<Seat> {
-    let is_out = |seat: &Seat| sitting.table().is_ok_and(|table| table.plight(seat) == Some(Plight::Out));
-    sitting.game.seats().into_iter().filter(is_out).collect()
+    sitting.game.seats().into_iter().filter(|seat| mailing::is_out(sitting, seat)).collect()
 }

@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use super::Trigger;
 use super::correction::Rerun;
-use crate::engine::{Mailing, Seat, Standing, Table, Viewer};
+use crate::engine::{Mailing, Seat, Standing, Table, Viewer, words};
 use crate::letter::{Address, Envelope, Kind};
 use crate::office::clock::deadline;
 use crate::office::mailing::{self, Ties};
 use crate::office::record::{Bulletin, Phase};
-use crate::office::{Paper, Sitting, forum, lookups};
+use crate::office::{Paper, Sitting, forum, lookups, plans};
 use crate::render::{Chapter, Report};
 use crate::store::StoredDocument;
 
@@ -28,13 +28,13 @@ pub fn present<'r>(sitting: &'r Sitting, table: &'r dyn Table, viewer: Viewer) -
     let paused = sitting.game.phase == Phase::Paused;
     Report {
         game: &sitting.game.name,
-        viewer,
         table,
         earlier: None,
         chapters: &[],
         past: &[],
         scores: &[],
-        opening: sitting.is_live().then(|| deadline::opening(sitting, table)),
+        opening: sitting.is_live().then(|| deadline::opening(sitting, table, viewer.seat())),
+        viewer,
         press: &[],
         story: &[],
         notes: paused.then(|| "The game is paused. You will be told when it goes on.".into()).into_iter().collect(),
@@ -44,16 +44,30 @@ pub fn present<'r>(sitting: &'r Sitting, table: &'r dyn Table, viewer: Viewer) -
 
 pub fn send_welcome(sitting: &mut Sitting, seat: &Seat, chapters: &[Chapter]) -> Result<()> {
     let notes = take_notes(sitting, seat);
-    let mut report = present(sitting, &**sitting.table()?, Viewer::of(seat));
-    report.chapters = chapters;
-    report.story = &sitting.game.bulletin.story;
-    report.notes.extend(notes.into_iter().chain(forum::advice(sitting, seat)));
-    let paper = sitting.tray.paper(sitting.office().templates.welcome(&report))?;
+    let paper = welcome(sitting, seat, chapters, notes)?;
     if !chapters.is_empty() {
         keep(sitting, Some(seat), 0, &paper);
     }
     mailing::send_to_seat(sitting, seat, Kind::Welcome, &paper, &Ties::default());
     Ok(())
+}
+
+pub fn welcome(sitting: &mut Sitting, seat: &Seat, chapters: &[Chapter], notes: Vec<String>) -> Result<Paper> {
+    let mut report = present(sitting, &**sitting.table()?, Viewer::of(seat));
+    report.chapters = chapters;
+    report.story = &sitting.game.bulletin.story;
+    report.notes.extend(notes.into_iter().chain(forum::advice(sitting, seat)).chain(company(sitting, seat)));
+    sitting.tray.paper(sitting.office().templates.welcome(&report))
+}
+
+/// Who else plays, and how to write to them.
+fn company(sitting: &Sitting, seat: &Seat) -> Option<String> {
+    let others: Vec<Seat> = sitting.game.seats().into_iter().filter(|other| other != seat).collect();
+    let how = match sitting.game.policy.press {
+        true => format!("To write to one, reply with the line 'press {}' and your words below it.", others.first()?),
+        false => "Letters between players are turned off in this game.".into(),
+    };
+    (!others.is_empty()).then(|| format!("The other players: {}. {how}", words::list(&others)))
 }
 
 /// Sends the GM the open step's questions, if it has any.
@@ -78,15 +92,17 @@ pub(super) fn send_all(
     trigger: Option<Trigger>,
 ) -> Result<()> {
     let at_its_step = mailing == Mailing::Full && sitting.game.policy.digest.is_none();
-    if at_its_step || rerun.is_some() || sitting.game.phase == Phase::Over {
-        send_digest(sitting, rerun)?;
-    }
     let readers = sitting.game.players.iter().filter(|player| rerun.is_some() || readers.contains(&player.seat));
+    let as_one: Vec<Seat> = readers.clone().filter(|player| player.mail.as_one).map(|it| it.seat.clone()).collect();
     let readers: Vec<(Seat, u32)> = readers.map(|player| (player.seat.clone(), player.reported)).collect();
+    let has_digest = at_its_step || rerun.is_some() || sitting.game.phase == Phase::Over;
+    let digest = if has_digest { send_digest(sitting, rerun, &as_one)? } else { None };
     let earliest = readers.iter().map(|(_, since)| *since).min().unwrap_or(sitting.game.last_step());
     let history = history(sitting, earliest)?;
     for (seat, since) in &readers {
         let paper = write(sitting, Viewer::of(seat), &history, *since, rerun)?;
+        keep(sitting, Some(seat), sitting.game.last_step(), &paper);
+        let paper = digest.clone().filter(|_| as_one.contains(seat)).into_iter().fold(paper, Paper::above);
         send_sheet(sitting, seat, &paper, trigger.as_ref().filter(|trigger| trigger.seat == *seat));
     }
     ask_gm(sitting)
@@ -94,15 +110,21 @@ pub(super) fn send_all(
 
 fn send_sheet(sitting: &mut Sitting, seat: &Seat, paper: &Paper, trigger: Option<&Trigger>) {
     let step = sitting.game.last_step();
-    keep(sitting, Some(seat), step, paper);
-    if let Some(player) = sitting.game.player_mut(seat) {
-        player.sheets += 1;
-        player.reported = step;
+    let is_out = mailing::is_out(sitting, seat);
+    let Some(player) = sitting.game.player_mut(seat) else { return };
+    player.sheets += 1;
+    player.reported = step;
+    player.mail.is_stopped &= is_out;
+    let senders = trigger.map(|trigger| player.addresses_of(&trigger.from)).unwrap_or_default();
+    let ties = Ties { reports: Some(step), ..Ties::default() };
+    if let Some(Trigger { from, message, .. }) = trigger {
+        mailing::send(sitting, from, Some(seat), Kind::Sheet, paper, Ties { answers: message.clone(), ..ties.clone() });
     }
-    let ties = Ties { reports: Some(step), answers: trigger.and_then(|it| it.message.clone()), ..Ties::default() };
-    match trigger {
-        Some(trigger) => mailing::send(sitting, &trigger.from, Some(seat), Kind::Sheet, paper, ties),
-        None => mailing::send_to_seat(sitting, seat, Kind::Sheet, paper, &ties),
+    for to in mailing::readers(sitting, seat).iter().filter(|to| !senders.contains(to)) {
+        mailing::send(sitting, to, Some(seat), Kind::Sheet, paper, ties.clone());
+    }
+    if let Some(player) = sitting.game.player_mut(seat) {
+        player.mail.is_stopped = is_out && player.mail.stops_when_out;
     }
 }
 
@@ -111,29 +133,31 @@ pub fn schedule_digest(sitting: &mut Sitting) {
     sitting.game.bulletin.due = policy.digest.as_ref().and_then(|digest| digest.after(sitting.now(), policy.timezone));
 }
 
-/// Sends the digest of the steps since the last one, if there have been any.
-pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>) -> Result<()> {
+/// Sends the digest of the steps since the last one, if there have been any, and gives it.
+/// The seats in `as_one` are left out, since it will come with their sheets.
+pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>, as_one: &[Seat]) -> Result<Option<Paper>> {
     let since = sitting.game.bulletin.since;
     let step = sitting.game.last_step();
+    let mut digest = None;
     if since < step {
-        let paper = write(sitting, Viewer::Public, &history(sitting, since)?, since, rerun)?;
+        let paper = digest.insert(write(sitting, Viewer::Public, &history(sitting, since)?, since, rerun)?);
         let with_rolls = paper.clone().above(lookups::rolls_since(sitting, since)?);
         keep(sitting, None, step, &with_rolls);
-        publish(sitting, &paper, step);
+        publish(sitting, paper, step, as_one);
         sitting.game.bulletin = Bulletin { since: step, ..Bulletin::default() };
     }
     schedule_digest(sitting);
-    Ok(())
+    Ok(digest)
 }
 
-fn publish(sitting: &mut Sitting, digest: &Paper, step: u32) {
+fn publish(sitting: &mut Sitting, digest: &Paper, step: u32, as_one: &[Seat]) {
     let gms = sitting.gms();
     let gone = if sitting.game.phase == Phase::Over { Vec::new() } else { super::seats_out(sitting) };
     let players = sitting
         .game
         .seats()
         .into_iter()
-        .filter(|seat| !gone.contains(seat))
+        .filter(|seat| !gone.contains(seat) && !as_one.contains(seat))
         .flat_map(|seat| mailing::readers(sitting, &seat));
     let mut insiders: BTreeSet<_> = players.chain(gms.clone()).chain(sitting.game.policy.lists.clone()).collect();
     if sitting.has_thread {
@@ -165,7 +189,7 @@ fn publish(sitting: &mut Sitting, digest: &Paper, step: u32) {
 fn write(sitting: &mut Sitting, viewer: Viewer, history: &History, since: u32, rerun: Option<&Rerun>) -> Result<Paper> {
     let notes = match &viewer {
         Viewer::Public => sitting.game.bulletin.notes.clone(),
-        Viewer::Seat(seat) => take_notes(sitting, seat),
+        Viewer::Seat(seat) => [take_notes(sitting, seat), plans::notes(sitting, seat)].concat(),
         Viewer::Gm => Vec::new(),
     };
     let seen = history.chapters.partition_point(|chapter| chapter.number <= since);

@@ -2,18 +2,18 @@
 
 use anyhow::Result;
 
-use super::{help, status};
+use super::{help, later, status};
 use crate::engine::{Entrant, Options, words};
 use crate::office::clock::deadline;
 use crate::office::forum::is_pasted;
 use crate::office::orders::Struck;
 use crate::office::outcome::{Altered, Closed, Done, Placed, Start};
-use crate::office::record::Phase;
-use crate::office::{Actor, Sitting};
+use crate::office::record::{Phase, when};
+use crate::office::{Actor, Sitting, sides};
 use crate::render::{Block, Notice};
 
 /// A notice of one paragraph.
-fn said(subject: &str, text: impl Into<String>) -> Notice {
+pub(super) fn said(subject: &str, text: impl Into<String>) -> Notice {
     Notice { subject: subject.into(), blocks: vec![Block::Text(text.into())] }
 }
 
@@ -24,21 +24,21 @@ pub fn notice(sitting: &Sitting, actor: &Actor, done: &Done) -> Result<Option<No
         said("Your password", format!("Your password is {how}. A fresh mail with that line in it now counts as yours."))
     };
     Ok(Some(match done {
-        Done::Noted
-        | Done::Manual(_)
-        | Done::Lookup(_)
-        | Done::Reports { .. }
-        | Done::Preview(_)
-        | Done::FiledFor(_) => return Ok(None),
+        Done::Noted | Done::Manual(_) | Done::Lookup(_) | Done::Reports { .. } | Done::Shown(_) | Done::FiledFor(_) => {
+            return Ok(None);
+        }
         Done::PlayerHelp => help::for_player(sitting),
         Done::PlayerStatus(seat) => status::of_seat(sitting, seat),
         Done::PasswordSet => password("set"),
         Done::PasswordChanged => password("changed to the one in your message"),
         Done::Declined => said("Nothing was done", "You said no, so that has been dropped. All else stands as it was."),
-        Done::Away(until) => {
-            let back = sitting.game.tell_time(*until);
-            said("Your absence", format!("You are away until {back}. No deadline of yours will fall before then."))
-        }
+        Done::Away { seat, from, until } => later::absence(sitting, seat, *from, *until),
+        Done::Back => later::back(sitting, actor.seat().as_ref()),
+        Done::Planned(_, planned) => later::planned(planned),
+        Done::SideNamed(side) => said("Your side is named", format!("From now on, reports call your side {side}.")),
+        Done::ZoneSet(seat) => later::zone(sitting, seat),
+        Done::MailSet(wishes) => said("Your mail", later::mail(wishes)),
+        Done::Voted(vote) => said("Your vote is counted", later::vote(vote)),
         Done::AddressAdded(address) => said(
             "Address added",
             format!("You can now write from {address} too. Your sheets still go to your first address."),
@@ -75,11 +75,13 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
         }
         Done::Paused => vec![deadline::block(sitting)],
         Done::Resumed => and_deadline(format!("{name} is running.")),
-        Done::DeadlineSet { title, deadline } => {
+        Done::DeadlineSet { title, deadline, earlier_by } => {
+            let sooner = earlier_by.map(|by| format!(" That is {} sooner than it was.", when::roughly(by)));
+            let sooner = sooner.unwrap_or_default();
             let paused = if sitting.game.phase == Phase::Paused { " It holds once you resume." } else { "" };
             text(match deadline {
                 Some(deadline) => {
-                    format!("The deadline for {title} is now {}.{paused}", sitting.game.tell_time(*deadline))
+                    format!("The deadline for {title} is now {}.{sooner}{paused}", sitting.game.tell_time(*deadline))
                 }
                 None => format!("{title} now has no deadline.{paused}"),
             })
@@ -101,6 +103,12 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
         Done::Reopened => and_deadline("The players have been told.".into()),
         Done::Altered(altered) => of_alteration(altered),
         Done::FiledBlind(seat) => text(format!("The game is blind, so the receipt goes to {seat} alone.")),
+        Done::Nudged(seats) if seats.is_empty() => text("Nobody was reminded, since nobody is late.".into()),
+        Done::Nudged(seats) => text(format!("A reminder goes to {}.", words::list(seats))),
+        Done::Ended(winners) if winners.is_empty() => text(mailed(sitting, format!("{name} is over, with no winner."))),
+        Done::Ended(winners) => text(mailed(sitting, format!("{name} is over, and won by {}.", words::list(winners)))),
+        Done::Shared { address, seat } => text(format!("{address} now shares {seat}, and gets all its mail.")),
+        Done::Unshared { address, seat } => text(format!("{address} no longer shares {seat}.")),
         Done::Announced => text("Your announcement goes to every player.".into()),
         Done::StoryAdded => text("It will be in the next digest.".into()),
         Done::PolicySet { values, from_next_step } => {
@@ -174,7 +182,11 @@ pub fn placed(sitting: &Sitting, placed: &Placed) -> Notice {
             return said("You are on the waiting list", text);
         }
     };
-    notice.blocks.extend(choices(sitting, options));
+    let mut chosen = options.clone();
+    if let Placed::Seated(Entrant { seat, .. }) | Placed::Changed(Entrant { seat, .. }) = placed {
+        chosen.extend(sitting.game.sides().remove(seat).map(|side| ("name".into(), side)));
+    }
+    notice.blocks.extend(choices(sitting, &chosen));
     notice
 }
 
@@ -187,17 +199,16 @@ fn choices(sitting: &Sitting, chosen: &Options) -> Vec<Block> {
     if sitting.game.phase != Phase::Forming {
         return blocks;
     }
-    let known = &sitting.rules.about().join_options;
+    let known = sides::join_options(&*sitting.rules);
     let left = known.iter().filter(|option| !chosen.contains_key(&option.key));
     let left: Vec<String> = left.map(|option| format!("{}: {}", option.key, option.help)).collect();
     if !left.is_empty() {
         blocks.extend([Block::Text("You left these to the game:".into()), Block::List(left)]);
     }
-    let options = words::either(known.iter().take(1).map(|option| format!(" {}=VALUE", option.key)));
     let name = &sitting.game.name;
     blocks.push(Block::Text(format!(
-        "You will be sent a welcome when the game starts. Until then you can change any of this, by replying with a \
-         line such as 'join {name} as NAME{options}'."
+        "You will be sent a welcome when the game starts. Until then you can change any of this: reply 'join {name}', \
+         with a line such as 'name: The Red Hand' below it for each choice."
     )));
     blocks
 }

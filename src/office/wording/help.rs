@@ -1,9 +1,10 @@
 //! The answers to `help`.
 
-use crate::office::Sitting;
+use crate::office::record::Draws;
+use crate::office::{Sitting, periods};
 use crate::render::{Block, Notice};
 
-const FOR_PLAYERS: [(&str, &str); 19] = [
+const FOR_PLAYERS: &[(&str, &str)] = &[
     ("status", "Where you stand, and what is on file."),
     ("rules", "The full rules."),
     ("report [N]", "Your last sheet and digest again, or those of step N."),
@@ -14,10 +15,18 @@ const FOR_PLAYERS: [(&str, &str); 19] = [
     ("cancel", "Takes all your orders off the file."),
     ("pass", "Says that you mean to do nothing this time."),
     ("ready", "Lets the step run early if everyone is ready. 'not ready' takes it back."),
+    ("every turn: ORDER", "Sets an order that runs whenever you send nothing. 'cancel standing orders' ends it."),
+    ("turn N: ORDER", "Sends an order ahead, for a later turn. 'cancel turn N' takes it back."),
     ("press SEAT", "Sends the text below it to a player, to several ('press blue and green') or to 'all'."),
     ("say", "Puts the text below it in the next digest."),
     ("gm", "Sends the text below it to the GM."),
-    ("away 5 days", "Keeps your deadlines out of an absence. Or 'away until 2027-01-10'."),
+    ("away 5 days", "Keeps deadlines out of an absence. Or 'away from 3 January until 10 January'."),
+    ("back", "Ends your absence."),
+    ("name my side NAME", "Sets what reports call your side."),
+    ("timezone ZONE", "Gives your own mail's times in a zone such as America/New_York."),
+    ("less mail", "Puts the digest below your sheet, in one mail. 'all mail' undoes it."),
+    ("no mail when out", "Stops all mail once you are out of the game."),
+    ("draw", "Proposes a draw, on which all vote in secret."),
     ("password WORD", "Sets a password. With that line in it, a fresh mail counts as well as a reply."),
     ("address add ADDRESS", "Lets you write from another address too. 'address remove' undoes it."),
     ("game NAME", "Says which game a fresh mail is for, if you are in several."),
@@ -25,27 +34,34 @@ const FOR_PLAYERS: [(&str, &str); 19] = [
     ("end", "Ends the text below 'press', 'say' or 'gm'. Elsewhere, nothing after it is read."),
 ];
 
-const FOR_GMS: [(&str, &str); 22] = [
+const FOR_GMS: &[(&str, &str)] = &[
     ("status", "Who has sent orders."),
     ("start", "Starts a game that is forming."),
     ("pause N", "Stops the clock. 'resume N' starts it again."),
     ("deadline N WHEN", "Moves the deadline: '2027-01-08 18:00', '+2d' from now, or 'none'."),
+    ("extend N LENGTH", "Adds to the present deadline: '2d' or '12h'."),
+    ("nudge [SEAT]", "Reminds, now, those who have yet to answer."),
+    ("log [SEAT]", "The latest messages, with their receipts."),
+    ("sheet SEAT [N]", "A seat's last sheet, or that of step N."),
+    ("facts [NAME]", "The facts about a seat or a place, or all of them."),
     ("preview", "Shows what the step would do."),
     ("resolve N", "Runs the step now. 'approve N' sends one that waits for review."),
     ("undo N REASON", "Takes back the last step, to be corrected and resolved again with the same dice."),
     ("reopen N", "Gives an undone step back to the players, with new dice."),
     ("orders N SEAT", "Files the orders below it for a seat, which is told."),
-    ("set N FACT VALUE", "Sets a fact."),
+    ("set N FACT VALUE", "Sets a fact. '+2' adds to a number, and '-= 2' takes from it."),
     ("announce", "Sends the text below it to every player. 'end' ends the text."),
     ("story", "Puts the text below it in the next digest."),
     ("press SEAT", "Sends the text below it to one player."),
-    ("seat SEAT ADDRESS [OPTION=VALUE...]", "Seats a player in a game that is forming."),
+    ("seat SEAT ADDRESS [OPTION=VALUE...]", "Seats a player, before the start or where the rules take newcomers."),
     ("accept ADDRESS", "Approves someone who asks to join. 'decline ADDRESS' turns them down."),
     ("replace N SEAT ADDRESS", "Gives a seat to a new player."),
     ("remove N SEAT", "Takes a seat out of the game."),
     ("attach FILE", "On a line of its own in a text, says that this attached file goes with it."),
     ("rename game NAME", "Gives the game a new name."),
     ("delete game NAME", "Deletes the game and all that is kept for it, for good."),
+    ("share SEAT ADDRESS", "Gives a seat a further player. 'unshare SEAT ADDRESS' undoes it."),
+    ("end game N WINNERS: REASON", "Ends the game now, with a last digest. The winners may be 'nobody'."),
     ("cogm add ADDRESS", "Names a co-GM. 'cogm remove ADDRESS' undoes it."),
     ("policy KEY VALUE", "Changes how the game is run."),
 ];
@@ -63,16 +79,26 @@ fn usage(table: &[(&str, &str)]) -> Block {
 
 pub fn for_gm(sitting: &Sitting) -> Notice {
     let step = sitting.game.turn.number;
+    let period = periods::open(sitting);
     let lead = format!(
-        "Write each command on a line of its own. N is the number of the step, now {step}, so that a delayed mail \
+        "Write each command on a line of its own. N is the step, now {step} or '{period}', so that a delayed mail \
          cannot hit another. If you also play, put 'gm' before each."
     );
-    Notice { subject: "What you can write".into(), blocks: vec![Block::Text(lead), usage(&FOR_GMS)] }
+    Notice { subject: "What you can write".into(), blocks: vec![Block::Text(lead), usage(FOR_GMS)] }
 }
 
 pub fn for_player(sitting: &Sitting) -> Notice {
     let policy = &sitting.game.policy;
-    let off = [(!policy.press, "press SEAT"), (!policy.say, "say"), (policy.absence.0.is_zero(), "away 5 days")];
+    let moves_singly = sitting.rules.is_all_or_nothing();
+    let off = [
+        (!policy.press, "press SEAT"),
+        (!policy.say, "say"),
+        (policy.absence.0.is_zero(), "away 5 days"),
+        (policy.absence.0.is_zero(), "back"),
+        (policy.draws == Draws::Off, "draw"),
+        (moves_singly, "every turn: ORDER"),
+        (moves_singly, "turn N: ORDER"),
+    ];
     let mut commands = FOR_PLAYERS.to_vec();
     commands.retain(|(line, _)| !off.contains(&(true, line)));
     if policy.anonymous {

@@ -2,6 +2,7 @@
 
 mod done;
 mod help;
+mod later;
 mod question;
 mod receipt;
 mod status;
@@ -13,7 +14,7 @@ use anyhow::{Context, Result};
 pub use done::placed;
 pub use help::for_stranger as help_for_stranger;
 pub use question::question;
-pub use status::overview;
+pub use status::{overview, plans};
 
 use super::clock::deadline;
 use super::outcome::{Done, Entry, Fate, OnFile, Outcome, Part, Relay};
@@ -71,7 +72,7 @@ pub fn done(sitting: &mut Sitting, actor: &Actor, done: &Done) -> Result<Paper> 
 /// The whole document that something gave, if it gave one.
 fn document(sitting: &mut Sitting, actor: &Actor, done: &Done) -> Result<Option<Paper>> {
     match done {
-        Done::Preview(paper) => Ok(Some(paper.clone())),
+        Done::Shown(paper) => Ok(Some(paper.clone())),
         Done::FiledFor(outcome) => answer(sitting, actor, outcome, &[]),
         _ => Ok(None),
     }
@@ -92,6 +93,7 @@ fn body(sitting: &mut Sitting, actor: &Actor, outcome: &Outcome) -> Result<Body>
         body.subject = body.subject.or(subject);
         body.blocks.extend(heading.into_iter().chain(blocks));
     }
+    body.blocks.extend(later::plans_after(sitting, outcome));
     body.blocks.extend(troubles::unread(outcome));
     body.blocks.extend(outcome.suggestion.iter().flat_map(|hold| troubles::suggestion(sitting, hold)));
     Ok(body)
@@ -171,9 +173,8 @@ pub fn receipt_with_lead(sitting: &mut Sitting, outcome: &Outcome, lead: Vec<Str
     receipt::paper(sitting, on_file, &receipt)
 }
 
-/// For the player of a seat that the GM has filed orders for.
-pub fn filed_by_gm(sitting: &mut Sitting, on_file: &OnFile) -> Result<Paper> {
+/// For a seat's player, when someone else has filed its orders.
+pub fn filed_by_another(sitting: &mut Sitting, on_file: &OnFile, lead: &str) -> Result<Paper> {
     let outcome = Outcome { on_file: Some(on_file.clone()), ..Outcome::default() };
-    let lead = "The GM has filed orders for you. If that is a surprise, reply 'gm' and ask.";
     receipt_with_lead(sitting, &outcome, vec![lead.into()])
 }

@@ -6,7 +6,7 @@ use super::{receipt, troubles};
 use crate::office::centre::filing;
 use crate::office::orders::{Draft, Orders};
 use crate::office::outcome::{Fate, Outcome, Part};
-use crate::office::record::{Hold, Reason};
+use crate::office::record::{Draws, Hold, Reason, when};
 use crate::office::request::{Answering, Command, Request};
 use crate::office::{Actor, Paper, Sitting, mailing};
 use crate::render::Block;
@@ -87,6 +87,19 @@ fn opening(sitting: &Sitting, hold: &Hold, request: &Request) -> (String, Vec<St
         Reason::Resignation => {
             let why = format!("You have asked to give up {place}. That cannot be taken back.");
             ("Reply confirm to resign".into(), vec![why, ask("to resign")])
+        }
+        Reason::Draw => {
+            let needed = if sitting.game.policy.draws == Draws::Majority { "more than half" } else { "all" };
+            let closes = sitting.game.ballot.as_ref().map_or(sitting.now(), |ballot| ballot.closes);
+            let closes = when::tell(closes, sitting.game.zone_of(hold.seat.as_ref()));
+            let lines = [
+                format!(
+                    "A player proposes that {name} end now in a draw. It does if {needed} of those still in agree."
+                ),
+                format!("Reply 'yes' or 'no' for {place}. No player is told how you voted, or who proposed it."),
+                format!("If you have not answered by {closes}, that counts as no. The game goes on meanwhile."),
+            ];
+            ("A draw is proposed: reply yes or no".into(), lines.into())
         }
         Reason::Newcomer => {
             let wish = if request.has(|it| matches!(it, Command::Join(_))) { "join" } else { "get the digest of" };

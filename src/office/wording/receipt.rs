@@ -11,6 +11,7 @@ use crate::office::record::{Answer, Phase};
 use crate::office::{Paper, Sitting, mailing};
 use crate::render::{Block, Receipt, ReceiptLine};
 
+const OFFER: &str = "What you probably meant is shown below. If it is right, just reply 'yes'.";
 const MOST_TALK_SHOWN: usize = 12;
 const LONGEST_LINE_SHOWN: usize = 400;
 
@@ -23,7 +24,7 @@ pub fn of(sitting: &Sitting, outcome: &Outcome, on_file: &OnFile) -> Receipt {
         game: sitting.game.name.clone(),
         seat: seat.to_string(),
         subject: mailing::subject(sitting, subject::with_orders(outcome, on_file)),
-        lead: vec![lead(on_file)],
+        lead: [lead(on_file)].into_iter().chain(outcome.suggestion.as_ref().map(|_| OFFER.into())).collect(),
         heading: format!("On file for {}", opening.title),
         orders: weighed.checked.lines.iter().cloned().map(shown).collect(),
         summary: weighed.checked.summary.clone(),
@@ -90,7 +91,7 @@ fn advice(sitting: &Sitting, outcome: &Outcome, on_file: &OnFile) -> Vec<Block> 
     notes.extend(what_next(sitting, on_file));
     let is_same_step = sitting.game.turn.number == opening.number;
     if is_same_step && (sitting.game.phase == Phase::Paused || sitting.game.turn.early.is_some()) {
-        notes.push(deadline::block(sitting));
+        notes.push(deadline::block_for(sitting, Some(&on_file.seat)));
     }
     notes
 }

@@ -9,7 +9,10 @@ use crate::office::{Actor, Sitting, asides, seating};
 use crate::render::{Block, Notice};
 
 pub fn of_seat(sitting: &Sitting, seat: &Seat) -> Notice {
-    let mut blocks = vec![Block::Text(format!("You play {seat} in {}.", sitting.game.name)), deadline::block(sitting)];
+    let mut blocks = vec![
+        Block::Text(format!("You play {seat} in {}.", sitting.game.name)),
+        deadline::block_for(sitting, Some(seat)),
+    ];
     if let Ok(table) = sitting.table() {
         let briefing = table.outlook(&Viewer::of(seat)).briefing;
         blocks.extend([Block::Heading("Your position".into()), Block::List(briefing.position)]);
@@ -20,12 +23,29 @@ pub fn of_seat(sitting: &Sitting, seat: &Seat) -> Notice {
             blocks.extend([heading, on_file, Block::Text(briefing.wanted)]);
         }
     }
+    if sitting.is_live() && sitting.game.player(seat).is_some_and(|player| !player.plans.is_empty()) {
+        blocks.extend(plans(sitting, seat));
+    }
     if waits_for_confirm(sitting, seat) {
         let text = "Other orders in your name are not filed, and wait for your 'confirm'. To file orders now, send them \
                     in a reply to this message.";
         blocks.push(Block::Text(text.into()));
     }
     Notice { subject: "Where you stand".into(), blocks }
+}
+
+/// A seat's orders for later turns, and how to take them back.
+pub fn plans(sitting: &Sitting, seat: &Seat) -> Vec<Block> {
+    let listed =
+        sitting.game.player(seat).map(|player| crate::office::plans::listed(sitting, player)).unwrap_or_default();
+    if listed.is_empty() {
+        return vec![Block::Text("You have no standing orders, and none sent ahead.".into())];
+    }
+    let advice = "They are checked against the game when they come due. To take them back, write 'cancel standing \
+                  orders', or a line such as 'cancel turn 5'.";
+    let listed =
+        listed.into_iter().flat_map(|(heading, orders)| [Block::Text(format!("{heading}:")), Block::Copy(orders)]);
+    listed.chain([Block::Text(advice.into())]).collect()
 }
 
 /// For a GM: where the game stands, who has sent orders, and whatever waits for someone.
@@ -36,7 +56,8 @@ pub fn overview(sitting: &Sitting, gm: &Actor) -> Result<Vec<Block>> {
         (Phase::Forming, _) => {
             format!("forming, with {} of {} seats taken", game.players.len(), seating::room(sitting))
         }
-        (Phase::Over, _) => match sitting.table()?.winners().unwrap_or_default().as_slice() {
+        (Phase::Over, _) => match sitting.table().ok().and_then(|table| table.winners()).unwrap_or_default().as_slice()
+        {
             [] => "over, with no winner".into(),
             winners => format!("over, and won by {}", words::list(winners)),
         },

@@ -23,6 +23,8 @@ fn trouble(entry: &Entry) -> Option<(Gravity, &'static str)> {
         (Fate::Refused(_), Part::File) => (Problem, "nothing has gone out"),
         (Fate::Unread(Unread::Unsent { .. }), _) => (Problem, "a file was not sent"),
         (Fate::Held(Wait::BlindGm), _) => (Problem, "your words have not gone to the GM yet"),
+        (Fate::Held(Wait::Shortens(_)), _) => (Problem, "the deadline is not moved yet, as it would come sooner"),
+        (Fate::Done(Done::Planned(..)), _) => (Problem, "an order for later was not kept"),
         (Fate::Held(_), Part::Letter) => (Problem, "your letter is not sent yet"),
         (Fate::PassedOn(_), _) => (Warning, "an order in your letter is not filed"),
         (Fate::Unread(Unread::File(_)), _) => (Warning, "a file was not read"),

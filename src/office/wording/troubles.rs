@@ -4,8 +4,8 @@ use super::first_line;
 use super::receipt::{abridged, cut};
 use crate::engine::{Seat, words};
 use crate::office::outcome::{Entry, Fate, Outcome, Part, Wait};
-use crate::office::record::{Hold, Letter};
-use crate::office::request::{Doubt, Unread};
+use crate::office::record::{Hold, Letter, when};
+use crate::office::request::{Doubt, Instruction, Unread};
 use crate::office::{Refusal, Sitting};
 use crate::render::Block;
 
@@ -68,6 +68,11 @@ pub fn held(wait: &Wait) -> Vec<Block> {
             );
             vec![Block::Text(lead), Block::Copy(written.clone()), Block::Text(how)]
         }
+        Wait::Shortens(by) => text(format!(
+            "That would shorten the turn by {}, so nothing has been changed yet. To add to the present deadline \
+             instead, write a line such as 'extend 2d'.",
+            when::roughly(*by)
+        )),
         Wait::BlindGm => text(
             "The GM plays in this game too, and what you wrote may give away your plans. So they have been told only \
              that you wrote."
@@ -81,7 +86,11 @@ pub fn held(wait: &Wait) -> Vec<Block> {
 pub fn suggestion(sitting: &Sitting, hold: &Hold) -> Vec<Block> {
     let mut blocks = vec![Block::Heading("Is this what you meant? Reply yes".into())];
     let adds = hold.lines.first().is_some_and(|line| line == "add");
-    let orders: Vec<String> = hold.lines.iter().skip(usize::from(adds)).cloned().collect();
+    let lines = hold.lines.iter().skip(usize::from(adds)).cloned();
+    let (directives, orders): (Vec<String>, Vec<String>) = lines.partition(|line| Instruction::marked(line).is_some());
+    if !directives.is_empty() {
+        blocks.extend([Block::Text("A reply of 'yes' does this:".into()), Block::Copy(directives)]);
+    }
     if !orders.is_empty() {
         let verb = if adds { "adds this to your orders" } else { "files this" };
         blocks.extend([Block::Text(format!("A reply of 'yes' {verb} for {}:", sitting.title())), Block::Copy(orders)]);

@@ -118,7 +118,7 @@ impl<'a> Variables<'a> {
         if let Some(board) = &mut board {
             standings::name_the_factions(board, &standings);
         }
-        let name = |seat: &Seat| standings::name(&standings, seat);
+        let name = |seat: &Seat| standings::name(report, &standings, seat);
         let winners: Option<Vec<String>> = table.winners().map(|winners| winners.iter().map(name).collect());
         let awaiting = table.step().awaiting;
         let voices = Voices::new(report, &standings, board.as_ref());

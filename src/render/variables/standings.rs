@@ -37,9 +37,9 @@ pub fn rows(report: &Report) -> Vec<Row> {
             you: report.viewer.seat() == Some(&seat),
             games_name: name.clone(),
             label: String::new(),
+            name: report.table.side(&seat).map_or(name, String::from),
             rank,
             seat,
-            name,
             note,
         }
     };
@@ -67,11 +67,11 @@ pub fn name_the_factions(board: &mut Board, rows: &[Row]) {
 }
 
 /// What reports call a seat.
-pub fn name(rows: &[Row], seat: &Seat) -> String {
+pub fn name(report: &Report, rows: &[Row], seat: &Seat) -> String {
     match rows.iter().find(|row| row.seat == *seat) {
         Some(row) => row.name.clone(),
         None if seat.is_gm() => "the GM".into(),
-        None => seat.to_string(),
+        None => report.table.side(seat).unwrap_or(seat.as_str()).into(),
     }
 }
 

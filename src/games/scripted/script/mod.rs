@@ -21,9 +21,10 @@ pub use limits::as_one_task;
 pub use toolkit::{Powers, Stage};
 
 /// The functions that Turnpost calls, with their parameters, and whether a script must have them.
-const ENTRIES: [(&str, &[&str], bool); 10] = [
+const ENTRIES: [(&str, &[&str], bool); 11] = [
     ("admit", &["game"], false),
     ("setup", &["game"], true),
+    ("join", &["game", "seat"], false),
     ("check", &["view", "order", "earlier"], false),
     ("resolve", &["game", "orders"], true),
     ("winners", &["game"], true),

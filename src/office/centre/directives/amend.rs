@@ -35,7 +35,8 @@ pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String])
         sitting.journal(EntryKind::Intervention, &entry, None)?;
         if !seat.is_gm() {
             sitting.game.bulletin.note(format!("The GM filed orders for {seat}."));
-            let paper = wording::filed_by_gm(sitting, &on_file)?;
+            let lead = "The GM has filed orders for you. If that is a surprise, reply 'gm' and ask.";
+            let paper = wording::filed_by_another(sitting, &on_file, lead)?;
             mailing::send_to_seat(sitting, &seat, Kind::Receipt, &paper, &Ties::default());
         }
     }
@@ -55,21 +56,23 @@ pub fn set_fact(sitting: &mut Sitting, gm: &Actor, fact: &str, value: &str) -> D
     let before = sitting.live_table()?.clone();
     let known = before.facts(&gm.viewer(&sitting.game));
     let change = Change::typed(&known, fact, value).map_err(Refusal::Misread)?;
-    let was = facts::get(&known, &change.path).map(facts::plain).unwrap_or_default();
+    let was = facts::get(&known, &change.path).cloned().unwrap_or_default();
     let mut table = before.fork();
     table.set(std::slice::from_ref(&change)).map_err(Refusal::Rules)?;
-    let news = format!("set {} to {} (it was {was}).", change.path, facts::plain(&change.value));
+    let what = format!("Set {} to {} (it was {}).", change.path, facts::plain(&change.value), facts::plain(&was));
+    let called = facts::called(&change.path);
+    let news = format!("The GM changed {called} from {} to {}.", facts::spoken(&was), facts::spoken(&change.value));
     let sees =
         |viewer: Viewer| [&*before, &*table].iter().all(|it| facts::get(&it.facts(&viewer), &change.path).is_some());
     if sees(Viewer::Public) {
-        sitting.game.bulletin.note(format!("The GM {news}"));
+        sitting.game.bulletin.note(news.clone());
     } else {
-        sitting.game.bulletin.note("The GM set a fact that is not public.");
+        sitting.game.bulletin.note("The GM changed something that is not public.");
         for player in sitting.game.players.iter_mut().filter(|player| sees(Viewer::of(&player.seat))) {
-            player.notes.push(format!("The GM {news}"));
+            player.notes.push(news.clone());
         }
     }
-    Ok(alter(sitting, gm, table, Alteration::Set(change), words::capitalised(&news))?)
+    Ok(alter(sitting, gm, table, Alteration::Set(change), what)?)
 }
 
 /// Puts a changed table in play, on the record, and checks the orders on file against it.

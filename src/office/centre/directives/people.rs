@@ -7,13 +7,13 @@ use crate::office::clock::reminders;
 use crate::office::mailing::{self, Ties};
 use crate::office::outcome::{Altered, Done};
 use crate::office::record::{Alteration, Phase, Wish};
-use crate::office::{Actor, Decided, Refusal, Sitting, demand, holds, seating, vacancies, wording};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, holds, partners, seating, sides, vacancies, wording};
 use crate::render::Block;
 
 pub fn add_player(sitting: &mut Sitting, gm: &Actor, seat: &str, address: &Address, options: &str) -> Decided<Done> {
-    let options = JoinOption::parse(&sitting.rules.about().join_options, options).map_err(Refusal::Misread)?;
+    let options = JoinOption::parse(&sides::join_options(&*sitting.rules), options).map_err(Refusal::Misread)?;
     let wish = Wish { seat: Some(Seat::parse(seat).map_err(Refusal::Misread)?), options };
-    let seat = seating::seat(sitting, address, &wish)?.seat;
+    let seat = seating::seat(sitting, address, &wish, gm)?.seat;
     sitting.record(gm, format!("Seated {address} as {seat}."))?;
     Ok(Done::Seated { address: address.clone(), seat, start: seating::start_if_full(sitting)? })
 }
@@ -23,6 +23,21 @@ pub fn replace_player(sitting: &mut Sitting, gm: &Actor, seat: &str, address: &A
     let seat = sitting.player_named(seat)?.seat.clone();
     vacancies::replace(sitting, &seat, address, gm)?;
     Ok(Done::Replaced { address: address.clone(), seat })
+}
+
+pub fn share(sitting: &mut Sitting, gm: &Actor, seat: &str, address: &Address) -> Decided<Done> {
+    let seat = sitting.player_named(seat)?.seat.clone();
+    partners::add(sitting, &seat, address, gm)?;
+    Ok(Done::Shared { address: address.clone(), seat })
+}
+
+pub fn unshare(sitting: &mut Sitting, seat: &str, address: &Address) -> Decided<Done> {
+    let seat = sitting.player_named(seat)?.seat.clone();
+    let has_left = sitting.game.seat_of(address) == Some(&seat) && partners::leave(sitting, &seat, address)?;
+    demand!(has_left, Refusal::NoPartner { address: address.clone(), seat });
+    let news = format!("The GM has left {seat} to its other players.");
+    mailing::see_off(sitting, address, "You no longer share a seat", news)?;
+    Ok(Done::Unshared { address: address.clone(), seat })
 }
 
 pub fn remove_player(sitting: &mut Sitting, gm: &Actor, seat: &str) -> Decided<Done> {

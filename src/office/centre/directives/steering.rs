@@ -1,11 +1,14 @@
 //! The GM starts, stops and runs the game's steps.
 
+use chrono::TimeDelta;
+
 use crate::engine::Seat;
 use crate::office::clock::deadline;
 use crate::office::outcome::{Closed, Done};
 use crate::office::record::{Phase, Stage, when};
 use crate::office::{Actor, Decided, Refusal, Sitting, demand, mailing, turn};
 use crate::render::Block;
+use crate::store::Time;
 
 pub fn start(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
     turn::start(sitting)?;
@@ -45,13 +48,34 @@ pub fn resume(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
 }
 
 pub fn move_deadline(sitting: &mut Sitting, gm: &Actor, typed: &str) -> Decided<Done> {
+    let moved = match typed.trim().to_lowercase().as_str() {
+        "none" => None,
+        _ => Some(when::moment(typed, sitting.now(), sitting.game.policy.timezone).map_err(Refusal::Misread)?),
+    };
+    set_deadline(sitting, gm, moved)
+}
+
+/// The deadline that was typed, and how much sooner it comes than the present one, if it does.
+pub fn shortening(sitting: &Sitting, typed: &str) -> Option<(Time, TimeDelta)> {
+    let moved = when::moment(typed, sitting.now(), sitting.game.policy.timezone).ok()?;
+    let present = sitting.game.turn.deadline.filter(|_| sitting.is_live() && !sitting.game.turn.dice_seen())?;
+    (sitting.now() <= moved && moved < present).then(|| (deadline::rounded_up(moved), present - moved))
+}
+
+pub fn extend(sitting: &mut Sitting, gm: &Actor, length: &str) -> Decided<Done> {
+    let title = sitting.live_table()?.step().title;
+    let present = sitting.game.turn.deadline.ok_or(Refusal::NoDeadline(title))?.max(sitting.now());
+    let length = format!("+{}", length.trim().trim_start_matches('+'));
+    let later = when::moment(&length, present, sitting.game.policy.timezone).map_err(Refusal::Misread)?;
+    set_deadline(sitting, gm, Some(later))
+}
+
+fn set_deadline(sitting: &mut Sitting, gm: &Actor, moved: Option<Time>) -> Decided<Done> {
     let title = sitting.live_table()?.step().title;
     let now = sitting.now();
     demand!(!sitting.game.turn.dice_seen(), Refusal::Closed(title));
-    let moved = match typed.trim().to_lowercase().as_str() {
-        "none" => None,
-        _ => Some(when::moment(typed, now, sitting.game.policy.timezone).map_err(Refusal::Misread)?),
-    };
+    let earlier_by = sitting.game.turn.deadline.zip(moved).map(|(present, moved)| present - moved);
+    let earlier_by = earlier_by.filter(|by| *by > TimeDelta::zero());
     let told = moved.map_or_else(|| "none".into(), |moved| sitting.game.tell_time(moved));
     demand!(moved.is_none_or(|moved| moved >= now), Refusal::DeadlinePast { when: told, title });
     sitting.game.turn.stage = Stage::Open;
@@ -62,7 +86,7 @@ pub fn move_deadline(sitting: &mut Sitting, gm: &Actor, typed: &str) -> Decided<
     sitting.game.turn.chosen = true;
     sitting.record(gm, format!("Moved the deadline to {told}."))?;
     sitting.game.bulletin.note(format!("The GM moved the deadline for {title}."));
-    Ok(Done::DeadlineSet { title, deadline: moved })
+    Ok(Done::DeadlineSet { title, deadline: moved, earlier_by })
 }
 
 pub fn approve(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
