@@ -133,7 +133,7 @@ fn a_file_has_a_size_limit() {
 fn rhais_commonest_errors_are_put_in_a_newcomers_words() {
     for (code, cause) in [
         ("for seat in game.seats {}", "`for seat in seats(game)`"),
-        ("for n in 3 {}", "`for n in 0..3`"),
+        ("let most = 3; for n in most {}", "`for n in 0..3`"),
         ("let x = game.turn - game.get(\"gold\")", "`-` cannot be used on a whole number and nothing"),
         ("announce(3)", "no function announce that takes a whole number"),
         ("[1, 2][2]", "no item 2. Its items are numbered from 0 to 1"),
