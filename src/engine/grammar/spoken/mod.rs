@@ -105,12 +105,10 @@ impl<'a> Listener<'a> {
                 Setting { listed, ending: written.chars().next_back(), previous, text: None },
             );
             let is_talk = account.orders.is_empty() && account.doubts.is_empty();
-            match (previous.filter(|_| is_talk).and_then(|order| remark::amendment(sentence, order)), earlier) {
-                (Some(doubt), Some((_, earlier))) => {
-                    earlier.doubts.push(doubt);
-                    earlier.is_partial = true;
-                }
-                _ => {}
+            let amendment = previous.filter(|_| is_talk).and_then(|order| remark::amendment(sentence, order));
+            if let (Some(doubt), Some((_, earlier))) = (amendment, earlier) {
+                earlier.doubts.push(doubt);
+                earlier.is_partial = true;
             }
             accounts.push((written, account));
             start = end;

@@ -72,7 +72,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
                 at == first && named > 0 && count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
             let why =
                 if listener.lexicon.is_verb(&words[at].key) { "It is unclear what is meant by" } else { "No order" };
-            (is_order && !(has(Role::Be) && !wills)).then(|| format!("{why} '{}'.", words[at].text))?
+            (is_order && (wills || !has(Role::Be))).then(|| format!("{why} '{}'.", words[at].text))?
         }
     };
     Some(with_likeliest(listener, words, stranger, why))
