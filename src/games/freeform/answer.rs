@@ -65,7 +65,8 @@ impl Answer {
 
 /// A heading that was mistyped beyond recognition, or a message that was cut short, shows as a missing one.
 fn check_none_is_missed(sections: &[(Readers, Vec<&str>)], tale: &Tale) -> Result<(), String> {
-    let wanted = [Readers::All].into_iter().chain(tale.playing().into_iter().map(|seat| Readers::Seats(vec![seat])));
+    let asked = tale.seats.iter().filter(|(_, player)| !player.out && !player.is_new);
+    let wanted = [Readers::All].into_iter().chain(asked.map(|(seat, _)| Readers::Seats(vec![seat.clone()])));
     let missing = wanted.filter(|wanted| sections.iter().all(|(readers, _)| readers != wanted));
     let missing: Vec<String> = missing.map(|readers| format!("'To {readers}:'")).collect();
     require!(

@@ -127,7 +127,10 @@ impl Rules for Freeform {
     }
 
     fn join(&self, tale: &mut Tale, entrant: &Entrant, _: &mut Log<Event>) -> Result<(), String> {
-        tale.seats.insert(entrant.seat.clone(), Default::default());
+        tale.seats.insert(
+            entrant.seat.clone(),
+            story::Player { is_new: tale.stage == Stage::Answering, ..Default::default() },
+        );
         Ok(())
     }
 

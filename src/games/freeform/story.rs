@@ -32,6 +32,9 @@ pub struct Player {
     pub out: bool,
     /// What the GM has yet to answer, a message an entry.
     pub texts: Vec<String>,
+    /// Joined while the GM was writing, so an answer need not have a heading for this seat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_new: bool,
 }
 
 #[derive(Serialize)]
@@ -76,6 +79,7 @@ impl Tale {
     pub fn collect(&mut self, texts: &Orders<String>) {
         for (seat, player) in &mut self.seats {
             player.texts = texts.get(seat).into_iter().flatten().map(|text| text.order.clone()).collect();
+            player.is_new = false;
         }
         self.stage = Stage::Answering;
     }

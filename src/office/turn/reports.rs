@@ -67,7 +67,8 @@ fn company(sitting: &Sitting, seat: &Seat) -> Option<String> {
         true => format!("To write to one, reply with the line 'press {}' and your words below it.", others.first()?),
         false => "Letters between players are turned off in this game.".into(),
     };
-    (!others.is_empty()).then(|| format!("The other players: {}. {how}", words::list(&others)))
+    let naming = "To name yourself in reports, write 'name my side' and the name.";
+    (!others.is_empty()).then(|| format!("The other players: {}. {how} {naming}", words::list(&others)))
 }
 
 /// Sends the GM the open step's questions, if it has any.
