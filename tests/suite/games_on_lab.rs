@@ -34,5 +34,5 @@ fn an_unlawful_attack_is_warned_of_and_then_punished() {
     assert!(receipt.says("EXPELLED").subject.contains("Warning"));
     post.ok("game deadline stars +1s");
     post.next("ceres", "digest").says("ares is expelled");
-    post.next("ares", "sheet").says("you are out of the game");
+    post.next("ares", "sheet").says("You are out of the game");
 }

@@ -10,7 +10,9 @@ use crate::office::{Office, Sitting, mailing};
 use crate::render::Block;
 use crate::store::Time;
 
-/// A clock that is put back by less than this leaves no deadline far out.
+/// A clock that goes back by less than this leaves no deadline far out, and may as well have gone wrong as come right.
+const FAR: TimeDelta = TimeDelta::days(1);
+/// A time that is ahead by less than this is left as it is.
 const SLIGHT: TimeDelta = TimeDelta::hours(1);
 /// A clock that shows an earlier year has not been set yet, and is itself the wrong one.
 const EARLIEST_YEAR: i32 = 2026;
@@ -18,7 +20,7 @@ const EARLIEST_YEAR: i32 = 2026;
 impl Office {
     /// Mends whatever was done at a time that has not come yet.
     pub fn mend_future_times(&self, now: Time) -> Result<()> {
-        if now.year() < EARLIEST_YEAR || self.store.latest_commit()? <= now + SLIGHT {
+        if now.year() < EARLIEST_YEAR || self.store.latest_commit()? <= now + FAR {
             return Ok(());
         }
         tracing::warn!("The clock has been put back. Deadlines that were set while it was ahead are put right");

@@ -71,8 +71,13 @@ impl<'a> Audit<'a> {
     /// Checks a letter's one answer, and says whether that was a receipt for an order on file.
     fn is_filed(&self, letter: &Letter) -> bool {
         let mark = &letter.mark;
-        let answers = self.mailboxes.all().filter(|mail| mail.in_reply_to == letter.draft.id);
-        let Some(answer) = the_same(answers, &format!("the answer to {mark}")) else {
+        let replies = self.mailboxes.all().filter(|mail| mail.in_reply_to == letter.draft.id);
+        // One that comes while its step runs is told to wait, and is answered afterwards.
+        let (waits, answers): (Vec<_>, Vec<_>) =
+            replies.partition(|it| it.kind == "notice" && it.mail.subject.contains("is closed"));
+        let waited = the_same(waits.into_iter(), &format!("the word that {mark} waits")).is_some();
+        assert!(!(waited && letter.robot), "robot answered: {mark}");
+        let Some(answer) = the_same(answers.into_iter(), &format!("the answer to {mark}")) else {
             assert!(letter.robot, "message unanswered: {mark}");
             return false;
         };
