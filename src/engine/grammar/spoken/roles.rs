@@ -13,7 +13,11 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         let phrase = english::phrases(&first.key).iter().find_map(|phrase| {
             let length = phrase.split('-').count();
             let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
-            (is_said && run_together(rest, length)).then_some((length, english::role(phrase)))
+            // In "one day one" and "one day 3" the day has a number, so it is not some day.
+            let is_number =
+                |word: &Word| word.key.parse::<u32>().is_ok() || super::numbers::spelt_number(&word.key).is_some();
+            let is_dated = *phrase == "one-day" && rest.get(length).is_some_and(is_number);
+            (is_said && !is_dated && run_together(rest, length)).then_some((length, english::role(phrase)))
         });
         match phrase {
             Some((length, role)) => {
