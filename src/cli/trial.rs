@@ -60,7 +60,7 @@ pub fn play_through(
     tell: &mut dyn FnMut(String),
 ) -> Result<bool, String> {
     let rng = &mut BotRng::seed_from_u64(seed);
-    let entrants = play::entrants(&**rules, seats.unwrap_or(rules.about().usual_seats), rng);
+    let entrants = play::entrants(&**rules, seats.unwrap_or(rules.about().usual_seats), rng)?;
     let mut dice = Dice::seeded(Seed::draw(rng));
     tell("Set-up".into());
     let (mut table, events) = rules.clone().start(&entrants, &mut dice)?;
@@ -72,7 +72,7 @@ pub fn play_through(
             tell(if winners.is_empty() { "Nobody won.".into() } else { format!("Won by {}.", words::list(winners)) });
             return Ok(true);
         }
-        let (title, filing) = (table.step().title, play::orders(&*table, rng));
+        let (title, filing) = (table.step().title, play::orders(&*table, rng)?);
         tell(format!("\n{title}"));
         send(&*table, &filing, tell).map_err(|why| format!("{title}: {why}"))?;
         let mut dice = Dice::seeded(Seed::draw(rng));

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::facts::{self, Change};
+use super::table::Model;
 use super::{Dice, Entrant, Filed, Filing, JoinOption, Ruleset, Seat, Table, Verdict, Viewer};
 
 type Faces = BTreeMap<String, u32>;
@@ -78,7 +79,7 @@ impl CaseFile {
         none_of(dice.faults().to_vec())?;
         let given = Value::Object(case.given.clone());
         let changes = facts::leaves(&given).into_iter().map(|(path, value)| Change { path, value: value.clone() });
-        table.set(&changes.collect::<Vec<_>>())?;
+        table.model_mut()?.set(&changes.collect::<Vec<_>>())?;
         Ok(table)
     }
 }
@@ -91,7 +92,8 @@ impl CaseStep {
             table.resolve(&filing, &mut dice)?;
         }
         none_of(dice.faults().to_vec())?;
-        none_of([self.wrong_facts(table), self.wrong_waiting(table), self.wrong_views(table)].concat())
+        let model = table.model()?;
+        none_of([self.wrong_facts(model), self.wrong_waiting(table), self.wrong_views(model)].concat())
     }
 
     fn file(&self, table: &dyn Table) -> Result<Filing, String> {
@@ -117,11 +119,11 @@ impl CaseStep {
         none_of(faults).map(|()| filing)
     }
 
-    fn wrong_facts(&self, table: &dyn Table) -> Vec<String> {
-        let known = table.facts(&Viewer::Gm);
+    fn wrong_facts(&self, model: &dyn Model) -> Vec<String> {
+        let known = model.facts(&Viewer::Gm);
         let expect = Value::Object(self.expect.clone());
         let wrong = |(path, expected): (String, &Value)| match facts::locate(&known, &path) {
-            Ok((path, found)) if same(found, expected, table.rules().is_ordered(&path)) => None,
+            Ok((path, found)) if same(found, expected, model.is_ordered(&path)) => None,
             Ok((path, found)) => Some(format!("{path} is {found}, not {expected}")),
             Err(why) => Some(why),
         };
@@ -138,12 +140,12 @@ impl CaseStep {
         wrong.map(|expected| format!("it awaits {found:?}, not {expected:?}")).into_iter().collect()
     }
 
-    fn wrong_views(&self, table: &dyn Table) -> Vec<String> {
-        let known = table.facts(&Viewer::Gm);
+    fn wrong_views(&self, model: &dyn Model) -> Vec<String> {
+        let known = model.facts(&Viewer::Gm);
         let mut faults = Vec::new();
         for (lists, wanted, fault) in [(&self.hidden, false, "can see"), (&self.shown, true, "cannot see")] {
             for (seat, paths) in lists {
-                let seen = table.facts(&Viewer::of(seat));
+                let seen = model.facts(&Viewer::of(seat));
                 faults.extend(paths.iter().filter_map(|path| match facts::locate(&known, path) {
                     Ok((path, _)) if facts::get(&seen, &path).is_some() == wanted => None,
                     Ok((path, _)) => Some(format!("{seat} {fault} {path}")),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::board::Board;
 use super::facts::{self, Change};
 use super::grammar::{Grammar, Parsed, Reading, Vocabulary, fold};
-use super::table::{Outlook, Resolution, Ruleset, Table};
+use super::table::{Bots, Model, Outlook, Resolution, Ruleset, Table, Unmodelled};
 use super::{
     About, BotRng, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders, Plight,
     Rules, Seat, Standing, Step, Verdict, Viewer, words,
@@ -73,10 +73,6 @@ impl<R: Rules> Ruleset for Hosted<R> {
         self.rules.template(document)
     }
 
-    fn is_ordered(&self, path: &str) -> bool {
-        self.rules.is_ordered(path)
-    }
-
     fn is_all_or_nothing(&self) -> bool {
         self.rules.is_all_or_nothing()
     }
@@ -109,8 +105,8 @@ impl<R: Rules> Ruleset for Hosted<R> {
         self.rules.admit(entrants)
     }
 
-    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
-        self.rules.bot_options(seated, rng)
+    fn bots(&self) -> Result<&dyn Bots, Unmodelled> {
+        Ok(self)
     }
 
     fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String> {
@@ -133,6 +129,12 @@ impl<R: Rules> Ruleset for Hosted<R> {
         }
         let CalledOff { called_off, state } = serde_json::from_str(saved).map_err(damaged)?;
         Ok(Box::new(InPlay { called_off: Some(called_off), ..InPlay::new(self, state) }))
+    }
+}
+
+impl<R: Rules> Bots for Hosted<R> {
+    fn options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
+        self.rules.bot_options(seated, rng)
     }
 }
 
@@ -258,25 +260,12 @@ impl<R: Rules> Table for InPlay<R> {
         self.called_off.clone().or_else(|| self.host.rules.winners(&self.state))
     }
 
-    fn ending(&self) -> Option<&'static str> {
-        self.winners().and_then(|_| self.host.rules.ending(&self.state))
-    }
-
-    fn role(&self, seat: &Seat) -> Option<String> {
-        self.host.rules.role(&self.state, seat)
-    }
-
     fn plight(&self, seat: &Seat) -> Option<Plight> {
         self.host.rules.plight(&self.state, seat)
     }
 
     fn read(&self, lines: &[String]) -> Reading {
         self.host.read_with(&self.vocabulary, lines)
-    }
-
-    #[cfg(test)]
-    fn form_of(&self, line: &str) -> Option<String> {
-        Some(self.host.grammar.parse(line, &self.vocabulary).ok()?.form().into())
     }
 
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked {
@@ -353,8 +342,32 @@ impl<R: Rules> Table for InPlay<R> {
         self.told(log)
     }
 
+    fn outlook(&self, viewer: &Viewer) -> Outlook {
+        let rules = &self.host.rules;
+        let view = rules.view(&self.state, viewer);
+        Outlook { briefing: rules.briefing(&view), board: rules.board(&view), view: facts::json(&view) }
+    }
+
+    fn standings(&self) -> Vec<Standing> {
+        self.host.rules.standings(&self.host.rules.view(&self.state, &Viewer::Public))
+    }
+
+    fn model(&self) -> Result<&dyn Model, Unmodelled> {
+        Ok(self)
+    }
+
+    fn model_mut(&mut self) -> Result<&mut dyn Model, Unmodelled> {
+        Ok(self)
+    }
+}
+
+impl<R: Rules> Model for InPlay<R> {
     fn facts(&self, viewer: &Viewer) -> Value {
         self.host.rules.facts(&self.state, viewer)
+    }
+
+    fn is_ordered(&self, path: &str) -> bool {
+        self.host.rules.is_ordered(path)
     }
 
     fn set(&mut self, changes: &[Change]) -> Result<(), String> {
@@ -366,21 +379,24 @@ impl<R: Rules> Table for InPlay<R> {
         Ok(())
     }
 
-    fn outlook(&self, viewer: &Viewer) -> Outlook {
-        let rules = &self.host.rules;
-        let view = rules.view(&self.state, viewer);
-        Outlook { briefing: rules.briefing(&view), board: rules.board(&view), view: facts::json(&view) }
-    }
-
     fn board(&self, viewer: &Viewer) -> Option<Board> {
         self.host.rules.board(&self.host.rules.view(&self.state, viewer))
     }
 
-    fn standings(&self) -> Vec<Standing> {
-        self.host.rules.standings(&self.host.rules.view(&self.state, &Viewer::Public))
-    }
-
     fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String> {
         self.host.rules.bot(&self.host.rules.view(&self.state, &Viewer::of(seat)), rng)
+    }
+
+    fn role(&self, seat: &Seat) -> Option<String> {
+        self.host.rules.role(&self.state, seat)
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        self.winners().and_then(|_| self.host.rules.ending(&self.state))
+    }
+
+    #[cfg(test)]
+    fn form_of(&self, line: &str) -> Option<String> {
+        Some(self.host.grammar.parse(line, &self.vocabulary).ok()?.form().into())
     }
 }

@@ -37,4 +37,4 @@ pub use seat::{Seat, Viewer};
 pub use step::{Briefing, Close, Mailing, Question, Standing, Step};
 #[cfg(test)]
 pub use table::Resolution;
-pub use table::{Outlook, Ruleset, Table};
+pub use table::{Outlook, Ruleset, Table, Unmodelled};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::SeedableRng;
 
-use super::{BotRng, Dice, Entrant, Filed, Filing, Plight, Ruleset, Seat, Seed, Step, Table};
+use super::{BotRng, Dice, Entrant, Filed, Filing, Plight, Ruleset, Seat, Seed, Step, Table, Unmodelled};
 
 /// No game's bots come near this; a GM's script that does has no end.
 pub const MOST_STEPS: u32 = 20_000;
@@ -16,28 +16,30 @@ pub const SEAT_NAMES: [&str; 13] = [
     "violet",
 ];
 
-pub fn entrants(rules: &dyn Ruleset, seats: usize, rng: &mut BotRng) -> Vec<Entrant> {
+pub fn entrants(rules: &dyn Ruleset, seats: usize, rng: &mut BotRng) -> Result<Vec<Entrant>, Unmodelled> {
+    let bots = rules.bots()?;
     let mut seated = Vec::new();
     // One more than there is room for is enough to be refused.
     for index in 0..seats.min(rules.about().seats.end().saturating_add(1)) {
         let name = SEAT_NAMES.get(index).map_or_else(|| format!("bot{}", index + 1), |name| (*name).into());
-        let options = rules.bot_options(&seated, rng);
+        let options = bots.options(&seated, rng);
         seated.push(Entrant { seat: Seat::new(&name), options });
     }
-    seated
+    Ok(seated)
 }
 
 /// What the bots would send for everyone whom the open step awaits.
-pub fn orders(table: &dyn Table, rng: &mut BotRng) -> Filing {
+pub fn orders(table: &dyn Table, rng: &mut BotRng) -> Result<Filing, Unmodelled> {
     orders_of(table.step().awaiting, table, rng)
 }
 
-fn orders_of(seats: Vec<Seat>, table: &dyn Table, rng: &mut BotRng) -> Filing {
+fn orders_of(seats: Vec<Seat>, table: &dyn Table, rng: &mut BotRng) -> Result<Filing, Unmodelled> {
+    let model = table.model()?;
     let file = |seat: Seat| {
-        let filed = Filed::in_order(table.bot(&seat, rng));
+        let filed = Filed::in_order(model.bot(&seat, rng));
         (seat, filed)
     };
-    seats.into_iter().map(file).collect()
+    Ok(seats.into_iter().map(file).collect())
 }
 
 pub struct Played {
@@ -61,10 +63,10 @@ pub struct Period {
 /// Plays one whole game. The same number gives the same game.
 pub fn game(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> Result<Played, String> {
     let rng = &mut BotRng::seed_from_u64(number);
-    let entrants = entrants(&**rules, seats, rng);
+    let entrants = entrants(&**rules, seats, rng)?;
     let (mut table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(rng)))?;
     let all = || entrants.iter().map(|entrant| &entrant.seat);
-    let roles = all().filter_map(|seat| Some((seat.clone(), table.role(seat)?))).collect();
+    let roles = all().filter_map(|seat| Some((seat.clone(), table.model().ok()?.role(seat)?))).collect();
     let mut falls = BTreeMap::new();
     let mut period = Period::default();
     let mut steps = 0;
@@ -73,12 +75,12 @@ pub fn game(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> Result<Playe
         if Step::period(&step.title) != period.title {
             period = Period { number: period.number + 1, title: Step::period(&step.title).into() };
         }
-        let filing = orders_of(step.awaiting, &*table, rng);
+        let filing = orders_of(step.awaiting, &*table, rng)?;
         table.advance(&filing, &mut Dice::seeded(Seed::draw(rng)))?;
         steps += 1;
         for fall in all().filter_map(|seat| Some((table.plight(seat)?, seat.clone()))) {
             falls.entry(fall).or_insert_with(|| period.clone());
         }
     }
-    Ok(Played { steps, winners: table.winners(), ending: table.ending(), seats: entrants.len(), roles, falls })
+    Ok(Played { steps, winners: table.winners(), ending: table.model()?.ending(), seats: entrants.len(), roles, falls })
 }

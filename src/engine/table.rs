@@ -1,4 +1,5 @@
-//! Any game behind two object-safe traits, so that the layers above know none of them.
+//! Any game behind object-safe traits, so that the layers above know none of them. [`Ruleset`] and [`Table`] are all
+//! that the office needs. A game whose state Turnpost can look into also has a [`Model`] and [`Bots`].
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +21,6 @@ pub trait Ruleset: Send + Sync {
     fn manual(&self) -> String;
     fn grammar(&self) -> &Grammar;
     fn template(&self, document: &str) -> Option<&str>;
-    fn is_ordered(&self, path: &str) -> bool;
     /// Whether a whole message is one order, in the sender's own words.
     fn is_verbatim(&self) -> bool;
     fn is_all_or_nothing(&self) -> bool;
@@ -31,7 +31,7 @@ pub trait Ruleset: Send + Sync {
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String>;
     /// Why a game of this many seats plays badly, if it does.
     fn caution(&self, seats: usize) -> Option<String>;
-    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options;
+    fn bots(&self) -> Result<&dyn Bots, Unmodelled>;
     fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String>;
     fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String>;
 }
@@ -48,14 +48,9 @@ pub trait Table: Send + Sync {
     fn is_mentioned_in(&self, text: &str) -> bool;
     fn step(&self) -> Step;
     fn winners(&self) -> Option<Vec<Seat>>;
-    fn ending(&self) -> Option<&'static str>;
-    fn role(&self, seat: &Seat) -> Option<String>;
     fn plight(&self, seat: &Seat) -> Option<Plight>;
     /// Finds the orders in what someone wrote.
     fn read(&self, lines: &[String]) -> Reading;
-    /// The id of the form that an order takes.
-    #[cfg(test)]
-    fn form_of(&self, line: &str) -> Option<String>;
     /// Judges orders, one to a line.
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked;
     /// The orders on file that outlast a later message's accepted ones.
@@ -70,13 +65,68 @@ pub trait Table: Send + Sync {
     /// Gives it the names that players have chosen for their sides, for reports. They are not saved with it.
     fn name_sides(&mut self, names: BTreeMap<Seat, String>);
     fn side(&self, seat: &Seat) -> Option<&str>;
-    fn facts(&self, viewer: &Viewer) -> Value;
-    fn set(&mut self, changes: &[Change]) -> Result<(), String>;
     fn outlook(&self, viewer: &Viewer) -> Outlook;
+    fn standings(&self) -> Vec<Standing>;
+    fn model(&self) -> Result<&dyn Model, Unmodelled>;
+    fn model_mut(&mut self) -> Result<&mut dyn Model, Unmodelled>;
+}
+
+/// The inside of a game in play: its facts, its board, and what a bot would do in it.
+pub trait Model {
+    fn facts(&self, viewer: &Viewer) -> Value;
+    /// Whether the order of the list at this path means something.
+    fn is_ordered(&self, path: &str) -> bool;
+    fn set(&mut self, changes: &[Change]) -> Result<(), String>;
     /// The outlook's board alone, which costs much less.
     fn board(&self, viewer: &Viewer) -> Option<Board>;
-    fn standings(&self) -> Vec<Standing>;
     fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String>;
+    fn role(&self, seat: &Seat) -> Option<String>;
+    fn ending(&self) -> Option<&'static str>;
+    /// The id of the form that an order takes.
+    #[cfg(test)]
+    fn form_of(&self, line: &str) -> Option<String>;
+}
+
+pub trait Bots {
+    /// Join options for the next bot to sit down.
+    fn options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options;
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("An outside engine runs this game and keeps its state, so Turnpost has no facts, bots or board for it.")]
+pub struct Unmodelled;
+
+impl From<Unmodelled> for String {
+    fn from(unmodelled: Unmodelled) -> Self {
+        unmodelled.to_string()
+    }
+}
+
+impl dyn Table + '_ {
+    /// Refuses a state that the rules could not play, as far as they can tell.
+    pub fn validate(&mut self) -> Result<(), String> {
+        self.model_mut().map_or(Ok(()), |model| model.set(&[]))
+    }
+}
+
+/// For the tests of games that have a model.
+#[cfg(test)]
+impl dyn Table + '_ {
+    pub fn facts(&self, viewer: &Viewer) -> Value {
+        self.model().unwrap().facts(viewer)
+    }
+
+    pub fn set(&mut self, changes: &[Change]) -> Result<(), String> {
+        self.model_mut()?.set(changes)
+    }
+
+    pub fn bot(&self, seat: &Seat, rng: &mut BotRng) -> Vec<String> {
+        self.model().unwrap().bot(seat, rng)
+    }
+
+    pub fn form_of(&self, line: &str) -> Option<String> {
+        self.model().unwrap().form_of(line)
+    }
 }
 
 pub struct Resolution {

@@ -4,6 +4,7 @@ mod fallen_sons;
 pub mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
+mod manifest;
 mod moonshine_kingdom;
 mod neo_city;
 mod scripted;

@@ -1,7 +1,7 @@
 //! Why something that was asked is not done.
 
 use super::record::when::Span;
-use crate::engine::{Seat, words};
+use crate::engine::{Seat, Unmodelled, words};
 use crate::letter::Address;
 
 /// Each variant's text is what the asker reads. A `String` holds a game's name or a step's title, unless it is named.
@@ -253,6 +253,12 @@ pub type Decided<T> = Result<T, Stop>;
 impl From<Refusal> for Stop {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)
+    }
+}
+
+impl From<Unmodelled> for Stop {
+    fn from(unmodelled: Unmodelled) -> Self {
+        Refusal::Rules(unmodelled.into()).into()
     }
 }
 

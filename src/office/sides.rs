@@ -51,9 +51,12 @@ pub fn rename(sitting: &mut Sitting, actor: &Actor, seat: &Seat, typed: &str) ->
     let mut table = sitting.table()?.fork();
     let path = format!("seats.{seat}.{NAME}");
     // Rules that keep the name tell their stories with it.
-    if is_the_rules_own(&*sitting.rules) && facts::get(&table.facts(&Viewer::Gm), &path).is_some() {
+    if let Ok(model) = table.model_mut()
+        && is_the_rules_own(&*sitting.rules)
+        && facts::get(&model.facts(&Viewer::Gm), &path).is_some()
+    {
         let change = Change { path, value: name.clone().into() };
-        table.set(std::slice::from_ref(&change)).map_err(Refusal::Rules)?;
+        model.set(std::slice::from_ref(&change)).map_err(Refusal::Rules)?;
         amend::alter(sitting, actor, table, Alteration::Set(change), what)?;
         return Ok(name);
     }

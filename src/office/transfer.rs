@@ -93,7 +93,7 @@ impl Office {
         rulebooks_of(&game, &journal)?.iter().try_for_each(|hash| book(hash).map(drop))?;
         let rules = book(&game.rulebook)?.open().map_err(Refusal::Rules)?;
         demand!(game.phase == Phase::Over || state.is_none() == (game.phase == Phase::Forming), Refusal::DamagedExport);
-        state.iter().try_for_each(|state| rules.clone().load(state)?.set(&[])).map_err(Refusal::Rules)?;
+        state.iter().try_for_each(|state| rules.clone().load(state)?.validate()).map_err(Refusal::Rules)?;
         game.name = name.unwrap_or(game.name);
         game.holds.iter_mut().for_each(|hold| hold.message = None);
         if game.phase == Phase::Running {

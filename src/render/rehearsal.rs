@@ -35,7 +35,7 @@ impl Rehearsal {
 
     fn of_steps(rules: &Arc<dyn Ruleset>, seats: usize, most_steps: u32) -> Result<Self, String> {
         let rng = &mut BotRng::seed_from_u64(1);
-        let entrants = play::entrants(&**rules, seats, rng);
+        let entrants = play::entrants(&**rules, seats, rng)?;
         let seed = Seed::draw(rng);
         let mut dice = Dice::seeded(seed);
         let (mut table, events) = rules.clone().start(&entrants, &mut dice)?;
@@ -43,7 +43,7 @@ impl Rehearsal {
         let mut chapters = vec![Chapter { number: 0, title, filing: Filing::new(), seed, rolls, events }];
         let (mut tables, mut scores) = (vec![table.fork()], vec![(0, table.standings())]);
         for number in 1..=most_steps {
-            let (title, filing, seed) = (table.step().title, play::orders(&*table, rng), Seed::draw(rng));
+            let (title, filing, seed) = (table.step().title, play::orders(&*table, rng)?, Seed::draw(rng));
             let mut dice = Dice::seeded(seed);
             let resolution = table.resolve(&filing, &mut dice)?;
             chapters.push(Chapter { number, title, filing, seed, rolls: dice.into_rolls(), events: resolution.events });

@@ -79,7 +79,7 @@ impl Demo {
         let (office, mut rng) = (Office::open(&config)?, rand::make_rng());
         let policy = vec![("cooling-off".into(), "none".into())];
         office.found(Founding { name: NAME.into(), rulebook, policy }, Utc::now())?;
-        let (game, entrants) = (office.find(NAME)?, play::entrants(&*rules, rules.about().usual_seats, &mut rng));
+        let (game, entrants) = (office.find(NAME)?, play::entrants(&*rules, rules.about().usual_seats, &mut rng)?);
         for entrant in &entrants {
             let options = entrant.options.iter().map(|(key, value)| format!("{key}={value} ")).collect();
             let seating = Directive::Add { seat: entrant.seat.to_string(), address: address(&entrant.seat)?, options };

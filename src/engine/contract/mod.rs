@@ -24,12 +24,13 @@ pub struct Moment {
 /// Plays a game, and gives each step and the table at the end.
 pub fn record(rules: &Arc<dyn Ruleset>, seats: usize, number: u64) -> (Vec<Moment>, Box<dyn Table>) {
     let rng = &mut BotRng::seed_from_u64(number);
-    let entrants = play::entrants(&**rules, seats, rng);
+    let entrants = play::entrants(&**rules, seats, rng).unwrap();
     let (mut table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(rng))).unwrap();
     let mut moments = Vec::new();
     while table.winners().is_none() {
         assert!(moments.len() < MOST_STEPS, "game {number} does not end");
-        let moment = Moment { before: table.fork(), filing: play::orders(&*table, rng), seed: Seed::draw(rng) };
+        let moment =
+            Moment { before: table.fork(), filing: play::orders(&*table, rng).unwrap(), seed: Seed::draw(rng) };
         table.advance(&moment.filing, &mut Dice::seeded(moment.seed)).unwrap();
         moments.push(moment);
     }

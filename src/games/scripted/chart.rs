@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use toml::{Spanned, Table};
 
-use super::manifest::{Flaw, at};
 use crate::engine::board::{Board, Link, Place, Point, Shape};
 use crate::engine::{facts, require, settings, words};
+use crate::games::manifest::{Flaw, at};
 
 const MOST_PLACES: usize = 1000;
 const FURTHEST: f32 = 100.0;

@@ -25,7 +25,7 @@ impl Rulebook {
         let Some(script) = self.files.get(SCRIPT) else { return Ok(Vec::new()) };
         let rules = self.open()?;
         let rng = &mut BotRng::seed_from_u64(1);
-        let entrants = play::entrants(&*rules, rules.about().usual_seats, rng);
+        let entrants = play::entrants(&*rules, rules.about().usual_seats, rng)?;
         let (mut table, _) = rules.start(&entrants, &mut Dice::seeded(Seed::draw(rng)))?;
         let mut paths = Paths::default();
         for _ in 0..MOST_STEPS {
@@ -33,7 +33,7 @@ impl Rulebook {
             if table.winners().is_some() {
                 break;
             }
-            let filing = play::orders(&*table, rng);
+            let filing = play::orders(&*table, rng)?;
             table.advance(&filing, &mut Dice::seeded(Seed::draw(rng)))?;
         }
         let idle = paths.dead_ends.iter().filter(|(path, _)| !paths.sound.contains(*path));

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::engine::require;
+pub use crate::games::manifest::{MANIFEST, fault};
 
-pub const MANIFEST: &str = "game.toml";
 pub const SCRIPT: &str = "game.rhai";
 pub const MANUAL: &str = "manual.md";
 
@@ -32,10 +32,4 @@ pub fn check_sizes(files: &Files) -> Result<(), String> {
         require!(text.len() <= LARGEST_FILE, "{name} is over the limit of {} KiB.", LARGEST_FILE >> 10);
     }
     Ok(())
-}
-
-/// "game.toml:12: why", for a byte of a file.
-pub fn fault(name: &str, text: &str, offset: usize, why: &str) -> String {
-    let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-    format!("{name}:{line}: {why}")
 }

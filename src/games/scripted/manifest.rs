@@ -1,15 +1,14 @@
 //! `game.toml`: all of a game that is not code.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use serde::Deserialize;
-use toml::{Spanned, Table, Value};
+use toml::{Spanned, Table};
 
 use super::chart::Chart;
-use super::folder::{self, MANIFEST};
-use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, SHARED, fold};
+use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, SHARED};
 use crate::engine::{JoinOption, require, settings, words};
+use crate::games::manifest::{self, Choice, Flaw, Players, at};
 
 const MOST_PLAYERS: usize = 100;
 /// The kinds of name that every game has. A `word` is any one word.
@@ -39,24 +38,6 @@ pub struct Manifest {
     pub board: Option<Chart>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Players {
-    pub min: usize,
-    pub max: usize,
-}
-
-/// A join option.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Choice {
-    pub key: Spanned<String>,
-    help: String,
-    /// Empty if any text will do.
-    #[serde(default)]
-    pub choices: Vec<String>,
-}
-
 /// A row of the table of orders.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -79,50 +60,21 @@ pub struct Row {
     pub gm: bool,
 }
 
-/// Where in the file, and why.
-pub type Flaw = (Range<usize>, String);
-
-pub fn at<T>(place: &Spanned<T>) -> impl Fn(String) -> Flaw {
-    let span = place.span();
-    move |why| (span.clone(), why)
-}
-
 impl Manifest {
     pub fn read(text: &str) -> Result<Self, String> {
-        let parsed = toml::from_str(text).map_err(|error| (error.span().unwrap_or_default(), explain(&error)));
-        let checked = parsed.and_then(|manifest: Self| manifest.check().map(|()| manifest));
-        checked.map_err(|(span, why)| folder::fault(MANIFEST, text, span.start, &why))
+        manifest::read(text, Self::check)
     }
 
-    /// The title in lower case, with hyphens.
     pub fn id(&self) -> String {
-        let words = self.title.get_ref().split([' ', '-']).map(fold).filter(|word| !word.is_empty());
-        words.collect::<Vec<_>>().join("-")
+        manifest::id(self.title.get_ref())
     }
 
-    /// Puts a running game's settings in place of the defaults.
     pub fn settle(&mut self, text: &str) -> Result<(), String> {
-        let house: Table = settings::parse(text)?;
-        for (key, value) in &house {
-            let known = self.settings.keys().map(String::as_str);
-            let default = self.settings.get(key).ok_or_else(|| words::unknown("setting", key, known))?;
-            let fits = default.same_type(value) || default.is_float() && value.is_integer();
-            require!(fits, "The setting {key} must be of the same type as {default}, not {value}.");
-        }
-        let fraction = |(key, value): (String, Value)| match (self.settings.get(&key), value) {
-            (Some(Value::Float(_)), Value::Integer(whole)) => (key, Value::Float(whole as f64)),
-            (_, value) => (key, value),
-        };
-        let house = house.into_iter().map(fraction).collect();
-        settings::overlay(&mut self.settings, house, &[]);
-        Ok(())
+        manifest::settle(&mut self.settings, text)
     }
 
-    /// The text with each `{setting}` filled in.
     pub fn fill(&self, text: &str) -> String {
-        self.settings.iter().fold(text.to_owned(), |text, (key, value)| {
-            text.replace(&format!("{{{key}}}"), &value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        })
+        manifest::fill(&self.settings, text)
     }
 
     pub fn forms(&self) -> Vec<Form> {
@@ -130,19 +82,12 @@ impl Manifest {
     }
 
     pub fn join_options(&self) -> Vec<JoinOption> {
-        let option = |choice: &Choice| {
-            let choices = match choice.choices.as_slice() {
-                [] => String::new(),
-                [first, ..] => format!(" Choose {}; otherwise it is {first}.", words::either(&choice.choices)),
-            };
-            JoinOption::new(choice.key.get_ref(), self.fill(&choice.help) + choices.as_str())
-        };
-        self.options.iter().map(option).collect()
+        self.options.iter().map(|choice| choice.join_option(&self.settings)).collect()
     }
 
     fn check(&self) -> Result<(), Flaw> {
-        self.check_title().map_err(at(&self.title))?;
-        self.players.get_ref().check().map_err(at(&self.players))?;
+        manifest::check_title(self.title.get_ref()).map_err(at(&self.title))?;
+        self.players.get_ref().check(MOST_PLAYERS).map_err(at(&self.players))?;
         for (kind, names) in &self.names {
             check_kind(kind, names.get_ref()).map_err(at(names))?;
         }
@@ -154,13 +99,6 @@ impl Manifest {
             self.check_order(row.form(), &mut ids).map_err(at(&row.pattern))?;
         }
         self.board.as_ref().map_or(Ok(()), Chart::check)
-    }
-
-    fn check_title(&self) -> Result<(), String> {
-        let id = self.id();
-        let taken = id.is_empty() || id == "common" || crate::games::ids().any(|built_in| built_in == id);
-        require!(!taken, "Give the game a title of its own.");
-        Ok(())
     }
 
     fn check_order(&self, form: Form, ids: &mut BTreeSet<String>) -> Result<(), String> {
@@ -195,14 +133,6 @@ impl Manifest {
     }
 }
 
-impl Players {
-    fn check(&self) -> Result<(), String> {
-        let sound = 1 <= self.min && self.min <= self.max && self.max <= MOST_PLAYERS;
-        require!(sound, "A game has 1 to {MOST_PLAYERS} players, and min cannot be above max.");
-        Ok(())
-    }
-}
-
 impl Row {
     pub fn id(&self) -> &str {
         let verb = || self.pattern.get_ref().trim().split([' ', '|', ':', '=', '[']).next();
@@ -225,14 +155,4 @@ fn check_kind(kind: &str, names: &[String]) -> Result<(), String> {
     let taken = KINDS.iter().chain(&["number", "amount", "line", "text"]).any(|taken| *taken == kind);
     require!(!taken, "Every game already has the kind '{kind}'. Call yours something else.");
     settings::check_names(kind, names.iter().map(String::as_str))
-}
-
-fn explain(error: &toml::de::Error) -> String {
-    let message = error.message().trim();
-    match message.strip_prefix("missing field ") {
-        Some("`order`") => "A game needs at least one [[order]].".into(),
-        Some(key) => format!("The key {key} is missing."),
-        None if message.starts_with("unknown field") => settings::explain(error).replacen("setting", "key", 1),
-        None => message.into(),
-    }
 }

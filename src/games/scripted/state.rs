@@ -9,8 +9,7 @@ use serde_json::{Map, Value, json};
 use super::Scripted;
 use super::script::{Powers, Stage, as_one_task};
 use super::view::Sight;
-use crate::engine::grammar::fold;
-use crate::engine::{Audience, Close, Dice, Entrant, Log, Seat, Step, Story, Viewer, facts, require, words};
+use crate::engine::{Audience, Close, Dice, Entrant, Log, Seat, Step, Story, Viewer, facts, require};
 
 const LONGEST_STEP_IN_HOURS: f64 = 24.0 * 366.0;
 
@@ -77,14 +76,7 @@ impl Scripted {
     pub fn blank_seat(&self, entrant: &Entrant) -> Result<Value, String> {
         let mut seat = Map::from_iter([("out".into(), false.into())]);
         for option in &self.manifest.options {
-            let (key, choices) = (option.key.get_ref(), option.choices.iter().map(String::as_str));
-            let value = match entrant.option(key) {
-                None => choices.clone().next().unwrap_or_default(),
-                Some(typed) if option.choices.is_empty() => typed,
-                Some(typed) => (choices.clone().find(|choice| fold(choice) == fold(typed)))
-                    .ok_or_else(|| words::unknown(key, typed, choices))?,
-            };
-            seat.insert(key.clone(), value.into());
+            seat.insert(option.key.get_ref().clone(), option.chosen_by(entrant)?.into());
         }
         Ok(seat.into())
     }

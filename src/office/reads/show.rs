@@ -43,6 +43,7 @@ impl Office {
         let sitting = self.read(game)?;
         let game = &sitting.game;
         let table = sitting.table().ok();
+        let model = table.and_then(|table| table.model().ok());
         let blind = actor.is_blind(game);
         let shown = game.turn.slips.iter().filter(|(_, slip)| !slip.orders.is_empty());
         let shown = shown.filter(|(seat, _)| actor.may_see(seat, &sitting));
@@ -59,7 +60,7 @@ impl Office {
             answers: step.iter().flat_map(|step| &step.awaiting).filter(|_| !blind).map(answer).collect(),
             awaiting: step.map(|step| step.awaiting).unwrap_or_default(),
             orders: shown.map(|(seat, slip)| (seat.clone(), slip.lines())).collect(),
-            facts: table.map_or_else(|| Value::Object(Default::default()), |table| table.facts(&viewer)),
+            facts: model.map_or_else(|| Value::Object(Default::default()), |model| model.facts(&viewer)),
             winners: table.and_then(|table| table.winners()),
         })
     }
@@ -72,7 +73,7 @@ impl Office {
 
     /// What a bot would write for a seat, from that seat's view.
     pub fn bot(&self, game: GameId, seat: &Seat, rng: &mut BotRng) -> Result<Vec<String>> {
-        Ok(self.read(game)?.live_table()?.bot(seat, rng))
+        Ok(self.read(game)?.live_table()?.model()?.bot(seat, rng))
     }
 
     pub fn policy(&self, game: GameId) -> Result<Policy> {

@@ -96,11 +96,11 @@ impl Replay<'_> {
         }
         let mut table = self.load(self.state.as_ref())?;
         match change {
-            Some(Alteration::Set(change)) => table.set(&[change]).map_err(Error::msg)?,
+            Some(Alteration::Set(change)) => table.model_mut()?.set(&[change]).map_err(Error::msg)?,
             Some(Alteration::Join(entrant)) => drop(table.join(&entrant).map_err(Error::msg)?),
             Some(Alteration::End(winners)) => table.end(winners),
             Some(Alteration::Remove(seat)) => drop(table.remove(&seat)),
-            Some(Alteration::Rules(_)) | None => table.set(&[]).map_err(Error::msg)?,
+            Some(Alteration::Rules(_)) | None => table.validate().map_err(Error::msg)?,
         }
         self.compare(&*table, row)
     }

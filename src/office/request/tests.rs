@@ -12,7 +12,7 @@ fn lines(text: &str) -> Vec<String> {
 fn parse_as(rules: &str, voice: Voice, answering: Answering, text: &str) -> Request {
     let rules = Rulebook::built_in(rules).unwrap().open().unwrap();
     let seats: Vec<Seat> = ["red", "blue", "green"].map(Seat::new).into();
-    let mut entrants = play::entrants(&*rules, 3, &mut rand::SeedableRng::seed_from_u64(1));
+    let mut entrants = play::entrants(&*rules, 3, &mut rand::SeedableRng::seed_from_u64(1)).unwrap();
     entrants.iter_mut().zip(&seats).for_each(|(entrant, seat)| entrant.seat = seat.clone());
     let (table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(&mut rand::rng()))).unwrap();
     let context = Context {

@@ -29,7 +29,12 @@ impl Rerun {
     }
 
     pub(super) fn correction(&self, table: &dyn Table, viewer: &Viewer) -> Correction {
-        let (before, after) = (self.first_run.facts(viewer), table.facts(viewer));
+        let reason = format!("The GM's reason: {}", self.reason);
+        let (Ok(first_run), Ok(model)) = (self.first_run.model(), table.model()) else {
+            return Correction { reason, changes: vec!["Use this report and its files in place of the first.".into()] };
+        };
+        let before = first_run.facts(viewer);
+        let after = model.facts(viewer);
         let before: BTreeMap<String, &Value> = facts::leaves(&before).into_iter().collect();
         let differs = |(path, now): (String, &Value)| {
             let was = before.get(&path).filter(|was| **was != now)?;
@@ -46,7 +51,7 @@ impl Rerun {
             Some(more @ 1..) => drop(changes.splice(MOST_CHANGES_LISTED.., [format!("And {more} more.")])),
             _ => {}
         }
-        Correction { reason: format!("The GM's reason: {}", self.reason), changes }
+        Correction { reason, changes }
     }
 }
 

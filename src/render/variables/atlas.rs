@@ -29,7 +29,7 @@ struct Entry {
 
 impl<'a> AtlasVariables<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let mut board = report.table.board(&report.viewer).unwrap_or_default();
+        let mut board = report.table.model().ok().and_then(|model| model.board(&report.viewer)).unwrap_or_default();
         standings::name_the_factions(&mut board, &standings::rows(report));
         Self {
             game: report.game,

@@ -110,7 +110,7 @@ impl<'a> Variables<'a> {
         let about = table.rules().about();
         let Outlook { view, briefing, mut board } = table.outlook(viewer);
         if let Some(board) = &mut board
-            && let Some(earlier) = report.earlier.and_then(|earlier| earlier.board(viewer))
+            && let Some(earlier) = report.earlier.and_then(|earlier| earlier.model().ok()?.board(viewer))
         {
             board.mark_changes_since(&earlier);
         }

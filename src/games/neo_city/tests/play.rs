@@ -32,7 +32,7 @@ fn a_bot_beats_a_seat_that_only_earns() {
         let rng = &mut BotRng::seed_from_u64(number);
         let mut table = seated(rules.clone(), &[("red", ""), ("blue", "type=syndicate")]).unwrap();
         while table.winners().is_none() {
-            let mut filing = play::orders(&*table, rng);
+            let mut filing = play::orders(&*table, rng).unwrap();
             filing.insert(Seat::new("blue"), Filed::in_order(lines("launder; hire thugs; hire thugs")));
             table.advance(&filing, &mut Dice::seeded(Seed::draw(rng))).unwrap();
         }

@@ -54,16 +54,16 @@ pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String])
 
 pub fn set_fact(sitting: &mut Sitting, gm: &Actor, fact: &str, value: &str) -> Decided<Done> {
     let before = sitting.live_table()?.clone();
-    let known = before.facts(&gm.viewer(&sitting.game));
+    let known = before.model()?.facts(&gm.viewer(&sitting.game));
     let change = Change::typed(&known, fact, value).map_err(Refusal::Misread)?;
     let was = facts::get(&known, &change.path).cloned().unwrap_or_default();
     let mut table = before.fork();
-    table.set(std::slice::from_ref(&change)).map_err(Refusal::Rules)?;
+    table.model_mut()?.set(std::slice::from_ref(&change)).map_err(Refusal::Rules)?;
     let what = format!("Set {} to {} (it was {}).", change.path, facts::plain(&change.value), facts::plain(&was));
     let called = facts::called(&change.path);
     let news = format!("The GM changed {called} from {} to {}.", facts::spoken(&was), facts::spoken(&change.value));
-    let sees =
-        |viewer: Viewer| [&*before, &*table].iter().all(|it| facts::get(&it.facts(&viewer), &change.path).is_some());
+    let models = [before.model()?, table.model()?];
+    let sees = |viewer: Viewer| models.iter().all(|it| facts::get(&it.facts(&viewer), &change.path).is_some());
     if sees(Viewer::Public) {
         sitting.game.bulletin.note(news.clone());
     } else {
@@ -152,7 +152,7 @@ pub fn update_rules(sitting: &mut Sitting, gm: &Actor, rulebook: &Rulebook) -> D
     rules.admit(&game.entrants()).map_err(Refusal::UnfitRules)?;
     let reload = |old: &dyn Table| {
         let mut table = rules.clone().load(&old.save()?)?;
-        table.set(&[]).map(|()| table)
+        table.validate().map(|()| table)
     };
     let table = sitting.table().ok().map(|old| reload(&**old)).transpose().map_err(Refusal::UnfitRules)?;
     sitting.rules = rules;

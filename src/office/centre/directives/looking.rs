@@ -32,7 +32,7 @@ pub fn sheet(sitting: &mut Sitting, gm: &Actor, seat: &str, period: Option<&Peri
 /// Each fact that has `name` in its path, as `set` would take it.
 pub fn facts(sitting: &mut Sitting, gm: &Actor, name: Option<&str>) -> Decided<Done> {
     let viewer: Viewer = gm.viewer(&sitting.game);
-    let known = sitting.table()?.facts(&viewer);
+    let known = sitting.table()?.model()?.facts(&viewer);
     let seat = name.and_then(|name| sitting.seat_named(name).ok()).map(|seat| seat.to_string());
     let name = seat.as_deref().or(name);
     let is_wanted = |path: &str| name.is_none_or(|name| path.split('.').any(|part| part.eq_ignore_ascii_case(name)));
