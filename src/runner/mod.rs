@@ -1,7 +1,9 @@
 //! Runs code that a GM supplies in another process, which has its own limits and can be killed.
 //!
 //! [`process`] confines any program. On it stands the worker: Turnpost itself, answering calls to a [`Code`].
+//! A [`Job`] is any other program, run once.
 
+mod job;
 mod memo;
 mod pool;
 mod process;
@@ -15,6 +17,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
+pub use job::Job;
 pub use pool::dismiss_idle;
 pub use pulse::Pulse;
 pub use worker::serve;
@@ -41,6 +44,10 @@ pub enum Stop {
     Memory(u64),
     #[error("wrote more than {} MiB", .0 >> 20)]
     Output(usize),
+    #[error("used more than {} MiB of disk", .0 >> 20)]
+    Disk(u64),
+    #[error("failed ({0})")]
+    Failed(std::process::ExitStatus),
     #[error("crashed ({0})")]
     Crashed(String),
     #[error("could not be started ({0})")]

@@ -2,6 +2,7 @@
 //!
 //! The shell does what the standard library has no safe call for: `ulimit`, and killing a group of processes.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -10,10 +11,16 @@ use std::time::{Duration, Instant};
 
 use super::{Limits, Stop};
 
-/// Kills its whole group when its input ends, as it does however the parent dies.
-const GUARD: &str = "trap '' TERM HUP; read -r _; kill -s KILL 0";
+/// Kills its whole group when its input ends, as it does however the parent dies. On Linux it first kills the processes
+/// that have its argument, if any, in their environment: they are the child's, even if they have left the group.
+const GUARD: &str = r#"trap '' TERM HUP; read -r _
+while [ "$1" ] && found=$(grep -lszxF -e "$1" /proc/[0-9]*/environ | cut -d/ -f3) && [ "$found" ]; do
+    kill -s KILL $found || break
+done
+kill -s KILL 0"#;
 /// systemd sends SIGTERM to every process of a service. A child that died of it would look like faulty code.
 const CONFINE: &str = r#"trap '' TERM; ulimit -c 0; ulimit -v "$0"; exec "$@""#;
+const CONFINE_FILES: &str = r#"trap '' TERM; ulimit -c 0; ulimit -f "$0"; exec "$@""#;
 
 /// Dropping it kills the child, and all that the child has started.
 pub struct Process {
@@ -28,6 +35,14 @@ pub fn confined(program: &Path, address_space: u64) -> Command {
     command
 }
 
+/// The same with no limit on memory, which many runtimes reserve without using, and with one on the size of a file.
+pub fn confined_to_files_of(program: &Path, largest_file: u64) -> Command {
+    const BLOCK: u64 = 512;
+    let mut command = shell(CONFINE_FILES);
+    command.arg(largest_file.div_ceil(BLOCK).to_string()).arg(program);
+    command
+}
+
 fn shell(script: &str) -> Command {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", script]).env_clear().current_dir("/");
@@ -36,12 +51,21 @@ fn shell(script: &str) -> Command {
 }
 
 impl Process {
-    pub fn start(mut command: Command) -> io::Result<Self> {
-        let mut guard = shell(GUARD).stdin(Stdio::piped()).process_group(0).spawn()?;
+    pub fn start(command: Command) -> io::Result<Self> {
+        Self::start_with_badge(command, OsStr::new(""))
+    }
+
+    /// `badge` is a `NAME=value` of the command's environment that no other process has.
+    pub fn start_with_badge(mut command: Command, badge: &OsStr) -> io::Result<Self> {
+        let mut guard = shell(GUARD).arg("guard").arg(badge).stdin(Stdio::piped()).process_group(0).spawn()?;
         match command.process_group(guard.id().cast_signed()).spawn() {
             Ok(child) => Ok(Self { child, guard }),
             Err(error) => guard.wait().and(Err(error)),
         }
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
     }
 
     /// Kills it, unless it has ended, and says how it ended.

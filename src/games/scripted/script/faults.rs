@@ -134,8 +134,10 @@ fn cause(mut error: Error) -> String {
 pub fn stopped(stop: &Stop) -> String {
     match stop {
         Stop::Time(_) => format!("{stop}. Look for a loop that never ends, or for searches inside one another."),
-        Stop::Memory(_) | Stop::Output(_) => format!("{stop}. Look for a list or a text that keeps growing."),
-        Stop::Crashed(_) => format!("{stop}. If it does so every time: {CLOSURE_ADVICE}"),
+        Stop::Memory(_) | Stop::Output(_) | Stop::Disk(_) => {
+            format!("{stop}. Look for a list or a text that keeps growing.")
+        }
+        Stop::Crashed(_) | Stop::Failed(_) => format!("{stop}. If it does so every time: {CLOSURE_ADVICE}"),
         Stop::Unstarted(_) => format!("{stop}. The fault is the machine's, and not the script's."),
     }
 }
