@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use base64::Engine;
 use chrono::Utc;
 
 use super::directing::{self, Guard, Target};
 use super::output::say;
 use super::{Context, folder, input};
-use crate::engine::{enclosure, facts};
+use crate::engine::{enclosure, facts, words};
 use crate::games::Rulebook;
 use crate::letter::Address;
 use crate::office::{Actor, Directive, Founding, Office, Period, Tense};
@@ -150,6 +150,9 @@ pub enum Command {
         /// Another name for it
         #[arg(long = "as", value_name = "NAME")]
         name: Option<String>,
+        /// For a game with an outside engine: a copy of its folder that you trust
+        #[arg(long, value_name = "DIR")]
+        rules: Option<String>,
     },
 }
 
@@ -186,6 +189,9 @@ pub struct New {
     /// How it is run; `game policy` lists the keys
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     policy: Vec<(String, String)>,
+    /// Move in a running game of an outside engine, from the folder of its files
+    #[arg(long, value_name = "DIR")]
+    adopt: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -251,12 +257,18 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Log { name, seat } => log(&context.office()?, &name, seat.as_deref()),
         Command::Verify { name } => verify(&context.office()?, &name),
         Command::Export { name } => export(&context.office()?, &name),
-        Command::Import { file, name } => import(&context.office()?, &file, name),
+        Command::Import { file, name, rules } => import(&context.office()?, &file, name, rules.as_deref()),
     }
 }
 
-fn found(office: &Office, New { name, rules, schedule, timezone, mut policy }: New) -> Result<()> {
-    let (rulebook, now) = (rules.read()?, Utc::now());
+fn found(office: &Office, New { name, rules, schedule, timezone, mut policy, adopt }: New) -> Result<()> {
+    let now = Utc::now();
+    let mut rulebook = rules.read()?;
+    if let Some(files) = adopt {
+        let Some(folder) = &mut rulebook.engine else { bail!("Only a game with an outside engine can be adopted.") };
+        ensure!(files.is_dir(), "There is no folder at {}.", files.display());
+        folder.adopt(&files).map_err(|why| anyhow!("{}: {why}", files.display()))?;
+    }
     policy.extend(
         [("schedule", schedule), ("timezone", timezone)].into_iter().filter_map(|(key, it)| Some((key.into(), it?))),
     );
@@ -354,11 +366,17 @@ fn verify(office: &Office, name: &str) -> Result<()> {
         say!(
             "{}: {}",
             finding.entry,
-            finding.outcome.as_ref().map_or_else(|why| format!("FAILED: {why}"), |it| (*it).into())
+            finding.outcome.as_ref().map_or_else(|why| format!("FAILED: {why}"), String::clone)
         );
     }
     ensure!(findings.iter().all(|finding| finding.outcome.is_ok()), "{name} does not agree with its record.");
-    say!("{name} agrees with its record.");
+    match findings.iter().filter(|finding| finding.is_unconfirmed).count() {
+        0 => say!("{name} agrees with its record."),
+        count => say!(
+            "The files of {name} are whole, but {} could not be confirmed. Its engine does not promise to repeat itself.",
+            words::count(count, "step")
+        ),
+    }
     Ok(())
 }
 
@@ -370,8 +388,9 @@ fn export(office: &Office, name: &str) -> Result<()> {
     writeln!(out).and_then(|()| out.flush()).map_err(Error::from)
 }
 
-fn import(office: &Office, file: &std::path::Path, name: Option<String>) -> Result<()> {
-    let name = office.import(&input::text_up_to(file, 4096)?, name, Utc::now())?;
+fn import(office: &Office, file: &std::path::Path, name: Option<String>, rules: Option<&str>) -> Result<()> {
+    let engine = rules.map(input::rulebook).transpose()?;
+    let name = office.import(&input::text_up_to(file, 4096)?, name, engine.as_ref(), Utc::now())?;
     say!("Imported {name}. If it was running it is now paused: stop it at its old home, then `game resume {name}`.");
     Ok(())
 }

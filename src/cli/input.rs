@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::games::{self, Rulebook};
+use crate::games::{self, Rulebook, outside};
 
 /// A text file, or standard input for `-`.
 pub fn text(path: &Path) -> Result<String> {
@@ -53,7 +53,9 @@ pub fn rulebook_from(base: &Path, source: &str) -> Result<Rulebook> {
         (Ok(rulebook), _) => Ok(rulebook),
         _ if let Err(error) = path.try_exists() => Err(error).context(format!("Cannot read {}", path.display())),
         _ if path.is_dir() => folder(&path),
-        (_, Some(parent)) if names_a_file => folder(parent),
+        (_, Some(parent)) if names_a_file => {
+            folder(if parent.as_os_str().is_empty() { Path::new(".") } else { parent })
+        }
         _ if source.contains(['/', '\\']) => bail!("There is no game's folder at {}.", path.display()),
         (Err(why), _) => bail!("{why} For a game of your own, give its folder."),
     }
@@ -67,6 +69,11 @@ fn folder(folder: &Path) -> Result<Rulebook> {
             // So that a game is the same whichever system saved it.
             files.insert(name.to_owned(), text(&path)?.replace("\r\n", "\n").replace('\r', "\n"));
         }
+    }
+    if outside::is_for_an_engine(&files) {
+        return outside::rulebook(folder, files)
+            .map_err(|why| anyhow!(why))
+            .with_context(|| folder.display().to_string());
     }
     let rulebook =
         Rulebook::of_folder(files).map_err(|why| anyhow!(why)).with_context(|| folder.display().to_string())?;

@@ -1,5 +1,6 @@
 //! The command line: arguments in, text or JSON out.
 
+mod adapter_trial;
 mod backup;
 mod cases;
 mod check;

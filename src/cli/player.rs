@@ -8,6 +8,7 @@ use super::directing::{self, Target};
 use super::output::say;
 use super::{Context, input};
 use crate::channel::mail::read;
+use crate::engine::enclosure::EDGE;
 use crate::letter::Address;
 use crate::office::{Actor, Directive};
 
@@ -104,7 +105,13 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
 }
 
 pub fn orders(context: &Context, Orders::Set { target, seat, file }: Orders) -> Result<()> {
-    directing::direct(context, &target, &Directive::Orders { seat, lines: read::typed(&input::text(&file)?) })
+    let text = input::text(&file)?;
+    let office = context.office()?;
+    let lines = match office.is_hosted(office.find(&target.name)?)? {
+        true => text.replace(EDGE, "").lines().map(String::from).collect(),
+        false => read::typed(&text),
+    };
+    directing::direct(context, &target, &Directive::Orders { seat, lines })
 }
 
 fn forget(context: &Context, address: &Address, yes: bool) -> Result<()> {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Error, Result, ensure};
 use rand::SeedableRng;
 
-use super::input;
 use super::output::say;
+use super::{adapter_trial, input};
 use crate::engine::{Audience, BotRng, Dice, Event, Filed, Filing, Ruleset, Seed, Table, Verdict, play, words};
 use crate::render::{self, Format, Templates};
 
@@ -31,6 +31,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let rulebook = input::rulebook(&args.id)?;
+    if rulebook.engine.is_some() {
+        ensure!(!args.mail, "--mail needs bots, and an outside engine has none. Leave it out.");
+        return adapter_trial::run(&rulebook, args.seats, args.seed);
+    }
     let rules = rulebook.open().map_err(Error::msg)?;
     let mut tell = |line: String| {
         if !args.mail {

@@ -24,6 +24,8 @@ pub struct Unit {
     pub user: String,
     /// Those of [`WALLS`] that it has.
     walls: Vec<&'static str>,
+    /// The `PATH` that it sets, if any.
+    search_path: Option<String>,
 }
 
 /// The hardening that a configuration can run into, and the folders that each hides.
@@ -55,7 +57,7 @@ impl Unit {
             uid => id("-nu", &uid.to_string()).unwrap_or_else(|| uid.to_string()),
         };
         let binary = std::env::current_exe().context("Cannot tell where this program is")?;
-        Ok(Self { binary, config_file: file.into(), user, walls: Vec::new() })
+        Ok(Self { binary, config_file: file.into(), user, walls: Vec::new(), search_path: None })
     }
 
     /// The installed unit or, failing that, the one that `init` left beside this configuration; and its path.
@@ -82,6 +84,9 @@ impl Unit {
             config_file: Path::new(value("WorkingDirectory=").unwrap_or("/")).join(config_file),
             user: value("User=").unwrap_or_default().into(),
             walls: WALLS.iter().map(|(wall, _)| *wall).filter(is_up).collect(),
+            search_path: value("Environment=PATH=")
+                .or(value("Environment=\"PATH="))
+                .map(|path| path.trim_end_matches('"').into()),
         })
     }
 
@@ -138,6 +143,21 @@ impl Unit {
         lines.map(|line| line + "\n").collect()
     }
 
+    /// Where the daemon looks for programs.
+    pub fn search_path(&self) -> &str {
+        self.search_path.as_deref().unwrap_or("/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
+    }
+
+    pub fn has_wall(&self, wall: &str) -> bool {
+        self.walls.contains(&wall)
+    }
+
+    /// The setting that keeps the daemon from seeing a path.
+    pub fn wall_before(&self, path: &Path) -> Option<&'static str> {
+        let mut walls = WALLS.iter().filter(|(wall, _)| self.has_wall(wall));
+        walls.find(|(_, hidden)| hidden.iter().any(|folder| path.starts_with(folder))).map(|(wall, _)| *wall)
+    }
+
     /// How to run a command as the service would.
     pub fn command(&self) -> String {
         let sudo = if self.user.is_empty() { String::new() } else { format!("sudo -u {} ", self.user) };
@@ -176,7 +196,7 @@ mod tests {
 
     fn unit_in(folder: &Path) -> Unit {
         let config_file = folder.join("turnpost.toml");
-        Unit { binary: "/opt/turnpost".into(), config_file, user: "gm".into(), walls: Vec::new() }
+        Unit { binary: "/opt/turnpost".into(), config_file, user: "gm".into(), walls: Vec::new(), search_path: None }
     }
 
     #[test]

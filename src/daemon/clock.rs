@@ -153,7 +153,7 @@ fn attend(office: &Office, game: GameId, drained: Option<Drained>, limit: Durati
     };
     let attended = office.attend(game, &watch, now).and_then(|()| match office.run_frozen(game, now)? {
         Some(ran) => office.commit_run(game, &ran, Utc::now()),
-        None => Ok(()),
+        None => office.send_previews(game, now),
     });
     attended.with_context(|| {
         let name = office.store().games().ok().and_then(|games| games.into_iter().find(|(id, _)| *id == game));

@@ -45,6 +45,7 @@ impl Daemon<'_> {
     async fn tidy(&self) -> Result<()> {
         let tidying = self.counter.call(|office| {
             office.store().write_count();
+            office.sweep_after_engines();
             office.mend_future_times(Utc::now())?;
             office.list_held_mail(Utc::now())?;
             office.store().scrub_log()

@@ -7,8 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::facts::{self, Change};
-use super::table::Model;
-use super::{Dice, Entrant, Filed, Filing, JoinOption, Ruleset, Seat, Table, Verdict, Viewer};
+use super::{Dice, Entrant, Filed, Filing, JoinOption, Model, Ruleset, Seat, Table, Verdict, Viewer};
 
 type Faces = BTreeMap<String, u32>;
 

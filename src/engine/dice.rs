@@ -106,6 +106,11 @@ impl Dice {
         Self::from(Source::Listed(faces))
     }
 
+    /// For an outside engine, which rolls its own.
+    pub fn seed(&self) -> Option<Seed> {
+        if let Source::Seeded(seed) = self.source { Some(seed) } else { None }
+    }
+
     fn from(source: Source) -> Self {
         Self { source, rolls: Vec::new(), faults: Vec::new() }
     }

@@ -284,7 +284,7 @@ impl<R: Rules> Table for InPlay<R> {
             Err(why) => Some((typed.clone(), Verdict::Refused(why))),
         });
         let answers = self.host.rules.answers(&self.state, seat, &orders);
-        Checked { lines: judged.collect(), summary: review.summary, answers }
+        Checked { lines: judged.collect(), summary: review.summary, answers, fault: None }
     }
 
     fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String> {

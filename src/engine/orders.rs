@@ -81,6 +81,8 @@ pub struct Checked {
     pub summary: Vec<String>,
     /// Whether the accepted lines answer what the step asks of this seat.
     pub answers: bool,
+    /// For the GM alone: why an outside engine's checker gave no verdict.
+    pub fault: Option<String>,
 }
 
 impl Checked {

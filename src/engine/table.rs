@@ -11,8 +11,8 @@ use super::board::Board;
 use super::facts::Change;
 use super::grammar::{Grammar, Reading};
 use super::{
-    About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filing, Mailing, Options, Plight, Seat, Standing, Step,
-    Viewer,
+    About, BotRng, Briefing, Checked, Dice, Entrant, Event, Filing, Intake, Mailing, Options, Plight, Seat, Standing,
+    Step, Viewer,
 };
 
 /// A game's rules, with its settings.
@@ -21,6 +21,14 @@ pub trait Ruleset: Send + Sync {
     fn manual(&self) -> String;
     fn grammar(&self) -> &Grammar;
     fn template(&self, document: &str) -> Option<&str>;
+    /// Where its own templates are, among the built-in ones and the GM's.
+    fn template_folder(&self) -> &str {
+        &self.about().id
+    }
+    /// `Some` if an outside engine reads its orders.
+    fn intake(&self) -> Option<&dyn Intake> {
+        None
+    }
     /// Whether a whole message is one order, in the sender's own words.
     fn is_verbatim(&self) -> bool;
     fn is_all_or_nothing(&self) -> bool;
@@ -53,6 +61,10 @@ pub trait Table: Send + Sync {
     fn read(&self, lines: &[String]) -> Reading;
     /// Judges orders, one to a line.
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked;
+    /// The same, for orders that were accepted before.
+    fn recheck(&self, seat: &Seat, lines: &[String]) -> Checked {
+        self.check(seat, lines)
+    }
     /// The orders on file that outlast a later message's accepted ones.
     fn outlasting(&self, earlier: &[String], later: &[String]) -> Vec<String>;
     fn resolve(&mut self, filing: &Filing, dice: &mut Dice) -> Result<Resolution, String>;
@@ -60,6 +72,8 @@ pub trait Table: Send + Sync {
     fn advance(&mut self, filing: &Filing, dice: &mut Dice) -> Result<(), String>;
     fn join(&mut self, entrant: &Entrant) -> Result<Vec<Event>, String>;
     fn remove(&mut self, seat: &Seat) -> Vec<Event>;
+    /// Tells it, just before a step runs, which seats have no player.
+    fn note_vacant(&mut self, _seats: &[Seat]) {}
     /// Ends the game, whatever its rules say.
     fn end(&mut self, winners: Vec<Seat>);
     /// Gives it the names that players have chosen for their sides, for reports. They are not saved with it.

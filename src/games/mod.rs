@@ -7,6 +7,7 @@ mod hive_campaign;
 mod manifest;
 mod moonshine_kingdom;
 mod neo_city;
+pub mod outside;
 mod scripted;
 
 use std::collections::BTreeMap;
@@ -55,12 +56,15 @@ pub struct Rulebook {
     /// A GM's own game: the files of its folder, by name.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
+    /// The whole folder, if an outside engine plays the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<outside::Folder>,
 }
 
 impl Rulebook {
     pub fn built_in(id: &str) -> Result<Self, String> {
         let game = find(id)?;
-        Ok(Self { id: game.id.into(), settings: game.settings.into(), files: BTreeMap::new() })
+        Ok(Self { id: game.id.into(), settings: game.settings.into(), files: BTreeMap::new(), engine: None })
     }
 
     /// A GM's own game, from those of [`FILES`] that its folder holds.
@@ -91,12 +95,31 @@ impl Rulebook {
         Ok(())
     }
 
+    /// As the successor of a game's present rules. The files of a game that was moved in stay with it.
+    pub fn in_place_of(mut self, present: &Self) -> Result<Self, String> {
+        match (&mut self.engine, &present.engine) {
+            (Some(new), Some(old)) => new.adopted.clone_from(&old.adopted),
+            (None, None) => {}
+            _ => return Err("One has an outside engine, and the other has none.".into()),
+        }
+        Ok(self)
+    }
+
     pub fn hash(&self) -> String {
         hex::encode(Sha256::digest(facts::json(self).to_string()))
     }
 
+    /// An outside engine that is opened so can be read about, but not run.
     pub fn open(&self) -> Result<Arc<dyn Ruleset>, String> {
-        if self.is_built_in() { (find(&self.id)?.open)(&self.settings) } else { scripted::open(self) }
+        self.open_at(&Arc::default())
+    }
+
+    pub fn open_at(&self, depot: &Arc<outside::Depot>) -> Result<Arc<dyn Ruleset>, String> {
+        match &self.engine {
+            Some(_) => Ok(outside::Engine::open(self, depot)?),
+            None if self.is_built_in() => (find(&self.id)?.open)(&self.settings),
+            None => scripted::open(self),
+        }
     }
 }
 

@@ -1,9 +1,11 @@
 //! A message that a channel has read.
 
 use chrono::{DateTime, Utc};
+use encoding_rs::{Encoding, UTF_8};
 use serde::Serialize;
 
 use super::{Address, MessageId, ReplyKey};
+use crate::engine::Typed;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,6 +48,13 @@ pub struct Attachment {
 }
 
 impl Attachment {
+    /// By the character set that it names, or else as UTF-8. `None` if it is no text.
+    pub fn text(&self) -> Option<String> {
+        let named = self.media_type.split_once("charset=").and_then(|(_, label)| Encoding::for_label(label.as_bytes()));
+        let text = named.unwrap_or(UTF_8).decode(&self.bytes).0;
+        (!text.contains('\0')).then(|| text.into())
+    }
+
     /// Whether it is the message itself, sealed or packed by the sender's mail program.
     pub fn is_wrapper(&self) -> bool {
         let is_sealed = ["pkcs7-mime", "pgp-encrypted", "ms-tnef"].iter().any(|kind| self.media_type.ends_with(kind));
@@ -84,6 +93,10 @@ pub struct Incoming {
     pub authentication: Authentication,
     /// Only what the sender newly wrote. A blank line stands where a quote was cut out.
     pub lines: Vec<String>,
+    /// Every line as it was typed, for an outside engine's orders. Empty for a post.
+    pub typed: Vec<Typed>,
+    /// Its files may be those of the mail that it forwards.
+    pub is_forward: bool,
     /// Some of `lines` could not be decoded.
     pub garbled: bool,
     /// What the sender seems to have typed inside the quote, or in a quote of their own. It is never read as orders.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::record::{Game, Policy, is_name_part};
-use super::{Office, Refusal, demand};
+use super::{Office, Refusal, demand, hosting};
 use crate::games::Rulebook;
 use crate::store::{Batch, Commit, GameUpdate, Time};
 
@@ -25,7 +25,8 @@ impl Office {
             policy.set(key, value).map_err(Refusal::Misread)?;
         }
         let game = Game::new(name, &rulebook, policy, now);
-        self.enrol(&game, None, Batch { rulebooks: vec![rulebook], ..Batch::default() }, now)?;
+        let files = hosting::files_of(&rulebook, 0);
+        self.enrol(&game, None, Batch { rulebooks: vec![rulebook], files, ..Batch::default() }, now)?;
         Ok(game.policy)
     }
 

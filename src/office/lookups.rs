@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::record::Phase;
 use super::turn::reports;
-use super::{Actor, Decided, Paper, Sitting};
+use super::{Actor, Decided, Paper, Refusal, Sitting, demand};
 use crate::engine::{Secrecy, Viewer};
 use crate::render::{Chapter, Report};
 
@@ -18,6 +18,7 @@ pub enum Reach {
 }
 
 pub fn map(sitting: &mut Sitting, actor: &Actor) -> Decided<Paper> {
+    demand!(!sitting.is_hosted(), Refusal::EnginesOwn("map"));
     let seat = actor.seat().filter(|seat| !seat.is_gm() && actor.may_see(seat, sitting));
     let report = reports::present(sitting, &**sitting.table()?, seat.map_or(Viewer::Public, Viewer::Seat));
     let paper = sitting.tray.paper(sitting.office().templates.atlas(&report))?;
@@ -25,6 +26,7 @@ pub fn map(sitting: &mut Sitting, actor: &Actor) -> Decided<Paper> {
 }
 
 pub fn dice(sitting: &mut Sitting, reach: Reach) -> Decided<Paper> {
+    demand!(!sitting.is_hosted(), Refusal::EnginesOwn("dice"));
     let mut chapters = provable(sitting, 0)?;
     let earlier = if reach == Reach::Latest { chapters.len().saturating_sub(LATEST_STEPS) } else { 0 };
     chapters.drain(..earlier);

@@ -13,6 +13,7 @@ mod forgetting;
 mod forum;
 mod founding;
 mod holds;
+mod hosting;
 mod installation;
 mod lookups;
 mod mailing;
@@ -47,6 +48,7 @@ pub use actor::Actor;
 pub use clock::Watch;
 pub use files::{Collected, LARGEST_FILE, Page, Sent};
 pub use founding::Founding;
+pub use hosting::Guest;
 pub use paper::Paper;
 pub use periods::Tense;
 pub use record::Period;
@@ -68,6 +70,7 @@ pub struct Office {
     store: Store,
     templates: Templates,
     shelf: RefCell<VecDeque<(String, Arc<dyn Ruleset>)>>,
+    host: hosting::Host,
     /// A clock is at hand to run the steps that this office freezes.
     has_clock: bool,
 }
@@ -79,6 +82,7 @@ impl Office {
             templates: Templates::load(config.templates.as_deref()),
             config: config.clone(),
             shelf: RefCell::default(),
+            host: hosting::Host::new(&config.state),
             has_clock: false,
         };
         office.announce_restoration(office.store.restored_at()?)?;
@@ -125,7 +129,7 @@ impl Office {
         if let Some((_, rules)) = shelf.iter().find(|(known, _)| known == hash) {
             return Ok(rules.clone());
         }
-        let rules = self.store.rulebook(hash)?.open().map_err(Error::msg)?;
+        let rules = self.store.rulebook(hash)?.open_at(&self.host.depot).map_err(Error::msg)?;
         shelf.truncate(SHELF - 1);
         shelf.push_front((hash.into(), rules.clone()));
         Ok(rules)
@@ -134,6 +138,7 @@ impl Office {
     /// Does the work with no lock held, and does it afresh if someone else got in first.
     fn transact<T>(&self, now: Time, mut work: impl FnMut() -> Result<(Batch, T)>) -> Result<T> {
         const MOST_TRIES: u32 = 200;
+        let _errand = self.host.errand();
         for _ in 0..MOST_TRIES {
             let (batch, result) = work()?;
             if self.store.commit(&batch, now)? == Commit::Done {

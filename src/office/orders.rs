@@ -146,6 +146,7 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let effect = match () {
         _ if draft.check => Effect::Tried,
         _ if has_news && is_faulty && table.rules().is_all_or_nothing() => Effect::Withheld,
+        _ if has_news && sitting.is_hosted() && judged.iter().any(|it| it.order.is_err()) => Effect::Withheld,
         _ if has_news && is_overtaken => Effect::Overtaken,
         _ => Effect::Filed,
     };
@@ -154,7 +155,7 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let changes = has_news && matches!(effect, Effect::Filed | Effect::Tried);
     let checked = match merged.filter(|_| changes) {
         Some(merged) => merged,
-        None => table.check(seat, &if changes { kept } else { earlier.lines() }),
+        None => table.recheck(seat, &if changes { kept } else { earlier.lines() }),
     };
     if changes {
         let lines = checked.accepted();
@@ -168,7 +169,9 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
         slip.faulty = is_faulty;
         slip.ready = draft.ready.unwrap_or(slip.ready && !draft.cancel) && !is_faulty;
     }
-    Ok(Weighed { dropped: without(earlier.lines(), &slip.lines()), slip, checked, judged, effect })
+    // An engine's orders are always replaced whole, which is no news.
+    let dropped = if sitting.is_hosted() { Vec::new() } else { without(earlier.lines(), &slip.lines()) };
+    Ok(Weighed { dropped, slip, checked, judged, effect })
 }
 
 /// What "same as last turn" stands for: the seat's orders in the latest step in which it could have had any.
@@ -276,7 +279,7 @@ pub fn check_again(sitting: &mut Sitting) -> BTreeMap<Seat, Vec<Struck>> {
     let mut struck = BTreeMap::<Seat, Vec<Struck>>::new();
     let Ok(table) = sitting.table().cloned() else { return struck };
     for (seat, slip) in &mut sitting.game.turn.slips {
-        let checked = table.check(seat, &slip.lines());
+        let checked = table.recheck(seat, &slip.lines());
         let mut verdicts = checked.lines.into_iter();
         slip.orders.retain(|_| match verdicts.next() {
             Some((line, Verdict::Refused(why))) => {

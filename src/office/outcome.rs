@@ -219,6 +219,8 @@ pub enum Start {
 
 /// What followed the closing of a step.
 pub enum Closed {
+    /// An outside engine is running it.
+    Running,
     InReview,
     AsksGm,
     Ran,

@@ -56,6 +56,14 @@ pub enum Refusal {
     NoFacts(String),
     #[error("Name the step, so that a delayed mail cannot hit another: '{0}'.")]
     StepUnnamed(String),
+    #[error("{0} is being run by its engine now. Try again when it has finished.")]
+    Running(String),
+    #[error("The step closed or changed before its preview was ready.")]
+    PreviewOvertaken,
+    #[error("This game's engine keeps its own {0}. All that it shows is in your reports: reply 'report' for the last.")]
+    EnginesOwn(&'static str),
+    #[error("This game has an outside engine, which is a program. Give --rules DIR, with a copy that you trust.")]
+    EngineNotGiven,
     #[error("{title} failed: {why}")]
     StepFailed { title: String, why: String },
     #[error(

@@ -135,7 +135,8 @@ pub fn start_if_full(sitting: &mut Sitting) -> Result<Start> {
         "Every seat is kept. Change or remove one, or allow more with 'policy seats N', and then reply 'start'.";
     let blocks = vec![Block::Quote(refusal.to_string()), Block::Text(advice.into())];
     mailing::tell_gms(sitting, "Problem: the game is full, but could not start", blocks)?;
-    Ok(Start::Failed(refusal))
+    // What an engine printed is for the GM alone.
+    Ok(Start::Failed(if sitting.is_hosted() { Refusal::Rules("Its engine failed.".into()) } else { refusal }))
 }
 
 /// Takes a confirmed newcomer's request to join.

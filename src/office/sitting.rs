@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 
 use super::record::{Game, Intervention, Phase, Player, StepEntry};
-use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, files, forum};
+use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, files, forum, hosting};
 use crate::engine::{Ruleset, Seat, Table, words};
 use crate::letter::Address;
 use crate::store::{Batch, EntryKind, GameId, GameUpdate, JournalRow, Time};
@@ -61,6 +61,7 @@ impl<'a> Sitting<'a> {
         asides::enclose(&mut self)?;
         let members = self.game.members();
         let record = serde_json::to_string(&self.game)?;
+        hosting::keep_new_files(&mut self.tray, self.game.turn.number, &record);
         files::keep_those_in_use(&mut self, &record);
         self.tray.batch.game = Some(GameUpdate {
             read: Some((self.id, self.loaded.revision)),
@@ -104,6 +105,11 @@ impl<'a> Sitting<'a> {
     pub fn live_table(&self) -> Result<&Arc<dyn Table>, Refusal> {
         self.game.not_over()?;
         self.table()
+    }
+
+    /// Whether an outside engine plays the game.
+    pub fn is_hosted(&self) -> bool {
+        self.rules.intake().is_some()
     }
 
     pub fn is_live(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::ser::{Error, SerializeMap};
 use serde::{Deserialize, Serialize, Serializer};
@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::engine::{Seat, enclosure};
 use crate::games::Rulebook;
 use crate::office::record::{Alteration, Game, Intervention, Phase, StepEntry};
-use crate::office::{Actor, Office, Refusal, demand};
+use crate::office::{Actor, Office, Refusal, demand, hosting};
 use crate::store::{Batch, EntryKind, FileUse, GameId, JournalRow, KeyRecord, PackedFile, Store, StoredDocument, Time};
 
 const FORMAT: u32 = 2;
@@ -83,11 +83,13 @@ impl Office {
     }
 
     /// A game in play arrives paused, so that two installations cannot both run it by mistake. Gives its name.
-    pub fn import(&self, json: &str, name: Option<String>, now: Time) -> Result<String> {
+    /// No program that came in the file is ever run: `engine` takes the place of each.
+    pub fn import(&self, json: &str, name: Option<String>, engine: Option<&Rulebook>, now: Time) -> Result<String> {
         let Label { turnpost } = serde_json::from_str(json).context("This is not a whole file from `game export`")?;
         demand!(turnpost <= FORMAT, Refusal::NewerExport(turnpost));
-        let Parcel { mut game, state, rulebooks, journal, documents, pictures, keys, file_uses, files, .. } =
+        let Parcel { mut game, state, mut rulebooks, mut journal, documents, pictures, keys, file_uses, files, .. } =
             serde_json::from_str(json).context("The file is damaged")?;
+        replace_engines(&mut game, &mut rulebooks, &mut journal, engine)?;
         let book =
             |hash: &str| rulebooks.iter().find(|book| book.hash() == hash).context("The file's rules are damaged.");
         rulebooks_of(&game, &journal)?.iter().try_for_each(|hash| book(hash).map(drop))?;
@@ -100,7 +102,11 @@ impl Office {
             game.phase = Phase::Paused;
         }
         let pictures = pictures.into_iter().map(|(id, picture)| (id, picture.to_string())).collect();
-        let files = file_uses.iter().map(|usage| unpack(usage, &files)).collect::<Result<_>>()?;
+        let mut files: Vec<_> = file_uses.iter().map(|usage| unpack(usage, &files)).collect::<Result<_>>()?;
+        files.extend(engine.iter().flat_map(|engine| hosting::files_of(engine, game.turn.number)));
+        if engine.is_some() {
+            game.turn.frozen = None;
+        }
         self.enrol(
             &game,
             state,
@@ -110,6 +116,30 @@ impl Office {
         self.change(self.find(&game.name)?, now, |sitting| sitting.record(&Actor::Shell, "Imported the game."))?;
         Ok(game.name)
     }
+}
+
+/// Earlier versions of the folder go too, since `undo` and `verify` would run them. Each keeps its settings.
+fn replace_engines(
+    game: &mut Game,
+    rulebooks: &mut [Rulebook],
+    journal: &mut [JournalRow],
+    engine: Option<&Rulebook>,
+) -> Result<()> {
+    let is_hosted = rulebooks.iter().any(|book| book.engine.is_some());
+    ensure!(is_hosted || engine.is_none(), "This game has no outside engine, so it needs no --rules.");
+    for book in rulebooks.iter_mut().filter(|book| book.engine.is_some()) {
+        let given = engine.ok_or(Refusal::EngineNotGiven)?;
+        let other = Refusal::OtherRules { game: game.name.clone(), plays: book.id.clone(), given: given.id.clone() };
+        demand!(given.id == book.id, other);
+        let trusted = Rulebook { settings: book.settings.clone(), ..given.clone() };
+        let old = book.hash();
+        *book = trusted.in_place_of(book).map_err(Refusal::UnfitRules)?;
+        let new = book.hash();
+        for text in journal.iter_mut().map(|row| &mut row.entry).chain([&mut game.rulebook]) {
+            *text = text.replace(&old, &new);
+        }
+    }
+    Ok(())
 }
 
 fn unpack(FileUse { hash, owner, step }: &FileUse, files: &BTreeMap<String, String>) -> Result<PackedFile> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::clock::deadline;
 use super::mailing::{self, Ties};
 use super::record::{Hold, Phase, Player, Reason};
-use super::turn::reports;
+use super::turn::{frozen, reports};
 use super::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, seating};
 use crate::engine::{Seat, words};
 use crate::letter::{Address, Kind};
@@ -101,7 +101,7 @@ pub fn resign(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
         let blocks = vec![Block::Text("The seat is free again.".into())];
         return mailing::tell_gms(sitting, &format!("{seat} has withdrawn"), blocks);
     }
-    if !sitting.game.turn.dice_seen() {
+    if !sitting.game.turn.dice_seen() && !frozen::is_with_engine(sitting) {
         sitting.game.turn.slips.remove(seat);
     }
     sitting.game.bulletin.note(format!("The player of {seat} has resigned."));
@@ -157,7 +157,8 @@ pub fn replace(sitting: &mut Sitting, seat: &Seat, address: &Address, by: &Actor
 /// Sends a seat's new player its past sheets, and then a welcome.
 fn hand_over(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
     let mut sheets = sitting.office().store.documents(sitting.id, Some(seat))?;
-    sheets.retain(|sheet| sheet.step > 0);
+    // An outside engine's first report came with the welcome.
+    sheets.retain(|sheet| sheet.step > 0 || sitting.is_hosted());
     let older = sheets.len().saturating_sub(MOST_PAST_SHEETS);
     for sheet in sheets.into_iter().skip(older) {
         let ties = Ties { reports: Some(sheet.step), ..Ties::default() };

@@ -114,7 +114,7 @@ impl Templates {
 
     fn render(&self, name: &str, rules: Option<&dyn Ruleset>, subject: &str, variables: &impl Serialize) -> Rendered {
         let wanted = Wanted {
-            folder: rules.map_or(COMMON, |rules| &rules.about().id).into(),
+            folder: rules.map_or(COMMON, |rules| rules.template_folder()).into(),
             document: name.into(),
             from_rules: rules.and_then(|rules| rules.template(name)).map(String::from),
         };

@@ -18,6 +18,7 @@ mod forum;
 mod freeform;
 mod games_on_lab;
 mod hearing;
+mod hosting;
 mod lab;
 mod letters;
 mod lookups;

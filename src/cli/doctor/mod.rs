@@ -1,5 +1,6 @@
 //! `turnpost doctor`.
 
+mod engines;
 mod round_trip;
 
 use std::os::unix::fs::MetadataExt;
@@ -52,7 +53,11 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     report("addresses", addresses(&config));
     report("templates", templates(&config));
     report("database", database(&config));
+    let engines = engines::examine(&config, unit.as_ref().map(|(_, unit)| unit));
     report("service", service(&config, unit));
+    for (game, finding) in engines {
+        report(&format!("engine of {game}"), finding);
+    }
     let servers = [("IMAP", daemon::block_on(imap(&config))), ("SMTP", daemon::block_on(smtp(&config)))];
     let servers_work = servers.iter().all(|(_, finding)| finding.is_ok());
     for (name, finding) in servers {

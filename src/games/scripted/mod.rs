@@ -43,7 +43,7 @@ const USUAL_SEATS: usize = 4;
 pub fn rulebook(files: Files) -> Result<Rulebook, String> {
     folder::check_sizes(&files)?;
     let manifest = Manifest::read(folder::needed(&files, folder::MANIFEST)?)?;
-    let rulebook = Rulebook { id: manifest.id(), settings: manifest.settings.to_string(), files };
+    let rulebook = Rulebook { id: manifest.id(), settings: manifest.settings.to_string(), files, engine: None };
     open(&rulebook).map(|_| rulebook)
 }
 

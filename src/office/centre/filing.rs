@@ -5,7 +5,7 @@ use crate::office::clock::deadline;
 use crate::office::orders::{self, Effect, Judged, Orders};
 use crate::office::outcome::{Fate, OnFile, Outcome, Part};
 use crate::office::request::{Request, Trust};
-use crate::office::{Actor, Refusal, Sitting, partners, vacancies};
+use crate::office::{Actor, Refusal, Sitting, hosting, partners, vacancies};
 use crate::store::Time;
 
 pub(super) fn take(
@@ -38,6 +38,9 @@ pub(super) fn take(
         }
         orders::file(sitting, seat, on_file.weighed.slip.clone(), &on_file.draft, origin.message.clone());
         vacancies::welcome_back(sitting, seat);
+    }
+    if let Some(fault) = &on_file.weighed.checked.fault {
+        hosting::gm::report_checker(sitting, seat, fault)?;
     }
     // Filing may have brought the step's close forward.
     let opening = deadline::opening(sitting, &*on_file.table, Some(seat));

@@ -68,7 +68,9 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
     for unread in &request.unread {
         let (part, text) = match unread {
             Unread::File(name) | Unread::Unsent { name, .. } => (Part::File, name),
-            Unread::Garbled(line) | Unread::InQuote(line) | Unread::BelowEnd(line) => (Part::Prose, line),
+            Unread::Garbled(line) | Unread::InQuote(line) | Unread::BelowEnd(line) | Unread::Wrapped(line) => {
+                (Part::Prose, line)
+            }
         };
         outcome.add(part, text, Fate::Unread(unread.clone()));
     }

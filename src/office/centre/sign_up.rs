@@ -1,5 +1,7 @@
 //! Joining a game, and watching one.
 
+use crate::engine::enclosure::EDGE;
+use crate::games::outside::JOIN_FILES;
 use crate::office::orders::without;
 use crate::office::outcome::{Done, Fate, Placed, Start};
 use crate::office::record::Phase;
@@ -19,8 +21,10 @@ pub fn join(sitting: &mut Sitting, actor: &Actor, rest: &str, talk: &mut Vec<Str
     if let Some(seat) = seat.clone().filter(|_| sitting.game.phase != Phase::Forming) {
         return Ok(Fate::Done(Done::InAlready(seat)));
     }
+    let files: String = talk.extract_if(.., |line| line.starts_with(EDGE)).collect();
     let choices = sign_up::choices(&*sitting.rules, &sitting.game.name, rest, talk).map_err(Refusal::Misread);
-    let Choices { wish, unknown, sheet } = choices?;
+    let Choices { mut wish, unknown, sheet } = choices?;
+    wish.options.extend((!files.is_empty()).then(|| (JOIN_FILES.into(), files)));
     *talk = without(std::mem::take(talk), &sheet);
     let placed = match seat {
         Some(seat) => Placed::Changed(seating::choose_again(sitting, &seat, wish)?),

@@ -45,7 +45,8 @@ impl Game {
         }
         let vote = self.ballot.as_ref().map(|ballot| ballot.closes);
         let times = [self.turn.closes(), self.next_reminder(), self.bulletin.due, vote];
-        times.into_iter().flatten().min().filter(|_| self.is_ticking())
+        let ticks = times.into_iter().flatten().filter(|_| self.is_ticking());
+        ticks.chain(self.turn.previews.values().copied()).min()
     }
 }
 

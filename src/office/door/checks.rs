@@ -25,6 +25,8 @@ pub struct Facts {
     /// The question that it answers, if that still waits.
     pub question: Option<Question>,
     pub step: Step,
+    /// An outside engine is running the step, and would have to start again for a newcomer.
+    pub is_engine_running: bool,
     /// Its orders were written for a step that has run.
     pub is_late: bool,
 }
@@ -172,7 +174,11 @@ fn other_address(facts: &Facts) -> Option<Ruling> {
 }
 
 fn step_closed(facts: &Facts) -> Option<Ruling> {
+    let may_join = facts.content.reply == Some(Reply::Yes) || facts.is_proven && facts.content.signs_up;
     match facts.step {
+        _ if facts.is_engine_running && may_join && matches!(facts.role, Role::Stranger | Role::Onlooker) => {
+            Some(Ruling::Wait)
+        }
         _ if !facts.content.files => None,
         Step::Due if !facts.content.directs => Some(Ruling::Wait),
         Step::WithGm if facts.role == Role::Player && !facts.content.directs => Some(Ruling::WaitAndTell),

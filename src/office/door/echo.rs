@@ -21,7 +21,8 @@ const STRAIGHT_BACK: TimeDelta = TimeDelta::hours(1);
 /// This message as its sender's last, if it is only prose. People do repeat their orders and commands.
 pub fn of(sitting: &Sitting, message: &Message, sender: &Sender, request: &Request) -> Option<Echo> {
     let is_plain_reply = |command: &Command| matches!(command, Command::Write(letter, _) if letter.thread.is_some());
-    let has_orders = !sitting.rules.is_verbatim() && !request.orders.reading.orders().is_empty();
+    let has_orders =
+        (!sitting.rules.is_verbatim() || sitting.is_hosted()) && !request.orders.reading.orders().is_empty();
     let has_commands = request.has(|command| !is_plain_reply(command)) || !request.instructions.is_empty();
     let is_prose = !has_orders && !has_commands && !request.orders.draft.has_command() && request.reply.is_none();
     let is_mail = message.post.is_none() && message.source != Source::Paste;

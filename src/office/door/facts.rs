@@ -12,6 +12,7 @@ use crate::letter::{Topic, is_garbled};
 use crate::office::record::Reason;
 use crate::office::request::talk::{self, Route};
 use crate::office::request::{Answering, Command, Origin, Reply, Request, Unread, take_passwords};
+use crate::office::turn::frozen;
 use crate::office::{Actor, Sent, Sitting, files};
 
 /// The one reading of a message, with an attached file's orders if it has none of its own.
@@ -116,6 +117,7 @@ pub fn gather(handling: &Handling) -> Facts {
         content: content(handling),
         question,
         step: step(sitting, message),
+        is_engine_running: frozen::is_with_engine(sitting),
         is_late: late::missed_by(sitting, sender, request)
             .is_some_and(|_| late::could_be_filed(sitting, sender, request)),
     }

@@ -6,13 +6,13 @@ use super::checks::{self, Ruling};
 use super::message::{LONGEST_TEXT, Message};
 use super::sender::{self, PasswordUse, Proof, Sender};
 use super::{Settled, answer, confirm, echo, facts, late, revision, settled, strangers};
-use crate::letter::{Address, Authentication, Nature};
+use crate::letter::{Address, Authentication, Nature, Topic};
 use crate::office::caps::Cap;
 use crate::office::clock::deadline;
 use crate::office::outcome::Outcome;
 use crate::office::record::{Echo, LetterEntry, Reason};
 use crate::office::request::{Command, Reply, Request, Written};
-use crate::office::{Actor, Paper, Sitting, centre};
+use crate::office::{Actor, Paper, Sitting, centre, hosting};
 use crate::render::Block;
 use crate::store::{Batch, EntryKind, InboxStatus};
 
@@ -30,7 +30,17 @@ pub struct Handling<'a> {
 
 pub fn handle(sitting: Sitting, message: &Message, from: &Address, game_doubt: Option<String>) -> Result<Batch> {
     let office = sitting.office();
-    let (sitting, check, settled) = Handling::open(sitting, message, from, game_doubt)?.run()?;
+    let rules = sitting.rules.clone();
+    let is_to_someone = message.keys.first().is_some_and(|(_, key)| matches!(key.topic, Some(Topic::Letter { .. })));
+    let opened =
+        rules.intake().map(|intake| hosting::orders::open(intake, message.letter, LONGEST_TEXT, is_to_someone));
+    let sealed = opened.as_ref().map(|opened| message.with_letter(office, &opened.letter)).transpose()?;
+    let message = sealed.as_ref().unwrap_or(message);
+    let mut handling = Handling::open(sitting, message, from, game_doubt)?;
+    if let Some(opened) = opened.as_ref().filter(|_| handling.request.orders.reading.has_attempts()) {
+        handling.request.unread.extend_from_slice(&opened.doubts);
+    }
+    let (sitting, check, settled) = handling.run()?;
     message.settle(office, sitting.into_batch()?, check, settled)
 }
 

@@ -64,6 +64,11 @@ impl<'a> Message<'a> {
         Ok(Self { source, arrival, letter, post: None, lines, is_too_long, passwords, keys, game_lines, call })
     }
 
+    /// The same arrival, read afresh from another letter.
+    pub fn with_letter(&self, office: &Office, letter: &'a Incoming) -> Result<Self> {
+        Ok(Self { post: self.post, ..Self::new(office, self.source, self.arrival.clone(), letter)? })
+    }
+
     pub fn id(&self) -> Option<InboxId> {
         if let Source::Inbox(id) = self.source { Some(id) } else { None }
     }

@@ -18,6 +18,13 @@ impl Office {
     /// Obeys the command line, where a refusal is an error. `step` guards against hitting another step than was meant.
     pub fn direct(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
         let resolves = *directive == Directive::Resolve;
+        match directive {
+            Directive::Resolve | Directive::Approve if self.is_hosted(game)? => {
+                return self.close_for_engine(game, directive, step, now);
+            }
+            Directive::Preview if self.is_hosted(game)? => return self.preview_with_engine(game, step, now),
+            _ => {}
+        }
         let obey = || {
             self.change(game, now, |sitting| {
                 if resolves {
@@ -28,5 +35,21 @@ impl Office {
             })
         };
         if resolves { self.while_frozen(game, step, now, obey) } else { obey() }
+    }
+
+    pub fn is_hosted(&self, game: GameId) -> Result<bool> {
+        Ok(self.read(game)?.is_hosted())
+    }
+
+    fn close_for_engine(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
+        let before = self.read(game)?;
+        let number = before.game.turn.number;
+        self.run_engine(game, now, |sitting| {
+            directives::obey(sitting, &Actor::Shell, directive, step.or(Some(number)))?;
+            Ok(())
+        })?;
+        let mut after = Sitting::open(self, game, now)?;
+        let done = directives::steering::closed(&after, before.title(), number);
+        wording::done(&mut after, &Actor::Shell, &done)
     }
 }

@@ -102,7 +102,7 @@ fn admit(sitting: &mut Sitting, files: &[Sent]) -> Decided<()> {
 fn answer(sitting: &mut Sitting, pages: &[Page], step: Option<u32>, is_trial: bool) -> Decided<Paper> {
     let table = sitting.live_table()?.clone();
     let open = sitting.game.turn.number;
-    demand!(sitting.rules.is_verbatim(), Refusal::NotFreeform(sitting.game.name.clone()));
+    demand!(sitting.rules.is_verbatim() && !sitting.is_hosted(), Refusal::NotFreeform(sitting.game.name.clone()));
     if let Some(meant) = step.filter(|step| *step != open) {
         return Err(Refusal::WrongStep { meant, open, title: sitting.title() }.into());
     }

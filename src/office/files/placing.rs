@@ -36,7 +36,9 @@ enum Left {
 }
 
 /// A player's message goes on without a file that has no place. Of the GM's, nothing then goes.
-pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, files: Vec<Sent>) -> Result<()> {
+pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut files: Vec<Sent>) -> Result<()> {
+    // An engine's orders have their place already.
+    files.retain(|sent| request.enclosures.iter().all(|placed| placed.file != sent.file));
     let is_gms = actor.seat().is_some_and(|seat| seat.is_gm()) || !request.instructions.is_empty();
     if files.is_empty() && !is_gms {
         return Ok(());
@@ -103,7 +105,7 @@ fn carriers(sitting: &Sitting, actor: &Actor, request: &Request) -> Vec<Carrier>
     let is_awaited =
         actor.ordering_seat(sitting).is_some_and(|seat| !seat.is_gm() || sitting.awaited().contains(&seat));
     let has_turn = request.orders.reading.has_attempts() || has_only_files;
-    if sitting.rules.is_verbatim() && sitting.is_live() && is_awaited && has_turn {
+    if sitting.rules.is_verbatim() && !sitting.is_hosted() && sitting.is_live() && is_awaited && has_turn {
         carriers.push(Carrier { place: Place::Turn, text: request.orders.reading.orders().concat() });
     }
     carriers

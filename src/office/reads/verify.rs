@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use anyhow::{Error, Result, bail, ensure};
 
-use crate::engine::{Dice, Ruleset, Table};
-use crate::office::Office;
+use crate::engine::{Dice, Ruleset, Table, words};
+use crate::games::outside::{Engine, Outcome};
 use crate::office::record::{Alteration, Intervention, Origin, StepEntry};
+use crate::office::{Actor, Office};
 use crate::store::{EntryKind, GameId, JournalRow};
+
+const MOST_PATHS_NAMED: usize = 5;
 
 /// What came of one entry of the journal.
 pub struct Finding {
     pub entry: String,
     /// What was found to hold, or what does not.
-    pub outcome: Result<&'static str, String>,
+    pub outcome: Result<String, String>,
+    /// An outside engine's replay did not bear it out, which may be that engine's nature.
+    pub is_unconfirmed: bool,
 }
 
 struct Replay<'a> {
@@ -23,11 +28,15 @@ struct Replay<'a> {
     state: Option<String>,
     /// The rules' code has changed since the last step ran.
     outdated: bool,
+    is_unconfirmed: bool,
+    is_blind: bool,
 }
 
 impl Office {
     pub fn verify(&self, game: GameId) -> Result<Vec<Finding>> {
-        let mut replay = Replay { office: self, rules: None, state: None, outdated: false };
+        let is_blind = Actor::Shell.is_blind(&self.read(game)?.game);
+        let mut replay =
+            Replay { office: self, rules: None, state: None, outdated: false, is_unconfirmed: false, is_blind };
         let mut findings = Vec::new();
         for row in self.store.journal(game)?.into_iter().filter(|row| !row.undone && row.state.is_some()) {
             let (entry, outcome) = if row.kind == EntryKind::Step {
@@ -37,12 +46,14 @@ impl Office {
                 let entry: Intervention = serde_json::from_str(&row.entry)?;
                 (format!("the GM's change during step {}", row.step), replay.alteration(entry.change, &row))
             };
-            findings.push(Finding { entry, outcome: outcome.map_err(|error| format!("{error:#}")) });
+            let outcome = outcome.map_err(|error| format!("{error:#}"));
+            findings.push(Finding { entry, outcome, is_unconfirmed: std::mem::take(&mut replay.is_unconfirmed) });
+            self.host.depot.clear();
             replay.state = row.state;
         }
         if self.store.game(game)?.state != replay.state {
             let outcome = Err("it is not the state that the journal ends with".into());
-            findings.push(Finding { entry: "the present state".into(), outcome });
+            findings.push(Finding { entry: "the present state".into(), outcome, is_unconfirmed: false });
         }
         Ok(findings)
     }
@@ -55,13 +66,13 @@ impl Replay<'_> {
     }
 
     /// Both are saved by today's code, so that only a difference in the game counts.
-    fn compare(&self, replayed: &dyn Table, row: &JournalRow) -> Result<&'static str> {
+    fn compare(&self, replayed: &dyn Table, row: &JournalRow) -> Result<String> {
         let recorded = self.load(row.state.as_ref())?.save().map_err(Error::msg)?;
         ensure!(replayed.save().map_err(Error::msg)? == recorded, "the replay ends in another state");
-        Ok("replayed, and the same")
+        Ok("replayed, and the same".into())
     }
 
-    fn step(&mut self, entry: &StepEntry, row: &JournalRow) -> Result<&'static str> {
+    fn step(&mut self, entry: &StepEntry, row: &JournalRow) -> Result<String> {
         let chapter = &entry.chapter;
         let rules = self.office.rules(&entry.rulebook)?;
         self.rules = Some(rules.clone());
@@ -70,7 +81,10 @@ impl Replay<'_> {
             bail!("the die {} does not follow from the seed", roll.label);
         }
         if self.outdated {
-            return Ok("dice checked; not replayed, as it ran under another version of the rules");
+            return Ok("dice checked; not replayed, as it ran under another version of the rules".into());
+        }
+        if rules.intake().is_some() && !matches!(entry.origin, Origin::Intervention) {
+            return self.hosted_step(entry, row);
         }
         let mut dice = Dice::seeded(chapter.seed);
         let table = match &entry.origin {
@@ -87,12 +101,44 @@ impl Replay<'_> {
         self.compare(&*table, row)
     }
 
-    fn alteration(&mut self, change: Option<Alteration>, row: &JournalRow) -> Result<&'static str> {
+    /// Its files can always be checked. Whether a replay proves anything depends on the engine.
+    fn hosted_step(&mut self, entry: &StepEntry, row: &JournalRow) -> Result<String> {
+        let rulebook = self.office.store.rulebook(&entry.rulebook)?;
+        let engine = Engine::open(&rulebook, &self.office.host.depot).map_err(Error::msg)?;
+        let recorded = Outcome { state: row.state.as_deref().unwrap_or_default(), events: &entry.chapter.events };
+        engine.examine(recorded).map_err(Error::msg)?;
+        let mut dice = Dice::seeded(entry.chapter.seed);
+        let replayed = if let Origin::SetUp(entrants) = &entry.origin {
+            engine.clone().start(entrants, &mut dice)
+        } else {
+            ensure!(entry.turn.seed == entry.chapter.seed, "its seed is not the one that was drawn for it");
+            let mut table = self.load(self.state.as_ref())?;
+            table.note_vacant(&entry.vacant);
+            table.resolve(&entry.chapter.filing, &mut dice).map(|resolution| (table, resolution.events))
+        };
+        let compared = replayed.and_then(|(table, events)| {
+            engine.differences(recorded, Outcome { state: &table.save()?, events: &events })
+        });
+        let trouble = match compared {
+            Ok(paths) if paths.is_empty() => return Ok("its files are whole; replayed, and the same".into()),
+            Ok(paths) if paths.len() > MOST_PATHS_NAMED => {
+                format!("a replay differs in {}, and more", paths[..MOST_PATHS_NAMED].join(", "))
+            }
+            Ok(paths) => format!("a replay differs in {}", words::list(paths)),
+            Err(_) if self.is_blind => "a replay failed".into(),
+            Err(why) => format!("a replay failed: {why}"),
+        };
+        ensure!(!engine.is_repeatable(), "{trouble}");
+        self.is_unconfirmed = true;
+        Ok(format!("its files are whole; its result cannot be confirmed, as {trouble}"))
+    }
+
+    fn alteration(&mut self, change: Option<Alteration>, row: &JournalRow) -> Result<String> {
         if let Some(Alteration::Rules(hash)) = &change {
             self.rules = Some(self.office.rules(hash)?);
         }
         if self.outdated {
-            return Ok("not replayed, as it was made under another version of the rules");
+            return Ok("not replayed, as it was made under another version of the rules".into());
         }
         let mut table = self.load(self.state.as_ref())?;
         match change {

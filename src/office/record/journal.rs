@@ -24,6 +24,9 @@ pub struct StepEntry {
     pub reported: BTreeMap<Seat, u32>,
     #[serde(default)]
     pub misses: BTreeMap<Seat, u32>,
+    /// The seats that had no player as it ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vacant: Vec<Seat>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

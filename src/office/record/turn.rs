@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Event, Filed, Filing, Seat, Seed};
-use crate::letter::MessageId;
+use crate::letter::{Address, MessageId};
 use crate::office::orders::Draft;
 use crate::office::turn::Trigger;
+use crate::office::turn::review::Shown;
 use crate::store::Time;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +35,11 @@ pub struct Turn {
     /// The deadline that players had before an outage extended it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extended_from: Option<Time>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<Shown>,
+    /// The GMs who wait for an outside engine's preview, and since when.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub previews: BTreeMap<Address, Time>,
 }
 
 /// The step is closed to players, and is being run.
@@ -130,6 +136,8 @@ impl Turn {
             prologue: Vec::new(),
             frozen: None,
             extended_from: None,
+            shown: None,
+            previews: BTreeMap::new(),
         }
     }
 

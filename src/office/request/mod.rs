@@ -102,6 +102,8 @@ pub enum Unread {
     InQuote(String),
     /// An order below `end`.
     BelowEnd(String),
+    /// One of an outside engine's orders that a mail program seems to have broken. It was taken as it came.
+    Wrapped(String),
 }
 
 impl Request {

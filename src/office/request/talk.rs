@@ -44,3 +44,9 @@ pub fn is_courtesy(line: &str) -> bool {
     let others = words.iter().filter(|word| !is_in(COURTESIES, word) && word.parse::<u32>().is_err());
     !line.contains('?') && others.count() <= 1 && !is_about_affairs(line)
 }
+
+/// As [`is_courtesy`], with no other word at all.
+pub fn is_only_courtesy(line: &str) -> bool {
+    let words = words_of(line);
+    words.iter().all(|word| is_in(COURTESIES, word)) && (!words.is_empty() || line.trim().is_empty())
+}

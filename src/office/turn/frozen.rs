@@ -1,11 +1,15 @@
 //! A step that runs a GM's code closes in two commits: one freezes its orders, and one puts its result in place. In
 //! between it runs with no lock held, and the game's mail is answered.
 
-use anyhow::Result;
+use std::fs::{self, File, TryLockError};
+use std::time::Instant;
+
+use anyhow::{Context, Error, Result};
 use chrono::TimeDelta;
+use serde::Serialize;
 
 use super::{Run, Trigger};
-use crate::engine::{Event, Filing, Seat, Seed};
+use crate::engine::{Event, Filing, Seat, Seed, enclosure, facts};
 use crate::letter::Kind;
 use crate::office::record::Frozen;
 use crate::office::{Office, Refusal, Sitting, mailing};
@@ -19,11 +23,13 @@ const LEFT_TO_COMMAND: TimeDelta = TimeDelta::minutes(15);
 pub struct Ran {
     inputs: Inputs,
     result: Result<Run, Refusal>,
+    /// Held until the result is in place.
+    _lock: Option<File>,
 }
 
 /// All that a step's result depends on. Only the GM can change these once it is frozen.
-#[derive(PartialEq)]
-struct Inputs {
+#[derive(PartialEq, Serialize)]
+pub(super) struct Inputs {
     rulebook: String,
     state: Option<String>,
     number: u32,
@@ -33,7 +39,11 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn of(sitting: &Sitting) -> Self {
+    pub(super) fn hash(&self) -> String {
+        enclosure::hash(facts::json(self).to_string().as_bytes())
+    }
+
+    pub(super) fn of(sitting: &Sitting) -> Self {
         let turn = &sitting.game.turn;
         Self {
             rulebook: sitting.game.rulebook.clone(),
@@ -48,17 +58,45 @@ impl Inputs {
 
 impl Ran {
     pub(super) fn result(&self) -> Result<Run, Refusal> {
-        let run = self.result.as_ref().map_err(Refusal::clone)?;
-        Ok(Run { table: run.table.fork(), chapter: run.chapter.clone(), mailing: run.mailing })
+        self.result.clone()
+    }
+
+    fn of(sitting: &Sitting, lock: Option<File>) -> Self {
+        Self { inputs: Inputs::of(sitting), result: super::run(sitting, sitting.game.turn.seed), _lock: lock }
     }
 }
 
 impl Office {
     /// Runs a game's step, if it is frozen and is the clock's to run. It changes nothing, and may take long.
     pub fn run_frozen(&self, game: GameId, now: Time) -> Result<Option<Ran>> {
+        let is_due = |sitting: &Sitting| sitting.game.turn.frozen.as_ref().is_some_and(|frozen| frozen.due <= now);
         let sitting = self.read(game)?;
-        let is_due = sitting.game.turn.frozen.as_ref().is_some_and(|frozen| frozen.due <= now);
-        Ok(is_due.then(|| Ran { inputs: Inputs::of(&sitting), result: super::run(&sitting, sitting.game.turn.seed) }))
+        if !is_due(&sitting) || !sitting.is_hosted() {
+            return Ok(is_due(&sitting).then(|| Ran::of(&sitting, None)));
+        }
+        let Some(lock) = lock_engine(&sitting)? else { return Ok(None) };
+        // Whoever had the lock may have finished the step.
+        let sitting = self.read(game)?;
+        Ok(is_due(&sitting).then(|| Ran::of(&sitting, Some(lock))))
+    }
+
+    /// Has an outside engine run the step that `close` freezes. If this process is killed, the daemon runs it.
+    pub(in crate::office) fn run_engine(
+        &self,
+        game: GameId,
+        now: Time,
+        close: impl Fn(&mut Sitting) -> Result<()>,
+    ) -> Result<()> {
+        let began = Instant::now();
+        let sitting = self.read(game)?;
+        let lock = lock_engine(&sitting)?.ok_or_else(|| Refusal::Running(sitting.title()))?;
+        self.change(game, now, |sitting| {
+            thaw(sitting);
+            close(sitting)
+        })?;
+        let ran = Ran::of(&self.read(game)?, Some(lock));
+        self.commit_run(game, &ran, now + began.elapsed())?;
+        ran.result.map(drop).context("Nothing was changed or sent, and the game is paused")
     }
 
     /// The second commit. If the GM has changed the step meanwhile it stays frozen, to be run again.
@@ -114,6 +152,29 @@ fn acknowledge(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
         Block::List(sitting.game.turn.slip(seat).lines()),
     ];
     mailing::tell(sitting, seat, Kind::Notice, &format!("{title} waits for the GM"), blocks)
+}
+
+/// `None` if another process is running this game's engine. The lock goes with its process, however that ends.
+fn lock_engine(sitting: &Sitting) -> Result<Option<File>> {
+    let folder = sitting.office().host.depot.home().map_err(Error::msg)?.join("locks");
+    let path = folder.join(sitting.game.name.to_lowercase());
+    let opened = fs::create_dir_all(&folder).and_then(|()| File::open(&path).or_else(|_| File::create(&path)));
+    let lock = opened.with_context(|| format!("Cannot open {}", path.display()))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(Some(lock)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+/// Whether the step is frozen for an outside engine. Whatever changed it now would make the engine start again.
+pub fn is_with_engine(sitting: &Sitting) -> bool {
+    sitting.is_hosted() && sitting.game.turn.frozen.is_some()
+}
+
+/// The first commit of a step that the GM has closed. An outside engine never runs one within a message.
+pub fn freeze_for_engine(sitting: &mut Sitting) {
+    sitting.game.turn.frozen = Some(Frozen { due: sitting.now(), trigger: None });
 }
 
 fn runs_apart(sitting: &Sitting) -> Result<bool> {

@@ -10,13 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
 use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
-use super::{Actor, Decided, Refusal, Sitting, demand, holds, mailing, plans, vacancies};
+use super::{Actor, Decided, Refusal, Sitting, demand, holds, hosting, mailing, plans, vacancies};
 use crate::engine::{Audience, Dice, Event, Filing, Mailing, Seat, Seed, Table, Viewer};
 use crate::letter::{Address, MessageId};
 use crate::render::{Block, Chapter};
 use crate::store::{EntryKind, JournalRow};
 use correction::Rerun;
 use frozen::Ran;
+
+pub const WITHHELD: &str = "The cause is withheld, as the game is blind.";
 
 /// The message that ran a step at once. Its sender's sheet is the one answer that it gets.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +33,13 @@ struct Run {
     table: Box<dyn Table>,
     chapter: Chapter,
     mailing: Mailing,
+    vacant: Vec<Seat>,
+}
+
+impl Clone for Run {
+    fn clone(&self) -> Self {
+        Self { table: self.table.fork(), chapter: self.chapter.clone(), vacant: self.vacant.clone(), ..*self }
+    }
 }
 
 pub fn start(sitting: &mut Sitting) -> Decided<()> {
@@ -41,7 +50,11 @@ pub fn start(sitting: &mut Sitting) -> Decided<()> {
     let (table, events) = sitting.rules.clone().start(&entrants, &mut dice).map_err(Refusal::Rules)?;
     let chapter =
         Chapter { number: 0, title: "Set-up".into(), filing: Filing::new(), seed, rolls: dice.into_rolls(), events };
-    write_up(sitting, Run { table, chapter: chapter.clone(), mailing: Mailing::Full }, Origin::SetUp(entrants))?;
+    write_up(
+        sitting,
+        Run { table, chapter: chapter.clone(), mailing: Mailing::Full, vacant: Vec::new() },
+        Origin::SetUp(entrants),
+    )?;
     sitting.game.phase = Phase::Running;
     open_step(sitting, 1);
     reports::schedule_digest(sitting);
@@ -49,6 +62,7 @@ pub fn start(sitting: &mut Sitting) -> Decided<()> {
         reports::send_welcome(sitting, &seat, std::slice::from_ref(&chapter))?;
     }
     reports::ask_gm(sitting)?;
+    hosting::gm::send_output(sitting, &chapter.title, &chapter.events)?;
     let advice = "You need do nothing more. To step in, reply to this message; 'help' lists what you can write.";
     let mut blocks = vec![deadline::block(sitting), Block::Text(advice.into())];
     blocks.extend(table_warning(sitting));
@@ -71,12 +85,14 @@ pub fn close(sitting: &mut Sitting, trigger: Option<Trigger>) -> Decided<()> {
 fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>) -> Decided<()> {
     frozen::thaw(sitting);
     plans::file_standing(sitting);
+    let run = ran.map_or_else(|| run(sitting, sitting.game.turn.seed), Ran::result)?;
     if sitting.game.policy.review && !sitting.game.turn.dice_seen() {
-        return review::hold(sitting);
+        return review::hold(sitting, &run);
     }
+    sitting.game.turn.shown = None;
+    review::forgo_previews(sitting)?;
     let awaited = sitting.awaited();
     let title = sitting.title();
-    let run = ran.map_or_else(|| run(sitting, sitting.game.turn.seed), Ran::result)?;
     let events = run.chapter.events.clone();
     let mailing = run.mailing;
     let unused_seed = (mailing != Mailing::Full && run.chapter.rolls.is_empty()).then_some(run.chapter.seed);
@@ -99,6 +115,7 @@ fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>
     readers.retain(|seat| sitting.game.phase == Phase::Over || !already_out.contains(seat));
     readers.extend(missed.iter().chain(trigger.iter().map(|trigger| &trigger.seat)).cloned());
     reports::send_all(sitting, mailing, &readers, rerun.as_ref(), trigger)?;
+    hosting::gm::send_output(sitting, &title, &events)?;
     if misses_count {
         vacancies::count_misses(sitting, &missed)?;
     }
@@ -121,10 +138,10 @@ fn pause_if_refused(sitting: &mut Sitting, close: impl FnOnce(&mut Sitting) -> D
     sitting.tray.batch.retake_waiting = true;
     sitting.record_event(format!("Paused. {refusal}"))?;
     let lead = "Nothing was changed or sent, and all orders are still on file.";
-    let advice =
-        "Mend the cause (`turnpost game rules` takes in a mended script), then resolve the step and resume the game.";
+    let advice = "Mend the cause (`turnpost game rules` takes in a mended script or adapter), then resolve the step and \
+                  resume the game.";
     let why = match Actor::Shell.is_blind(&sitting.game) {
-        true => "The cause is withheld, as the game is blind.".into(),
+        true => WITHHELD.into(),
         false => refusal.to_string(),
     };
     let blocks = vec![Block::Text(lead.into()), Block::Quote(why), Block::Text(advice.into())];
@@ -143,13 +160,18 @@ pub fn conclude(sitting: &mut Sitting) -> Result<()> {
         rolls: Vec::new(),
         events: turn.prologue.clone(),
     };
-    write_up(sitting, Run { table, chapter, mailing: Mailing::Full }, Origin::Intervention)?;
+    write_up(sitting, Run { table, chapter, mailing: Mailing::Full, vacant: Vec::new() }, Origin::Intervention)?;
     advance(sitting)?;
     reports::send_all(sitting, Mailing::Full, &sitting.game.seats(), None, None)
 }
 
 fn run(sitting: &Sitting, seed: Seed) -> Result<Run, Refusal> {
     let mut table = sitting.live_table()?.fork();
+    if let Some(shown) = review::recall(sitting, seed) {
+        return Ok(shown);
+    }
+    let vacant: Vec<Seat> = table.seats().into_iter().filter(|seat| !sitting.game.is_manned(seat)).collect();
+    table.note_vacant(&vacant);
     let turn = &sitting.game.turn;
     let title = table.step().title;
     let filing = plans::with_standing(sitting);
@@ -158,15 +180,16 @@ fn run(sitting: &Sitting, seed: Seed) -> Result<Run, Refusal> {
         table.resolve(&filing, &mut dice).map_err(|why| Refusal::StepFailed { title: title.clone(), why })?;
     let events = [turn.prologue.clone(), resolution.events].concat();
     let chapter = Chapter { number: turn.number, title, filing, seed, rolls: dice.into_rolls(), events };
-    Ok(Run { table, chapter, mailing: resolution.mailing })
+    Ok(Run { table, chapter, mailing: resolution.mailing, vacant })
 }
 
 /// Puts a step in the journal, and its table in play.
-fn write_up(sitting: &mut Sitting, Run { table, chapter, mailing }: Run, origin: Origin) -> Result<()> {
+fn write_up(sitting: &mut Sitting, Run { table, chapter, mailing, vacant }: Run, origin: Origin) -> Result<()> {
     let game = &sitting.game;
     let entry = StepEntry {
         chapter,
         origin,
+        vacant,
         rulebook: game.rulebook.clone(),
         version: sitting.rules.about().version,
         turn: game.turn.clone(),

@@ -89,6 +89,9 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
         Done::Closed { title, next: Closed::InReview } => {
             text(format!("{title} is closed, and waits for review. See it with 'preview'; send it with 'approve'."))
         }
+        Done::Closed { title, next: Closed::Running } => text(format!(
+            "{title} is closed, and its engine is about to run. You will get the result, or word of a fault."
+        )),
         Done::Closed { title, next: Closed::AsksGm } => {
             and_deadline(format!("{title} has closed, and the game has questions for the GM."))
         }

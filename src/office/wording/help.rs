@@ -96,6 +96,8 @@ pub fn for_player(sitting: &Sitting) -> Notice {
         (policy.absence.0.is_zero(), "away 5 days"),
         (policy.absence.0.is_zero(), "back"),
         (policy.draws == Draws::Off, "draw"),
+        (sitting.is_hosted(), "map"),
+        (sitting.is_hosted(), "dice [all]"),
         (moves_singly, "every turn: ORDER"),
         (moves_singly, "turn N: ORDER"),
     ];
@@ -105,6 +107,10 @@ pub fn for_player(sitting: &Sitting) -> Notice {
         commands.push(("press SEAT anonymously", "Leaves your name off. So does 'say anonymously'."));
     }
     let orders = match sitting.rules.is_verbatim() {
+        _ if sitting.is_hosted() => Block::Text(
+            "Write all your orders as the game's rules say, in the message or in an attached file. Put commands above them."
+                .into(),
+        ),
         true => Block::Text("Write what you do in your own words. A command counts only above them.".into()),
         false => Block::Usage(sitting.rules.grammar().usage().map(|(order, help)| (order, help.into())).collect()),
     };

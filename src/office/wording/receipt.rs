@@ -48,7 +48,8 @@ pub fn paper(sitting: &mut Sitting, on_file: &OnFile, receipt: &Receipt) -> Resu
     sitting.tray.paper(sitting.office().templates.receipt(&*on_file.table, &Viewer::of(&on_file.seat), receipt))
 }
 
-fn lead(OnFile { weighed, draft, opening, .. }: &OnFile) -> String {
+fn lead(OnFile { weighed, draft, opening, table, .. }: &OnFile) -> String {
+    let is_hosted = table.rules().intake().is_some();
     let title = &opening.title;
     let standing = if weighed.slip.orders.is_empty() { "" } else { " Your earlier orders still stand." };
     match (weighed.effect, weighed.accepted(), weighed.faults()) {
@@ -56,6 +57,9 @@ fn lead(OnFile { weighed, draft, opening, .. }: &OnFile) -> String {
             "You asked for a check, so nothing was filed. To file these, send them without 'check'.".into()
         }
         (Effect::Overtaken, ..) => "A message that you wrote later got here first, so this one changes nothing.".into(),
+        (_, _, 1..) if is_hosted => format!("These orders were not accepted.{standing}"),
+        (_, 1.., _) if is_hosted && draft.add => "Thank you: these orders are added to those on file.".into(),
+        (_, 1.., _) if is_hosted => "Thank you: your orders are on file, in place of any earlier ones.".into(),
         (Effect::Withheld, ..) => {
             format!("Nothing in your message was filed or run, because a line in it is faulty or unclear.{standing}")
         }
@@ -78,7 +82,7 @@ fn advice(sitting: &Sitting, outcome: &Outcome, on_file: &OnFile) -> Vec<Block> 
     let mut notes = Vec::new();
     let mut say = |text: &str| notes.push(Block::Text(text.into()));
     let is_partly_filed = weighed.effect == Effect::Filed && weighed.faults() > 0 && !weighed.slip.orders.is_empty();
-    if is_partly_filed && !sitting.rules.is_verbatim() {
+    if is_partly_filed && !sitting.rules.is_verbatim() && !sitting.is_hosted() {
         let other = if outcome.suggestion.is_some() { "To mend it another way" } else { "To mend this" };
         say(&format!("{other}, reply with all your orders again. Or write 'add', and below it only the mended lines."));
     }

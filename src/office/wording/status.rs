@@ -61,6 +61,7 @@ pub fn overview(sitting: &Sitting, gm: &Actor) -> Result<Vec<Block>> {
             [] => "over, with no winner".into(),
             winners => format!("over, and won by {}", words::list(winners)),
         },
+        _ if game.turn.frozen.is_some() => format!("at step {step}, which is being run"),
         (_, Stage::Pasting) => format!("at step {step}, which waits for the forum's posts"),
         (_, Stage::Review) => format!("at step {step}, which waits for your approval"),
         (_, Stage::Correction { .. }) => format!("at step {step}, which was undone"),

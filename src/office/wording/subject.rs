@@ -29,6 +29,7 @@ fn trouble(entry: &Entry) -> Option<(Gravity, &'static str)> {
         (Fate::PassedOn(_), _) => (Warning, "an order in your letter is not filed"),
         (Fate::Unread(Unread::File(_)), _) => (Warning, "a file was not read"),
         (Fate::Unread(Unread::Garbled(_)), _) => (Warning, "some text could not be decoded"),
+        (Fate::Unread(Unread::Wrapped(_)), _) => (Warning, "a line looks wrapped"),
         (Fate::Unread(_), _) => (Warning, "a line was not read"),
         (Fate::Done(Done::FiledFor(_)), _) => (Problem, "orders were not accepted"),
         (Fate::Done(Done::Joined { start: Start::NotYet | Start::Started, .. }), _) => {
@@ -43,11 +44,15 @@ fn worst(outcome: &Outcome) -> Option<(Gravity, &'static str)> {
     outcome.entries.iter().filter_map(trouble).min_by_key(|(gravity, _)| *gravity)
 }
 
-pub fn with_orders(outcome: &Outcome, OnFile { weighed, draft, opening, .. }: &OnFile) -> String {
+pub fn with_orders(outcome: &Outcome, OnFile { weighed, draft, opening, table, .. }: &OnFile) -> String {
+    // Only an outside engine could count its own orders.
+    let is_hosted = table.rules().intake().is_some();
     let title = &opening.title;
     let on_file = match weighed.slip.orders.len() {
         0 if weighed.slip.answer() == Answer::Passed => format!("you pass in {title}"),
         0 => format!("no orders on file for {title}"),
+        _ if is_hosted && weighed.faults() > 0 => format!("earlier orders on file for {title}"),
+        _ if is_hosted => format!("orders on file for {title}"),
         count => format!("{} on file for {title}", words::count(count, "order")),
     };
     let dropped = match weighed.dropped.len() {
@@ -61,9 +66,11 @@ pub fn with_orders(outcome: &Outcome, OnFile { weighed, draft, opening, .. }: &O
     let is_empty = weighed.judged.is_empty() && !draft.has_command();
     let went_to_gm = outcome.any(|fate| matches!(fate, Fate::PassedOn(Relay::ToGm)));
     let verdict = match (weighed.faults(), worst) {
+        (0, _) if draft.check && is_hosted && is_warned => return format!("Checked but not filed: a warning{but}"),
         (0, _) if draft.check => return format!("Checked but not filed: no problems{but}"),
         (count, _) if draft.check => return format!("Checked but not filed: {}", words::count(count, "problem")),
         _ if weighed.effect == Effect::Overtaken => "Not filed: your later message stands,".into(),
+        (1.., _) if is_hosted => "Problem: orders not accepted,".into(),
         (count @ 1.., _) => format!("Problem: {} not accepted,", words::count(count, "line")),
         (_, Some((Gravity::Problem, _))) => "Problem:".into(),
         _ if !dropped.is_empty() => "Changed:".into(),

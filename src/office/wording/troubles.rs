@@ -136,6 +136,11 @@ fn why_unread(unread: &Unread) -> (String, &str) {
              them above the quote:",
             line,
         ),
+        Unread::Wrapped(line) => (
+            "Your mail program may have wrapped these lines, at the ↵. They were taken as they came. If one should be a \
+             single line, send your orders again as an attached file:",
+            line,
+        ),
         Unread::BelowEnd(line) => ("These lines stand below 'end', so they were not read:", line),
     };
     (why.into(), text)

@@ -237,7 +237,7 @@ impl Typesetter<'_> {
             }
         }
         for c in text.chars() {
-            if !c.is_ascii_whitespace() || c == '\t' && self.context().keeps_line_breaks {
+            if !c.is_ascii_whitespace() || matches!(c, '\t' | ' ') && self.context().keeps_line_breaks {
                 self.line.push(c);
             } else if !self.line.is_empty() && !self.line.ends_with([' ', '\t']) {
                 self.line.push(' ');

@@ -132,7 +132,9 @@ fn read_text(head: &Head, parts: &[Part], letter: &mut Incoming) -> Result<(), U
     }
     page.check()?;
     let thread = Thread::of(letter, head.sender_name());
-    cut(&mut page, &thread, &Sender::new(head.sender_name(), letter.from.as_ref()));
+    let sender = Sender::new(head.sender_name(), letter.from.as_ref());
+    letter.typed = page.typed(|page| cut(page, &thread, &sender));
+    letter.is_forward = thread.is_forward;
     letter.lines = page.own();
     letter.garbled = is_garbled(&letter.lines);
     letter.quoted = inside::typed(&page.lines, &thread);

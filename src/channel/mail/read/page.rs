@@ -4,6 +4,10 @@ use std::collections::HashSet;
 
 use super::limits::{LARGEST_TEXT, LONGEST_LINE, MOST_LINES, Unreadable};
 use crate::engine::grammar::is_invisible;
+use crate::engine::{Authorship, Typed};
+
+/// Of a longer run of blank lines, an outside engine gets no more.
+const MOST_BLANKS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Voice {
@@ -30,6 +34,8 @@ pub struct Line {
     pub voice: Voice,
     pub cut: Option<Cut>,
     pub is_indented: bool,
+    /// How many further blank lines a blank one stands for.
+    repeats: usize,
     /// How many containers of earlier mail it is in. History that starts in one ends with it.
     pub depth: usize,
 }
@@ -85,7 +91,9 @@ impl Page {
         if !self.is_overfull() && !self.lines.last().is_some_and(repeats) {
             // An escape is what is left of a character set that the message did not name.
             let text = own.replace('\u{1b}', "\u{fffd}").replace(is_invisible, "");
-            self.lines.push(Line { text, earlier: String::new(), voice, cut: None, is_indented, depth });
+            self.lines.push(Line { text, earlier: String::new(), voice, cut: None, is_indented, repeats: 0, depth });
+        } else if let Some(last) = self.lines.last_mut().filter(|last| last.is_blank()) {
+            last.repeats = MOST_BLANKS.min(last.repeats + 1);
         }
         if voice != Voice::Own {
             self.quote("\n");
@@ -127,6 +135,31 @@ impl Page {
     /// The sender's own lines, with one blank line for each gap between them.
     pub fn own(&self) -> Vec<String> {
         own(&self.lines).map(String::from).collect()
+    }
+
+    /// Cuts the page, and gives every line as it stood before, with what the cutting took it for.
+    pub fn typed(&mut self, cut: impl FnOnce(&mut Self)) -> Vec<Typed> {
+        let text = |line: &Line| match line.voice {
+            Voice::Own => format!("{}{}", line.text, "\n".repeat(line.repeats)),
+            _ => line.earlier.strip_prefix('\n').unwrap_or(&line.earlier).into(),
+        };
+        let before: Vec<String> = self.lines.iter().map(text).collect();
+        cut(self);
+        let mut typed = Vec::new();
+        for (line, text) in self.lines.iter().zip(&before) {
+            let authorship = match line.cut {
+                Some(Cut::Signature) => Authorship::Signature,
+                None if line.voice == Voice::Own && (line.is_written() || text.trim().is_empty()) => Authorship::Own,
+                _ => Authorship::Earlier,
+            };
+            let room = if authorship == Authorship::Earlier {
+                MOST_LINES.saturating_sub(typed.len()).max(1)
+            } else {
+                usize::MAX
+            };
+            typed.extend(text.split('\n').take(room).map(|text| Typed { text: text.into(), authorship }));
+        }
+        typed
     }
 
     /// How many of those come from the page's first lines.

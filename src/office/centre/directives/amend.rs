@@ -14,7 +14,7 @@ use crate::office::outcome::{Altered, Done, Fate, Outcome, Part};
 use crate::office::record::{Alteration, Intervention, Phase};
 use crate::office::request::{Answering, Request, Voice};
 use crate::office::turn::{self, reports};
-use crate::office::{Actor, Decided, Refusal, Sitting, demand, wording};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, hosting, wording};
 use crate::render::Block;
 use crate::store::EntryKind;
 
@@ -39,6 +39,9 @@ pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String])
             let paper = wording::filed_by_another(sitting, &on_file, lead)?;
             mailing::send_to_seat(sitting, &seat, Kind::Receipt, &paper, &Ties::default());
         }
+    }
+    if let Some(fault) = &on_file.weighed.checked.fault {
+        hosting::gm::report_checker(sitting, &seat, fault)?;
     }
     let mut outcome = Outcome::default();
     filing::account_for(on_file, &mut outcome);
@@ -145,10 +148,12 @@ pub fn set_policy(sitting: &mut Sitting, gm: &Actor, wishes: &[(String, String)]
 pub fn update_rules(sitting: &mut Sitting, gm: &Actor, rulebook: &Rulebook) -> Decided<Done> {
     let game = &sitting.game;
     game.not_over()?;
+    let present = sitting.office().store.rulebook(&game.rulebook)?;
+    let rulebook = &rulebook.clone().in_place_of(&present).map_err(Refusal::UnfitRules)?;
     let other = Refusal::OtherRules { game: game.name.clone(), plays: game.rules.clone(), given: rulebook.id.clone() };
     demand!(rulebook.id == game.rules, other);
     demand!(rulebook.hash() != game.rulebook, Refusal::SameRules(game.name.clone()));
-    let rules = rulebook.open().map_err(Refusal::Rules)?;
+    let rules = rulebook.open_at(&sitting.office().host.depot).map_err(Refusal::Rules)?;
     rules.admit(&game.entrants()).map_err(Refusal::UnfitRules)?;
     let reload = |old: &dyn Table| {
         let mut table = rules.clone().load(&old.save()?)?;
@@ -157,6 +162,7 @@ pub fn update_rules(sitting: &mut Sitting, gm: &Actor, rulebook: &Rulebook) -> D
     let table = sitting.table().ok().map(|old| reload(&**old)).transpose().map_err(Refusal::UnfitRules)?;
     sitting.rules = rules;
     sitting.game.rulebook = rulebook.hash();
+    sitting.tray.batch.files.extend(hosting::files_of(rulebook, sitting.game.turn.number));
     sitting.tray.batch.rulebooks.push(rulebook.clone());
     let what = "Updated the rules.".to_owned();
     let Some(table) = table else {

@@ -14,7 +14,7 @@ use crate::letter::{Kind, Topic, without_addresses};
 use crate::office::mailing::{self, Ties};
 use crate::office::outcome::{Done, Fate, Outcome, Part, Wait};
 use crate::office::request::{Instruction, Request};
-use crate::office::turn::{correction, review};
+use crate::office::turn::{correction, frozen, review};
 use crate::office::{Actor, Decided, Directive, Refusal, Sitting, Tense, demand, ending, periods};
 use crate::render::Block;
 
@@ -84,6 +84,7 @@ pub fn obey(sitting: &mut Sitting, actor: &Actor, directive: &Directive, step: O
     if let Some(meant) = step.filter(|step| *step != open) {
         return Err(Refusal::WrongStep { meant, open, title: sitting.title() }.into());
     }
+    demand!(!(frozen::is_with_engine(sitting) && must_wait_for_engine(directive)), Refusal::Running(sitting.title()));
     match directive {
         Directive::Status => Ok(Done::GmStatus),
         Directive::Help => Ok(Done::GmHelp),
@@ -120,6 +121,29 @@ pub fn obey(sitting: &mut Sitting, actor: &Actor, directive: &Directive, step: O
         Directive::AddGm(address) => people::add_gm(sitting, gm, address),
         Directive::RemoveGm(address) => people::remove_gm(sitting, gm, address),
     }
+}
+
+/// Whether it would change the step that is being run, or what comes of it.
+fn must_wait_for_engine(directive: &Directive) -> bool {
+    use Directive::{
+        Accept, Add, Approve, Deadline, Extend, Orders, Preview, Remove, Rename, Reopen, Resolve, Rules, Undo,
+    };
+    matches!(
+        directive,
+        Resolve
+            | Approve
+            | Preview
+            | Undo { .. }
+            | Reopen
+            | Deadline(_)
+            | Extend(_)
+            | Orders { .. }
+            | Rules(_)
+            | Add { .. }
+            | Accept(_)
+            | Remove { .. }
+            | Rename(_)
+    )
 }
 
 fn announce(sitting: &mut Sitting, gm: &Actor, text: &str) -> Decided<Done> {

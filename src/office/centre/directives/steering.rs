@@ -101,11 +101,21 @@ pub fn resolve(sitting: &mut Sitting, gm: &Actor) -> Decided<Done> {
         sitting.game.bulletin.note(format!("The GM ran {title} before its deadline."));
     }
     sitting.record(gm, format!("Resolved {title}."))?;
-    turn::close(sitting, None)?;
+    if sitting.is_hosted() {
+        turn::frozen::freeze_for_engine(sitting);
+    } else {
+        turn::close(sitting, None)?;
+    }
+    Ok(closed(sitting, title, number))
+}
+
+/// What has become of a step that the GM closed.
+pub fn closed(sitting: &Sitting, title: String, number: u32) -> Done {
     let next = match () {
+        _ if sitting.game.turn.frozen.is_some() => Closed::Running,
         _ if sitting.game.turn.number == number => Closed::InReview,
         _ if sitting.awaited() == [Seat::gm()] => Closed::AsksGm,
         _ => Closed::Ran,
     };
-    Ok(Done::Closed { title, next })
+    Done::Closed { title, next }
 }

@@ -8,11 +8,12 @@ use super::opening::{self, Form, Names};
 use super::plan::{Calendar, When};
 use super::text::{is_blank, is_in, words_of};
 use super::{Command, Instruction, Reply, Request, Unread, Written, assent, talk};
+use crate::engine::enclosure::EDGE;
 use crate::engine::grammar::{Reading, fold, is_tail, tidy};
 use crate::engine::{Ruleset, Seat, Table};
 use crate::letter::Topic;
 use crate::office::record::{Letter, Period, Reader};
-use crate::office::{Sitting, periods};
+use crate::office::{Sitting, hosting, periods};
 
 /// All that the meaning of a message's lines depends on.
 pub struct Context<'a> {
@@ -95,7 +96,10 @@ impl Request {
             answering,
             is_game: &|name| store.game_named(name).is_ok_and(|game| game.is_some()),
         };
-        Self::parse(lines, &context)
+        match sitting.rules.intake() {
+            Some(intake) => hosting::orders::parse(sitting, intake, lines, |lines| Self::parse(lines, &context)),
+            None => Self::parse(lines, &context),
+        }
     }
 
     pub fn parse(lines: &[String], context: &Context) -> Self {
@@ -156,6 +160,10 @@ impl Parser<'_> {
     }
 
     fn line(&mut self, line: &str) {
+        // An engine's sealed orders never become part of a letter.
+        if line.starts_with(EDGE) && self.context.rules.intake().is_some() {
+            return if self.open == Open::Instruction { self.run_on(line) } else { self.order_line(line) };
+        }
         if is_tail(self.above, line) {
             return self.run_on(line);
         }
@@ -255,7 +263,7 @@ impl Parser<'_> {
     /// `below_end` are the lines that are not to be read.
     fn finish(mut self, below_end: &[String]) -> Request {
         self.close();
-        self.request.orders.draft.add |= self.is_afterthought();
+        self.request.orders.draft.add |= self.context.rules.intake().is_none() && self.is_afterthought();
         let Self { context, mut request, .. } = self;
         let is_unwritten = |written: &Written<Command>| match &written.meaning {
             Command::Write(letter, None) => letter.thread.is_some() && is_blank(&letter.text),
