@@ -35,6 +35,8 @@ QUESTIONS = {
 }
 # Every line that the engine could take for a header, however it is disguised.
 HEADER = re.compile(r'\s*@?\s*"?#atlantis"?\s*"?(\d{1,9})?', re.IGNORECASE)
+# An order whose quotes a mail program has curled.
+CURLY = re.compile('(?m)^[^;"\n]*[\u201c\u201d].*')
 MOST_ERRORS_SHOWN = 50
 
 # How a report tells its faction that it has ended.
@@ -332,6 +334,8 @@ def check(seat: str, factions: dict[str, int]) -> tuple[str, str]:
         remarks.append(f"{line.strip()}\n    {' '.join(error.split())}".lstrip())
     if errors:
         remarks.append(f"Errors found: {len(errors)}. The rest of your orders will run.")
+    for line in CURLY.findall(orders.text)[:MOST_ERRORS_SHOWN]:
+        remarks.append(f'{line.strip()}\n    Atlantis knows only straight quotes, such as "these".')
     if remarks:
         return "warning", "\n\n".join(remarks)
     return "ok", f"No errors found in the orders for faction {faction}."

@@ -4,6 +4,7 @@
 
 mod alone;
 mod club;
+mod hosted;
 mod lab;
 mod mailed;
 mod responder;
@@ -15,12 +16,13 @@ use anyhow::{Result, ensure};
 
 type Measure = fn(usize) -> Result<()>;
 
-const MEASURES: [(&str, Measure); 9] = [
+const MEASURES: [(&str, Measure); 10] = [
     ("read", alone::read),
     ("turn", alone::turn),
     ("simulate", alone::simulate),
     ("idle", alone::many_games),
     ("script", scripted::receipts),
+    ("hosted", hosted::turns),
     ("receipt", mailed::receipt),
     ("flood", mailed::flood),
     ("rush", mailed::rush),

@@ -38,9 +38,17 @@ class AtlantisTest(PostTest):
 
     def test_orders_reach_the_engine_and_only_a_factions_own_files_come_back(self) -> None:
         self.start()
-        orders = ["unit 7", "  form 1", "  end", 'password "new"', "wrok ; now"]
-        receipt = self.send("ann", f"Hello,\n{block(3, *orders)}\nAnn")
-        self.assertRegex(receipt.words(), "Warning.*wrok ; now wrok is no order")
+        orders = [
+            "unit 7",
+            "  form 1",
+            "  end",
+            'password "new"',
+            "name \u201ca b\u201d",
+            "wrok ; now",
+        ]
+        receipt = self.send("ann", f"Orders Template (Long Format):\n{block(3, *orders)}\nAnn")
+        self.assertRegex(receipt.words(), "Warning.*wrok ; now wrok is no order.*straight quotes")
+        self.assertNotIn("Template", receipt.text)
         attached = block(4, "work").replace("\n", "\r\n").encode()
         self.assertIn("OK", self.send("bob", "", {"orders.4": attached}).subject)
         self.direct("resolve")

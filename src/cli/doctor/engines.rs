@@ -62,7 +62,7 @@ fn finding(guest: &Guest, unit: Option<&Unit>) -> Result<Finding> {
 struct Needs {
     /// The adapter, and what interprets it.
     programs: Vec<PathBuf>,
-    /// Those that its command, its settings and its script name, and that exist.
+    /// Those that its command, its settings and its scripts name, and that exist.
     paths: Vec<PathBuf>,
     /// All the words of those three.
     words: Vec<String>,
@@ -79,14 +79,16 @@ impl Needs {
             found.ok_or_else(|| anyhow!("It needs {name}, which is not in its folder or on the PATH {search_path}."))
         };
         let program = locate(command.first().map_or("", String::as_str))?;
-        let script = script_at(&program);
-        let mut interpreter = script.lines().next().unwrap_or_default().trim_start_matches("#!").split_whitespace();
+        let script = text_at(&program);
+        let first_line = script.lines().next().and_then(|line| line.strip_prefix("#!"));
+        let mut interpreter = first_line.unwrap_or_default().split_whitespace();
         if let Some(first) = interpreter.next() {
             let name = if first.ends_with("/env") { interpreter.find(|word| !word.starts_with('-')) } else { None };
             needs.programs.push(locate(name.unwrap_or(first))?);
         }
         needs.programs.push(program);
-        let code = script.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let scripts: Vec<String> = command.iter().map(|word| text_at(&folder.join(word))).collect();
+        let code = scripts.iter().flat_map(|script| script.lines()).filter(|line| !line.trim_start().starts_with('#'));
         let is_part_of_path = |c: char| c.is_alphanumeric() || "/._-".contains(c);
         needs.words.extend(code.flat_map(|line| line.split(|c| !is_part_of_path(c))).map(String::from));
         let paths = needs.words.iter().map(PathBuf::from);
@@ -96,11 +98,11 @@ impl Needs {
     }
 }
 
-/// Empty unless the file starts with `#!`.
-fn script_at(path: &Path) -> String {
+/// Empty unless it is a text file.
+fn text_at(path: &Path) -> String {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(LONGEST_SCRIPT).read_to_end(&mut bytes));
-    if read.is_ok() && bytes.starts_with(b"#!") { String::from_utf8_lossy(&bytes).into() } else { String::new() }
+    if read.is_ok() && !bytes.contains(&0) { String::from_utf8_lossy(&bytes).into() } else { String::new() }
 }
 
 fn compiling(program: &str) -> Option<&'static str> {

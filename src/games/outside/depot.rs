@@ -44,7 +44,7 @@ impl Depot {
         Self { search_path: Some(search_path.into()), ..self }
     }
 
-    pub fn home(&self) -> Result<&Path, String> {
+    pub(super) fn home(&self) -> Result<&Path, String> {
         self.home.as_deref().ok_or_else(|| crate::engine::Unmodelled.into())
     }
 

@@ -40,9 +40,12 @@ pub fn between(old: &[u8], new: &[u8], longest: usize) -> Option<Vec<u8>> {
     (patch.len() <= longest).then_some(patch)
 }
 
-/// `None` if the patch is damaged, or gives more than `longest` bytes.
-pub fn apply(old: &[u8], mut patch: &[u8], longest: usize) -> Option<Vec<u8>> {
-    let mut new = Vec::with_capacity(old.len());
+/// `None` if the patch is damaged, or gives more than `longest` bytes. The result takes over the memory of `spare`,
+/// since getting fresh memory takes longer than the patching.
+pub fn apply(old: &[u8], mut patch: &[u8], longest: usize, spare: Vec<u8>) -> Option<Vec<u8>> {
+    let mut new = spare;
+    new.clear();
+    new.reserve(old.len() + patch.len());
     let mut copied = 0usize;
     while !patch.is_empty() {
         let added = read_number(&mut patch)?;
@@ -138,7 +141,7 @@ mod tests {
                 new.splice(at..end, (0..rng.random_range(0..9)).map(|_| b'x'));
             }
             let patch = between(&old, &new, 600).unwrap();
-            assert_eq!(apply(&old, &patch, new.len()), Some(new), "{size}");
+            assert_eq!(apply(&old, &patch, new.len(), old.clone()), Some(new), "{size}");
         }
     }
 
@@ -146,7 +149,7 @@ mod tests {
     fn an_unrelated_file_gets_no_patch_and_a_damaged_patch_gives_no_file() {
         assert_eq!(between(&[1; 1000], &[2; 1000], 500), None);
         for patch in [&[9, 1][..], &[0, 5, 0], &[0, 1, 3], &[0xff; 12], &[0, 4, 0, 0, 4, 9, 0, 4, 9]] {
-            assert_eq!(apply(b"abcd", patch, 10), None, "{patch:?}");
+            assert_eq!(apply(b"abcd", patch, 10, Vec::new()), None, "{patch:?}");
         }
     }
 }

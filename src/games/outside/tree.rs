@@ -21,7 +21,7 @@ const MOST_ENTRIES: usize = 50_000;
 const LARGEST_FILE: usize = 900 << 20;
 const SMALLEST_PATCHED: usize = 1 << 10;
 /// Each takes time to apply, whenever the file is needed.
-const MOST_PATCHES: usize = 15;
+const MOST_PATCHES: usize = 8;
 /// Left out of a GM's folder.
 const LITTER: [&str; 4] = [".git", "__pycache__", ".mypy_cache", ".ruff_cache"];
 
@@ -179,15 +179,22 @@ impl File {
             return None;
         }
         let longest = (new.len() / 4).min(new.len().saturating_sub(self.patched));
-        patch::between(old, new, longest).filter(|patch| patch::apply(old, patch, new.len()).as_deref() == Some(new))
+        patch::between(old, new, longest)
+            .filter(|patch| patch::apply(old, patch, new.len(), Vec::new()).as_deref() == Some(new))
     }
 
     fn bytes(&self, fetch: Fetch) -> Result<Arc<[u8]>, String> {
         let [first, second, later @ ..] = &self.layers[..] else { return fetch(&self.hash) };
-        let apply = |old: &[u8], patch: &String| {
-            patch::apply(old, &fetch(patch)?, LARGEST_FILE).ok_or_else(|| "A patch is damaged.".to_owned())
+        let apply = |old: &[u8], patch: &String, spare| {
+            patch::apply(old, &fetch(patch)?, LARGEST_FILE, spare).ok_or_else(|| "A patch is damaged.".to_owned())
         };
-        Ok(later.iter().try_fold(apply(&fetch(first)?, second)?, |old, patch| apply(&old, patch))?.into())
+        let mut bytes = apply(&fetch(first)?, second, Vec::new())?;
+        let mut spare = Vec::new();
+        for patch in later {
+            let patched = apply(&bytes, patch, spare)?;
+            spare = std::mem::replace(&mut bytes, patched);
+        }
+        Ok(bytes.into())
     }
 }
 
@@ -265,7 +272,7 @@ mod tests {
             stored.append(&mut files);
             listing = Some(hash);
         }
-        assert!(stored.values().map(|bytes| bytes.len()).sum::<usize>() < 4 * world.concat().len());
+        assert!(stored.values().map(|bytes| bytes.len()).sum::<usize>() < 6 * world.concat().len());
     }
 
     #[test]

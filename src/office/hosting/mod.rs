@@ -5,6 +5,7 @@ pub mod orders;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,7 +38,11 @@ pub struct Guest {
 }
 
 fn depot(state: &Path) -> Depot {
-    Depot::new(&state.join(HOME), Some(Box::new(FileReader::new(state))))
+    // What root makes must not stand in the way of the service's own user.
+    let user = rustix::process::geteuid().as_raw();
+    let is_visitor = state.metadata().is_ok_and(|folder| folder.uid() != user);
+    let home = if is_visitor { format!("{HOME}-{user}") } else { HOME.into() };
+    Depot::new(&state.join(home), Some(Box::new(FileReader::new(state))))
 }
 
 impl Host {

@@ -1,10 +1,10 @@
 //! A step that runs a GM's code closes in two commits: one freezes its orders, and one puts its result in place. In
 //! between it runs with no lock held, and the game's mail is answered.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::time::Instant;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use chrono::TimeDelta;
 use serde::Serialize;
 
@@ -156,9 +156,9 @@ fn acknowledge(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
 
 /// `None` if another process is running this game's engine. The lock goes with its process, however that ends.
 fn lock_engine(sitting: &Sitting) -> Result<Option<File>> {
-    let folder = sitting.office().host.depot.home().map_err(Error::msg)?.join("locks");
-    let path = folder.join(sitting.game.name.to_lowercase());
-    let opened = fs::create_dir_all(&folder).and_then(|()| File::open(&path).or_else(|_| File::create(&path)));
+    let path = sitting.office().config.state.join(format!("engine-{}.lock", sitting.game.name.to_lowercase()));
+    // Another user may have made it.
+    let opened = File::open(&path).or_else(|_| File::create(&path));
     let lock = opened.with_context(|| format!("Cannot open {}", path.display()))?;
     match lock.try_lock() {
         Ok(()) => Ok(Some(lock)),

@@ -15,7 +15,9 @@ pub fn of_seat(sitting: &Sitting, seat: &Seat) -> Notice {
     ];
     if let Ok(table) = sitting.table() {
         let briefing = table.outlook(&Viewer::of(seat)).briefing;
-        blocks.extend([Block::Heading("Your position".into()), Block::List(briefing.position)]);
+        if !briefing.position.is_empty() {
+            blocks.extend([Block::Heading("Your position".into()), Block::List(briefing.position)]);
+        }
         if sitting.is_live() {
             let orders = sitting.game.turn.slip(seat).lines();
             let on_file = if orders.is_empty() { Block::Text("Nothing.".into()) } else { Block::Copy(orders) };

@@ -114,3 +114,24 @@ fn reports_go_byte_for_byte_and_nothing_else_leaves() {
     post.send(&welcome.reply("report"));
     assert_eq!(post.next("ann", "sheet").files(), sheet.files());
 }
+
+#[test]
+fn the_gm_files_by_mail_and_a_replacement_gets_the_first_report() {
+    let post = with_mirror();
+    edit(&post, "mirror/adapter", "cp -R in/.", "mkdir -p out/seats/ann; echo Home >out/seats/ann/first; cp -R in/.");
+    start(&post);
+    post.ok("player replace isles ann cat@example.org --yes");
+    assert_eq!(file(&post.next("cat", "sheet"), "first"), b"Home\n");
+    let orders = block("  form 1\nend\nresolve");
+    post.ask(post.next_saying("gm", "has started").reply(&format!("orders 1 ann\n{orders}\nend\nresolve 1")));
+    assert_eq!(mirrored(&post.next("cat", "sheet")), orders);
+}
+
+#[test]
+fn standing_orders_run_when_nothing_is_sent() {
+    let (post, welcome) = started();
+    let orders = block(&"work\n".repeat(1000));
+    post.ask(welcome.reply(&format!("every turn:\n{orders}")));
+    assert_eq!(shown(&post, "orders")["ann"], serde_json::Value::Null);
+    assert_eq!(mirrored(&resolve(&post)), orders);
+}
