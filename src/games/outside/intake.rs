@@ -38,6 +38,17 @@ impl Engine {
         matches(self.manifest.engine.end.as_ref().map(|end| end.get_ref()), line)
     }
 
+    /// A further sentence for players, if orders have markers. Only the example can show them.
+    pub(super) fn markers(&self) -> String {
+        let mut lines = self.example().unwrap_or_default().trim().lines();
+        match (lines.next(), lines.next_back().filter(|last| self.ends(last))) {
+            _ if !self.has_markers() => String::new(),
+            (Some(first), Some(last)) => format!(" They start with a line like '{first}', and end with '{last}'."),
+            (Some(first), None) => format!(" They start with a line like '{first}'."),
+            (None, _) => " They must start and end with the lines that the game's rules give.".into(),
+        }
+    }
+
     /// Whether written orders stop short of their last marker.
     pub(super) fn is_unfinished(&self, text: &str) -> bool {
         self.manifest.engine.end.is_some()

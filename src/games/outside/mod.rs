@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 pub use self::depot::{Depot, Vault};
 pub use self::folder::{Folder, is_for_an_engine, rulebook};
+pub use self::intake::is_text;
 use self::manifest::Manifest;
 pub use self::output::Told;
 pub use self::record::Outcome;

@@ -198,7 +198,7 @@ impl<'a> Handling<'a> {
             from: self.message.letter.from.clone().unwrap_or_else(|| self.sender.address.clone()),
             seat,
             received: self.message.arrival.received,
-            lines,
+            lines: hosting::orders::unsealed(&self.sitting, lines),
             fate: *fate,
             why: why.clone(),
             receipt: self.answer.take().map(|paper| (paper.subject, paper.markdown)),

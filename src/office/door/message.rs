@@ -66,7 +66,7 @@ impl<'a> Message<'a> {
 
     /// The same arrival, read afresh from another letter.
     pub fn with_letter(&self, office: &Office, letter: &'a Incoming) -> Result<Self> {
-        Ok(Self { post: self.post, ..Self::new(office, self.source, self.arrival.clone(), letter)? })
+        Ok(Self { post: self.post, ..Self::new(office, self.source, self.arrival, letter)? })
     }
 
     pub fn id(&self) -> Option<InboxId> {

@@ -3,12 +3,15 @@
 use crate::engine::enclosure::{self, EDGE};
 use crate::engine::grammar::fold;
 use crate::engine::{Intake, Sealed, Typed};
+use crate::games::outside;
 use crate::letter::{Attachment, Incoming};
 use crate::office::request::{Request, Unread, may_open_text, talk};
 use crate::office::{Sent, Sitting};
 
 /// Mail programs break lines at some column in this range.
 const WRAPPED_AT: std::ops::RangeInclusive<usize> = 68..=80;
+/// In bytes.
+const LONGEST_IN_JOURNAL: usize = 20_000;
 
 /// A message with marks in place of its orders.
 pub struct Opened {
@@ -134,5 +137,19 @@ fn set_aside_last_words(sitting: &Sitting, request: &mut Request) {
     if lines.iter().all(|line| talk::is_only_courtesy(line)) {
         orders.reading.attempts.clear();
         orders.reading.ignored = lines.drain(..).filter(|line| !line.trim().is_empty()).collect();
+    }
+}
+
+/// A message's lines for the journal, with short orders written out. Refused ones are kept nowhere else.
+pub fn unsealed(sitting: &Sitting, lines: Vec<String>) -> Vec<String> {
+    let text_of = |line: &str| {
+        let file = enclosure::all_in(line).find(|file| outside::is_text(file) && file.size <= LONGEST_IN_JOURNAL)?;
+        let bytes = sitting.office().host.depot.file(&file.hash).ok()?;
+        Some(String::from_utf8_lossy(&bytes).lines().map(String::from).collect())
+    };
+    if sitting.is_hosted() {
+        lines.into_iter().flat_map(|line| text_of(&line).unwrap_or(vec![line])).collect()
+    } else {
+        lines
     }
 }

@@ -72,10 +72,12 @@ fn the_checkers_verdict_decides_what_is_filed() {
     let (post, welcome) = started();
     let verdict = |verdict: &str| block(&format!("try echo '{{\"verdict\": \"{verdict}\"}}' >out/result.json"));
     let on_file = || shown(&post, "orders")["ann"][0].as_str().unwrap().to_owned();
+    post.ask(welcome.reply("work")).says("No orders were found").says("They must start and end with");
     post.ask(welcome.reply(&verdict("warning"))).says("Warning");
     post.ask(welcome.reply(&verdict("refused"))).says("not accepted").says("Checked for ann.");
     post.ask(welcome.reply(&format!("check\n{}", block("work")))).says("not filed");
     assert!(on_file().contains("warning"));
+    assert!(post.ok("game log isles").contains("\"refused\""), "the record has what was refused");
 
     post.ask(welcome.reply(&block("try echo $((6 * 7007)); exit 3"))).says("Warning").says("filed unchecked");
     assert!(on_file().contains("exit 3"));
