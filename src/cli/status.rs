@@ -1,5 +1,7 @@
 //! `turnpost status`: one line and an exit code, for a monitor. It contacts no server.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use chrono::{TimeDelta, Utc};
 
@@ -7,6 +9,7 @@ use super::context::Context;
 use super::output::say;
 use crate::config::Config;
 use crate::daemon;
+use crate::office;
 use crate::store::{Part, Store, Time};
 
 /// How late each of these may be before it is trouble. The time between runs from cron is added.
@@ -33,7 +36,7 @@ fn survey(config: &Config, store: &Store) -> Result<(String, Vec<String>)> {
     let now = Utc::now();
     let ago = |time: Option<Time>| time.map_or("never".into(), |time| format!("{} ago", span(now - time)));
     let (read, oldest, rhythm) = (store.health(Part::Mailbox)?.worked, store.oldest_queued()?, store.rhythm()?);
-    let overdue = store.games_due(now - rhythm - TURN)?.len();
+    let overdue = overdue(config, store, now - rhythm - TURN)?;
     let is_late = |time: Option<Time>, allowed| time.is_some_and(|time| now - time > rhythm + allowed);
     let threads = config.forum.as_ref().map_or(Ok(Vec::new()), |forum| store.live_threads(forum.site()))?;
     let forum_read = threads.iter().map(|thread| thread.read).min();
@@ -63,6 +66,13 @@ fn survey(config: &Config, store: &Store) -> Result<(String, Vec<String>)> {
         forum_read.map(|read| format!("; forum read {}", ago(Some(read)))).unwrap_or_default(),
     );
     Ok((summary, troubles))
+}
+
+/// How many games were due by then. One whose outside engine is at work is not counted, since that has its own time limit.
+fn overdue(config: &Config, store: &Store, by: Time) -> Result<usize> {
+    let due = BTreeSet::from_iter(store.games_due(by)?);
+    let games = if due.is_empty() { Vec::new() } else { store.games()? };
+    Ok(games.iter().filter(|(id, name)| due.contains(id) && !office::is_engine_running(&config.state, name)).count())
 }
 
 fn span(span: TimeDelta) -> String {

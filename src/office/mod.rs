@@ -49,6 +49,7 @@ pub use clock::Watch;
 pub use files::{Collected, LARGEST_FILE, Page, Sent};
 pub use founding::Founding;
 pub use hosting::Guest;
+pub use hosting::lock::is_engine_running;
 pub use paper::Paper;
 pub use periods::Tense;
 pub use record::Period;

@@ -1,6 +1,7 @@
 //! What the office does only for a game that an outside engine plays.
 
 pub mod gm;
+pub mod lock;
 pub mod orders;
 
 use std::cell::RefCell;

@@ -1,7 +1,7 @@
 //! A step that runs a GM's code closes in two commits: one freezes its orders, and one puts its result in place. In
 //! between it runs with no lock held, and the game's mail is answered.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::{Run, Trigger};
 use crate::engine::{Event, Filing, Seat, Seed, enclosure, facts};
 use crate::letter::Kind;
+use crate::office::hosting::lock;
 use crate::office::record::Frozen;
 use crate::office::{Office, Refusal, Sitting, mailing};
 use crate::render::Block;
@@ -74,7 +75,7 @@ impl Office {
         if !is_due(&sitting) || !sitting.is_hosted() {
             return Ok(is_due(&sitting).then(|| Ran::of(&sitting, None)));
         }
-        let Some(lock) = lock_engine(&sitting)? else { return Ok(None) };
+        let Some(lock) = lock::take(&sitting)? else { return Ok(None) };
         // Whoever had the lock may have finished the step.
         let sitting = self.read(game)?;
         Ok(is_due(&sitting).then(|| Ran::of(&sitting, Some(lock))))
@@ -89,7 +90,7 @@ impl Office {
     ) -> Result<()> {
         let began = Instant::now();
         let sitting = self.read(game)?;
-        let lock = lock_engine(&sitting)?.ok_or_else(|| Refusal::Running(sitting.title()))?;
+        let lock = lock::take(&sitting)?.ok_or_else(|| Refusal::Running(sitting.title()))?;
         self.change(game, now, |sitting| {
             thaw(sitting);
             close(sitting)
@@ -152,19 +153,6 @@ fn acknowledge(sitting: &mut Sitting, seat: &Seat) -> Result<()> {
         Block::List(sitting.game.turn.slip(seat).lines()),
     ];
     mailing::tell(sitting, seat, Kind::Notice, &format!("{title} waits for the GM"), blocks)
-}
-
-/// `None` if another process is running this game's engine. The lock goes with its process, however that ends.
-fn lock_engine(sitting: &Sitting) -> Result<Option<File>> {
-    let path = sitting.office().config.state.join(format!("engine-{}.lock", sitting.game.name.to_lowercase()));
-    // Another user may have made it.
-    let opened = File::open(&path).or_else(|_| File::create(&path));
-    let lock = opened.with_context(|| format!("Cannot open {}", path.display()))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(Some(lock)),
-        Err(TryLockError::WouldBlock) => Ok(None),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
 }
 
 /// Whether the step is frozen for an outside engine. Whatever changed it now would make the engine start again.

@@ -7,6 +7,7 @@ use super::frozen::{self, Inputs};
 use super::{Run, WITHHELD, reports};
 use crate::engine::{Audience, Event, Mailing, Seat, Seed, Viewer, words};
 use crate::letter::{Address, Kind};
+use crate::office::hosting::lock;
 use crate::office::mailing::{self, Ties};
 use crate::office::record::{Game, Stage};
 use crate::office::{Actor, Decided, Office, Paper, Refusal, Sitting, demand};
@@ -57,6 +58,7 @@ impl Office {
             return Ok(());
         }
         let before = self.read(game)?;
+        let Some(_lock) = lock::take(&before)? else { return Ok(()) };
         let run = rehearse(&before);
         self.change(game, now, |sitting| {
             if !is_same_step(sitting, &before) {

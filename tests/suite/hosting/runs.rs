@@ -102,6 +102,9 @@ fn a_slow_run_holds_up_no_mail_and_no_other_game_and_feeds_the_watchdog() {
     systemd.set_nonblocking(false).unwrap();
     systemd.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
     (0..6).for_each(|_| assert!(systemd.recv(&mut [0; 64]).is_ok(), "the watchdog went hungry"));
+    let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    database.execute_batch("UPDATE games SET wake = wake - 600 WHERE name = 'isles'").unwrap();
+    assert!(post.ok("status").contains("overdue turns 0"));
 
     post.write("go", "");
     assert!(mirrored(&post.next("ann", "sheet")).contains("setsid"));
