@@ -7,7 +7,7 @@ use super::{GameId, Store};
 use crate::letter::Address;
 
 /// What stands where a forgotten address did. It is an address, so that the records which hold one still load.
-const FORGOTTEN: &str = "forgotten@address.invalid";
+pub const FORGOTTEN: &str = "forgotten@address.invalid";
 /// A message's identity stays, so that a rescan of the mailbox repeats nothing.
 const BLANK_MESSAGE: &str = "raw = NULL, sender = NULL, notable = 0,
     fate = iif(fate IN ('new', 'waiting', 'held'), 'dropped', fate)";

@@ -35,6 +35,7 @@ use serde::de::DeserializeOwned;
 pub use batch::{Batch, Commit};
 pub use delivery::{Delivery, LONGEST_WAIT, Lanes, OutboxId, Outgoing, Route, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
+pub use erasing::FORGOTTEN;
 pub use files::{ENGINE, FileReader, FileUse, NOBODY, PackedFile};
 pub use forum::{Progress, Sighting, Thread};
 pub use games::{GameId, GameUpdate};

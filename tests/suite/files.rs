@@ -28,6 +28,36 @@ pub fn stored(post: &Installation) -> (i64, i64) {
     db.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?))).unwrap()
 }
 
+/// Makes the database take an owner for having sent this many MiB.
+fn pretend_sent(post: &Installation, owner: &str, mebibytes: i64) {
+    let db = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    db.execute("INSERT INTO files VALUES (?1, ?2, 0, x'00')", (owner, mebibytes << 20)).unwrap();
+    db.execute("INSERT INTO file_uses SELECT id, ?1, ?1, 1 FROM games", [owner]).unwrap();
+}
+
+#[test]
+fn a_player_and_a_game_have_room_for_only_so_many_files() {
+    let post = Installation::new();
+    let [red, blue] = inn(&post);
+    pretend_sent(&post, "red", 500);
+    post.ask(red.reply("I dig.").attach("plan.pdf", "one")).says("plan.pdf").says("at most 500 MiB");
+    post.ask(blue.reply("I dig.").attach("plan.pdf", "two")).says("OK:");
+    pretend_sent(&post, "gm", 1548);
+    post.ask(blue.reply("Deeper.").attach("more.pdf", "three")).says("more.pdf").says("at most 2 GiB");
+    assert_eq!(stored(&post).0, 3);
+}
+
+#[test]
+fn unproven_mail_cannot_fill_the_disk_with_files() {
+    let post = Installation::new();
+    inn(&post);
+    post.ask(Draft::new("red", "I dig.").attach("plan.pdf", "one"));
+    let db = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    assert_eq!(db.execute("UPDATE files SET size = 200 << 20", []).unwrap(), 1);
+    post.ask(Draft::new("blue", "I dig.").attach("plan.pdf", "two")).says("no room to keep its files");
+    assert_eq!(stored(&post).0, 1);
+}
+
 #[test]
 fn a_turn_with_files_both_ways_over_real_servers() {
     let post = Installation::on_lab();

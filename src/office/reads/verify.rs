@@ -8,7 +8,7 @@ use crate::engine::{Dice, Ruleset, Table, words};
 use crate::games::outside::{Engine, Outcome};
 use crate::office::record::{Alteration, Intervention, Origin, StepEntry};
 use crate::office::{Actor, Office};
-use crate::store::{EntryKind, GameId, JournalRow};
+use crate::store::{EntryKind, FORGOTTEN, GameId, JournalRow};
 
 const MOST_PATHS_NAMED: usize = 5;
 
@@ -86,6 +86,15 @@ impl Replay<'_> {
         if rules.intake().is_some() && !matches!(entry.origin, Origin::Intervention) {
             return self.hosted_step(entry, row);
         }
+        let is_altered = row.entry.contains(FORGOTTEN);
+        match self.rerun(rules, entry, row) {
+            Err(_) if is_altered => Ok("dice checked; the replay differs, as an address was erased from its orders".into()),
+            outcome => outcome,
+        }
+    }
+
+    fn rerun(&self, rules: Arc<dyn Ruleset>, entry: &StepEntry, row: &JournalRow) -> Result<String> {
+        let chapter = &entry.chapter;
         let mut dice = Dice::seeded(chapter.seed);
         let table = match &entry.origin {
             Origin::SetUp(entrants) => rules.start(entrants, &mut dice).map_err(Error::msg)?.0,
