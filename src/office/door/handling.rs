@@ -179,7 +179,8 @@ impl<'a> Handling<'a> {
         let text = "Nothing has been filed. Your message is kept, and you will get its receipt when the game goes on.";
         let blocks = vec![deadline::block(&self.sitting), Block::Text(text.into())];
         answer::notice(self, &format!("Not filed yet: {} is closed", self.sitting.title()), blocks)?;
-        settled(InboxStatus::Waiting, "the step is with the GM")
+        let is_running = self.sitting.game.turn.frozen.is_some();
+        settled(InboxStatus::Waiting, if is_running { "the step is running" } else { "the step is with the GM" })
     }
 
     fn hold_for_proof(&mut self) -> Result<Settled> {
