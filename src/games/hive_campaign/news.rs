@@ -24,7 +24,7 @@ pub enum News {
     Staged { gangs: [Seat; 2], site: Site, ground: String, scenario: String, grudge: bool },
     Downed { seat: Seat, gangers: u32 },
     Disputed { gangs: [Seat; 2] },
-    Judged { gangs: [Seat; 2], ruled: bool },
+    Judged { gangs: [Seat; 2], ruled: bool, barren: bool },
     Won { winner: Seat, loser: Seat, site: Option<Site> },
     Drawn { gangs: [Seat; 2] },
     Unplayed { gangs: [Seat; 2] },
@@ -88,8 +88,11 @@ impl News {
             Self::Disputed { gangs } => {
                 of_both(gangs, "sent reports that disagree, so the battle goes to the GM.").weight(10)
             }
-            Self::Judged { gangs, ruled: true } => of_both(gangs, "disagreed, and the GM settled it."),
-            Self::Judged { gangs, ruled: false } => {
+            Self::Judged { gangs, barren: true, .. } => {
+                of_both(gangs, "disagreed, and the GM settled it as a win that captures nothing.")
+            }
+            Self::Judged { gangs, ruled: true, .. } => of_both(gangs, "disagreed, and the GM settled it."),
+            Self::Judged { gangs, ruled: false, .. } => {
                 of_both(gangs, "disagreed, and with no verdict from the GM it is a draw.")
             }
             Self::Won { winner, loser, site } => won(winner, loser, site.as_ref()),

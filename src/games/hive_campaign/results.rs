@@ -8,7 +8,7 @@ use super::news::News;
 use super::orders::Order;
 use super::review::Sender;
 use super::round::Round;
-use super::state::{Battle, Campaign};
+use super::state::{Battle, Campaign, Engagement};
 use crate::engine::Seat;
 
 /// How a battle went for one of its gangs.
@@ -87,6 +87,13 @@ impl Sender<'_> {
         Ok(format!("{meaning}; this stands if {opponent} sends 'result {agreeing}' or no result at all"))
     }
 
+    /// For a battle on the sender's own ground.
+    pub fn loss_warning(&self, opening: &str) -> Option<String> {
+        let Engagement { battle, opponent, .. } = self.engagement().ok()?;
+        let hex = battle.site.as_ref()?.hex().filter(|hex| self.campaign.owner(*hex) == Some(self.seat))?;
+        Some(format!("{opening} your territory {hex} to {opponent}."))
+    }
+
     pub fn verdict(&self, gang: &Seat, report: Report) -> Result<String, String> {
         let disputed = self.campaign.engagement(gang).filter(|its| its.battle.outcome == Some(Outcome::Disputed));
         let disputed = disputed.ok_or_else(|| format!("{gang} has no battle in dispute."))?;
@@ -131,7 +138,8 @@ impl Round<'_> {
                 Order::Verdict(gang, report) if *gang == gangs[1] => Some(report.reversed()),
                 _ => None,
             });
-            self.log.public(News::Judged { gangs: gangs.clone(), ruled: verdict.is_some() });
+            let barren = matches!(verdict, Some(Report::Won | Report::Lost));
+            self.log.public(News::Judged { gangs: gangs.clone(), ruled: verdict.is_some(), barren });
             self.settle(gangs, verdict.unwrap_or(Report::Draw))?;
         }
         Ok(())

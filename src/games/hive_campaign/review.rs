@@ -1,6 +1,7 @@
 //! One sender's orders, judged on receipt (4.2).
 
 use super::orders::Order;
+use super::results::Report;
 use super::settings::Settings;
 use super::state::{Campaign, Engagement, Gang, Phase};
 use crate::engine::{Review, Seat, Verdict, require, words};
@@ -81,6 +82,8 @@ impl Sender<'_> {
         match order {
             Order::Place(wishes) => self.place_warning(wishes),
             Order::Choose(site, _) => self.site_warning(site),
+            Order::Result(Report::LostGround) => self.loss_warning("This gives"),
+            Order::Pass if self.campaign.phase == Phase::Battle => self.loss_warning("Their report alone could give"),
             Order::Collect(sources) => self.collect_warning(sources),
             _ => None,
         }

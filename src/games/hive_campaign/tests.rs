@@ -176,3 +176,17 @@ fn the_gm_cannot_set_what_the_rules_could_not_play() {
     }
     trial.set("battles.ash.site", "Lowmarket").unwrap();
 }
+
+#[test]
+fn a_report_that_gives_away_ground_gets_a_warning() {
+    let mut trial = at_the_battles();
+    let change = |path: &str, value: &str| crate::engine::facts::Change { path: path.into(), value: value.into() };
+    trial.table.set(&[change("hexes.1A2.owner", "ash"), change("battles.ash.site", "1A2")]).unwrap();
+    let warning = |seat: &str, line: &str| match trial.table.check(&Seat::new(seat), &[line.into()]).lines.remove(0).1 {
+        crate::engine::Verdict::Accepted { warning, .. } => warning,
+        refused => panic!("{refused:?}"),
+    };
+    assert_eq!(warning("ash", "result lost capture").unwrap(), "This gives your territory 1A2 to bolt.");
+    assert!(warning("ash", "pass").unwrap().contains("could give your territory 1A2"));
+    assert_eq!([warning("ash", "result lost"), warning("bolt", "result lost capture")], [None, None]);
+}
