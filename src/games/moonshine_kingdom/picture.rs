@@ -1,7 +1,6 @@
 //! New York as a picture: the Districts on their Boroughs, joined where they are land neighbours.
 
 use super::city::{District, PerDistrict, Venue};
-use super::pieces::Mob;
 use super::state::{Kingdom, Player};
 use crate::engine::board::{Board, Faction, Ground, Key, Link, Place, Point, Shape, Tie};
 use crate::engine::{Seat, words};
@@ -30,7 +29,7 @@ pub fn board(kingdom: &Kingdom) -> Board {
     let faction = |(seat, player): (&Seat, &Player)| Faction {
         seat: seat.clone(),
         name: format!("{seat} ({})", player.mob),
-        color: Some(color(player.mob).into()),
+        color: Some(player.mob.color().into()),
     };
     Board {
         title: "New York".into(),
@@ -45,16 +44,6 @@ pub fn board(kingdom: &Kingdom) -> Board {
             notes: vec!["All Docks are Connected. The number after a type is the Still.".into()],
         },
         ..Board::default()
-    }
-}
-
-/// The designer's.
-fn color(mob: Mob) -> &'static str {
-    match mob {
-        Mob::Sicilians => "yellow",
-        Mob::Vipers => "red",
-        Mob::Knights => "blue",
-        Mob::Irish => "green",
     }
 }
 

@@ -18,6 +18,16 @@ pub enum Mob {
 }
 
 impl Mob {
+    /// The designer's.
+    pub fn color(self) -> &'static str {
+        match self {
+            Self::Sicilians => "yellow",
+            Self::Vipers => "red",
+            Self::Knights => "blue",
+            Self::Irish => "green",
+        }
+    }
+
     pub const ALL: [Self; 4] = [Self::Sicilians, Self::Vipers, Self::Knights, Self::Irish];
 
     /// Its trait (2.2) and its signature orders.

@@ -49,6 +49,15 @@ pub struct Settings {
     pub crown_respect: u32,
     pub rat_penalty: u32,
     pub welsher_penalty: u32,
+
+    #[serde(default, skip_serializing)]
+    pub refinements: Refinements,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Refinements {
+    pub mob_of_colour: bool,
 }
 
 impl Settings {

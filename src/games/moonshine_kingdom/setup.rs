@@ -54,6 +54,13 @@ impl<T: Copy + PartialEq + Serialize> Choices<T> {
         Ok(choices)
     }
 
+    /// Gives a seat that has not chosen the value that suits it, if that is left.
+    fn prefer(&mut self, seat: &Seat, suits: impl Fn(&T) -> bool) {
+        if let Some(at) = self.left.iter().position(suits).filter(|_| !self.chosen.contains_key(seat)) {
+            self.chosen.insert(seat.clone(), self.left.remove(at));
+        }
+    }
+
     fn settle(&mut self, seat: &Seat, dice: &mut Dice) -> Result<T, String> {
         let Self { option, chosen, left } = self;
         let drawn = || picks::pick(left, |faces| dice.roll(format!("{option}.{seat}"), faces));
@@ -76,6 +83,9 @@ pub fn kingdom(
     let mut homes = Choices::read(HOME, &Borough::HOMES, entrants)?;
     let mut names: Vec<Seat> = entrants.iter().map(|entrant| entrant.seat.clone()).collect();
     names.sort();
+    if settings.refinements.mob_of_colour {
+        names.iter().for_each(|seat| mobs.prefer(seat, |mob| mob.color() == seat.as_str()));
+    }
     let mut seats = BTreeMap::new();
     for seat in &names {
         let (mob, home) = (mobs.settle(seat, dice)?, homes.settle(seat, dice)?);

@@ -228,3 +228,12 @@ fn a_receipt_warns_of_giving_barrels_away() {
     let Verdict::Accepted { warning: Some(warning), .. } = &checked.lines[0].1 else { panic!("{checked:?}") };
     assert!(warning.contains("GIVES 2 Rum to yellow"), "{warning}");
 }
+
+#[test]
+fn a_seat_named_after_a_colour_leads_the_mob_of_that_colour_if_it_is_free() {
+    let seats = entrants(&[("blue", ""), ("green", ""), ("red", "mob=irish"), ("yellow", "")]);
+    let (table, _) = rules_with("").unwrap().start(&seats, &mut ones()).unwrap();
+    let facts = table.facts(&Viewer::Gm);
+    let mobs = ["blue", "green", "red", "yellow"].map(|seat| facts["seats"][seat]["mob"].clone());
+    assert_eq!(mobs, ["knights", "vipers", "irish", "sicilians"].map(Value::from));
+}
