@@ -57,7 +57,7 @@ fn holdings(position: &Position) -> Vec<String> {
         (!influenced.is_empty()).then(|| format!("Influence: {influenced}.")),
         Some(format!("Specialists ({} of {}): {staff}.", gang.specialists.size(), position.slots())),
         gang.deal.as_ref().map(deal),
-        Some(format!("{}: {}.", gang.kind.title(), helps(settings, Asset::Type(gang.kind)))),
+        Some(format!("{}: {}.", gang.kind.full_title(), helps(settings, Asset::Type(gang.kind)))),
     ];
     points.into_iter().flatten().collect()
 }
@@ -82,7 +82,7 @@ fn warnings(position: &Position) -> Vec<String> {
     let mut police = Vec::new();
     police.extend((!in_force.is_empty()).then(|| format!("At {now} Notoriety, {in_force}.")));
     for (from, penalty) in settings.penalties().into_iter().filter(|(from, _)| is_near(position, *from)) {
-        police.push(format!("You are {} short of {from} Notoriety, when {}.", from - now, effect(settings, penalty)));
+        police.push(format!("If your Notoriety rises from {now} to {from}, {}.", effect(settings, penalty)));
     }
     if now >= settings.notoriety.investigation_from || is_near(position, out) {
         police.push(format!("At {out} you are out of the game, and rivals can add to it."));

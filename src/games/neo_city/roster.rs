@@ -35,6 +35,10 @@ impl Type {
         }
     }
 
+    pub fn full_title(self) -> &'static str {
+        if self == Self::Pwmc { "Post-War Military Contractors (PWMC)" } else { self.title() }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Family => "Family",
