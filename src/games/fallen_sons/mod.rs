@@ -214,7 +214,9 @@ impl Rules for FallenSons {
         bot::orders(&self.settings, view, rng)
     }
 
-    fn bot_options(&self, _: &[Entrant], rng: &mut BotRng) -> Options {
-        bot::skills(&self.settings, rng)
+    fn bot_options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
+        let mut options = bot::skills(&self.settings, rng);
+        options.extend(bot::NAMES.get(seated.len()).map(|name| ("name".into(), (*name).into())));
+        options
     }
 }

@@ -42,7 +42,10 @@ pub fn read(line: &str) -> Option<Command> {
 }
 
 fn side(line: &str) -> Option<String> {
-    let plain = after(line, &["name my side", "name our side", "call my side", "call our side", "side name"]);
+    let plain = ["side", "character", "gang"].into_iter().find_map(|noun| {
+        let phrases = ["name my", "name our", "call my", "call our"].map(|verb| format!("{verb} {noun}"));
+        after(line, &phrases.each_ref().map(String::as_str)).or_else(|| after(line, &[&format!("{noun} name")]))
+    });
     // "Name your price" is a sentence.
     let (verb, rest) = split_verb(line);
     let is_terse = verb == "name"

@@ -19,6 +19,8 @@ use crate::engine::{BotRng, Options, Seat};
 
 /// How often it gives an AP to intrigue even when it has better things to do, so as not to be predictable.
 const WHIM: f64 = 0.2;
+/// What bots call their characters.
+pub const NAMES: [&str; 6] = ["Magpie", "Deacon", "Ratchet", "Widow", "Tallow", "Locket"];
 
 struct Bot<'a> {
     settings: &'a Settings,
