@@ -29,6 +29,14 @@ impl Paper {
         Self { subject: format!("The rules of {}", rules.about().title), markdown: rules.manual(), ..Self::default() }
     }
 
+    /// A manual ends with its sections for the GM, if it has any.
+    pub(super) fn players_manual(rules: &dyn Ruleset) -> Self {
+        let manual = Self::manual(rules);
+        let is_for_the_gm = |line: &&str| line.starts_with("## ") && line.trim_end().ends_with(", for the GM");
+        let markdown = manual.markdown.split_inclusive('\n').take_while(|line| !is_for_the_gm(line)).collect();
+        Self { markdown, ..manual }
+    }
+
     /// Its Markdown under its subject, for where there is no subject line.
     pub fn titled(&self) -> String {
         render::titled(&self.subject, &self.markdown)

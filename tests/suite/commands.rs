@@ -10,7 +10,8 @@ fn questions_are_answered_to_the_registered_address_with_no_proof() {
     post.ask(welcome.reply("launder"));
     post.ask(Draft::new("red", "status")).says("launder");
     post.ask(Draft { subject: "help".into(), ..Draft::new("red", "") }).says("press SEAT").says("claim DISTRICT");
-    post.ask(Draft::new("red", "rules")).says("The rules of Neo-City");
+    let rules = post.ask(Draft::new("red", "rules"));
+    assert!(!rules.says("The rules of Neo-City").says("Who sees what").has("for the GM"));
     post.ok("game resolve friday");
     let sheet = post.next("red", "sheet");
     assert_eq!(post.ask(Draft::new("red", "report 1")).text, sheet.text);

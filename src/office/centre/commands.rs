@@ -1,11 +1,13 @@
 //! Carries out what a player or a newcomer writes beside orders and letters.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow};
 use argon2::Argon2;
 use argon2::password_hash::{PasswordHasher, SaltString};
 
 use super::{addresses, preferences, sign_up};
-use crate::engine::Seat;
+use crate::engine::{Ruleset, Seat};
 use crate::games::Rulebook;
 use crate::office::clock::absence;
 use crate::office::outcome::{Done, Fate, Wait};
@@ -27,7 +29,8 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
         Command::Help => Done::PlayerHelp,
         Command::Status if is_gm => Done::GmStatus,
         Command::Status => Done::PlayerStatus(seat()?.clone()),
-        Command::Rules(id) => Done::Manual(manual(sitting, id.as_deref())),
+        Command::Rules(id) if is_gm => Done::Manual(Paper::manual(&*rules(sitting, id.as_deref()))),
+        Command::Rules(id) => Done::Manual(Paper::players_manual(&*rules(sitting, id.as_deref()))),
         Command::Report(step) => reports(sitting, actor, step.as_ref())?,
         Command::Map => Done::Lookup(lookups::map(sitting, actor)?),
         Command::Dice(reach) => Done::Lookup(lookups::dice(sitting, *reach)?),
@@ -70,9 +73,9 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
 }
 
 /// The game's own, unless a built-in game is named.
-fn manual(sitting: &Sitting, id: Option<&str>) -> Paper {
+fn rules(sitting: &Sitting, id: Option<&str>) -> Arc<dyn Ruleset> {
     let other = id.filter(|id| *id != sitting.game.rules).and_then(|id| Rulebook::built_in(id).ok()?.open().ok());
-    Paper::manual(other.as_deref().unwrap_or(&*sitting.rules))
+    other.unwrap_or_else(|| sitting.rules.clone())
 }
 
 fn reports(sitting: &Sitting, actor: &Actor, period: Option<&Period>) -> Decided<Done> {

@@ -164,7 +164,7 @@ fn manual(office: &Office, name: Option<&str>) -> Result<Option<Paper>> {
         [game] => Some(office.read(game)?.rules),
         _ => name.and_then(|id| Rulebook::built_in(id).ok()?.open().ok()),
     };
-    Ok(rules.map(|rules| Paper::manual(&*rules)))
+    Ok(rules.map(|rules| Paper::players_manual(&*rules)))
 }
 
 fn open_games(office: &Office) -> Result<Vec<String>> {
