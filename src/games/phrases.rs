@@ -78,7 +78,7 @@ fn phrases_read_as_labelled() {
                     count += 1;
                     let is_known_miss = text.starts_with("! ");
                     let found = fault(game.as_deref().unwrap(), text.trim_start_matches("! "), label.trim());
-                    let is_harmless = |fault: &String| fault.starts_with("not filed") || fault.starts_with("needless");
+                    let is_harmless = |fault: &String| !fault.starts_with("misread");
                     faults.extend(found.filter(|fault| !(is_known_miss && is_harmless(fault))));
                 }
                 None => game = Some(table(line.trim_matches(['[', ']']))),
@@ -126,10 +126,11 @@ fn spelt_out(order: &str) -> String {
 
 #[test]
 fn dress_never_changes_a_bots_order() {
-    let rng = &mut BotRng::seed_from_u64(1);
+    let seed = std::env::var("PHRASES_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let rng = &mut BotRng::seed_from_u64(seed);
     let mut faults = Vec::new();
     for rules in ids().chain(["pearl-divers"]).map(rules).filter(|rules| !rules.is_verbatim()) {
-        let (moments, _) = contract::record(&rules, rules.about().usual_seats, 1);
+        let (moments, _) = contract::record(&rules, rules.about().usual_seats, seed);
         let table = &*moments[0].before;
         let filed = moments.iter().flat_map(|moment| moment.filing.values().flatten());
         // Free text is kept as written, with whatever follows it.

@@ -13,7 +13,8 @@ pub struct Form {
     pub help: String,
     /// Patterns that people say. What the first pattern has no slot for is left out of the order.
     pub spoken: Vec<String>,
-    /// Other verbs, of one word or more. One that ends in `?` is only ever suggested.
+    /// Other verbs, of one word or more. One that ends in `?` is only ever suggested, and one that ends in `:`
+    /// counts only as a heading.
     pub verbs: Vec<String>,
     /// For a slot, an option, a choice or a word of the pattern: the other words and prepositions for it.
     pub words: BTreeMap<String, Vec<String>>,
@@ -21,6 +22,8 @@ pub struct Form {
     pub fillers: Vec<String>,
     /// It tells what has happened, so that "I won" gives it and "I will win" does not.
     pub reports: bool,
+    /// A number in it says how often it is given, as in "buy two caravans".
+    pub is_counted: bool,
     /// It takes no action, so a message of only such orders adds to those on file.
     pub free: bool,
     /// It is free, but a seat can have only one.
@@ -73,6 +76,10 @@ impl Form {
 
     pub fn free_and_single(self) -> Self {
         Self { free: true, single: true, ..self }
+    }
+
+    pub fn counted(self) -> Self {
+        Self { is_counted: true, ..self }
     }
 
     pub fn reporting(self) -> Self {

@@ -53,7 +53,7 @@ pub fn read(listener: &Listener, line: &str) -> Said {
     while !rest.is_empty() {
         let order = tidy::unmarked(rest);
         let marks = &rest[..rest.len() - order.len()];
-        let (piece, after) = order.split_at(tidy::order_end(order));
+        let (piece, after) = order.split_at(order_end(listener, order));
         if let Some((canonical, kind)) = with_free_text(listener, marks, piece, order) {
             said.order(rest, canonical);
             said.free_text = Some(kind);
@@ -83,6 +83,17 @@ pub fn read(listener: &Listener, line: &str) -> Said {
         rest = after.strip_prefix(';').unwrap_or_default();
     }
     said
+}
+
+/// In "concede deal #3" the `#` starts no comment, since what stands before it is no order yet.
+fn order_end(listener: &Listener, text: &str) -> usize {
+    let end = tidy::order_end(text);
+    let number = text[end..].strip_prefix('#').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_unfinished = || {
+        let attempts = listener.hear(&text[..end], false).attempts;
+        attempts.iter().any(|attempt| attempt.order.is_err()) && by_patterns(listener, text, &text[..end]).is_none()
+    };
+    number.filter(|_| is_unfinished()).map_or(end, |number| end + 1 + tidy::order_end(number))
 }
 
 /// Each order as written and in canonical form, if the piece holds nothing else.

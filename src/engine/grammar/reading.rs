@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::line::{self, Said, is_end};
 use super::spoken::Listener;
-use super::{FreeText, Grammar, Vocabulary, tidy, wrap};
+use super::{FreeText, Grammar, Vocabulary, fold, tidy, wrap};
 
 /// How many lines a client may have broken an order without free text into.
 const LONGEST_WRAP: usize = 12;
@@ -61,6 +61,14 @@ impl Grammar {
     }
 }
 
+/// Whether a line only says that the order above it is given once more.
+fn is_ditto(line: &str) -> bool {
+    const LONGEST: usize = 32;
+    line.len() <= LONGEST
+        && !line.ends_with('?')
+        && matches!(&*fold(tidy::unmarked(line)), "sameagain" | "thesameagain" | "ditto" | "andagain")
+}
+
 struct Reader<'g>(Listener<'g>);
 
 impl Reader<'_> {
@@ -73,7 +81,12 @@ impl Reader<'_> {
         while let [line, rest @ ..] = lines {
             let (mut said, mut last) = (self.line(line), line);
             lines = rest;
-            if let Some((whole, taken)) = self.rejoined(line, &said, rest) {
+            if let Some(last) = reading.attempts.last().filter(|last| last.order.is_ok() && is_ditto(line)) {
+                reading.attempts.push(Attempt { text: line.to_string(), ..last.clone() });
+                continue;
+            }
+            if let Some((whole, taken)) = self.rejoined(line, &said, rest).or_else(|| self.gathered(line, &said, rest))
+            {
                 said = whole;
                 last = taken.last().unwrap_or(line);
                 lines = rest.get(taken.len()..).unwrap_or_default();
@@ -168,6 +181,33 @@ impl Reader<'_> {
         best
     }
 
+    /// An order that is laid out as a form or a list ("Influence:", with a name on each line below), and the further
+    /// lines that it takes.
+    fn gathered<'l, 't>(
+        &self,
+        line: &str,
+        said: &Said,
+        rest: &'l [Cow<'t, str>],
+    ) -> Option<(Said, &'l [Cow<'t, str>])> {
+        const MOST_WORDS: usize = 5;
+        if !line.contains(':') || line.split(' ').nth(MOST_WORDS).is_some() || said.has_order() || said.has_comment {
+            return None;
+        }
+        let is_entry = |next: &&Cow<str>| {
+            let is_marked = line.ends_with(':') || next.contains(':');
+            is_marked
+                && next.split(' ').nth(MOST_WORDS).is_none()
+                && !next.starts_with('>')
+                && !self.line(next).has_order()
+        };
+        let entries: Vec<&str> =
+            rest.iter().take(LONGEST_WRAP).take_while(is_entry).map(|next| tidy::unmarked(next)).collect();
+        let joint = if line.ends_with(':') { " " } else { ", " };
+        let whole =
+            |taken: usize| Some((self.line(&format!("{line}{joint}{}", entries[..taken].join(", "))), &rest[..taken]));
+        (1..=entries.len()).rev().filter_map(whole).find(|(whole, _)| whole.is_faultless() && whole.free_text.is_none())
+    }
+
     /// Whether `next` belongs to the free text, the prose or the comment that has run as far as `last`.
     fn continues(&self, said: &Said, last: &str, next: &str) -> bool {
         if said.ends_reading
@@ -186,7 +226,7 @@ impl Reader<'_> {
         let alone = self.line(next);
         // Free text is a player's own words, so only what looks like an order's syntax ends it.
         let is_like_text = alone.is_spoken && !self.0.starts_with_verb(tidy::unmarked(next));
-        let adds_order = said.has_order() && alone.has_order() && next.starts_with("also ");
+        let adds_order = said.has_order() && alone.has_order() && wrap::opens_further_order(next);
         if is_like_text && (said.free_text.is_some() || wrapped && !adds_order && wrap::leaves_open(last, next)) {
             true
         } else if alone.has_order() || alone.ends_reading {

@@ -34,6 +34,11 @@ pub fn leaves_open(line: &str, next: &str) -> bool {
     line.ends_with(|c: char| c.is_alphanumeric() || c == ',') && (dangles || is_mid_sentence)
 }
 
+/// Whether a line starts with a word that comes between one order and the next.
+pub fn opens_further_order(line: &str) -> bool {
+    line.split(' ').next().is_some_and(|first| ["also", "then", "next", "finally", "lastly"].contains(&&*fold(first)))
+}
+
 /// Whether a line has more words than a faulty order is likely to, and no bullet or number.
 pub fn reads_as_text(line: &str) -> bool {
     const FEWEST_WORDS: usize = 6;

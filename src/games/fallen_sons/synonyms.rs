@@ -10,7 +10,7 @@ pub fn add(form: Form) -> Form {
     let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
     let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use");
     match form.id.as_str() {
-        "send" => form.verbs("move, transfer, assign, allocate, deploy, shift"),
+        "send" => form.verbs("move, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
         "move" => form.verbs("go, travel, head, walk, drive").fillers("character, self, over, back"),
         "draw" => form
             .verbs("gather, collect, harvest")
@@ -20,7 +20,7 @@ pub fn add(form: Form) -> Form {
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
             .verbs("sell, swap, exchange")
-            .fillers("commodity"),
+            .fillers("commodity, away, in"),
         "recruit" => {
             form.spoken("recruit two [day <day:number>]").word("two", "2").verbs("hire, enlist").fillers(HENCHMEN)
         }
@@ -29,10 +29,11 @@ pub fn add(form: Form) -> Form {
         }
         "attack" | "sally" => form
             .verbs("invade, storm, strike, assault, capture?, take?")
-            .fillers("tactical, position, forward, command"),
-        "assist" => {
-            form.verbs("help, support, aid, back up").fillers("attack, assault, sidekick, as sidekick, as a sidekick")
-        }
+            .word("base", "forward base, command base, forward command base, forward command")
+            .fillers("tactical, position"),
+        "assist" => form
+            .verbs("help, support, aid, back up, join, join attack")
+            .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold").fillers("tactical, position, actively"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ),
@@ -47,19 +48,19 @@ pub fn add(form: Form) -> Form {
         "counterspy" => form.verbs("counter espionage, search for spies, sweep for spies, hunt spies"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),
-        "capture" => form.verbs("seize, arrest").fillers("spy, infiltrator"),
-        "release" => form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner"),
+        "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
+        "release" => form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner, free"),
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration"),
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, build base")
             .fillers("bring, move"),
         "sow" => form.fillers("among, henchmen, garrison, there"),
-        "convert" => form.fillers("henchmen, garrison, followers, there"),
+        "convert" => form.fillers("henchmen, garrison, followers, there, cause, side"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
         "spoil" | "steal" => form.fillers("supplies, their, there"),
         "extract" => form
-            .verbs("extraction, exfiltrate")
+            .verbs("extraction, exfiltrate, slip out, sneak out, get out")
             .word("loud", "loudly, dramatic exit, dramatically")
             .fillers("quietly, stealthily, stealth"),
         "allow" => form.verbs("approve"),

@@ -4,7 +4,7 @@ use crate::engine::grammar::Form;
 
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
-const WORLD: &str = "planet, world, homeworld, home, capital";
+const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
 const OFFER: &str = "alliance, offer, proposal, request, ally, from, with";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running";
 
@@ -13,25 +13,27 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "pass" => form.verbs("skip, sit out").fillers("turn, day, go, one"),
         "upgrade" => form
-            .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, put, invest")
+            .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, put, invest, bump, bump up")
             .word("military", "army")
             .word("trading", "trade")
             .word("police", "police force")
             .word("levels", "points")
+            .word("world", "for")
             .fillers("stat, strength, skill, force, up")
             .fillers(WORLD),
         "recruit" => form
             .verbs("hire, buy, add, purchase, get, increase population, raise population, grow population")
             .word("people", "population, pop, citizens, men, soldiers, by")
+            .word("world", "for")
             .fillers(WORLD),
-        "caravan" => form.verbs("purchase, get, build, add").spoken("buy one caravan [on <world>]").word("one", "1").fillers("trade, trading").fillers(WORLD),
-        "licence" => form.verbs("purchase, get, acquire, obtain").word("licence", "licence to attack, license to attack, attack licence, attack license").fillers("trading planets"),
+        "caravan" => form.verbs("purchase, get, build, add").counted().word("world", "for").fillers("trade, trading").fillers(WORLD),
+        "licence" => form.verbs("purchase, get, acquire, obtain").word("licence", "licence to attack, license to attack, attack licence, attack license, right to attack, rights to attack").fillers("trading planets"),
         "ally" => form
             .verbs("alliance, offer alliance, propose alliance, form alliance, request alliance, seek alliance, ask alliance, ally up, team up")
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with"),
-        "accept" => form.verbs("agree").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down").fillers(OFFER),
+        "accept" => form.verbs("agree, say yes").fillers(OFFER),
+        "decline" => form.verbs("reject, refuse, turn down, say no").fillers(OFFER),
         "declare" => form.verbs_for("war", "go to war, war declaration, declaration of war").word("planet", "with").fillers(WORLD),
         "route" => form
             .verbs("open up, set up, establish, create, make, build, start")
@@ -44,10 +46,10 @@ pub fn add(form: Form) -> Form {
             .verbs("send caravan, run caravan, dispatch caravan")
             .word("destination", "to")
             .word("escorted", "escort, police escort, police, police force, guarded")
-            .fillers("caravan, goods, under, fleet")
+            .fillers("caravan, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
-        "colonise" => form.verbs("settle").fillers("empty").fillers(WORLD),
-        "claim" => form.verbs("take over, take?").fillers("abandoned, destroyed, empty").fillers(WORLD),
+        "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
+        "claim" => form.verbs("take over, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
         "raid" => form.verbs("ambush, target, attack, hit, rob, intercept").word("x", "from").fillers(ROUTE),
         "protect" => form.verbs("guard, defend, patrol, cover, watch").word("x", "from").fillers(ROUTE),

@@ -4,25 +4,25 @@ use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, ground";
 const BATTLE: &str =
-    "battle, game, fight, match, scenario, gang, last night, yesterday, easily, narrowly, badly, result, it";
+    "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, badly, result, it";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
-            .verbs("start, placement, picks, put, take?, claim?")
+            .verbs("start, placement, picks, put, set up, settle, starting hexes:, starting territories:, take?, claim?")
             .fillers(GROUND)
-            .fillers("gang, home, base, starting, me, that order, order, preference"),
+            .fillers("gang, home, base, starting, me, order"),
         "challenge" => form
-            .verbs("fight, take on, call out, play, battle, face, attack")
-            .fillers("fight, battle, game, match, crew, against"),
+            .verbs("fight, take on, call out, play, battle, face, attack, scrap, pair, throw down")
+            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
             .verbs("rating, members, gangers")
             .word("rating", "gang rating")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, roster, currently, stands, total, them, whom, left, gone, went")
+            .fillers("gang, update, roster, currently, stands, total, figures, numbers, them, whom, left, gone, went")
             .reporting(),
         "choose" => form
-            .verbs("pick, select, fight, play, go for, go with, choice")
+            .verbs("pick, select, fight, play, go for, go with, choice, site:, region:, location:, scenario:, battlefield:")
             .word("site", "for")
             .word("scenario", "with, for")
             .fillers(GROUND)
@@ -35,26 +35,27 @@ pub fn add(form: Form) -> Form {
                 "lost, lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, bottled out",
             )
             .verbs_for("capture", "capture, captured")
-            .word("capture", "took the territory, took the hex, took the ground, take the territory, took ground")
+            .word("capture", "took the territory, took the hex, took the ground, take the territory, took ground, they captured, they took the territory, they took the hex")
             .verbs_for("lost", "beat me?, beat us?")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
+            .fillers("no capture, nothing captured, without capture, without a capture, for")
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
             .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
-            .verbs_for("unplayed", "unplayed, not played, never played, did not play, does not play")
+            .verbs_for("unplayed", "unplayed, not played, never played, did not play, does not play, never managed, does not manage, never got to, does not get to")
             .word("rival", "against, with")
             .fillers(BATTLE)
-            .fillers("was, ended, went")
+            .fillers("was, ended, went, down, play, to play")
             .reporting(),
         "downed" => form
             .verbs("out of action, gangers down, ganger down, OOA, casualties, lost gangers?, lost ganger?")
-            .fillers("went, were, was, got, had, taken, put")
+            .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => {
-            form.verbs("work, collect income, take income").fillers(GROUND).fillers("income, contact, gangers, from")
+            form.verbs("work, collect income, take income, income:").fillers(GROUND).fillers("income, credits, contact, gangers, from")
         }
         "pass" => form.verbs("skip, sit out").fillers("round, turn, one"),
         _ => form,

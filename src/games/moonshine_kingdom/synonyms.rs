@@ -4,6 +4,8 @@ use crate::engine::grammar::Form;
 
 const RUNNERS: &str = "men, guys, boys";
 const DIE: &str = "die, dice, face, pool";
+const DEAL: &str = "deal, handshake";
+const BREACH: &str = "claim, accusation, breaking, welshing, welching, reneging, them, it, i broke, that i broke";
 const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 
 pub fn add(form: Form) -> Form {
@@ -11,17 +13,17 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab").fillers(DIE).fillers("that order, order, preference"),
+        "draft" => form.verbs("pick, take, choose, grab, dice:").fillers(DIE).fillers("order"),
         "split" => form.verbs("brew").fillers("batch, brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab").fillers("market, card"),
+        "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted"),
         "drop" => form.verbs("abandon, give up, discard").fillers("card"),
         "move" => form
-            .verbs("send, bring, carry, haul, ship, march, transport, invade?, attack?")
+            .verbs("send, bring, carry, haul, ship, march, transport, take, run, drive, shift, invade?, attack?")
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
-        "skiff" => form.verbs("sail").fillers("move"),
-        "tunnel" => form.fillers("barrels"),
+        "skiff" => form.verbs("sail, take skiff").fillers("move"),
+        "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
         "unload" => form.verbs("sell, sell off, offload").fillers("barrels, speakeasy"),
         "trade" => form
             .verbs("swap, exchange, convert")
@@ -29,7 +31,7 @@ pub fn add(form: Form) -> Form {
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
         "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street"),
         "loan" => form
-            .verbs("take, take out, get, ask, request, visit")
+            .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow")
             .fillers("Shylock, money, cash, 1500"),
         "repay" => form
@@ -44,10 +46,10 @@ pub fn add(form: Form) -> Form {
         "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
         "laylow" => form.verbs("end day, call it a day, keep head down").fillers("rest, day"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
-        "consigliere" => form.fillers("heat, marker"),
+        "consigliere" => form.fillers("heat, marker, remove, clear, take, off, from"),
         "ambush" => form.fillers(RIVAL),
-        "hold" => form.fillers("fire"),
-        "fold" => form.verbs("surrender").fillers("run, flee, back"),
+        "hold" => form.fillers("fire, your fire"),
+        "fold" => form.verbs("surrender").fillers("run, flee, and flee, and run, and retreat, back"),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his"),
         "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
@@ -55,16 +57,25 @@ pub fn add(form: Form) -> Form {
         "advance" => form.verbs("push on, move on").fillers("barrels"),
         "fallback" => form.verbs("retreat, withdraw, pull back, pull out, back off").fillers("men"),
         "defend" => form
+            .verbs("standing order, standing defence, standing defense")
             .word("stance", "with, by")
             .word("ambush", "ambushing")
             .word("hold", "holding")
             .word("fold", "folding")
-            .fillers("fire, always"),
-        "attack" => form.word("min", "minimum").fillers("mobsters"),
-        "unqueue" => form.verbs("clear queue, empty queue").fillers("queue, everything, all"),
-        "pay" => form.verbs("give, send, transfer").word("n", "dollars, bucks").fillers("cash"),
+            .fillers("fire, always, invaders, intruders, anyone, anyone who invades"),
+        "attack" => form
+            .verbs("standing order")
+            .word("min", "minimum, at least")
+            .word("n", "volleys, for")
+            .fillers("mobsters, up to, for up to, fire"),
+        "unqueue" => {
+            form.verbs("clear queue, empty queue, clear queued, cancel queued").fillers("queue, everything, all, plays")
+        }
+        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
-        "accuse" | "concede" | "deny" => form.word("n", "deal, handshake").fillers("claim"),
+        "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
+        "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
+        "deny" => form.word("n", DEAL).fillers(BREACH),
         _ => form,
     }
 }

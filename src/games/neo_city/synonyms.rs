@@ -7,18 +7,18 @@ const POLICE: &str = "cops, police, PD, police department, law, feds, officers";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
-        "influence" => form.verbs("lean on?").fillers(DISTRICT).verbs(
+        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up").verbs(
             "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
              increase influence, exert influence",
         ),
         "claim" => form.verbs("take, take over, grab, seize, annex, occupy, buy, stake claim, expand into?").fillers(DISTRICT),
         "launder" => form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little"),
-        "thugs" => form.verbs("recruit, enlist, get, buy").word("thugs", "men, muscle, goons").fillers("few, bunch"),
-        "hire" => form.verbs("recruit, enlist, employ, get, procure, bring in, take on").fillers("spec"),
+        "thugs" => form.verbs("recruit, enlist, get, buy").word("thugs", "men, muscle, goons").fillers("few, bunch, off the streets"),
+        "hire" => form.verbs("recruit, enlist, employ, get, procure, bring in, take on, put on the payroll, add to the payroll, sign, sign up, specialist:").fillers("spec"),
         "assassinate" => form
             .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
-            .word("seat", "from")
-            .fillers("gang, attempt, belonging"),
+            .word("seat", "from, for, by")
+            .fillers("gang, attempt, belonging, working, who works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
             .verbs("tip, snitch, inform, rat, rat out, grass, grass up")

@@ -61,6 +61,11 @@ impl<'a> Accountant<'_, 'a> {
             self.talk(clause);
             return clause + 1;
         };
+        let before = clause.checked_sub(1).filter(|_| !self.after_order).map(|before| self.sentence.body(before));
+        if let Some(loose) = before.filter(|before| remark::is_loose_part(self.listener, before)) {
+            self.account.doubts.push(Doubt::new(format!("'{}' is unclear here.", quoted(loose))));
+            self.account.is_partial = true;
+        }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::new("'or' leaves it open which you want."));
         } else if !is_otherwise || self.account.orders.is_empty() {
@@ -162,6 +167,9 @@ impl<'a> Accountant<'_, 'a> {
 
 /// Whether an order has room for a part that stood before the verb of the last, as "Day 1:" may.
 fn lacks_opening(heard: &Heard, previous: &Heard) -> bool {
+    if previous.head.outline.reports {
+        return false;
+    }
     let parts = heard.head.outline.parts.iter().enumerate();
     let mut unfilled = parts.filter(|(index, part)| !part.is_required() && !heard.fit.has(*index));
     unfilled.any(|(_, part)| previous.fit.fronted.iter().any(|at| previous.head.outline.parts[*at].name == part.name))

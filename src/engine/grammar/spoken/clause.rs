@@ -61,7 +61,9 @@ pub fn hear<'a>(
     let fit = fit(listener, head, words);
     let before: Vec<&Word> = fit.lead.iter().map(|at| &words[*at]).collect();
     let after_verb = head.places.last().and_then(|last| words.get(last + 1));
+    let before_value = fit.first_value.map(|first| &words[first - 1]);
     let announces = setting.text.is_some()
+        || before_value.is_some_and(|word| word.role == Role::Be)
         || after_verb.is_some_and(|next| next.role == Role::Be || next.gap == Some(Joint::Colon));
     let last = (0..head.at()).rfind(|at| words[*at].joint().is_none());
     let follows_part = last.is_some_and(|last| !fit.lead.contains(&last));
@@ -76,7 +78,8 @@ pub fn hear<'a>(
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
-    let is_infinitive = matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none();
+    let is_infinitive =
+        matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none() && fit.fronted.is_empty();
     let lead = if is_infinitive { Lead::Noun } else { lead };
     let is_anothers = matches!(lead, Lead::Strange(_)) && before.iter().skip(1).any(|word| listener.is_seat(word));
     let bare = fit.bare.map(|at| &words[at]);
@@ -183,8 +186,15 @@ impl Clause<'_, '_> {
         let next = self.head.places.last().and_then(|last| self.words.get(last + 1));
         let describes =
             next.is_some_and(|next| next.role == Role::Vague || next.key == "the" && self.head.trust == Trust::Own);
+        // "retreat to where we came from".
+        let describes = describes
+            || self.head.at() == 0
+                && matches!(self.words, [_, link, asks, ..] if matches!(link.role, Role::Link(_)) && asks.role == Role::Asks);
         let is_chat = self.words.iter().any(|word| word.role == Role::Chat);
-        describes && !is_chat && heard.order.is_none() && self.head.ending == Ending::None
+        describes
+            && !is_chat
+            && (heard.order.is_none() || next.is_some_and(|next| next.key == "to"))
+            && self.head.ending == Ending::None
     }
 
     fn follows_colon(&self) -> bool {

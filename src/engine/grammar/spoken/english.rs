@@ -101,10 +101,12 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of"),
-    (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing spending offering"),
+    (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing spending offering \
+        burning allocating investing"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
+    (Role::Link(Link::As), "and-make-it making-it and-turn-it-into"),
     (Role::Link(Link::Via), "via through by-way-of"),
     (Role::Link(Link::Of), "of"),
     (Role::Link(Link::Between), "between"),
@@ -121,19 +123,21 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
-        mobsters ship ships boat divers team side faction empire"),
+        mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
     (Role::Article, "a an the some another this more extra new additional one-more"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
-        decide decided elect opt plan intend wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to"),
+        decide decided elect opt plan intend wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to \
+        pleased-to delighted-to honoured-to honored-to proud-to keen-to"),
     (Role::Would, "would"),
-    (Role::Like, "like love prefer rather"),
+    (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to"),
     (Role::Be, "am is are be"),
     (Role::Have, "have has got"),
     (Role::Light, "make making do doing launch launching start starting begin perform use play run stage mount put \
         place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
         change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead spring \
-        report record log"),
+        report record log reporting recording logging mark announce announcing put-me-down put-us-down sign-me-up \
+        start-off finish finish-off finishing kick-off end-with"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -141,12 +145,14 @@ const ROLES: &[(Role, &str)] = &[
         in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
         in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
         many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
-        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else not-much-else"),
+        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else not-much-else \
+        allocated committed assigned invested just-to-let-you-know fyi for-the-record sorry-not-sorry"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid one-more-thing"),
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid one-more-thing \
+        diplomacy diplomatic politics standoff phase fine specialists"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week right-now"),
@@ -172,6 +178,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
+    (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations"),
 ];
@@ -179,6 +186,10 @@ const ROLES: &[(Role, &str)] = &[
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
 pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show prepare \
     cover fund avoid bring slow soften weaken learn know stay afford try give shore top";
+/// What is said of the names in a list of preferences.
+pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
+    as-a-spare as-spare as-spares spare spares as-a-backup as-backup as-backups best-first in-that-order \
+    in-order-of-preference in-order preference list";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
     cost costs f";

@@ -59,6 +59,7 @@ pub fn fit(listener: &Listener, head: &Head, words: &[Word]) -> Fit {
         at += fitter.take(at);
     }
     fitter.drop_link();
+    fitter.pass_over_colour();
     fitter.fit.lead.sort_unstable();
     fitter.fit.strays.sort_unstable();
     fitter.fit
@@ -74,11 +75,14 @@ impl Fitter<'_> {
             if at == self.head.at() {
                 self.drop_link();
             }
+            // "accept the offer of a deal".
+            self.link = self.link.filter(|(link, _)| *link != Link::Of);
             if !self.head.is_part() {
                 return 1;
             }
         }
         let taken = self.cost(at).or_else(|| self.value(at)).or_else(|| self.label(at)).or_else(|| self.filler(at));
+        let taken = taken.or_else(|| self.restates_verb(at).then_some(1));
         taken.unwrap_or_else(|| {
             self.small_word(at);
             1
@@ -124,6 +128,7 @@ impl Fitter<'_> {
         // In "2 downed" nothing else could say what it is.
         let is_in_place = self.head.outline.reports && is_count && at + length == self.head.at();
         let is_bare = self.link.is_none() && self.label.is_none() && unit.is_none() && !is_in_place;
+        let is_bare = is_bare && !self.is_in_noun(at, length);
         self.last_name = (!is_count).then_some(at..at + length);
         if self.is_before_verb(at) {
             self.fit.fronted.push(part);
@@ -140,6 +145,18 @@ impl Fitter<'_> {
         Some(unit.map_or(length, |(_, end)| end - at))
     }
 
+    /// "Limepits" in "attempt the Limepits plot", and "Fay" in "send Fay an offer".
+    fn is_in_noun(&self, at: usize, length: usize) -> bool {
+        let between = self.words.get(at + length..self.head.at());
+        match (&self.words[..at], between) {
+            ([.., verb, article], Some([])) => {
+                article.role == Role::Article && matches!(verb.role, Role::Light | Role::Will)
+            }
+            ([.., verb], Some([article])) => article.role == Role::Article && verb.role == Role::Light,
+            _ => false,
+        }
+    }
+
     /// Whether "a", "all" or "third" stands for a number here, though it has no unit.
     fn counts_what_follows(&self, at: usize) -> bool {
         let counts_a_name = |pair: &[Part]| {
@@ -147,7 +164,8 @@ impl Fitter<'_> {
                 !pair[1].is_number() && values::of(self.listener, self.head, &pair[1], self.words, at + 1).is_some()
             }
         };
-        let counts_verb = self.words[at].role == Role::Not && at + 1 == self.head.at();
+        let is_beside_verb = at + 1 == self.head.at() || self.words[at].gap == Some(Joint::Colon);
+        let counts_verb = self.words[at].role == Role::Not && is_beside_verb;
         counts_verb || self.words[at].role == Role::All || self.parts.windows(2).any(counts_a_name)
     }
 
@@ -246,6 +264,8 @@ impl Fitter<'_> {
             _ if !part.is_required() && part.marked => false,
             Link::At | Link::To | Link::Of | Link::Between if part.links.is_empty() => true,
             Link::Between => true,
+            // "2B3, with 1B4 as a spare".
+            Link::With if part.repeats && !self.fit.args.is_empty() => true,
             _ => is_declared && (part.links.is_empty() || link == Link::Against),
         }
     }
@@ -287,9 +307,16 @@ impl Fitter<'_> {
             {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }
+            Role::Number if self.head.outline.is_counted && self.fit.times.is_none() && !self.is_before_verb(at) => {
+                self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
+            }
             // "in the district of Riga".
             Role::Link(Link::Of) if self.link.is_some() => {}
             Role::Link(link) => self.take_link(link, at),
+            // "Use Cinder to attack".
+            Role::Light if word.key == "use" && self.is_before_verb(at) && self.is_origin(at + 1) => {
+                self.take_link(Link::From, at)
+            }
             _ if own_as => self.take_link(Link::As, at),
             Role::Times(times) if self.fit.times.is_none() && self.label.is_none() => self.fit.times = Some(times),
             _ if self.head.places.contains(&at) => {}

@@ -17,7 +17,22 @@ impl Fitter<'_> {
 
     /// The length of a price, as in "for 8 Funds and 8 Thugs" and "spend 10 Exp to", unless the order has such a part.
     pub fn cost(&mut self, at: usize) -> Option<usize> {
-        if self.words[at].role != Role::Number || self.labelled(at + 1, Part::is_number).is_some() {
+        if is_among("take gain earn get bank", &self.words[at].key) && self.is_set_off(at) {
+            let number =
+                at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Article | Role::Mine)));
+            return self.price(number, true).map(|length| number + length - at);
+        }
+        self.price(at, self.is_set_off(at))
+    }
+
+    /// Whether a comma, a dash or "and" stands before a word.
+    fn is_set_off(&self, at: usize) -> bool {
+        self.words[at].gap.is_some_and(|gap| gap != Joint::Colon)
+            || at > 0 && self.words[at - 1].joint() == Some(Joint::And)
+    }
+
+    fn price(&mut self, at: usize, is_set_off: bool) -> Option<usize> {
+        if self.words.get(at)?.role != Role::Number || self.labelled(at + 1, Part::is_number).is_some() {
             return None;
         }
         let has_unit = self.next_has(at, |unit| is_among(english::COSTS, &unit.key));
@@ -25,7 +40,8 @@ impl Fitter<'_> {
         let is_lacking = |(index, part): (usize, &Part)| {
             part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
         };
-        let is_price = matches!(self.link, Some((Link::For, _))) && !self.parts.iter().enumerate().any(is_lacking);
+        let is_apart = is_set_off || matches!(self.link, Some((Link::For, _))) || at + 1 == self.head.at();
+        let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
         let is_outlay =
             self.is_before_verb(at) && at > 0 && is_among("spend spending pay paying use", &self.words[at - 1].key);
         if !(is_price || is_outlay) || !(has_unit || self.words[at].text.starts_with('$')) {
@@ -46,11 +62,20 @@ impl Fitter<'_> {
     /// The length of a word that the game, or the order's help, uses for this order.
     pub fn filler(&mut self, at: usize) -> Option<usize> {
         let declared = values::spelt(self.head.outline.fillers.iter(), self.words, at, english::is_same_noun);
+        let declared = declared.or_else(|| self.words.get(at).filter(|word| self.is_target_label(at, word)).map(|_| 1));
         let length = declared.filter(|_| !self.starts_another_order(at)).or_else(|| self.is_hint(at).then_some(1))?;
         if self.is_before_verb(at) && !self.may_lead(at) {
             return None;
         }
         self.fit.fitting += usize::from(self.words[at].role == Role::Plain);
+        // "from our base on Boreal".
+        let is_placed = self.next_has(at + length - 1, |next| next.role == Role::Link(Link::At) && next.follows_on());
+        if is_placed
+            && matches!(self.link, Some((Link::From, _)))
+            && self.parts.iter().any(|part| self.offers(part, at + length + 1))
+        {
+            return Some(length + 1);
+        }
         // A preposition passes on to a name, as in "to the planet Fay", and is otherwise spent.
         let has_name = self.parts.iter().any(|part| self.offers(part, at + length));
         if !has_name && !self.next_has(at + length - 1, |next| next.key == "of") {
@@ -59,12 +84,38 @@ impl Fitter<'_> {
         Some(length)
     }
 
+    pub fn is_origin(&self, at: usize) -> bool {
+        self.parts.iter().any(|part| part.takes(Link::From) && self.offers(part, at))
+    }
+
+    /// "Target: Riga".
+    fn is_target_label(&self, at: usize, word: &Word) -> bool {
+        is_among("target targets targeting", &word.key) && self.parts.iter().any(|part| self.offers(part, at + 1))
+    }
+
+    /// "war" in "fight a turf war", and "bribe" in "grease some palms and bribe the police".
+    pub fn restates_verb(&self, at: usize) -> bool {
+        let (word, outline) = (&self.words[at], self.head.outline);
+        let is_another_time = word.gap.is_some_and(|gap| gap != Joint::Colon)
+            || self.words[..at].iter().any(|word| word.joint() == Some(Joint::Then));
+        !self.head.places.contains(&at)
+            && !self.is_before_verb(at)
+            && !is_another_time
+            && !outline.reports
+            && !self.head.verb.starts_with(&word.key)
+            && self.listener.lexicon.is_verb_of(&word.key, outline.entry)
+    }
+
     /// "fire" in "hold and fire".
     fn starts_another_order(&self, at: usize) -> bool {
         let (word, lexicon) = (&self.words[at], self.listener.lexicon);
         let opens_clause =
             word.gap.is_some_and(|gap| gap != Joint::Colon) || at > 0 && self.words[at - 1].joint().is_some();
-        opens_clause && lexicon.is_verb(&word.key) && !lexicon.is_verb_of(&word.key, self.head.outline.entry)
+        let is_label = self.next_has(at, |next| next.gap == Some(Joint::Colon)) && self.is_target_label(at, word);
+        opens_clause
+            && !is_label
+            && lexicon.is_verb(&word.key)
+            && !lexicon.is_verb_of(&word.key, self.head.outline.entry)
     }
 
     fn is_hint(&self, at: usize) -> bool {
@@ -86,7 +137,12 @@ impl Fitter<'_> {
         let is_mine = self.words[at.saturating_sub(2)..at].iter().any(|word| word.role == Role::Mine);
         let is_set_off =
             self.words[at + 1..=self.head.at()].iter().any(|word| !word.follows_on() || word.joint().is_some());
-        is_mine || is_set_off || self.head.outline.reports || self.words[at].role == Role::Later
+        is_mine
+            || is_set_off
+            || self.is_sent(at)
+            || self.words[at].key.ends_with("ly")
+            || self.head.outline.reports
+            || self.words[at].role == Role::Later
     }
 
     /// Whether a word only strengthens the preposition after it: "back to", "straight into".
@@ -110,17 +166,22 @@ impl Fitter<'_> {
             Role::Again => self.words[at - 1].joint().is_none(),
             Role::Joint(Joint::Then) => in_list || at + 1 == self.words.len(),
             Role::Joint(Joint::Or) => in_list,
+            // "and we will play a gang fight".
+            Role::Me | Role::Will if (at + 1..self.words.len()).take(2).any(|verb| self.restates_verb(verb)) => true,
             Role::Me | Role::Have => self.head.outline.reports,
             // "My rating is 1150", "my bid is 5".
             Role::Be => {
                 let is_mine = self.words[..at].iter().any(|word| word.role == Role::Mine);
-                self.label.is_some() || self.head.outline.reports || follows_verb && is_mine
+                let is_before_values =
+                    follows_verb || self.fit.args.is_empty() && self.parts.iter().any(|part| self.offers(part, at + 1));
+                self.label.is_some() || self.head.outline.reports || is_before_values && is_mine
             }
             _ => match &*word.key {
                 "me" | "us" => follows_verb && self.next_has(at, |next| next.role == Role::Article),
-                "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
+                "his" | "her" | "its" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
                 "there" => has_name && self.link.is_none(),
                 "action" => word.follows_on() && self.link.is_none(),
+                "number" => self.next_has(at, |next| next.role == Role::Number),
                 "order" | "play" => follows_verb,
                 _ => self.is_owner_of_next(at) || self.is_noun_of_name(at),
             },
@@ -130,7 +191,12 @@ impl Fitter<'_> {
     /// "Blue's" in "raid Blue's Goldman".
     fn is_owner_of_next(&self, at: usize) -> bool {
         let is_seat = self.words[at].owner().is_some_and(|name| self.listener.vocabulary.find("seat", name).is_some());
-        is_seat && self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1))
+        let owns_filler =
+            || values::spelt(self.head.outline.fillers.iter(), self.words, at + 1, english::is_same_noun).is_some();
+        let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
+        is_seat
+            && (!takes_name && !self.head.outline.reports && owns_filler()
+                || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1)))
     }
 
     /// "casinos" in "raid the Goldman casinos".

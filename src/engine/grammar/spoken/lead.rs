@@ -96,7 +96,13 @@ fn suits_verb(words: &[&Word], verb: &Verb) -> bool {
 
 fn is_stranger(words: &[&Word], at: usize) -> bool {
     match words[at].role {
+        // "The guerillas" may be anyone's.
+        Role::Followers if is_among("boys lads gang crew", &words[at].key) && at > 0 && words[at - 1].key == "the" => {
+            false
+        }
         Role::Followers => !has(&words[..at], Role::Mine),
+        // "through the tunnel".
+        Role::Link(Link::Via) => !matches!(&words[at + 1..], [article] if article.role == Role::Article),
         Role::Link(link) => !matches!(link, Link::To | Link::For | Link::With | Link::By | Link::At),
         Role::Plain | Role::Number | Role::All | Role::Times(_) | Role::Dated | Role::Pronoun | Role::Chat => true,
         _ => false,

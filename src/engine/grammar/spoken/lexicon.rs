@@ -14,13 +14,17 @@ const WIDEST_GAP: usize = 4;
 pub struct Lexicon {
     pub outlines: Vec<Outline>,
     /// By folded spelling.
-    verbs: BTreeMap<String, Vec<Verb>>,
+    verbs: Verbs,
+    /// Nouns that stand for a verb before a colon, as in "Income: 2B3".
+    headings: Verbs,
     /// The words that name a number or an option in any order.
     labels: BTreeSet<String>,
     choices: BTreeSet<String>,
     /// Every word of any order.
     words: BTreeSet<String>,
 }
+
+type Verbs = BTreeMap<String, Vec<Verb>>;
 
 struct Verb {
     outline: usize,
@@ -67,9 +71,10 @@ impl Lexicon {
         let mut lexicon = Self {
             outlines: Vec::new(),
             verbs: BTreeMap::new(),
+            headings: BTreeMap::new(),
             labels: BTreeSet::new(),
             choices: BTreeSet::new(),
-            words: BTreeSet::new(),
+            words: BTreeSet::from(["target".into()]),
         };
         for (index, entry) in entries.iter().enumerate() {
             let Some(canonical) = entry.patterns.first() else { continue };
@@ -93,7 +98,8 @@ impl Lexicon {
 
     /// For the outline that is added next.
     fn add_verb(&mut self, verb: &str, trust: Trust) {
-        self.verbs.entry(fold(verb)).or_default().push(Verb { outline: self.outlines.len(), trust });
+        let verbs = if verb.ends_with(':') { &mut self.headings } else { &mut self.verbs };
+        verbs.entry(fold(verb)).or_default().push(Verb { outline: self.outlines.len(), trust });
     }
 
     fn add_outline(&mut self, outline: Outline) {
@@ -144,13 +150,27 @@ impl Lexicon {
 
     /// The verbs that start at a word, and end within `words`.
     pub fn heads(&self, words: &[Word], at: usize) -> Vec<Head<'_>> {
+        self.heads_among(&self.verbs, words, at)
+    }
+
+    /// The same for the words before a colon.
+    pub fn headings(&self, words: &[Word], at: usize) -> Vec<Head<'_>> {
+        let heads = self.heads_among(&self.headings, words, at).into_iter();
+        heads.map(|head| Head { ending: Ending::None, ..head }).collect()
+    }
+
+    fn heads_among<'g>(&'g self, verbs: &'g Verbs, words: &[Word], at: usize) -> Vec<Head<'g>> {
         let mut heads = Vec::new();
         for (stem, ending) in english::stems(&words[at].key) {
-            let later = self.verbs.range::<String, _>(&stem..);
-            for (verb, rest) in later.map_while(|(verb, _)| Some((verb, verb.strip_prefix(&stem)?))) {
+            for (verb, meanings) in verbs.range::<String, _>(&stem..) {
+                let Some(rest) = verb.strip_prefix(&stem) else { break };
                 let Some(places) = spelt(rest, words, at) else { continue };
-                heads.extend(self.heads_of(verb, |outline, verb, trust| {
-                    Some(Head { outline, verb, trust, ending, places: places.clone() })
+                heads.extend(meanings.iter().map(|Verb { outline, trust }| Head {
+                    outline: &self.outlines[*outline],
+                    verb,
+                    trust: *trust,
+                    ending,
+                    places: places.clone(),
                 }));
             }
         }
@@ -200,7 +220,10 @@ fn spelt(mut rest: &str, words: &[Word], at: usize) -> Option<Vec<usize>> {
     let mut from = at + 1;
     while !rest.is_empty() {
         let near = words.iter().enumerate().skip(from).take(WIDEST_GAP + 1);
-        let (place, after) = near.into_iter().find_map(|(place, word)| Some((place, rest.strip_prefix(&word.key)?)))?;
+        let left_by = |word: &Word| {
+            rest.strip_prefix(&word.key).or((rest.len() > 3 && english::is_singular_of(rest, &word.key)).then_some(""))
+        };
+        let (place, after) = near.into_iter().find_map(|(place, word)| Some((place, left_by(word)?)))?;
         places.push(place);
         from = place + 1;
         rest = after;

@@ -1,7 +1,7 @@
 //! Says what keeps a clause from being an order, and works out the order that was most likely meant.
 
 use super::clause::Heard;
-use super::english::{Link, Role};
+use super::english::{Link, Role, is_among};
 use super::fit::Fit;
 use super::lead::Lead;
 use super::lexicon::{Head, Trust};
@@ -147,14 +147,18 @@ impl<'m, 'a> Mender<'m, 'a> {
             previous.head.outline.parts[*filled].name_kind() == Some(kind)
                 || self.listener.vocabulary.find(kind, name).is_some()
         };
-        let names: Vec<&(usize, String)> = previous.fit.args.iter().filter(is_name).filter(suits).collect();
+        let is_new = |(_, name): &&(usize, String)| self.fit.args.iter().all(|(_, taken)| taken != name);
+        let names: Vec<&(usize, String)> =
+            previous.fit.args.iter().filter(is_name).filter(suits).filter(is_new).collect();
         let strays: Vec<Role> = self.fit.strays.iter().map(|at| self.words[*at].role).collect();
         let ([(_, name)], [] | [Role::Pronoun] | [Role::Link(_), Role::Pronoun]) = (&names[..], &strays[..]) else {
             return false;
         };
         let is_own_link =
             |link: &Link| part.links.contains(link) || matches!(link, Link::At | Link::To) && part.links.is_empty();
-        if strays.is_empty() || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link))) {
+        // "her planet".
+        let is_pointed_at = !strays.is_empty() || self.words.iter().any(|word| is_among("his her their", &word.key));
+        if !is_pointed_at || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link))) {
             self.doubt(missing(part));
         }
         self.fit.strays.clear();

@@ -5,6 +5,7 @@
 
 mod account;
 mod clause;
+mod colour;
 mod english;
 mod fit;
 mod idle;
@@ -14,6 +15,7 @@ mod mend;
 mod numbers;
 mod outline;
 mod remark;
+mod request;
 mod roles;
 mod scope;
 mod sentence;
@@ -90,7 +92,8 @@ impl<'a> Listener<'a> {
 
     /// `listed` says that it had a bullet or a number.
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
-        let words = remark::unbracketed(self, word::split(text, self.vocabulary));
+        let mut words = remark::unbracketed(self, word::split(text, self.vocabulary));
+        request::settle(self.lexicon, &mut words);
         let mut accounts: Vec<(&str, Account)> = Vec::new();
         let mut start = 0;
         for sentence in words.split_inclusive(|word| word.stop.is_some()) {

@@ -1,6 +1,6 @@
 //! Numbers as people write them: "1,150", "$300", "twenty-five", "3rd", "x3".
 
-use super::english::{Role, is_among};
+use super::english::{Joint, Role, is_among};
 use super::word::{Word, merged, run_together};
 
 const SMALL: [&str; 20] = [
@@ -62,7 +62,10 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         words.nth(length + extra - 1);
         let before = all.last().filter(|before| before.stop.is_none() && word.follows_on() && role == Role::Number);
         let compound = before.and_then(|before| {
-            let role = after_word(&before.key, &number)?;
+            let heads_line =
+                word.bracket.is_some() || words.as_slice().first().is_some_and(|next| next.gap == Some(Joint::Colon));
+            let numbers_order = heads_line && is_among("play ap order", &before.key);
+            let role = after_word(&before.key, &number).or(numbers_order.then_some(Role::Opener))?;
             merged(line, &[before.clone(), word.clone()], 2, role)
         });
         if compound.is_some() {
@@ -82,6 +85,7 @@ fn lone_role(word: &Word) -> Role {
     match times.and_then(|times| times.parse().ok()) {
         Some(times) => Role::Times(times),
         None if ordinal(&word.key).is_some() => Role::Courtesy,
+        None if is_among("ap play action", word.key.trim_end_matches(|c: char| c.is_ascii_digit())) => Role::Opener,
         None => word.role,
     }
 }
@@ -92,6 +96,7 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
         words.get(length + extra - 1).filter(|_| run_together(words, length + extra)).map(|word| &*word.key)
     };
     match (number.parse(), key(1), key(2)) {
+        (Ok(times), Some("times"), Some("over")) if key(3).is_none() => (Role::Times(times), 2),
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
         (_, Some("ap" | "aps"), _) => (Role::Courtesy, 1),

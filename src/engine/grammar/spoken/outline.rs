@@ -17,6 +17,7 @@ pub struct Outline {
     /// The slot for free text.
     pub text: Option<Slot>,
     pub reports: bool,
+    pub is_counted: bool,
     pub has_verb: bool,
 }
 
@@ -131,6 +132,7 @@ impl Outline {
             links: Vec::new(),
             text: None,
             reports: form.reports,
+            is_counted: form.is_counted,
             has_verb: !pattern.verbs().is_empty(),
         };
         let after_verb = pattern.pieces.get(usize::from(!pattern.verbs().is_empty())..).unwrap_or_default();
@@ -200,6 +202,9 @@ impl Outline {
             let player = (part.name_kind() == Some("seat")).then_some("player");
             let nouns = [Some(&*part.name), part.name_kind(), player].into_iter().flatten();
             self.fillers.extend(nouns.filter(|noun| noun.len() > 1 && english::link(noun).is_none()).map(fold));
+        }
+        if self.parts.iter().any(|part| part.repeats && !part.marked) {
+            self.fillers.extend(english::RANKS.split_whitespace().map(fold));
         }
         let has_verb = |list: &str| pattern.verbs().iter().any(|verb| english::is_among(list, &verb.key));
         self.links.extend(english::GOVERNED.iter().filter(|(_, verbs)| has_verb(verbs)).map(|(link, _)| *link));

@@ -90,6 +90,15 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         .then(|| Doubt::new(format!("'{}' is unclear here.", quoted(words))))
 }
 
+/// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may.
+pub fn is_loose_part(listener: &Listener, words: &[Word]) -> bool {
+    let has_value = (0..words.len())
+        .any(|at| words[at].role == Role::Number || values::name_length(listener.vocabulary, words, at).is_some());
+    words.first().is_some_and(|first| matches!(first.role, Role::Link(_)))
+        && has_value
+        && !words.iter().any(|word| word.role.is_of_a_sentence())
+}
+
 /// Why a sentence of talk cannot be passed over, after one that gave this order.
 pub fn amendment(words: &[Word], order: &Heard) -> Option<Doubt> {
     const LONGEST_CONDITION: usize = 8;
@@ -136,10 +145,17 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     }
     let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
     let is_signature = is_tag && words.iter().all(|word| listener.is_seat(word));
-    if is_signature || words.iter().any(is_price) && !acts && !counts(words, |key| listener.lexicon.is_label(key)) {
+    let is_heading = is_tag && words.last().is_some_and(|last| last.role == Role::Opener);
+    if is_signature
+        || is_heading
+        || words.iter().any(is_price) && !acts && !counts(words, |key| listener.lexicon.is_label(key))
+    {
         return true;
     }
-    let is_sentence = words.iter().any(|word| word.role.is_of_a_sentence());
+    // "escorted" may be the game's own word, and no past tense.
+    let is_sentence = words
+        .iter()
+        .any(|word| word.role.is_of_a_sentence() && !(word.role == Role::Did && listener.lexicon.has_word(&word.key)));
     let has_part = counts(words, |key| listener.lexicon.is_label(key))
         || words.iter().any(|word| listener.lexicon.is_label(&word.key)) && !is_sentence;
     let is_parts = !is_sentence && (0..words.len()).find(|at| !leads_in(&words[*at])).is_some_and(is_games);

@@ -13,10 +13,13 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         let phrase = english::phrases(&first.key).iter().find_map(|phrase| {
             let length = phrase.split('-').count();
             let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
-            // In "one day one" and "one day 3" the day has a number, so it is not some day.
+            // A day that has a number is not some later day: "with one day 3", "next day 2".
             let is_number =
                 |word: &Word| word.key.parse::<u32>().is_ok() || super::numbers::spelt_number(&word.key).is_some();
-            let is_dated = *phrase == "one-day" && rest.get(length).is_some_and(is_number);
+            let is_dated = english::role(phrase) == Role::Later
+                && phrase.ends_with("-day")
+                && run_together(rest, length + 1)
+                && rest.get(length).is_some_and(is_number);
             (is_said && !is_dated && run_together(rest, length)).then_some((length, english::role(phrase)))
         });
         match phrase {
@@ -35,7 +38,7 @@ pub fn settle_roles(words: &mut [Word]) {
     for at in 0..words.len() {
         let (word, next) = (&words[at], words.get(at + 1));
         let close = next.filter(|next| next.follows_on() && word.stop.is_none());
-        let then_me = close.is_some_and(|next| next.role == Role::Me);
+        let then_me = close.is_some_and(|next| next.role == Role::Me || next.key == "itistimeto");
         let opens = at == 0 || words[at - 1].stop.is_some();
         let is_adjective = !opens && matches!(words[at - 1].role, Role::Article | Role::Mine);
         words[at].role = match &*word.key {
@@ -44,6 +47,20 @@ pub fn settle_roles(words: &mut [Word]) {
             "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
             "that" if then_me && !opens && words[at - 1].role == Role::Opener => Role::Opener,
             "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
+            "have" if opens && close.is_some_and(|next| next.role == Role::Mine || next.key == "the") => Role::Light,
+            // "as planned", "mark it as unplayed".
+            "as" if close.is_some_and(|next| is_past_tense(&next.key)) => Role::Courtesy,
+            "should"
+                if opens
+                    && !then_me
+                    && words.last().is_some_and(|last| last.stop != Some('?'))
+                    && words.iter().any(|word| word.gap == Some(Joint::Comma)) =>
+            {
+                Role::Joint(Joint::If)
+            }
+            "should" if at >= 2 && words[at - 1].role == Role::Followers && words[at - 2].role == Role::Mine => {
+                Role::Will
+            }
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
             "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
@@ -60,6 +77,27 @@ pub fn settle_roles(words: &mut [Word]) {
             key if word.role == Role::Plain && is_past_tense(key) && !is_adjective => Role::Did,
             _ => word.role,
         };
+    }
+    count_actions(words);
+}
+
+/// "Spend two actions on" and "all three actions:" say how often, unless a list follows.
+fn count_actions(words: &mut [Word]) {
+    let counts = |three: &[Word]| {
+        english::is_among("all spend spending use using", &three[0].key)
+            && three[1].role == Role::Number
+            && three[2].key == "actions"
+    };
+    let Some(at) = words.windows(3).position(counts) else { return };
+    let lists = |word: &Word| {
+        word.joint().or(word.gap).is_some_and(|joint| !matches!(joint, Joint::Colon | Joint::Dash))
+            && word.role != Role::Courtesy
+    };
+    let times = words[at + 1].number.as_ref().and_then(|number| number.parse().ok());
+    if let Some(times) = times.filter(|_| !words[at + 3..].iter().any(lists)) {
+        words[at].role = Role::Courtesy;
+        words[at + 1].role = Role::Times(times);
+        words[at + 2].role = Role::Courtesy;
     }
 }
 

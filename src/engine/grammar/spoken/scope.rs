@@ -102,6 +102,8 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
         next == Some(Joint::Subject) || is_heading || words.last().is_some_and(|last| last.role == Role::Reports);
     let foretells = has(words, Role::Will) && !has(words, Role::Mine) && !has(words, Role::Me);
     let reports = has(words, Role::Reports) || has(words, Role::Asks) || foretells;
+    let is_only_a_time =
+        is_only_a_time || next == Some(Joint::Subject) && words.last().is_some_and(|last| last.key == "ago");
     is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
 }
 

@@ -66,6 +66,15 @@ impl<'s, 'a> Sentence<'s, 'a> {
             let heads = places.map(|at| listener.lexicon.heads(&words[..clause.span.end], at));
             clause.heads = heads.filter(|heads| !heads.is_empty()).take(MOST_VERBS).flatten().collect();
         }
+        // "Jobs: ...", "Jobs, best first: ...".
+        let colon = clauses.iter().take(3).position(|clause| matches!(clause.joint, Some(Joint::Colon | Joint::Dash)));
+        let colon = colon.filter(|colon| clauses[*colon].heads.iter().all(|head| head.at() > clauses[*colon].body));
+        if let (Some(1..), Some(first)) = (colon, clauses.first_mut()) {
+            let places = (first.body..first.span.end).take(3);
+            let headings: Vec<Head> =
+                places.flat_map(|at| listener.lexicon.headings(&words[..first.span.end], at)).collect();
+            first.heads.extend(headings);
+        }
         Self { listener, words, clauses }
     }
 
@@ -181,6 +190,12 @@ impl<'s, 'a> Sentence<'s, 'a> {
         for (next, clause) in self.clauses.iter().enumerate().skip(end) {
             let before = *strays.get_or_insert_with(|| fit(self.listener, head, &words).strays.len());
             words.extend(self.words[clause.span.clone()].iter().take(MOST_WORDS).cloned());
+            // "Target" and "From" make sense only with what follows their colon.
+            if clause.span.len() == 1
+                && self.clauses.get(next + 1).is_some_and(|value| value.joint == Some(Joint::Colon))
+            {
+                continue;
+            }
             if words.len() > MOST_WORDS
                 || !self.listener.may_fit()
                 || fit(self.listener, head, &words).strays.len() > before
@@ -224,7 +239,11 @@ fn best(mut runs: Vec<Run>) -> Option<Run> {
     });
     let mut runs = runs.into_iter();
     let (mut heard, end) = runs.next()?;
-    let rival = runs.find(|(other, reach)| other.is_sure() && *reach == end && other.order != heard.order);
+    // In "standing order: ambush", the reading that takes the first words for its verb leaves less over.
+    let skips_verb =
+        |other: &Heard| heard.head.places.len() > 1 && heard.head.places.iter().all(|at| other.fit.lead.contains(at));
+    let rival = runs
+        .find(|(other, reach)| other.is_sure() && *reach == end && other.order != heard.order && !skips_verb(other));
     if let Some((rival, _)) = rival {
         let readings = [heard.order.take(), rival.order].into_iter().flatten();
         heard.doubts.push(Doubt {

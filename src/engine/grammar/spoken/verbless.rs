@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::clause::{Heard, Setting};
-use super::english::{self, Ending, Role};
+use super::english::{self, Ending, Link, Role};
 use super::fit::fit;
 use super::lexicon::{Head, Trust};
 use super::mend::{Doubt, Mender};
@@ -31,6 +31,18 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     let is_talk = |word: &Word| {
         word.role.marks_talk() || matches!(word.role, Role::Chat | Role::Greeting | Role::Have | Role::Dated)
     };
+    if let Some(verb) =
+        passive_verb(listener, words).filter(|_| !words.iter().any(|word| is_talk(word) && word.role != Role::Did))
+    {
+        let why = format!(
+            "'{}' is not filed as an order. Start with the order's verb. Reply 'help' for the list.",
+            verb.text
+        );
+        return Some(Account { doubts: vec![Doubt { why, advises: true }], is_partial: true, ..Account::default() });
+    }
+    // "Have green's Judge killed".
+    let causes = matches!(words, [first, next, ..] if english::is_among("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the"));
+    let is_talk = |word: &Word| is_talk(word) && !(causes && matches!(word.role, Role::Have | Role::Did));
     if words.len() > MOST_WORDS || words.iter().any(is_talk) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
@@ -70,12 +82,44 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
                 && words.len() <= 3;
             let is_order =
                 at == first && named > 0 && count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
+            let is_order = is_order || (causes || has_shape_of_order(words, &uses)) && named > 0;
             let why =
                 if listener.lexicon.is_verb(&words[at].key) { "It is unclear what is meant by" } else { "No order" };
             (is_order && (wills || !has(Role::Be))).then(|| format!("{why} '{}'.", words[at].text))?
         }
     };
     Some(with_likeliest(listener, words, stranger, why))
+}
+
+/// "declined" in "Bob's offer is declined".
+fn passive_verb<'w>(listener: &Listener, words: &'w [Word]) -> Option<&'w Word<'w>> {
+    let [.., is, verb] = words.iter().filter(|word| word.role != Role::Courtesy).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let is_verb = ["d", "ed"]
+        .iter()
+        .filter_map(|ending| verb.key.strip_suffix(ending))
+        .any(|stem| listener.lexicon.is_verb(stem));
+    (is.key == "is" && verb.role == Role::Did && is_verb).then_some(verb)
+}
+
+/// Whether it opens as a command or with "we" does, and has enough in it of what orders are made of.
+fn has_shape_of_order(words: &[Word], uses: &[(usize, Use)]) -> bool {
+    let count = |wanted: Use| uses.iter().filter(|(_, found)| *found == wanted).count();
+    let values = count(Use::Name) + count(Use::Seat) + count(Use::Number) + count(Use::Label);
+    let commands = match uses {
+        [(_, Use::Stranger), (_, next), ..] => *next != Use::Stranger,
+        _ => words[0].role == Role::Light,
+    };
+    let is_mine = matches!(words[0].role, Role::Me | Role::Mine) && !words.iter().any(|word| word.role == Role::Like);
+    let is_anothers = |(at, found): &(usize, Use)| {
+        *found == Use::Seat && (*at == 0 || words.get(at + 1).is_some_and(|next| next.key == "to"))
+    };
+    if uses.iter().any(is_anothers) {
+        return false;
+    }
+    let has_enough = values >= 2 && (commands || is_mine || count(Use::Name) > 1) && values > count(Use::Seat);
+    count(Use::Stranger) <= 3 && (has_enough || commands && count(Use::Name) > 0 && words.len() > 3)
 }
 
 fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
@@ -122,11 +166,19 @@ fn with_likeliest<'a>(listener: &Listener<'a>, words: &[Word<'a>], verb: Option<
     Account { orders: if is_partial { Vec::new() } else { fits }, doubts: vec![doubt], is_partial, talk: Vec::new() }
 }
 
-/// The order that the words make by a pattern that has no verb.
+/// The order that the words make by a pattern that has no verb, or with a plus sign for one: "military +2".
 fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
-    let outlines = listener.lexicon.outlines.iter().filter(|outline| !outline.has_verb);
+    let adds = words.iter().any(|word| word.role == Role::Number && word.text.starts_with('+'));
+    let can_add = |outline: &Outline| outline.parts.iter().any(|part| part.is_number() && part.takes(Link::By));
+    let outlines = listener.lexicon.outlines.iter().filter(|outline| !outline.has_verb || adds && can_add(outline));
     let mut fits = filled(listener, outlines, words);
-    fits.pop().filter(|_| fits.is_empty())
+    fits.pop().filter(|only| {
+        fits.is_empty()
+            && (!only.head.outline.has_verb
+                || words
+                    .iter()
+                    .any(|word| listener.lexicon.is_label(&word.key) || listener.lexicon.is_choice(&word.key)))
+    })
 }
 
 /// Each order that has room for all the words, but for those that lead in.
