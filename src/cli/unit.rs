@@ -169,6 +169,10 @@ pub fn uid_of(user: &str) -> Option<u32> {
     id("-u", user)?.parse().ok()
 }
 
+pub fn gid_of(user: &str) -> Option<u32> {
+    id("-g", user)?.parse().ok()
+}
+
 fn id(option: &str, user: &str) -> Option<String> {
     let output = Command::new("id").args([option, "--", user]).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())

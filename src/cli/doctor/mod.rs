@@ -41,14 +41,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         _ => error,
     })?;
     let mut faults = Vec::new();
-    let mut report = |name: &str, finding: Result<Finding>| match finding {
-        Ok(Sound(what)) => say!("ok    {name}: {what}"),
-        Ok(Doubtful(what)) => say!("note  {name}: {what}"),
-        Err(error) => {
-            say!("FAIL  {name}: {error:#}");
-            faults.push(format!("{name}: {error:#}"));
-        }
-    };
+    let mut report = |name: &str, finding: Result<Finding>| faults.extend(tell(name, finding));
     report("configuration", file(&context.config_file, &config));
     report("addresses", addresses(&config));
     report("templates", templates(&config));
@@ -58,17 +51,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     for (game, finding) in engines {
         report(&format!("engine of {game}"), finding);
     }
-    let servers = [("IMAP", daemon::block_on(imap(&config))), ("SMTP", daemon::block_on(smtp(&config)))];
-    let servers_work = servers.iter().all(|(_, finding)| finding.is_ok());
-    for (name, finding) in servers {
-        report(name, finding);
-    }
-    if args.send && servers_work {
-        let findings = daemon::block_on(round_trip::run(&config));
-        for (name, finding) in findings.unwrap_or_else(|error| vec![("round trip", Err(error))]) {
-            report(name, finding);
-        }
-    }
+    try_servers(&config, args.send, &mut report);
     report("outbox", outbox(&config));
     if config.limits.sends_per_day.is_some() {
         report("quota", quota(&config));
@@ -82,6 +65,41 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
         say!("Nothing was sent. To see what the provider does with real mail, run doctor --send.");
     }
     Ok(())
+}
+
+/// Prints a finding, and gives it back if it is a fault.
+fn tell(name: &str, finding: Result<Finding>) -> Option<String> {
+    match &finding {
+        Ok(Sound(what)) => say!("ok    {name}: {what}"),
+        Ok(Doubtful(what)) => say!("note  {name}: {what}"),
+        Err(error) => say!("FAIL  {name}: {error:#}"),
+    }
+    finding.err().map(|error| format!("{name}: {error:#}"))
+}
+
+fn try_servers(config: &Config, send: bool, report: &mut impl FnMut(&str, Result<Finding>)) {
+    let servers = [("IMAP", daemon::block_on(imap(config))), ("SMTP", daemon::block_on(smtp(config)))];
+    let servers_work = servers.iter().all(|(_, finding)| finding.is_ok());
+    for (name, finding) in servers {
+        report(name, finding);
+    }
+    if send && servers_work {
+        let findings = daemon::block_on(round_trip::run(config));
+        for (name, finding) in findings.unwrap_or_else(|error| vec![("round trip", Err(error))]) {
+            report(name, finding);
+        }
+    }
+}
+
+/// Sends the mailbox a mail, and prints what came of it. It makes no database, which might get the wrong owner.
+pub fn mailbox_works(config: &Config) -> Result<bool> {
+    let scratch = tempfile::tempdir()?;
+    let config = Config { state: scratch.path().into(), ..config.clone() };
+    let mut works = true;
+    let mut report = |name: &str, finding: Result<Finding>| works &= tell(name, finding).is_none();
+    report("addresses", addresses(&config));
+    try_servers(&config, true, &mut report);
+    Ok(works)
 }
 
 fn file(path: &Path, config: &Config) -> Result<Finding> {

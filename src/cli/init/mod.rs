@@ -1,19 +1,23 @@
 //! `turnpost init`.
 
+mod answers;
 mod provider;
+mod service;
 
 use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::context::Context;
+use super::doctor;
 use super::output::say;
-use super::unit::{self, Unit, shell};
+use super::unit::{self, shell};
 use crate::config::Config;
 use crate::letter::Address;
+use answers::{Answers, Servers};
 use provider::{Provider, Setting};
 
 const EXAMPLE: &str = include_str!("../../../config/turnpost.example.toml");
@@ -37,55 +41,127 @@ pub struct Args {
     systemd: bool,
 }
 
+/// Where the configuration goes.
+struct Place {
+    /// As the GM would type it.
+    named: PathBuf,
+    file: PathBuf,
+    folder: PathBuf,
+    is_for_service: bool,
+}
+
 pub fn run(context: &Context, args: Args) -> Result<()> {
     let named = args.dir.as_ref().map_or_else(|| context.config_file.clone(), |dir| dir.join(USUAL_PLACE));
     let file = std::path::absolute(&named)?;
-    let folder = file.parent().context("Name a file, such as config/turnpost.toml.")?;
-    let text = fill(EXAMPLE, &settings(&args, folder));
-    Config::parse(&text, folder)?;
-    // A service's user reads them through the group.
-    let mode = if args.systemd { 0o640 } else { 0o600 };
-    if args.systemd && file.exists() {
-        return write_unit(&file);
+    let folder = file.parent().context("Name a file, such as config/turnpost.toml.")?.to_owned();
+    let place = Place { named, file, folder, is_for_service: args.systemd };
+    if args.systemd && place.file.exists() {
+        return service::write(&place.file);
     }
-    ensure!(!file.exists(), "{} is already there. Edit it, or remove it first.", named.display());
-    fs::create_dir_all(folder).with_context(|| format!("Cannot make {}", folder.display()))?;
-    create(&file, &text, mode)?;
-    say!("Wrote {}. Next:", named.display());
-    if args.address.is_none() || args.gm.is_none() {
-        say!("- Put the game's address and your own in it.");
-    }
-    let password = folder.join("password");
-    if (args.systemd || args.provider.is_some_and(Provider::takes_password)) && !password.exists() {
-        create(&password, "", mode)?;
-    }
-    match args.provider {
-        Some(provider) if provider.takes_password() => say!("- Put an app password in {}.", password.display()),
-        Some(_) => say!("- Set each password_command to one that prints an OAuth2 access token."),
-        None => {
-            say!("- Fill in [imap] and [smtp]. Until then mail comes and goes through Maildirs, for trying things.")
-        }
-    }
-    if args.systemd {
-        return write_unit(&file);
-    }
-    let option = if named == Path::new(USUAL_PLACE) { String::new() } else { format!(" --config {}", shell(&named)) };
-    let send = if args.provider.is_some() { " --send" } else { "" };
-    say!("- Try it: turnpost{option} doctor{send}");
-    Ok(())
+    ensure!(!place.file.exists(), "{} is already there. Edit it, or remove it first.", place.named.display());
+    let given =
+        Answers { address: args.address, gm: args.gm, servers: args.provider.map(Servers::Of), ..Answers::default() };
+    let answers = if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+        interview(&place, &given)?
+    } else {
+        place.write(&given).map(|()| given)?
+    };
+    say!("Wrote {}.", place.named.display());
+    advise(&place, &answers);
+    if args.systemd { service::write(&place.file) } else { Ok(()) }
 }
 
-fn settings(args: &Args, folder: &Path) -> Vec<Setting> {
+/// Asks and tries, until the mailbox works or the GM would rather edit the file.
+fn interview(place: &Place, given: &Answers) -> Result<Answers> {
+    let mut answers = Answers::default();
+    loop {
+        answers = given.completed(&answers)?;
+        place.write(&answers)?;
+        if answers.password.is_empty() {
+            return Ok(answers);
+        }
+        say!("Trying the mailbox.");
+        if doctor::mailbox_works(&Config::load(&place.file)?)? {
+            return Ok(answers);
+        }
+        if !answers::agrees("That did not work. Go through the questions again?")? {
+            bail!("Mend {}, and try it with: {} doctor --send", place.named.display(), place.command());
+        }
+        fs::remove_file(&place.file)?;
+    }
+}
+
+/// What is left to do. The last line is the next command.
+fn advise(place: &Place, answers: &Answers) {
+    let command = place.command();
+    if answers.address.is_none() || answers.gm.is_none() {
+        say!("- Put the game's address and your own in it.");
+    }
+    let next = match &answers.servers {
+        Some(_) if !answers.password.is_empty() => {
+            format!("Make a game: {command} game new harbour --rules neo-city --schedule \"friday 18:00\"")
+        }
+        Some(servers) => {
+            match servers.take_password() {
+                true => say!("- Put an app password in {}.", place.password().display()),
+                false => say!("- Set each password_command to one that prints an OAuth2 access token."),
+            }
+            format!("Try it: {command} doctor --send")
+        }
+        None => {
+            say!("- Fill in [imap] and [smtp]. Until then mail comes and goes through Maildirs, for trying things.");
+            format!("Try it: {command} doctor")
+        }
+    };
+    if !place.is_for_service {
+        say!("- {next}");
+    }
+}
+
+impl Place {
+    fn password(&self) -> PathBuf {
+        self.folder.join("password")
+    }
+
+    fn command(&self) -> String {
+        match self.named == Path::new(USUAL_PLACE) {
+            true => "turnpost".into(),
+            false => format!("turnpost --config {}", shell(&self.named)),
+        }
+    }
+
+    fn write(&self, answers: &Answers) -> Result<()> {
+        let text = fill(EXAMPLE, &settings(answers, &self.folder));
+        Config::parse(&text, &self.folder)?;
+        fs::create_dir_all(&self.folder).with_context(|| format!("Cannot make {}", self.folder.display()))?;
+        self.write_private(&self.file, &text)?;
+        let needs_password = self.is_for_service || answers.servers.as_ref().is_some_and(Servers::take_password);
+        if !answers.password.is_empty() || needs_password && !self.password().exists() {
+            self.write_private(&self.password(), &answers.password)?;
+        }
+        Ok(())
+    }
+
+    fn write_private(&self, path: &Path, text: &str) -> Result<()> {
+        // A service's user reads them through the group.
+        let mode = if self.is_for_service { 0o640 } else { 0o600 };
+        let file = OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(path);
+        file.and_then(|mut file| file.write_all(text.as_bytes()))
+            .with_context(|| format!("Cannot write {}", path.display()))
+    }
+}
+
+fn settings(answers: &Answers, folder: &Path) -> Vec<Setting> {
     let state = match folder {
         _ if folder.starts_with("/etc") => unit::STATE,
         _ if folder.ends_with("config") => "../state",
         _ => "state",
     };
     let mut settings = vec![("", "state", state.into())];
-    settings.extend(args.address.iter().map(|address| ("", "address", address.as_str().into())));
-    settings.extend(args.gm.iter().map(|gm| ("", "gm", vec![gm.as_str()].into())));
-    let username = args.address.as_ref().map_or("turns@example.org", Address::as_str);
-    settings.extend(args.provider.iter().flat_map(|provider| provider.settings(username)));
+    settings.extend(answers.address.iter().map(|address| ("", "address", address.as_str().into())));
+    settings.extend(answers.gm.iter().map(|gm| ("", "gm", vec![gm.as_str()].into())));
+    let username = answers.address.as_ref().map_or("turns@example.org", Address::as_str);
+    settings.extend(answers.servers.iter().flat_map(|servers| servers.settings(username)));
     settings
 }
 
@@ -103,39 +179,4 @@ fn fill(example: &str, settings: &[Setting]) -> String {
         setting.map_or_else(|| line.to_owned(), |(_, key, value)| format!("{key} = {value}"))
     });
     lines.map(|line| line + "\n").collect()
-}
-
-fn create(path: &Path, text: &str, mode: u32) -> Result<()> {
-    let file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path);
-    file.and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("Cannot write {}", path.display()))
-}
-
-fn write_unit(file: &Path) -> Result<()> {
-    let config = &Config::load(file)?;
-    let file = &config.folder.join(file.file_name().unwrap_or_default());
-    let (unit, path) = (Unit::for_config(file)?, file.with_file_name(unit::NAME));
-    fs::write(&path, unit.text(config)).with_context(|| format!("Cannot write {}", path.display()))?;
-    say!("\nWrote {}. To start the service:", path.display());
-    let user = &unit.user;
-    if unit::uid_of(user).is_none() {
-        say!(
-            "  sudo useradd --system --user-group --home-dir {} --shell /usr/sbin/nologin {user}",
-            shell(&config.state)
-        );
-    }
-    if user == unit::USER {
-        let readable = [file.to_owned(), file.with_file_name("password")].into_iter().filter(|path| path.exists());
-        let readable = readable.map(|path| shell(&path)).collect::<Vec<_>>().join(" ");
-        say!("  sudo chgrp {user} {readable} && sudo chmod 640 {readable}");
-    }
-    say!("  sudo install -d -o {user} -m 700 {}", shell(&config.state));
-    if let Some(site) = &config.site {
-        say!("  sudo install -d -o {user} {}", shell(site));
-    }
-    say!("  sudo cp {} /etc/systemd/system/", shell(&path));
-    say!("  sudo systemctl daemon-reload && sudo systemctl enable --now turnpost");
-    say!("\nGive every command in this form, so that it opens the service's database:");
-    say!("  {} doctor", unit.command());
-    Ok(())
 }

@@ -17,7 +17,38 @@ pub enum Provider {
     Yahoo,
 }
 
+/// A server that the GM has named.
+#[derive(Clone)]
+pub struct Server {
+    pub host: String,
+    pub port: u16,
+    pub starts_plain: bool,
+}
+
+impl Server {
+    pub fn at(host: &str, port: u16) -> Self {
+        Self { host: host.into(), port, starts_plain: !matches!(port, 465 | 993) }
+    }
+
+    /// `login` has the keys that say how to log in.
+    pub fn settings(&self, table: &'static str, login: &[(&'static str, &str)]) -> Vec<Setting> {
+        let keys = [("host", &*self.host), ("security", if self.starts_plain { "starttls" } else { "tls" })];
+        let keys = keys.iter().chain(login).map(|(key, value)| (table, *key, (*value).into()));
+        keys.chain([(table, "port", i64::from(self.port).into())]).collect()
+    }
+}
+
 impl Provider {
+    pub fn of_domain(domain: &str) -> Option<Self> {
+        match domain.split('.').next()? {
+            "gmail" | "googlemail" => Some(Self::Gmail),
+            "outlook" | "hotmail" | "live" => Some(Self::Outlook),
+            "fastmail" => Some(Self::Fastmail),
+            "yahoo" => Some(Self::Yahoo),
+            _ => None,
+        }
+    }
+
     pub fn takes_password(self) -> bool {
         !matches!(self, Self::Microsoft | Self::Outlook)
     }
@@ -30,19 +61,14 @@ impl Provider {
             Self::Fastmail => ("imap.fastmail.com", "smtp.fastmail.com", 465),
             Self::Yahoo => ("imap.mail.yahoo.com", "smtp.mail.yahoo.com", 465),
         };
-        [self.server("imap", imap, 993, username), self.server("smtp", smtp, smtp_port, username), self.habits()]
-            .concat()
-    }
-
-    fn server(self, table: &'static str, host: &str, port: i64, username: &str) -> Vec<Setting> {
-        let security = if port == 587 { "starttls" } else { "tls" };
-        let mut keys = vec![("host", host), ("security", security), ("username", username)];
+        let mut login = vec![("username", username)];
         if self.takes_password() {
-            keys.push(("password_file", "password"));
+            login.push(("password_file", "password"));
         } else {
-            keys.extend([("auth", "xoauth2"), ("password_command", "./print-token")]);
+            login.extend([("auth", "xoauth2"), ("password_command", "./print-token")]);
         }
-        keys.into_iter().map(|(key, value)| (table, key, value.into())).chain([(table, "port", port.into())]).collect()
+        let servers = [("imap", Server::at(imap, 993)), ("smtp", Server::at(smtp, smtp_port))];
+        servers.iter().flat_map(|(table, server)| server.settings(table, &login)).chain(self.habits()).collect()
     }
 
     /// The daily limits are a little under the providers' own.
