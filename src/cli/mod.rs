@@ -16,6 +16,7 @@ mod input;
 mod output;
 mod paste;
 mod player;
+mod progress;
 mod queues;
 mod restore;
 mod rules;
@@ -34,9 +35,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use context::Context;
 
+const WHERE_TO_START: &str = "To see it work, run `turnpost demo`. To set it up, run `turnpost init`. The GM's guide is \
+    docs/gm.md, which the Debian package puts in /usr/share/doc/turnpost.";
+
 /// A play-by-mail turn processor: one daemon, one mailbox, many games.
 #[derive(Parser)]
-#[command(name = "turnpost", version)]
+#[command(name = "turnpost", version, after_help = WHERE_TO_START)]
 struct Cli {
     #[command(flatten)]
     context: Context,
@@ -91,6 +95,9 @@ enum Command {
     Restore(restore::Args),
     /// Print a script of completions for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages to a folder, for a package
+    #[command(hide = true)]
+    ManualPages { dir: PathBuf },
     /// Run a GM's script or templates for another Turnpost process
     #[command(hide = true)]
     Worker { kind: String },
@@ -136,6 +143,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Backup { file } => backup::run(&cli.context, &file),
         Command::Restore(args) => restore::run(&cli.context, args),
         Command::Completions { shell } => completions(shell),
+        Command::ManualPages { dir } => Ok(clap_mangen::generate_to(Cli::command(), dir)?),
         Command::Worker { kind } => worker::run(&kind),
     }
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Error, Result};
 
 use super::output::say;
-use super::{input, trial};
+use super::{input, progress, trial};
 use crate::engine::{Ruleset, play};
 use tally::Tally;
 
@@ -65,7 +65,9 @@ fn simulate(rules: &Arc<dyn Ruleset>, args: &Args) -> Result<Tally, String> {
             scope.spawn(move || games.try_for_each(|game| results.send(game)));
         }
         drop(results);
-        played.into_iter().try_for_each(|game| game.map(|game| tally.count(game)))
+        progress::bar("Playing", args.games)
+            .wrap_iter(played.into_iter())
+            .try_for_each(|game| game.map(|game| tally.count(game)))
     })?;
     tally.seconds = started.elapsed().as_secs_f64();
     Ok(tally)
