@@ -1,5 +1,6 @@
 //! One Markdown document as plain text, HTML, forum Markdown or BBCode.
 
+mod clipping;
 mod files;
 mod forum;
 mod html;
@@ -70,12 +71,19 @@ pub fn mail_body(
         png: png.clone(),
     };
     let masthead = frame::masthead(game);
-    let html = html::page(&tree::parse(markdown, urls), Some((&masthead, frame::COLOPHON)));
+    let html = clipping::fit(markdown, |markdown| {
+        html::page(&tree::parse(markdown, urls), Some((&masthead, frame::COLOPHON)))
+    });
+    let whole = html.is_cut.then(|| File {
+        content_id: None,
+        name: clipping::WHOLE.into(),
+        bytes: convert(markdown, Format::Html, &|_| None).into_bytes(),
+    });
     let attached = |(file, bytes): (Enclosure, _)| File { content_id: shown_as(&file), name: file.name, bytes };
     Body {
         text: format!("{masthead}\n\n{}\n\n{}\n", convert(markdown, Format::Text, &|_| None), frame::COLOPHON),
-        html,
+        html: html.text,
         images: pictures.iter().map(image).collect(),
-        files: files.into_iter().map(attached).collect(),
+        files: files.into_iter().map(attached).chain(whole).collect(),
     }
 }
