@@ -54,7 +54,7 @@ impl Club {
              INSERT INTO members SELECT replace(address, '-1@', '-' || n || '@'), n FROM copies, members;
              INSERT INTO journal (game, step, kind, at, undone, standings, entry, state)
                  SELECT n, step, kind, at, undone, standings, entry, state FROM copies CROSS JOIN journal WHERE game = 1;
-             INSERT INTO documents SELECT n, seat, step, at, subject, pictures, markdown
+             INSERT INTO documents SELECT n, seat, step, at, subject, pictures, text_id
                  FROM copies CROSS JOIN documents WHERE game = 1;"
         ))?;
         let mut insert = self.db.prepare("INSERT INTO keys (key, game, address, seat, step, sheets, issued, revoked) VALUES (?, ?, ?, ?, ?, 0, ?, 0)")?;

@@ -19,6 +19,7 @@ mod require;
 pub mod rows;
 mod rules;
 mod seat;
+pub mod series;
 pub mod settings;
 mod step;
 mod table;

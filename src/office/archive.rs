@@ -72,7 +72,7 @@ impl Office {
         let digests = self.store.documents(id, None)?;
         // Steps may have run that no digest has told of yet.
         let told = digests.last().map_or(0, |digest| digest.step);
-        let scores = self.store.scores(id)?.into_iter().rfind(|(step, _)| *step <= told);
+        let scores = self.store.scores(id, told)?.pop();
         Ok(Volume { manual, standings: scores.map(|(_, standings)| standings).unwrap_or_default(), digests })
     }
 

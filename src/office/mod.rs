@@ -117,12 +117,12 @@ impl Office {
         })
     }
 
-    /// A stored picture, drawn if it has not been yet.
+    pub fn picture(&self, id: &str) -> Result<Picture> {
+        self.store.picture(id)?.context("The picture is not in the database")
+    }
+
     pub fn png(&self, id: &str) -> Result<Vec<u8>> {
-        match self.store.png(id)? {
-            Some(png) => Ok(png),
-            None => self.store.picture::<Picture>(id)?.context("The picture is not in the database")?.png(),
-        }
+        self.picture(id)?.png()
     }
 
     fn rules(&self, hash: &str) -> Result<Arc<dyn Ruleset>> {

@@ -64,7 +64,7 @@ impl Office {
         let sitting = self.read(id)?;
         demand!(!Actor::Shell.is_blind(&sitting.game), Refusal::Blind("an export, which holds every secret,"));
         let game = sitting.game;
-        let journal = self.store.journal(id)?;
+        let journal: Vec<_> = self.store.journal(id)?.collect::<Result<_>>()?;
         let mut documents = self.store.documents(id, None)?;
         for seat in game.players.iter().map(|player| &player.seat).chain([&Seat::gm()]) {
             documents.extend(self.store.documents(id, Some(seat))?);

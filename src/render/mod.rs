@@ -19,4 +19,4 @@ pub use escape::{encoded, titled};
 pub use format::{Format, Urls, convert, convert_with, files_in, leave_out_files, mail_body};
 pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};
 pub use overlay::Sources as TemplateSources;
-pub use picture::Picture;
+pub use picture::{Easel, Picture};

@@ -5,6 +5,7 @@ use chrono::TimeDelta;
 use rusqlite::params;
 use serde::Serialize;
 
+use super::texts::MARKDOWN;
 use super::{Part, Store, Time, json, time, time_if_any};
 use crate::letter::{Address, Envelope, Kind};
 
@@ -113,7 +114,7 @@ impl Store {
         let in_doubt = self.one("SELECT 1 FROM outbox WHERE doubted IS NOT NULL", [], |_| Ok(()))?.is_some();
         self.one(
             &format!(
-                "SELECT id, envelope, markdown, pictures, attempts FROM outbox WHERE id = (
+                "SELECT id, envelope, {MARKDOWN}, pictures, attempts FROM outbox WHERE id = (
                     SELECT id FROM outbox INDEXED BY outbox_heads
                     WHERE first AND rank <= ?1 AND next_try NOT BETWEEN ?2 + 1 AND ?3 AND lane = coalesce(?4, lane)
                         AND (recipient LIKE 'forum:%') = ?5 AND recipient NOT IN (SELECT value FROM json_each(?6))
@@ -134,8 +135,10 @@ impl Store {
 
     /// All that waits for one reader in one game, oldest first.
     pub fn queued_for(&self, game: super::GameId, reader: &Address) -> Result<Vec<Outgoing>> {
-        let sql = "SELECT id, envelope, markdown, pictures, attempts FROM outbox
-                   WHERE state = 'queued' AND game = ? AND recipient = ? ORDER BY id";
+        let sql = &format!(
+            "SELECT id, envelope, {MARKDOWN}, pictures, attempts FROM outbox
+             WHERE state = 'queued' AND game = ? AND recipient = ? ORDER BY id"
+        );
         self.all(sql, params![game.0, reader.as_str()], outgoing)
     }
 

@@ -5,6 +5,7 @@ use rusqlite::{Row, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::texts::MARKDOWN;
 use super::{GameId, Store, Time, json, time, word};
 use crate::engine::Seat;
 
@@ -30,10 +31,8 @@ pub struct DocumentHead {
     pub bytes: u32,
 }
 
-macro_rules! select {
-    ($rest:literal) => {
-        concat!("SELECT nullif(seat, ''), step, at, subject, pictures, markdown FROM documents ", $rest)
-    };
+fn select(rest: &str) -> String {
+    format!("SELECT nullif(seat, ''), step, at, subject, pictures, {MARKDOWN} FROM documents {rest}")
 }
 
 fn document(row: &Row) -> rusqlite::Result<StoredDocument> {
@@ -54,8 +53,8 @@ fn column(seat: Option<&Seat>) -> &str {
 impl Store {
     /// A seat's sheet or the digest: the one that covers a step, or else the latest.
     pub fn document(&self, game: GameId, seat: Option<&Seat>, step: Option<u32>) -> Result<Option<StoredDocument>> {
-        let covering = select!("WHERE game = ? AND seat = ? AND step >= ? ORDER BY step LIMIT 1");
-        let latest = select!("WHERE game = ? AND seat = ? ORDER BY step DESC LIMIT 1");
+        let covering = &select("WHERE game = ? AND seat = ? AND step >= ? ORDER BY step LIMIT 1");
+        let latest = &select("WHERE game = ? AND seat = ? ORDER BY step DESC LIMIT 1");
         match step {
             Some(step) => self.one(covering, params![game.0, column(seat), step], document),
             None => self.one(latest, params![game.0, column(seat)], document),
@@ -64,12 +63,12 @@ impl Store {
 
     /// All of a seat's sheets, or all the digests, oldest first.
     pub fn documents(&self, game: GameId, seat: Option<&Seat>) -> Result<Vec<StoredDocument>> {
-        self.all(select!("WHERE game = ? AND seat = ? ORDER BY step"), params![game.0, column(seat)], document)
+        self.all(&select("WHERE game = ? AND seat = ? ORDER BY step"), params![game.0, column(seat)], document)
     }
 
     /// Oldest first. It reads none of their text.
     pub fn digest_heads(&self, game: GameId) -> Result<Vec<DocumentHead>> {
-        let sql = "SELECT step, at, subject, octet_length(markdown) FROM documents
+        let sql = "SELECT step, at, subject, length(packed) FROM documents JOIN texts ON id = text_id
                    WHERE game = ? AND seat = '' ORDER BY step";
         self.all(sql, [game.0], |row| {
             Ok(DocumentHead { step: row.get(0)?, at: time(row, 1)?, subject: row.get(2)?, bytes: row.get(3)? })
@@ -79,9 +78,12 @@ impl Store {
     pub(super) fn keep_document(&self, game: GameId, document: &StoredDocument) -> Result<()> {
         let StoredDocument { seat, step, at, subject, pictures, markdown } = document;
         let pictures = serde_json::to_string(pictures)?;
+        let seat = column(seat.as_ref());
+        // A REPLACE would not release the old text.
+        self.run("DELETE FROM documents WHERE game = ? AND seat = ? AND step = ?", params![game.0, seat, step])?;
         self.run(
-            "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![game.0, column(seat.as_ref()), step, at.timestamp(), subject, pictures, markdown],
+            "INSERT INTO documents (game, seat, step, at, subject, pictures, text_id) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![game.0, seat, step, at.timestamp(), subject, pictures, self.keep_text(markdown)?],
         )?;
         Ok(())
     }
@@ -91,18 +93,12 @@ impl Store {
     }
 
     pub fn picture<P: DeserializeOwned>(&self, id: &str) -> Result<Option<P>> {
-        self.one("SELECT picture FROM pictures WHERE id = ?", [id], |row| json(row, 0))
+        self.one("SELECT unpack(packed) FROM pictures WHERE id = ?", [id], |row| json(row, 0))
     }
 
     pub(super) fn keep_picture(&self, id: &str, picture: &str) -> Result<()> {
-        self.run("INSERT OR IGNORE INTO pictures (id, picture) VALUES (?, ?)", [id, picture]).map(drop)
-    }
-
-    pub fn png(&self, id: &str) -> Result<Option<Vec<u8>>> {
-        self.one("SELECT png FROM pictures WHERE id = ? AND png IS NOT NULL", [id], |row| row.get(0))
-    }
-
-    pub fn keep_png(&self, id: &str, png: &[u8]) -> Result<()> {
-        self.run("UPDATE pictures SET png = ? WHERE id = ?", params![png, id]).map(drop)
+        let sql = "INSERT INTO pictures (id, packed) SELECT ?1, pack(?2)
+                   WHERE NOT EXISTS (SELECT 1 FROM pictures WHERE id = ?1)";
+        self.run(sql, [id, picture]).map(drop)
     }
 }

@@ -1,7 +1,8 @@
 //! Takes a game, or a person, out of the database for good.
 
 use anyhow::Result;
-use rusqlite::params;
+use rusqlite::types::Value;
+use rusqlite::{Row, params};
 
 use super::{GameId, Store};
 use crate::letter::Address;
@@ -43,7 +44,7 @@ impl Store {
         )?;
         self.run(
             "DELETE FROM rulebooks WHERE hash NOT IN (SELECT record ->> 'rulebook' FROM games)
-                AND NOT EXISTS (SELECT 1 FROM journal WHERE kind != 'letter' AND instr(entry, rulebooks.hash))",
+                AND NOT EXISTS (SELECT 1 FROM journal WHERE kind != 'letter' AND instr(unpack(entry), rulebooks.hash))",
             [],
         )?;
         Ok(())
@@ -69,7 +70,7 @@ impl Store {
         // A rulebook is found by the hash of its text.
         let columns: Vec<(String, String)> = self.all(
             "SELECT tables.name, columns.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
-             WHERE tables.type = 'table' AND tables.name != 'rulebooks' AND columns.type = 'TEXT'",
+             WHERE tables.type = 'table' AND tables.name != 'rulebooks' AND columns.type IN ('TEXT', 'ANY')",
             [],
             |row| Ok((row.get(0)?, row.get(1)?)),
         )?;
@@ -78,6 +79,7 @@ impl Store {
                 changes += self.replace_address(&table, &column, spelling)?;
             }
         }
+        self.run("UPDATE texts SET hash = text_hash(unpack(packed)) WHERE instr(unpack(packed), ?)", [FORGOTTEN])?;
         // Business that was prepared before this would write the address back.
         self.run("UPDATE games SET revision = revision + 1", [])?;
         transaction.commit()?;
@@ -91,14 +93,15 @@ impl Store {
             // Their letters to other players and to the GM.
             "DELETE FROM outbox WHERE state != 'queued' AND envelope ->> 'key' IN (
                 SELECT key FROM keys WHERE (game, topic ->> '$.letter.with[0]') IN (
-                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND entry ->> 'from' = ?1))",
+                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1))",
             // The files that went with those. Any that a move or the game's record names stays.
             "DELETE FROM file_uses WHERE (game, owner) IN (
-                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND entry ->> 'from' = ?1)
+                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)
                 AND NOT instr((SELECT record FROM games WHERE id = file_uses.game), hash)
-                AND NOT EXISTS (SELECT 1 FROM journal WHERE game = file_uses.game AND kind != 'letter' AND instr(entry, hash))
-                AND NOT EXISTS (SELECT 1 FROM outbox WHERE game = file_uses.game AND state = 'queued' AND instr(markdown, hash))",
-            "DELETE FROM journal WHERE kind = 'letter' AND entry ->> 'from' = ?1",
+                AND NOT EXISTS (SELECT 1 FROM journal WHERE game = file_uses.game AND kind != 'letter' AND instr(unpack(entry), hash))
+                AND NOT EXISTS (SELECT 1 FROM outbox JOIN texts ON texts.id = text_id
+                    WHERE game = file_uses.game AND state = 'queued' AND instr(unpack(packed), file_uses.hash))",
+            "DELETE FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1",
             "DELETE FROM outbox WHERE recipient = ?1",
             "DELETE FROM keys WHERE address = ?1",
             "DELETE FROM members WHERE address = ?1",
@@ -112,13 +115,18 @@ impl Store {
     }
 
     fn replace_address(&self, table: &str, column: &str, spelling: &str) -> Result<usize> {
-        let select = format!(r#"SELECT DISTINCT "{column}" FROM {table} WHERE instr(lower("{column}"), ?)"#);
-        let update = format!(r#"UPDATE OR REPLACE {table} SET "{column}" = ? WHERE "{column}" = ?"#);
+        let select = format!(
+            r#"SELECT DISTINCT "{column}", unpack("{column}") FROM {table} WHERE instr(lower(unpack("{column}")), ?)"#
+        );
+        let update = format!(
+            r#"UPDATE OR REPLACE {table} SET "{column}" = iif(typeof(?2) = 'blob', pack(?1), ?1) WHERE "{column}" = ?2"#
+        );
+        let read = |row: &Row| Ok((row.get::<_, Value>(0)?, row.get::<_, String>(1)?));
         let mut changes = 0;
-        for old in self.all(&select, [spelling.to_ascii_lowercase()], |row| row.get::<_, String>(0))? {
+        for (stored, old) in self.all(&select, [spelling.to_ascii_lowercase()], read)? {
             let new = without(&old, spelling);
             if new != old {
-                changes += self.db.execute(&update, params![new, old])?;
+                changes += self.db.execute(&update, params![new, stored])?;
             }
         }
         Ok(changes)

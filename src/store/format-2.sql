@@ -126,3 +126,54 @@ CREATE INDEX outbox_by_message ON outbox (envelope ->> 'id');
 ALTER TABLE keys ADD COLUMN topic TEXT; -- JSON, where a plain reply to the key's mail is not orders
 ALTER TABLE inbox ADD COLUMN notable INTEGER NOT NULL DEFAULT 0; -- a player sent it, and it came to nothing
 CREATE INDEX inbox_notable ON inbox (sender, received) WHERE notable;
+
+
+-- Packed text: see texts.rs. A column of the type ANY holds either text or packed text.
+
+CREATE TABLE texts (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL,
+    uses INTEGER NOT NULL DEFAULT 0,
+    packed ANY NOT NULL
+) STRICT;
+CREATE INDEX texts_by_hash ON texts (hash);
+INSERT INTO texts (hash, uses, packed) SELECT text_hash(markdown), count(*), pack(markdown)
+    FROM (SELECT markdown FROM documents UNION ALL SELECT markdown FROM outbox WHERE markdown IS NOT NULL) GROUP BY 1;
+
+ALTER TABLE documents ADD COLUMN text_id INTEGER;
+UPDATE documents SET text_id = (SELECT id FROM texts WHERE hash = text_hash(markdown));
+ALTER TABLE documents DROP COLUMN markdown;
+ALTER TABLE outbox ADD COLUMN text_id INTEGER;
+UPDATE outbox SET text_id = (SELECT id FROM texts WHERE hash = text_hash(markdown));
+ALTER TABLE outbox DROP COLUMN markdown;
+
+CREATE TRIGGER document_kept AFTER INSERT ON documents BEGIN
+    UPDATE texts SET uses = uses + 1 WHERE id = new.text_id;
+END;
+CREATE TRIGGER document_dropped AFTER DELETE ON documents BEGIN
+    UPDATE texts SET uses = uses - 1 WHERE id = old.text_id;
+END;
+CREATE TRIGGER mail_kept AFTER INSERT ON outbox BEGIN
+    UPDATE texts SET uses = uses + 1 WHERE id = new.text_id;
+END;
+CREATE TRIGGER mail_dropped AFTER DELETE ON outbox BEGIN
+    UPDATE texts SET uses = uses - 1 WHERE id = old.text_id;
+END;
+CREATE TRIGGER text_unused AFTER UPDATE OF uses ON texts WHEN new.uses = 0 BEGIN
+    DELETE FROM texts WHERE id = new.id;
+END;
+
+ALTER TABLE journal RENAME COLUMN entry TO plain_entry;
+ALTER TABLE journal RENAME COLUMN state TO plain_state;
+ALTER TABLE journal ADD COLUMN entry ANY; -- packed if it is a step's
+ALTER TABLE journal ADD COLUMN state ANY;
+UPDATE journal SET entry = iif(kind = 'step', pack(plain_entry), plain_entry), state = pack(plain_state);
+ALTER TABLE journal DROP COLUMN plain_entry;
+ALTER TABLE journal DROP COLUMN plain_state;
+CREATE INDEX journal_scored ON journal (game, step) WHERE kind = 'step' AND standings IS NOT NULL AND NOT undone;
+
+-- A picture is drawn whenever it is wanted, since its PNG is many times the size of what it is drawn from.
+ALTER TABLE pictures DROP COLUMN png;
+ALTER TABLE pictures ADD COLUMN packed ANY;
+UPDATE pictures SET packed = pack(picture);
+ALTER TABLE pictures DROP COLUMN picture;

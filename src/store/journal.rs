@@ -1,11 +1,12 @@
 //! Each game's history, in order. Rows are added and marked undone, never changed or removed.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::{GameId, Store, Time, json, time, word};
 use crate::engine::Standing;
+use crate::engine::series::thinned;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,7 +44,10 @@ pub struct JournalRow {
 
 macro_rules! select {
     ($rest:literal) => {
-        concat!("SELECT step, kind, at, undone, coalesce(standings, 'null'), entry, state FROM journal ", $rest)
+        concat!(
+            "SELECT step, kind, at, undone, coalesce(standings, 'null'), unpack(entry), unpack(state) FROM journal ",
+            $rest
+        )
     };
 }
 
@@ -60,8 +64,15 @@ fn journal_row(row: &Row) -> rusqlite::Result<JournalRow> {
 }
 
 impl Store {
-    pub fn journal(&self, game: GameId) -> Result<Vec<JournalRow>> {
-        self.all(select!("WHERE game = ? ORDER BY id"), [game.0], journal_row)
+    /// Each row is read as it is asked for, since a long game's would not all fit in memory.
+    pub fn journal(
+        &self,
+        game: GameId,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<JournalRow>> + ExactSizeIterator> {
+        let ids: Vec<i64> =
+            self.all("SELECT id FROM journal WHERE game = ? ORDER BY id", [game.0], |row| row.get(0))?;
+        let read = |id| self.one(select!("WHERE id = ?"), [id], journal_row)?.context("The game's record has changed.");
+        Ok(ids.into_iter().map(read))
     }
 
     /// The steps that stand, from this one on.
@@ -70,17 +81,31 @@ impl Store {
         self.all(sql, params![game.0, step], journal_row)
     }
 
-    pub fn scores(&self, game: GameId) -> Result<Vec<(u32, Vec<Standing>)>> {
-        let sql = "SELECT step, standings FROM journal
-                   WHERE game = ? AND kind = 'step' AND standings IS NOT NULL AND NOT undone ORDER BY step";
-        self.all(sql, [game.0], |row| Ok((row.get(0)?, json(row, 1)?)))
+    /// The scores up to a step, at as many steps as a chart can show.
+    pub fn scores(&self, game: GameId, up_to: u32) -> Result<Vec<(u32, Vec<Standing>)>> {
+        let sql = "SELECT id FROM journal INDEXED BY journal_scored
+                   WHERE game = ? AND step <= ? AND kind = 'step' AND standings IS NOT NULL AND NOT undone ORDER BY step";
+        let ids: Vec<i64> = self.all(sql, params![game.0, up_to], |row| row.get(0))?;
+        let sql = "SELECT step, standings FROM journal WHERE id = ?";
+        let read = |id| self.one(sql, [id], |row| Ok((row.get(0)?, json(row, 1)?))).transpose();
+        thinned(&ids).filter_map(read).collect()
     }
 
     pub(super) fn append(&self, game: GameId, row: &JournalRow) -> Result<()> {
         let standings = row.standings.as_ref().map(serde_json::to_string).transpose()?;
         self.run(
-            "INSERT INTO journal (game, step, kind, at, undone, standings, entry, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            params![game.0, row.step, row.kind.as_str(), row.at.timestamp(), row.undone, standings, row.entry, row.state],
+            "INSERT INTO journal (game, step, kind, at, undone, standings, entry, state)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, iif(?3 = 'step', pack(?7), ?7), pack(?8))",
+            params![
+                game.0,
+                row.step,
+                row.kind.as_str(),
+                row.at.timestamp(),
+                row.undone,
+                standings,
+                row.entry,
+                row.state
+            ],
         )?;
         Ok(())
     }

@@ -20,6 +20,7 @@ mod refusals;
 mod replies;
 mod restoration;
 mod setback;
+mod texts;
 mod whole;
 
 use std::os::unix::fs::DirBuilderExt;
@@ -134,6 +135,7 @@ fn format(db: &Connection) -> Result<usize> {
 }
 
 fn migrate(db: &Connection) -> Result<()> {
+    texts::add_functions(db)?;
     if format(db)? == MIGRATIONS.len() {
         return Ok(());
     }

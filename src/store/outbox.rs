@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rusqlite::params;
 
+use super::texts::MARKDOWN;
 use super::{GameId, Store, json};
 use crate::letter::{Address, Envelope, Kind, MessageId};
 
@@ -21,7 +22,7 @@ impl Store {
         let Queued { envelope, markdown, pictures, reports } = letter;
         let (lane, rank) = lane(envelope);
         self.run(
-            "INSERT INTO outbox (recipient, game, reports, queued, lane, rank, envelope, pictures, markdown)
+            "INSERT INTO outbox (recipient, game, reports, queued, lane, rank, envelope, pictures, text_id)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 envelope.to.as_str(),
@@ -32,7 +33,7 @@ impl Store {
                 rank,
                 serde_json::to_string(envelope)?,
                 serde_json::to_string(pictures)?,
-                markdown
+                self.keep_text(markdown)?
             ],
         )?;
         Ok(())
@@ -40,7 +41,8 @@ impl Store {
 
     /// The envelope and Markdown of a mail of ours, while it is kept.
     pub fn mail_with_id(&self, id: &MessageId) -> Result<Option<(Envelope, String)>> {
-        let sql = "SELECT envelope, markdown FROM outbox WHERE envelope ->> 'id' = ? AND markdown IS NOT NULL";
+        let sql =
+            &format!("SELECT envelope, {MARKDOWN} FROM outbox WHERE envelope ->> 'id' = ? AND text_id IS NOT NULL");
         self.one(sql, [id.as_str()], |row| Ok((json(row, 0)?, row.get(1)?)))
     }
 

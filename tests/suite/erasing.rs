@@ -5,11 +5,20 @@ use std::fs;
 use crate::files::stored;
 use crate::support::{Draft, Installation};
 
-/// Whether the words stand anywhere in the database's files, free pages included.
+/// Whether the words stand anywhere in the database's files, free pages included, or in any text that is packed.
 fn is_kept(post: &Installation, words: &str) -> bool {
     let files =
         ["turnpost.db", "turnpost.db-wal"].map(|name| fs::read(post.path("state").join(name)).unwrap_or_default());
-    files.iter().any(|bytes| String::from_utf8_lossy(bytes).contains(words))
+    files.into_iter().chain(unpacked_texts(post)).any(|bytes| String::from_utf8_lossy(&bytes).contains(words))
+}
+
+fn unpacked_texts(post: &Installation) -> Vec<Vec<u8>> {
+    let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
+    let sql = "SELECT packed FROM (SELECT packed FROM texts UNION ALL SELECT packed FROM pictures
+               UNION ALL SELECT entry FROM journal UNION ALL SELECT state FROM journal) WHERE typeof(packed) = 'blob'";
+    let mut query = database.prepare(sql).unwrap();
+    let packed = query.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
+    packed.map(|packed| miniz_oxide::inflate::decompress_to_vec(&packed.unwrap()).unwrap()).collect()
 }
 
 fn played() -> Installation {

@@ -176,9 +176,9 @@ fn write_fixture() {
     let shown: String = games.iter().map(|game| post.ok(&format!("game show {game} --json"))).collect();
     fs::write(release.join("games.jsonl"), shown).unwrap();
     fs::write(release.join("export.json"), post.ok(&format!("game export {OWN}"))).unwrap();
-    // Drawn pictures and sent mail would be most of the file. Neither is needed, so only a little of each is kept.
+    // Sent mail would be much of the file, so only a little is kept.
     let database = rusqlite::Connection::open(post.path("state/turnpost.db")).unwrap();
-    let trim = "UPDATE pictures SET png = NULL WHERE rowid > 1; DELETE FROM outbox WHERE state = 'sent' AND id > 10";
+    let trim = "DELETE FROM outbox WHERE state = 'sent' AND id > 10";
     database.execute_batch(trim).unwrap();
     post.ok("backup copy.db");
     // It stands for a live database, whose games must not open paused.

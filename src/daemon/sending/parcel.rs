@@ -1,7 +1,6 @@
 //! An outbox row made into a mail, with its pictures.
 
 use anyhow::{Context, Result};
-use tokio::sync::Mutex;
 use tracing::warn;
 
 use crate::channel::mail::Sender;
@@ -14,8 +13,6 @@ use crate::store::{self, Outgoing};
 pub struct Packer<'a> {
     daemon: &'a Daemon<'a>,
     sender: Sender,
-    /// Held while drawing, so that a map that goes to every player is drawn once.
-    easel: Mutex<()>,
 }
 
 impl<'a> Packer<'a> {
@@ -24,7 +21,7 @@ impl<'a> Packer<'a> {
         let address = daemon.config.address.clone().map_or_else(|| "turnpost@localhost".parse(), Ok);
         let sender =
             Sender { address: address.map_err(anyhow::Error::msg)?, plus_addressing: daemon.config.plus_addressing };
-        Ok(Self { daemon, sender, easel: Mutex::default() })
+        Ok(Self { daemon, sender })
     }
 
     pub async fn pack(&self, mail: &Outgoing) -> Result<Vec<u8>> {
@@ -58,12 +55,7 @@ impl<'a> Packer<'a> {
     }
 
     async fn png(&self, id: &str) -> Result<Vec<u8>> {
-        let (books, _easel) = (&self.daemon.books, self.easel.lock().await);
-        if let Some(png) = books.read(|store| store.png(id)).await? {
-            return Ok(png);
-        }
-        let picture: Picture = books.read(|store| store.picture(id)).await?.context("it is not in the database")?;
-        let (id, png) = (id.to_owned(), aside(move || picture.png()).await?);
-        books.call(move |store| store.keep_png(&id, &png).map(|()| png)).await
+        let picture = self.daemon.books.read(|store| store.picture::<Picture>(id)).await?;
+        aside(move || picture.context("it is not in the database")?.png()).await
     }
 }

@@ -19,7 +19,7 @@ impl Office {
 
 pub fn entries(sitting: &Sitting, gm: &Actor, seat: Option<&Seat>) -> Result<Vec<String>> {
     let rows = sitting.office().store.journal(sitting.id)?;
-    rows.iter().filter_map(|row| entry(sitting, gm, row, seat).transpose()).collect()
+    rows.filter_map(|row| row.and_then(|row| entry(sitting, gm, &row, seat)).transpose()).collect()
 }
 
 fn entry(sitting: &Sitting, gm: &Actor, row: &JournalRow, only: Option<&Seat>) -> Result<Option<String>> {

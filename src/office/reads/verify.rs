@@ -38,7 +38,11 @@ impl Office {
         let mut replay =
             Replay { office: self, rules: None, state: None, outdated: false, is_unconfirmed: false, is_blind };
         let mut findings = Vec::new();
-        for row in self.store.journal(game)?.into_iter().filter(|row| !row.undone && row.state.is_some()) {
+        for row in self.store.journal(game)? {
+            let row = row?;
+            if row.undone || row.state.is_none() {
+                continue;
+            }
             let (entry, outcome) = if row.kind == EntryKind::Step {
                 let entry: StepEntry = serde_json::from_str(&row.entry)?;
                 (format!("step {} ({})", row.step, entry.chapter.title), replay.step(&entry, &row))

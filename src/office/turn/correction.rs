@@ -96,13 +96,14 @@ pub fn undo(sitting: &mut Sitting, reason: &str, gm: &Actor) -> Decided<()> {
 /// The state from which a step ran or, if an intervention ended the game, the state before that.
 fn state_before(sitting: &Sitting, step: u32, ran: bool) -> Result<String> {
     let journal = sitting.office().store.journal(sitting.id)?;
-    let earlier =
-        journal.into_iter().filter(|row| row.step < step || ran && row.step == step && row.kind != EntryKind::Step);
-    earlier
-        .filter(|row| !row.undone)
-        .filter_map(|row| row.state)
-        .next_back()
-        .context("The journal has no earlier state")
+    for row in journal.rev() {
+        let row = row?;
+        let is_earlier = row.step < step || ran && row.step == step && row.kind != EntryKind::Step;
+        if let Some(state) = row.state.filter(|_| is_earlier && !row.undone) {
+            return Ok(state);
+        }
+    }
+    anyhow::bail!("The journal has no earlier state")
 }
 
 /// What the step's digest carried goes back in the bulletin, ahead of what has come since.

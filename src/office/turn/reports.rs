@@ -221,8 +221,8 @@ fn history(sitting: &Sitting, first: u32) -> Result<History> {
     let steps = sitting.steps_from(if sitting.game.phase == Phase::Over { 0 } else { first })?;
     let (chapters, states) = steps.into_iter().map(|(entry, state)| (entry.chapter, state)).unzip();
     let batch = &sitting.tray.batch;
-    let mut scores = sitting.office().store.scores(sitting.id)?;
-    scores.retain(|(step, _)| batch.undo.is_none_or(|undone| *step < undone));
+    let last_standing = batch.undo.map_or(u32::MAX, |undone| undone.saturating_sub(1));
+    let mut scores = sitting.office().store.scores(sitting.id, last_standing)?;
     scores.extend(batch.journal.iter().filter_map(|row| Some((row.step, row.standings.clone()?))));
     Ok(History { chapters, states, scores })
 }

@@ -7,6 +7,7 @@ use super::font::Type;
 use super::legend::Legend;
 use super::livery::{Liveries, Livery};
 use crate::engine::board::{Board, Faction, Point};
+use crate::engine::series::thinned;
 use crate::engine::{Seat, Standing, words};
 use crate::render::Report;
 use crate::render::variables::rounded;
@@ -33,7 +34,7 @@ pub struct Chart {
     /// The title of the last step shown.
     until: String,
     factions: Vec<Faction>,
-    /// For each faction, its score at the start and at each digest since.
+    /// For each faction whose line is drawn, its score at the start and at digests since.
     scores: Vec<Vec<f64>>,
     /// The only seats whose lines are drawn, if there are too many for all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,16 +52,17 @@ impl Chart {
             factions.sort_by(|a, b| a.seat.cmp(&b.seat));
             factions
         });
+        let leaders = latest.iter().take(LEADERS).map(|row| &row.seat);
+        let chosen = (factions.len() > MOST_LINES).then(|| leaders.chain(report.viewer.seat()).cloned().collect());
+        let mut chart = Self { until: report.chapters.last()?.title.clone(), factions, scores: Vec::new(), chosen };
         let series = |faction: &Faction| -> Vec<f64> {
             let score = |rows: &[Standing]| rows.iter().find(|row| row.seat == faction.seat).map(|row| row.score);
             let drawable = |score: &f64| score.abs() <= LARGEST_SCORE;
-            report.scores.iter().map(|(_, rows)| score(rows).filter(drawable).unwrap_or(0.0)).collect()
+            let drawn = if chart.shows(faction) { report.scores } else { &[] };
+            drawn.iter().map(|(_, rows)| score(rows).filter(drawable).unwrap_or(0.0)).collect()
         };
-        let scores: Vec<Vec<f64>> = factions.iter().map(series).collect();
-        let until = report.chapters.last()?.title.clone();
-        let leaders = latest.iter().take(LEADERS).map(|row| &row.seat);
-        let chosen = (factions.len() > MOST_LINES).then(|| leaders.chain(report.viewer.seat()).cloned().collect());
-        scores.iter().flatten().any(|score| *score != 0.0).then_some(Self { until, factions, scores, chosen })
+        chart.scores = chart.factions.iter().map(series).collect();
+        chart.scores.iter().flatten().any(|score| *score != 0.0).then_some(chart)
     }
 
     fn shows(&self, faction: &Faction) -> bool {
@@ -75,7 +77,9 @@ impl Chart {
 
     pub fn draw(&self) -> String {
         let liveries = Liveries::new(&self.factions);
-        let mut ranked: Vec<_> = liveries.iter().zip(&self.scores).filter(|((it, _), _)| self.shows(it)).collect();
+        // A chart from release 0.1.0 has every score that there was.
+        let scores: Vec<Vec<f64>> = self.scores.iter().map(|series| thinned(series).copied().collect()).collect();
+        let mut ranked: Vec<_> = liveries.iter().zip(&scores).filter(|((it, _), _)| self.shows(it)).collect();
         let title = match self.chosen {
             Some(_) => format!("Scores over time: the leaders, of {}", self.factions.len()),
             None => "Scores over time".into(),

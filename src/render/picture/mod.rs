@@ -2,6 +2,7 @@
 
 mod canvas;
 mod chart;
+mod easel;
 mod font;
 mod legend;
 mod livery;
@@ -15,6 +16,7 @@ use sha2::{Digest, Sha256};
 
 use crate::engine::board::Board;
 pub use chart::Chart;
+pub use easel::Easel;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,7 +50,7 @@ impl Picture {
     }
 
     pub fn png(&self) -> anyhow::Result<Vec<u8>> {
-        raster::png(&self.svg(), if matches!(self, Self::LargeMap(_)) { 2 } else { 1 })
+        easel::draw(self)
     }
 
     fn svg(&self) -> String {

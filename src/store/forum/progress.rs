@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::letter::Address;
 use crate::letter::forum::Place;
 use crate::store::delivery::outgoing;
+use crate::store::texts::MARKDOWN;
 use crate::store::{GameId, LONGEST_WAIT, OutboxId, Outgoing, Store, Time, json};
 
 /// What is left to post of a letter. It is cut up only once, so that a retry is the same post.
@@ -28,7 +29,7 @@ impl Store {
     /// Replies first, then the oldest, but none before an earlier one in its lane.
     pub fn next_to_post(&self, site: &str, now: Time) -> Result<Option<Outgoing>> {
         let sql = format!(
-            "SELECT id, envelope, markdown, pictures, attempts FROM outbox
+            "SELECT id, envelope, {MARKDOWN}, pictures, attempts FROM outbox
              WHERE id IN (SELECT min(id) FROM {POSTABLE} GROUP BY recipient, lane, game)
                AND next_try NOT BETWEEN ?2 + 1 AND ?3
              ORDER BY attempts > 0, lane != 'reply', id LIMIT 1"
