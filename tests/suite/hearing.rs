@@ -168,3 +168,10 @@ fn a_gm_can_reply_to_a_digest_and_one_who_plays_needs_only_one_mail() {
     );
     post.ask(post.next("ann", "digest").reply("resume")).says("friday is running");
 }
+
+#[test]
+fn same_again_under_an_order_repeats_that_order() {
+    let (post, welcome) = Installation::with_welcome();
+    post.ask(welcome.reply("1) Launder funds\n2) Same again\n3) Hire thugs")).says("OK:");
+    assert_eq!(post.orders("red"), serde_json::json!(["launder", "launder", "hire thugs"]));
+}

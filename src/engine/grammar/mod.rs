@@ -37,7 +37,7 @@ mod wrap;
 pub use form::Form;
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
-pub use reading::{Attempt, Reading};
+pub use reading::{Attempt, Reading, is_ditto};
 pub use shape::{Argument, Holds};
 use spoken::Lexicon;
 pub use spoken::spelt_number;

@@ -62,7 +62,7 @@ impl Grammar {
 }
 
 /// Whether a line only says that the order above it is given once more.
-fn is_ditto(line: &str) -> bool {
+pub fn is_ditto(line: &str) -> bool {
     const LONGEST: usize = 32;
     line.len() <= LONGEST
         && !line.ends_with('?')

@@ -11,7 +11,7 @@ const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
-        "pass" => form.verbs("skip, sit out").fillers("turn, day, go, one"),
+        "pass" => form.verbs("skip, sit out, do nothing").fillers("turn, day, go, one"),
         "upgrade" => form
             .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, put, invest, bump, bump up")
             .word("military", "army")
@@ -24,7 +24,7 @@ pub fn add(form: Form) -> Form {
         "recruit" => form
             .verbs("hire, buy, add, purchase, get, increase population, raise population, grow population")
             .word("people", "population, pop, citizens, men, soldiers, by")
-            .word("world", "for")
+            .word("world", "for, of")
             .fillers(WORLD),
         "caravan" => form.verbs("purchase, get, build, add").counted().word("world", "for").fillers("trade, trading").fillers(WORLD),
         "licence" => form.verbs("purchase, get, acquire, obtain").word("licence", "licence to attack, license to attack, attack licence, attack license, right to attack, rights to attack").fillers("trading planets"),
@@ -51,7 +51,7 @@ pub fn add(form: Form) -> Form {
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
         "claim" => form.verbs("take over, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
-        "raid" => form.verbs("ambush, target, attack, hit, rob, intercept").word("x", "from").fillers(ROUTE),
+        "raid" => form.verbs("ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept").word("x", "from").fillers(ROUTE),
         "protect" => form.verbs("guard, defend, patrol, cover, watch").word("x", "from").fillers(ROUTE),
         "visit" => form.verbs("pay visit, defend?, protect?, go to?").fillers(WORLD),
         _ => form,

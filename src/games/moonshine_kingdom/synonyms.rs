@@ -68,6 +68,7 @@ pub fn add(form: Form) -> Form {
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
             .fillers("mobsters, up to, for up to, fire"),
+        "flee" => form.verbs("refuges"),
         "unqueue" => {
             form.verbs("clear queue, empty queue, clear queued, cancel queued").fillers("queue, everything, all, plays")
         }

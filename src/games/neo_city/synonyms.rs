@@ -21,7 +21,7 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, attempt, belonging, working, who works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
-            .verbs("tip, snitch, inform, rat, rat out, grass, grass up")
+            .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off")
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous"),

@@ -40,7 +40,7 @@ const WORDINGS: [(&str, &str); 10] = [
     (
         "pass",
         "pass, passing, do nothing, doing nothing, no orders, no action, no actions, skip my, skip, sit out, \
-        sit this one out, sit this turn out, sit this round out, nothing",
+        sit this one out, sit this turn out, sit this round out, nothing, nothing to send, nothing to order",
     ),
     (
         "cancel",

@@ -47,6 +47,7 @@ impl Heard<'_> {
     pub fn strain(&self) -> (bool, usize, bool, Trust) {
         let left =
             self.fit.strays.len() + self.fit.lead.iter().filter(|at| self.words[**at].role == Role::Plain).count();
+        let left = left + usize::from(self.fit.has_colour);
         (!self.is_sure(), self.doubts.len() + left, self.order.is_none(), self.head.trust)
     }
 }
@@ -63,6 +64,7 @@ pub fn hear<'a>(
     let after_verb = head.places.last().and_then(|last| words.get(last + 1));
     let before_value = fit.first_value.map(|first| &words[first - 1]);
     let announces = setting.text.is_some()
+        || head.trust == Trust::Synonym && fit.first_value.is_some_and(|first| words[first].gap == Some(Joint::Colon))
         || before_value.is_some_and(|word| word.role == Role::Be)
         || after_verb.is_some_and(|next| next.role == Role::Be || next.gap == Some(Joint::Colon));
     let last = (0..head.at()).rfind(|at| words[*at].joint().is_none());
@@ -189,7 +191,7 @@ impl Clause<'_, '_> {
         // "retreat to where we came from".
         let describes = describes
             || self.head.at() == 0
-                && matches!(self.words, [_, link, asks, ..] if matches!(link.role, Role::Link(_)) && asks.role == Role::Asks);
+                && matches!(&self.words[self.head.places.len()..], [link, asks, ..] if matches!(link.role, Role::Link(_)) && asks.role == Role::Asks);
         let is_chat = self.words.iter().any(|word| word.role == Role::Chat);
         describes
             && !is_chat

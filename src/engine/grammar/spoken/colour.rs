@@ -37,6 +37,7 @@ impl Fitter<'_> {
             let is_alone = self.is_adverb(at) || self.is_adjective(at) || self.is_thing_at_a_place(at);
             colour.extend(if is_alone { at..at + 1 } else { at..self.end_of_phrase(at).unwrap_or(at) });
         }
+        self.fit.has_colour = !colour.is_empty();
         self.fit.lead.retain(|at| !colour.contains(at));
         self.fit.strays.retain(|at| !colour.contains(at));
     }
@@ -53,7 +54,12 @@ impl Fitter<'_> {
         let is_name = word.is_capitalised() && !self.is_before_verb(at)
             || word.owner().is_some()
             || values::name_length(listener.vocabulary, self.words, at).is_some();
+        // "Stealthily" and "use Stealth to" may mean another order than the verb's.
+        let is_derived = (5..word.key.len())
+            .any(|length| word.key.get(..length).is_some_and(|stem| listener.lexicon.has_word(stem)));
+        let names_order = is_derived || self.is_before_verb(at) && listener.lexicon.is_verb(&word.key);
         matches!(word.role, Role::Plain | Role::Followers)
+            && !names_order
             && word.key.bytes().all(|byte| byte.is_ascii_alphabetic())
             && !is_name
             && !listener.lexicon.is_label(&word.key)

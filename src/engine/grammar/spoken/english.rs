@@ -100,7 +100,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Times(3), "thrice"),
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
-    (Role::Link(Link::From), "from out-of"),
+    (Role::Link(Link::From), "from out-of the-one-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing spending offering \
         burning allocating investing"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
@@ -127,7 +127,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Mine, "my our my-own our-own"),
     (Role::Article, "a an the some another this more extra new additional one-more"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
-        decide decided elect opt plan intend wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to \
+        decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to \
         pleased-to delighted-to honoured-to honored-to proud-to keen-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to"),
@@ -137,7 +137,7 @@ const ROLES: &[(Role, &str)] = &[
         place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
         change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead spring \
         report record log reporting recording logging mark announce announcing put-me-down put-us-down sign-me-up \
-        start-off finish finish-off finishing kick-off end-with"),
+        have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -146,7 +146,7 @@ const ROLES: &[(Role, &str)] = &[
         in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
         many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
         wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else not-much-else \
-        allocated committed assigned invested just-to-let-you-know fyi for-the-record sorry-not-sorry"),
+        allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one sorry-not-sorry"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \

@@ -28,6 +28,8 @@ pub struct Fit {
     pub first_value: Option<usize>,
     /// How many names, numbers and words of the order it has.
     pub fitting: usize,
+    /// Whether any words were passed over as mere colour.
+    pub has_colour: bool,
 }
 
 impl Fit {
@@ -68,7 +70,9 @@ pub fn fit(listener: &Listener, head: &Head, words: &[Word]) -> Fit {
 impl Fitter<'_> {
     /// Takes the word at `at` with any that belong to it, and gives their number.
     fn take(&mut self, at: usize) -> usize {
-        if self.words[at].gap.is_some_and(|gap| gap != Joint::Colon) || self.words[at].joint() == Some(Joint::And) {
+        if self.words[at].gap.is_some_and(|gap| !matches!(gap, Joint::Colon | Joint::Dash))
+            || self.words[at].joint() == Some(Joint::And)
+        {
             self.label = None;
         }
         if self.head.places.contains(&at) {

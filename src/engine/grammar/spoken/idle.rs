@@ -178,7 +178,7 @@ impl Fitter<'_> {
             }
             _ => match &*word.key {
                 "me" | "us" => follows_verb && self.next_has(at, |next| next.role == Role::Article),
-                "his" | "her" | "its" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
+                "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
                 "there" => has_name && self.link.is_none(),
                 "action" => word.follows_on() && self.link.is_none(),
                 "number" => self.next_has(at, |next| next.role == Role::Number),

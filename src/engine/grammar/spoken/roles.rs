@@ -79,6 +79,13 @@ pub fn settle_roles(words: &mut [Word]) {
         };
     }
     count_actions(words);
+    if let [number, noun, ..] = words
+        && english::is_among("attempts tries goes", &noun.key)
+        && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
+    {
+        // "Two attempts to".
+        (number.role, noun.role) = (Role::Times(times), Role::Will);
+    }
 }
 
 /// "Spend two actions on" and "all three actions:" say how often, unless a list follows.

@@ -242,8 +242,13 @@ fn best(mut runs: Vec<Run>) -> Option<Run> {
     // In "standing order: ambush", the reading that takes the first words for its verb leaves less over.
     let skips_verb =
         |other: &Heard| heard.head.places.len() > 1 && heard.head.places.iter().all(|at| other.fit.lead.contains(at));
-    let rival = runs
-        .find(|(other, reach)| other.is_sure() && *reach == end && other.order != heard.order && !skips_verb(other));
+    let rival = runs.find(|(other, reach)| {
+        other.is_sure()
+            && *reach == end
+            && other.order != heard.order
+            && !skips_verb(other)
+            && other.fit.has_colour <= heard.fit.has_colour
+    });
     if let Some((rival, _)) = rival {
         let readings = [heard.order.take(), rival.order].into_iter().flatten();
         heard.doubts.push(Doubt {

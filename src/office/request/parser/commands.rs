@@ -1,6 +1,7 @@
 //! Which lines are commands, and which only look like them.
 
 use super::{Answering, MOST_LOOKED_BACK, Open, Parser, Voice, heads_orders, is_typed};
+use crate::engine::grammar::is_ditto;
 use crate::engine::grammar::{SHARED, fold, tidy};
 use crate::office::request::text::{is_blank, is_in, split_verb, words_of};
 use crate::office::request::{Command, Preference, Reply, Written, gist, sign_up, talk};
@@ -31,7 +32,9 @@ impl Parser<'_> {
         let verb = split_verb(&tidy(line)).0;
         let is_games_verb = self.context.rules.grammar().has_verb(&verb) && self.context.table.is_some();
         let is_games_own = is_games_verb && (!SHARED.contains(&&*verb) || self.is_sure_order(line));
-        if is_games_own || !self.command(line) && !self.about_orders(line) && !self.in_own_words(line) {
+        let repeats_above = is_ditto(line) && self.is_sure_order(self.above);
+        if is_games_own || repeats_above || !self.command(line) && !self.about_orders(line) && !self.in_own_words(line)
+        {
             self.order_line(line);
         }
     }
