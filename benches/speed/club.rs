@@ -80,7 +80,7 @@ impl Club {
         self.folder.path().join(name)
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.current_dir(self.folder.path()).env("TURNPOST_CONFIG", "turnpost.toml").args(line.split(' '));
         command
@@ -149,14 +149,18 @@ impl Player {
     }
 }
 
+pub fn mebibytes(process: &Child, field: &str) -> Result<f64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id()))?;
+    let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
+    Ok(line.split_whitespace().nth(1).context("no figure")?.parse::<f64>()? / 1024.0)
+}
+
 pub struct Daemon(Child);
 
 impl Daemon {
     /// `VmRSS`, or its peak `VmHWM`.
     pub fn mebibytes(&self, field: &str) -> Result<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
-        let line = status.lines().find(|line| line.starts_with(field)).context("no such field")?;
-        Ok(line.split_whitespace().nth(1).context("no figure")?.parse::<f64>()? / 1024.0)
+        mebibytes(&self.0, field)
     }
 
     /// The processor time of the threads that it has now.

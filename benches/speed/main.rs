@@ -4,11 +4,15 @@
 
 mod alone;
 mod club;
+mod costs;
 mod hosted;
 mod lab;
 mod mailed;
 mod responder;
 mod scripted;
+#[allow(dead_code, unused_imports, reason = "only its lab is used")]
+#[path = "../../tests/support/mod.rs"]
+mod support;
 
 use std::time::{Duration, Instant};
 
@@ -16,11 +20,14 @@ use anyhow::{Result, ensure};
 
 type Measure = fn(usize) -> Result<()>;
 
-const MEASURES: [(&str, Measure); 10] = [
+const MEASURES: &[(&str, Measure)] = &[
     ("read", alone::read),
     ("turn", alone::turn),
     ("simulate", alone::simulate),
     ("idle", alone::many_games),
+    ("disk", costs::disk),
+    ("long", costs::long_game),
+    ("soak", costs::soak),
     ("script", scripted::receipts),
     ("hosted", hosted::turns),
     ("receipt", mailed::receipt),
@@ -33,7 +40,7 @@ fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let scale = words.iter().find_map(|word| word.parse().ok()).unwrap_or(1);
     let named: Vec<_> = MEASURES.iter().filter(|(name, _)| words.iter().any(|word| word == name)).copied().collect();
-    for (_, measure) in if named.is_empty() { &MEASURES } else { &named[..] } {
+    for (_, measure) in if named.is_empty() { MEASURES } else { &named[..] } {
         measure(scale)?;
     }
     Ok(())

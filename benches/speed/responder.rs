@@ -27,7 +27,9 @@ type Smtp = AsyncSmtpTransport<Tokio1Executor>;
 
 /// It runs until the runtime is dropped.
 pub fn start(lab: &Lab) -> Result<tokio::runtime::Runtime> {
-    let (runtime, variables) = (tokio::runtime::Runtime::new()?, lab.variables.clone());
+    let runtime = tokio::runtime::Runtime::new()?;
+    let variables =
+        ["CA_FILE", "SUBMISSION_PORT", "IMAPS_PORT"].map(|name| (name.into(), lab.servers.variable(name))).into();
     runtime.spawn(async { respond(variables).await.inspect_err(|error| eprintln!("The responder failed: {error:#}")) });
     std::thread::sleep(std::time::Duration::from_secs(1));
     Ok(runtime)
