@@ -56,7 +56,9 @@ pub fn direct(context: &Context, Target { name, guard }: &Target, directive: &Di
     }
     print(&paper);
     match &config.site {
-        Some(site) if matches!(directive, Directive::Delete(_) | Directive::Rename(_)) => office.publish(site),
+        Some(site) if matches!(directive, Directive::Delete(_) | Directive::Rename(_)) => {
+            office.publish(site, &|_, _| ())
+        }
         _ => Ok(()),
     }
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use base64::Engine;
 use chrono::Utc;
 
 use super::directing::{self, Guard, Target};
 use super::output::say;
-use super::{Context, folder, input};
+use super::{Context, folder, input, progress, transfer};
 use crate::engine::{enclosure, facts, words};
 use crate::games::Rulebook;
 use crate::letter::Address;
@@ -256,8 +256,8 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Report(args) => report(&context.office()?, &args),
         Command::Log { name, seat } => log(&context.office()?, &name, seat.as_deref()),
         Command::Verify { name } => verify(&context.office()?, &name),
-        Command::Export { name } => export(&context.office()?, &name),
-        Command::Import { file, name, rules } => import(&context.office()?, &file, name, rules.as_deref()),
+        Command::Export { name } => transfer::export(&context.office()?, &name),
+        Command::Import { file, name, rules } => transfer::import(&context.office()?, &file, name, rules.as_deref()),
     }
 }
 
@@ -361,7 +361,7 @@ fn log(office: &Office, name: &str, seat: Option<&str>) -> Result<()> {
 }
 
 fn verify(office: &Office, name: &str) -> Result<()> {
-    let findings = office.verify(office.find(name)?)?;
+    let findings = office.verify(office.find(name)?, &progress::meter("Replaying"))?;
     for finding in &findings {
         say!(
             "{}: {}",
@@ -377,20 +377,5 @@ fn verify(office: &Office, name: &str) -> Result<()> {
             words::count(count, "step")
         ),
     }
-    Ok(())
-}
-
-fn export(office: &Office, name: &str) -> Result<()> {
-    use std::io::Write;
-    // A file cut short by a full disk must not pass for a copy.
-    let mut out = std::io::BufWriter::new(std::io::stdout());
-    office.export(office.find(name)?, &mut out)?;
-    writeln!(out).and_then(|()| out.flush()).map_err(Error::from)
-}
-
-fn import(office: &Office, file: &std::path::Path, name: Option<String>, rules: Option<&str>) -> Result<()> {
-    let engine = rules.map(input::rulebook).transpose()?;
-    let name = office.import(&input::text_up_to(file, 4096)?, name, engine.as_ref(), Utc::now())?;
-    say!("Imported {name}. If it was running it is now paused: stop it at its old home, then `game resume {name}`.");
     Ok(())
 }

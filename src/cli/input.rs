@@ -10,18 +10,15 @@ use crate::games::{self, Rulebook, outside};
 
 /// A text file, or standard input for `-`.
 pub fn text(path: &Path) -> Result<String> {
-    text_up_to(path, 8)
-}
-
-pub fn text_up_to(path: &Path, mebibytes: u64) -> Result<String> {
+    const MEBIBYTES: u64 = 8;
     let cannot = || format!("Cannot read {}", path.display());
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).with_context(cannot)?),
     };
     let mut bytes = Vec::new();
-    source.take((mebibytes << 20) + 1).read_to_end(&mut bytes).with_context(cannot)?;
-    ensure!(bytes.len() as u64 <= mebibytes << 20, "{} is over the limit of {mebibytes} MiB.", path.display());
+    source.take((MEBIBYTES << 20) + 1).read_to_end(&mut bytes).with_context(cannot)?;
+    ensure!(bytes.len() as u64 <= MEBIBYTES << 20, "{} is over the limit of {MEBIBYTES} MiB.", path.display());
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!malformed, "{} is not UTF-8. Save it as UTF-8 and try again.", path.display());
     Ok(text.into_owned())

@@ -24,6 +24,7 @@ mod run;
 mod simulate;
 mod site;
 mod status;
+mod transfer;
 mod trial;
 mod unit;
 mod worker;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Context;
 use super::output::say;
+use super::{Context, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { dir }: Args) -> Result<()> {
-    context.office()?.publish(&dir)?;
+    context.office()?.publish(&dir, &progress::meter("Drawing"))?;
     say!("The archive is up to date. Open {}", dir.join("index.html").display());
     Ok(())
 }

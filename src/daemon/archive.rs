@@ -31,7 +31,7 @@ impl Daemon<'_> {
     pub(super) async fn publish(&self) -> Result<()> {
         let Some(site) = self.config.site.clone() else { return Ok(()) };
         let config = self.config.clone();
-        let published = aside(move || Office::open(&config)?.publish(&site)).await;
+        let published = aside(move || Office::open(&config)?.publish(&site, &|_, _| ())).await;
         self.note(Part::Site, published.context("The public archive is not up to date")).await
     }
 }

@@ -11,11 +11,11 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::Office;
 use super::record::{Game, Phase};
+use super::{Meter, Office};
 use crate::render;
 use crate::render::site::{self, File, Listing, Volume};
-use crate::store::GameId;
+use crate::store::{GameId, StoredDocument};
 
 /// In each folder: a hash of what its pages were written from.
 const STAMP: &str = ".turnpost";
@@ -23,7 +23,7 @@ const STAMP: &str = ".turnpost";
 impl Office {
     /// Writes the public archive. A game in which nothing public has changed costs a few small reads, and one that
     /// cannot be written does not hold up the others.
-    pub fn publish(&self, dir: &Path) -> Result<()> {
+    pub fn publish(&self, dir: &Path, meter: Meter) -> Result<()> {
         let top = Folder::make(dir.to_owned())?;
         let (mut ids, mut listings, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
         let mut folders = BTreeSet::new();
@@ -32,7 +32,7 @@ impl Office {
                 continue;
             }
             folders.insert(site::folder(&name));
-            match self.publish_game(id, dir) {
+            match self.publish_game(id, dir, meter) {
                 Ok(listing) => {
                     ids.push(id);
                     listings.push(listing);
@@ -45,7 +45,7 @@ impl Office {
         outcome
     }
 
-    fn publish_game(&self, id: GameId, dir: &Path) -> Result<Listing> {
+    fn publish_game(&self, id: GameId, dir: &Path, meter: Meter) -> Result<Listing> {
         let game: Game = serde_json::from_str(&self.store.game(id)?.record)?;
         let rules = self.rules(&game.rulebook)?;
         let listing = Listing {
@@ -59,41 +59,49 @@ impl Office {
         let folder = Folder::make(dir.join(listing.folder()))?;
         let installation = self.store.installation_id()?;
         folder.renew(&(&installation, &listing, &game.rulebook), || {
-            let volume = self.volume(id, rules.manual())?;
-            let pictures = self.publish_pictures(&volume, &folder)?;
-            let pages = site::game(&installation, &listing, &volume);
-            folder.write_all(&pages)?;
-            folder.sweep(&pictures.into_iter().chain(pages.into_iter().map(|(name, _)| name)).collect())
+            let volume = self.volume(id, rules.manual(), &folder)?;
+            let mut names = BTreeSet::new();
+            for (done, digest) in volume.digests.iter().enumerate() {
+                meter(done, volume.digests.len());
+                names.extend(self.publish_enclosures(digest, &volume, &folder)?);
+            }
+            for (name, page) in site::game(&installation, &listing, &volume) {
+                folder.write(&name, page.as_bytes())?;
+                names.insert(name);
+            }
+            folder.sweep(&names)
         })?;
         Ok(listing)
     }
 
-    fn volume(&self, id: GameId, manual: String) -> Result<Volume> {
+    fn volume(&self, id: GameId, manual: String, folder: &Folder) -> Result<Volume> {
         let digests = self.store.documents(id, None)?;
         // Steps may have run that no digest has told of yet.
         let told = digests.last().map_or(0, |digest| digest.step);
         let scores = self.store.scores(id, told)?.pop();
-        Ok(Volume { manual, standings: scores.map(|(_, standings)| standings).unwrap_or_default(), digests })
+        let standings = scores.map(|(_, standings)| standings).unwrap_or_default();
+        let (older, latest) = digests.split_at(digests.len().saturating_sub(site::FEED_LENGTH));
+        let is_drawn = |id: &String| {
+            folder.0.join(site::picture_file(id)).exists() || latest.iter().any(|digest| digest.pictures.contains(id))
+        };
+        let as_svg = older.iter().flat_map(|digest| &digest.pictures).filter(|id| !is_drawn(id)).cloned().collect();
+        Ok(Volume { manual, standings, digests, as_svg })
     }
 
-    /// Gives their files' names.
-    fn publish_pictures(&self, volume: &Volume, folder: &Folder) -> Result<Vec<String>> {
-        let publish = |id: &String| {
-            let name = site::picture_file(id);
+    /// Writes a digest's pictures and files, and gives their names.
+    fn publish_enclosures(&self, digest: &StoredDocument, volume: &Volume, folder: &Folder) -> Result<Vec<String>> {
+        let publish = |name: String, bytes: &dyn Fn() -> Result<Vec<u8>>| {
             if !folder.0.join(&name).exists() {
-                folder.write(&name, &self.png(id)?)?;
+                folder.write(&name, &bytes()?)?;
             }
             Ok(name)
         };
-        let publish_file = |file| {
-            let name = site::enclosed_file(&file);
-            if !folder.0.join(&name).exists() {
-                folder.write(&name, &self.file(&file)?)?;
-            }
-            Ok(name)
-        };
-        let files = volume.digests.iter().flat_map(|digest| render::files_in(&digest.markdown)).map(publish_file);
-        volume.digests.iter().flat_map(|digest| &digest.pictures).map(publish).chain(files).collect()
+        let pictures = digest.pictures.iter().map(|id| match volume.as_svg.contains(id) {
+            true => publish(volume.picture_file(id), &|| Ok(self.picture(id)?.svg().into_bytes())),
+            false => publish(volume.picture_file(id), &|| self.png(id)),
+        });
+        let files = render::files_in(&digest.markdown).into_iter();
+        pictures.chain(files.map(|file| publish(site::enclosed_file(&file), &|| self.file(&file)))).collect()
     }
 
     fn publish_front(&self, ids: &[GameId], listings: &[Listing], top: &Folder) -> Result<()> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::record::{Game, Policy, is_name_part};
 use super::{Office, Refusal, demand, hosting};
 use crate::games::Rulebook;
-use crate::store::{Batch, Commit, GameUpdate, Time};
+use crate::store::{Add, Batch, Commit, GameUpdate, Time};
 
 const LONGEST_NAME: usize = 48;
 
@@ -26,12 +26,19 @@ impl Office {
         }
         let game = Game::new(name, &rulebook, policy, now);
         let files = hosting::files_of(&rulebook, 0);
-        self.enrol(&game, None, Batch { rulebooks: vec![rulebook], files, ..Batch::default() }, now)?;
+        self.enrol(&game, None, Batch { rulebooks: vec![rulebook], files, ..Batch::default() }, now, |_| Ok(()))?;
         Ok(game.policy)
     }
 
-    /// Stores a game under a name that no other has.
-    pub(super) fn enrol(&self, game: &Game, state: Option<String>, batch: Batch, now: Time) -> Result<()> {
+    /// Stores a game under a name that no other has. `more` adds what is too much for one batch.
+    pub(super) fn enrol(
+        &self,
+        game: &Game,
+        state: Option<String>,
+        batch: Batch,
+        now: Time,
+        more: impl FnOnce(Add) -> Result<()>,
+    ) -> Result<()> {
         let name = &game.name;
         check_name(name)?;
         let row = GameUpdate {
@@ -44,7 +51,7 @@ impl Office {
             state,
             members: Some(game.members()),
         };
-        let commit = self.store.commit(&Batch { game: Some(row), ..batch }, now)?;
+        let commit = self.store.commit_with(&Batch { game: Some(row), ..batch }, now, more)?;
         demand!(commit == Commit::Done, Refusal::GameNameTaken(name.clone()));
         Ok(())
     }

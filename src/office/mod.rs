@@ -63,6 +63,9 @@ use crate::engine::{Ruleset, words};
 use crate::render::{Notice, Picture, Templates};
 use crate::store::{Batch, Commit, GameId, Store, Time};
 
+/// Is told, as a long job goes on, how much is done of how much.
+pub type Meter<'a> = &'a dyn Fn(usize, usize);
+
 /// Opened rulebooks that are kept at hand. Games with the same rules share one.
 const SHELF: usize = 16;
 

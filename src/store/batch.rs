@@ -46,8 +46,16 @@ pub enum Commit {
     Stale,
 }
 
+/// Adds a batch's history, documents, pictures, keys and files to the game of a commit that is under way.
+pub type Add<'a> = &'a dyn Fn(&Batch) -> Result<()>;
+
 impl Store {
     pub fn commit(&self, batch: &Batch, now: Time) -> Result<Commit> {
+        self.commit_with(batch, now, |_| Ok(()))
+    }
+
+    /// `more` runs with the write lock held.
+    pub fn commit_with(&self, batch: &Batch, now: Time, more: impl FnOnce(Add) -> Result<()>) -> Result<Commit> {
         let transaction = self.begin()?;
         let taken = |id: InboxId| Ok::<_, anyhow::Error>(self.untaken(id)?.is_none());
         if batch.settlement.as_ref().map_or(Ok(false), |settlement| taken(settlement.id))? {
@@ -59,10 +67,11 @@ impl Store {
         };
         if let Some(game) = game {
             self.write_for_game(game, batch)?;
+            more(&|more| self.write_for_game(game, more).and_then(|()| self.keep_pictures(more)))?;
         }
         batch.settlement.iter().chain(&batch.released).try_for_each(|settlement| self.settle(settlement, game))?;
         batch.revoked_keys.iter().try_for_each(|key| self.revoke_key(key))?;
-        batch.pictures.iter().try_for_each(|(id, picture)| self.keep_picture(id, picture))?;
+        self.keep_pictures(batch)?;
         batch.replies.iter().try_for_each(|cap| self.count_reply(cap, now))?;
         let game = match game {
             Some(game) if batch.deletes_game => self.delete_game(game).map(|()| None)?,
@@ -75,6 +84,10 @@ impl Store {
             self.clear_log()?;
         }
         Ok(Commit::Done)
+    }
+
+    fn keep_pictures(&self, batch: &Batch) -> Result<()> {
+        batch.pictures.iter().try_for_each(|(id, picture)| self.keep_picture(id, picture))
     }
 
     fn write_for_game(&self, game: GameId, batch: &Batch) -> Result<()> {

@@ -66,6 +66,17 @@ impl Store {
         self.all(&select("WHERE game = ? AND seat = ? ORDER BY step"), params![game.0, column(seat)], document)
     }
 
+    pub fn all_documents(&self, game: GameId) -> Result<impl Iterator<Item = Result<StoredDocument>>> {
+        let list = "SELECT rowid FROM documents WHERE game = ? ORDER BY seat, step";
+        self.each::<i64, _>(game, list, select("WHERE rowid = ?"), document)
+    }
+
+    /// The ids of the pictures in a game's documents.
+    pub fn pictures_of(&self, game: GameId) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT value FROM documents, json_each(pictures) WHERE game = ? ORDER BY 1";
+        self.all(sql, [game.0], |row| row.get(0))
+    }
+
     /// Oldest first. It reads none of their text.
     pub fn digest_heads(&self, game: GameId) -> Result<Vec<DocumentHead>> {
         let sql = "SELECT step, at, subject, length(packed) FROM documents JOIN texts ON id = text_id

@@ -1,6 +1,6 @@
 //! Each game's history, in order. Rows are added and marked undone, never changed or removed.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rusqlite::{Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -64,15 +64,12 @@ fn journal_row(row: &Row) -> rusqlite::Result<JournalRow> {
 }
 
 impl Store {
-    /// Each row is read as it is asked for, since a long game's would not all fit in memory.
     pub fn journal(
         &self,
         game: GameId,
     ) -> Result<impl DoubleEndedIterator<Item = Result<JournalRow>> + ExactSizeIterator> {
-        let ids: Vec<i64> =
-            self.all("SELECT id FROM journal WHERE game = ? ORDER BY id", [game.0], |row| row.get(0))?;
-        let read = |id| self.one(select!("WHERE id = ?"), [id], journal_row)?.context("The game's record has changed.");
-        Ok(ids.into_iter().map(read))
+        let list = "SELECT id FROM journal WHERE game = ? ORDER BY id";
+        self.each::<i64, _>(game, list, select!("WHERE id = ?").into(), journal_row)
     }
 
     /// The steps that stand, from this one on.

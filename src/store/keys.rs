@@ -60,8 +60,8 @@ impl Store {
         self.one(select!("WHERE key = ?"), [key.expose()], |row| Ok((GameId(row.get(8)?), record(row)?)))
     }
 
-    pub fn keys(&self, game: GameId) -> Result<Vec<KeyRecord>> {
-        self.all(select!("WHERE game = ?"), [game.0], record)
+    pub fn keys(&self, game: GameId) -> Result<impl Iterator<Item = Result<KeyRecord>>> {
+        self.each::<String, _>(game, "SELECT key FROM keys WHERE game = ?", select!("WHERE key = ?").into(), record)
     }
 
     pub(super) fn keep_key(&self, game: GameId, record: &KeyRecord) -> Result<()> {

@@ -29,11 +29,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
-use rusqlite::types::Type;
+use rusqlite::types::{FromSql, ToSql, Type};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transaction, TransactionBehavior};
 use serde::de::DeserializeOwned;
 
-pub use batch::{Batch, Commit};
+pub use batch::{Add, Batch, Commit};
 pub use delivery::{Delivery, LONGEST_WAIT, Lanes, OutboxId, Outgoing, Route, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
 pub use erasing::FORGOTTEN;
@@ -121,6 +121,19 @@ impl Store {
 
     fn all<T>(&self, sql: &str, params: impl Params, read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>> {
         Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The rows whose keys `list` selects, each read by `select` only as it is asked for. A long game's would not all
+    /// fit in memory.
+    fn each<K: FromSql + ToSql, T>(
+        &self,
+        game: GameId,
+        list: &str,
+        select: String,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> Result<impl DoubleEndedIterator<Item = Result<T>> + ExactSizeIterator + use<'_, K, T>> {
+        let keys: Vec<K> = self.all(list, [game.0], |row| row.get(0))?;
+        Ok(keys.into_iter().map(move |key| self.one(&select, [key], read)?.context("The game has changed meanwhile.")))
     }
 }
 

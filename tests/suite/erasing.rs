@@ -114,7 +114,9 @@ fn a_game_verifies_though_a_private_die_was_named_after_a_forgotten_address() {
     let post = Installation::new();
     post.start_game("inn", "freeform", &["red", "blue"]);
     post.ok("game resolve inn --yes");
-    post.ask(post.next("gm", "sheet").reply("To red:\nTo blue:\nWrite to red@example.org. You find [[2d6]] coins."));
+    post.ask(
+        post.next("gm", "sheet").reply("To all:\nTo red:\nTo blue:\nWrite to red@example.org. You find [[2d6]] coins."),
+    );
     post.ok("player replace inn red alfred@example.org --yes");
     assert!(!post.ok("game verify inn").contains("erased"));
     post.ok("player forget red@example.org");

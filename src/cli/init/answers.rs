@@ -70,8 +70,8 @@ fn ask<T>(question: &str, usual: Option<&str>, read: impl Fn(&str) -> Result<T, 
     }
 }
 
-pub fn agrees(question: &str) -> Result<bool> {
-    ask(question, Some("yes"), |answer| match &*answer.to_lowercase() {
+pub fn agrees(question: &str, usually: bool) -> Result<bool> {
+    ask(question, Some(if usually { "yes" } else { "no" }), |answer| match &*answer.to_lowercase() {
         "y" | "yes" => Ok(true),
         "n" | "no" => Ok(false),
         _ => Err("Answer yes or no.".into()),
@@ -126,7 +126,10 @@ fn ask_server(protocol: &str, usual: &Server) -> Result<Server> {
     };
     let mut server = ask(&format!("Its {protocol} server"), Some(&format!("{}:{}", usual.host, usual.port)), read)?;
     if !STANDARD_PORTS.contains(&server.port) {
-        server.starts_plain = agrees(&format!("Does port {} use STARTTLS, and not TLS from the start?", server.port))?;
+        server.starts_plain = agrees(
+            &format!("Does port {} use STARTTLS, and not TLS from the start?", server.port),
+            usual.starts_plain,
+        )?;
     }
     Ok(server)
 }

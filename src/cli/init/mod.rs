@@ -84,7 +84,7 @@ fn interview(place: &Place, given: &Answers) -> Result<Answers> {
         if doctor::mailbox_works(&Config::load(&place.file)?)? {
             return Ok(answers);
         }
-        if !answers::agrees("That did not work. Go through the questions again?")? {
+        if !answers::agrees("That did not work. Go through the questions again?", true)? {
             bail!("Mend {}, and try it with: {} doctor --send", place.named.display(), place.command());
         }
         fs::remove_file(&place.file)?;

@@ -7,7 +7,7 @@ use anyhow::{Error, Result, bail, ensure};
 use crate::engine::{Dice, Ruleset, Table, words};
 use crate::games::outside::{Engine, Outcome};
 use crate::office::record::{Alteration, Intervention, Origin, StepEntry};
-use crate::office::{Actor, Office};
+use crate::office::{Actor, Meter, Office};
 use crate::store::{EntryKind, FORGOTTEN, GameId, JournalRow};
 
 const MOST_PATHS_NAMED: usize = 5;
@@ -33,12 +33,15 @@ struct Replay<'a> {
 }
 
 impl Office {
-    pub fn verify(&self, game: GameId) -> Result<Vec<Finding>> {
+    pub fn verify(&self, game: GameId, meter: Meter) -> Result<Vec<Finding>> {
         let is_blind = Actor::Shell.is_blind(&self.read(game)?.game);
         let mut replay =
             Replay { office: self, rules: None, state: None, outdated: false, is_unconfirmed: false, is_blind };
         let mut findings = Vec::new();
-        for row in self.store.journal(game)? {
+        let journal = self.store.journal(game)?;
+        let length = journal.len();
+        for (done, row) in journal.enumerate() {
+            meter(done, length);
             let row = row?;
             if row.undone || row.state.is_none() {
                 continue;
@@ -92,7 +95,9 @@ impl Replay<'_> {
         }
         let is_altered = row.entry.contains(FORGOTTEN);
         match self.rerun(rules, entry, row) {
-            Err(_) if is_altered => Ok("dice checked; the replay differs, as an address was erased from its orders".into()),
+            Err(_) if is_altered => {
+                Ok("dice checked; the replay differs, as an address was erased from its orders".into())
+            }
             outcome => outcome,
         }
     }

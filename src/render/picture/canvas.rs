@@ -95,7 +95,8 @@ impl Canvas {
     pub fn finish(self, height: f32) -> String {
         let (width, height) = (self.width.ceil(), height.ceil());
         format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" stroke-linejoin=\"round\">\n\
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans Condensed,Arial,sans-serif\" stroke-linejoin=\"round\">\n\
              <rect x=\"-1\" y=\"-1\" width=\"200%\" height=\"200%\" fill=\"{PAPER}\"/>\n{}</svg>",
             self.body
         )

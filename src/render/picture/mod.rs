@@ -53,7 +53,7 @@ impl Picture {
         easel::draw(self)
     }
 
-    fn svg(&self) -> String {
+    pub fn svg(&self) -> String {
         match self {
             Self::Map(board) | Self::LargeMap(board) => map::draw(board),
             Self::Chart(chart) => chart.draw(),

@@ -25,7 +25,7 @@ pub fn write(installation: &str, game: Option<&Listing>, entries: &[(&Listing, &
 
 /// A corrected digest is a new entry, so that those who read the first are shown it.
 fn entry(listing: &Listing, digest: &StoredDocument, folder: &str) -> String {
-    let content = super::digest_html(digest, folder);
+    let content = super::digest_html(digest, folder, super::picture_file);
     format!(
         "<entry>\n<title>{}</title>\n<id>{}</id>\n<updated>{}</updated>\n<link href=\"{folder}{}\"/>\n\
          <content type=\"html\">{}</content>\n</entry>\n",

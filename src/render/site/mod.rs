@@ -3,6 +3,8 @@
 mod feed;
 mod pages;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::format::{Urls, fragment_with};
@@ -45,6 +47,14 @@ pub struct Volume {
     pub standings: Vec<Standing>,
     /// Oldest first.
     pub digests: Vec<StoredDocument>,
+    /// The pictures of old digests that are left for the browser to draw, since making PNGs of them all is slow.
+    pub as_svg: BTreeSet<String>,
+}
+
+impl Volume {
+    pub fn picture_file(&self, id: &str) -> String {
+        if self.as_svg.contains(id) { format!("picture-{id}.svg") } else { picture_file(id) }
+    }
 }
 
 /// A game's folder: safe both as a file's name and in a URL, and never that of a file at the top of the site.
@@ -79,7 +89,7 @@ pub fn front(installation: &str, listings: &[Listing], latest: &[(&Listing, Stor
 }
 
 /// The files in a game's folder, but for its pictures. Each comes after those that it leads to.
-pub fn game(installation: &str, listing: &Listing, volume: &Volume) -> Vec<File> {
+pub fn game(installation: &str, listing: &Listing, volume: &Volume) -> impl Iterator<Item = File> {
     let digests = volume.digests.iter().rev();
     let entries: Vec<_> = digests.clone().take(FEED_LENGTH).map(|digest| (listing, digest)).collect();
     let others = [
@@ -87,7 +97,7 @@ pub fn game(installation: &str, listing: &Listing, volume: &Volume) -> Vec<File>
         ("feed.xml".into(), feed::write(installation, Some(listing), &entries)),
         ("index.html".into(), pages::game(listing, volume)),
     ];
-    digests.map(|digest| (digest_file(digest.step), pages::digest(listing, digest))).chain(others).collect()
+    digests.map(|digest| (digest_file(digest.step), pages::digest(listing, volume, digest))).chain(others)
 }
 
 fn digest_file(step: u32) -> String {
@@ -108,7 +118,7 @@ pub fn enclosed_file(file: &Enclosure) -> String {
 }
 
 /// A digest as HTML, for a page from which its game's folder is at this path.
-fn digest_html(digest: &StoredDocument, folder: &str) -> String {
+fn digest_html(digest: &StoredDocument, folder: &str, picture_file: impl Fn(&str) -> String) -> String {
     let picture = |id: &str| Some(format!("{folder}{}", picture_file(id)));
     let file = |file: &Enclosure| Some(format!("{folder}{}", enclosed_file(file)));
     fragment_with(&digest.markdown, Urls { picture: &picture, file: &file })
@@ -123,5 +133,5 @@ pub fn is_of_a_step(file: &str) -> bool {
     let hash = file.strip_prefix("file-").and_then(|rest| rest.split_once('-')).map(|(hash, _)| hash);
     let is_enclosed =
         hash.is_some_and(|hash| hash.len() == HASH_IN_NAME && hash.chars().all(|c| c.is_ascii_hexdigit()));
-    is_enclosed || is_named("digest-", ".html") || is_named("picture-", ".png")
+    is_enclosed || is_named("digest-", ".html") || is_named("picture-", ".png") || is_named("picture-", ".svg")
 }

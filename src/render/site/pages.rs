@@ -45,15 +45,16 @@ pub fn manual(listing: &Listing, manual: &str) -> String {
     page(Some(listing), &format!("The rules of {}", listing.title), &fragment(manual, &|_| None))
 }
 
-pub fn digest(listing: &Listing, digest: &StoredDocument) -> String {
+pub fn digest(listing: &Listing, volume: &Volume, digest: &StoredDocument) -> String {
     let neighbour = |head: Option<&DocumentHead>, relation: &str, words: &str| {
         head.map(|head| format!("<a rel=\"{relation}\" href=\"{}\">{words}</a>", digest_file(head.step)))
     };
-    let earlier = neighbour(listing.digests.iter().rfind(|head| head.step < digest.step), "prev", "\u{2190} Earlier");
-    let later = neighbour(listing.digests.iter().find(|head| head.step > digest.step), "next", "Later \u{2192}");
+    let place = listing.digests.partition_point(|head| head.step < digest.step);
+    let earlier = neighbour(listing.digests[..place].last(), "prev", "\u{2190} Earlier");
+    let later = neighbour(listing.digests.get(place + 1), "next", "Later \u{2192}");
     let body = format!(
         "<article>\n{}</article>\n<nav>{}{}</nav>\n",
-        super::digest_html(digest, ""),
+        super::digest_html(digest, "", |id| volume.picture_file(id)),
         earlier.unwrap_or_default(),
         later.unwrap_or_default()
     );
