@@ -226,8 +226,10 @@ impl Reader<'_> {
         let alone = self.line(next);
         // Free text is a player's own words, so only what looks like an order's syntax ends it.
         let is_like_text = alone.is_spoken && !self.0.starts_with_verb(tidy::unmarked(next));
-        let adds_order = said.has_order() && alone.has_order() && wrap::opens_further_order(next);
-        if is_like_text && (said.free_text.is_some() || wrapped && !adds_order && wrap::leaves_open(last, next)) {
+        let adds_order = said.has_order() && alone.has_order() && wrap::opens_further_order(last, next);
+        if adds_order && said.free_text.is_none() && said.prose.is_empty() {
+            false
+        } else if is_like_text && (said.free_text.is_some() || wrapped && wrap::leaves_open(last, next)) {
             true
         } else if alone.has_order() || alone.ends_reading {
             wrapped && wrap::finishes_sentence(last, next)

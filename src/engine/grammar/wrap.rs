@@ -21,22 +21,26 @@ pub fn is_full(line: &str, next: &str) -> bool {
 /// Whether `next`, which could stand alone, is the rest of a sentence, as in "I will not / bomb Goldman."
 pub fn finishes_sentence(line: &str, next: &str) -> bool {
     let unfinished = line.ends_with(|c: char| c.is_alphanumeric() || c == ',');
-    let last_word = fold(line.rsplit(' ').next().unwrap_or_default());
-    let dangles = DANGLING.split(' ').any(|word| word == last_word);
+    let dangles = ends_in(DANGLING, line);
     unfinished && next.starts_with(char::is_lowercase) && (dangles || next.ends_with(['.', '!', ',', ')']))
 }
 
 /// Whether `next` goes on with a sentence that `line` left open, though it starts as one might: "... says that / I won".
 pub fn leaves_open(line: &str, next: &str) -> bool {
-    let last_word = fold(line.rsplit(' ').next().unwrap_or_default());
-    let dangles = DANGLING.split(' ').chain(OPENING.split(' ')).any(|word| word == last_word);
+    let dangles = ends_in(DANGLING, line) || ends_in(OPENING, line);
     let is_mid_sentence = next.starts_with(char::is_lowercase) && line.contains(char::is_uppercase);
     line.ends_with(|c: char| c.is_alphanumeric() || c == ',') && (dangles || is_mid_sentence)
 }
 
-/// Whether a line starts with a word that comes between one order and the next.
-pub fn opens_further_order(line: &str) -> bool {
-    line.split(' ').next().is_some_and(|first| ["also", "then", "next", "finally", "lastly"].contains(&&*fold(first)))
+/// Whether `next` starts with a word that comes between one order and another, and `line` could have ended.
+pub fn opens_further_order(line: &str, next: &str) -> bool {
+    let first = fold(next.split(' ').next().unwrap_or_default());
+    ["also", "then", "next", "finally", "lastly"].contains(&&*first) && !ends_in(DANGLING, line)
+}
+
+fn ends_in(words: &str, line: &str) -> bool {
+    let last = fold(line.rsplit(' ').next().unwrap_or_default());
+    words.split(' ').any(|word| word == last)
 }
 
 /// Whether a line has more words than a faulty order is likely to, and no bullet or number.
