@@ -13,6 +13,7 @@ mod scripted;
 #[allow(dead_code, unused_imports, reason = "only its lab is used")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod thread;
 
 use std::time::{Duration, Instant};
 
@@ -30,6 +31,7 @@ const MEASURES: &[(&str, Measure)] = &[
     ("soak", costs::soak),
     ("script", scripted::receipts),
     ("hosted", hosted::turns),
+    ("thread", thread::busy_day),
     ("receipt", mailed::receipt),
     ("flood", mailed::flood),
     ("rush", mailed::rush),

@@ -9,11 +9,13 @@ use super::output::say;
 use super::{Context, input};
 use crate::channel::forum::{markup, split, turn};
 use crate::config::forum::SHORTEST_LIMIT;
-use crate::engine::Seat;
-use crate::office::{Office, Paper};
+use crate::engine::{Seat, words};
+use crate::office::{Office, Paper, Pasted};
 use crate::render::{Format, convert, files_in};
 use crate::store::{Delivery, GameId, Route};
 
+/// What the count is printed under. No seat can have this name.
+const THREAD: &str = "the thread";
 const RENDERED_PAGE: &str = "A copy of the page as it is shown loses quotes and strike-outs, so old orders can look live. \
                              Copy the post's source, from its Quote or Edit box.";
 
@@ -61,35 +63,62 @@ impl Style {
         let texts = papers.iter().map(|paper| convert(&paper.titled(), self.format, &url));
         split(&texts.collect::<Vec<_>>().join("\n\n"), self.limit as usize)
     }
-}
 
-pub fn paste(context: &Context, Paste { game, seat, file, style }: Paste) -> Result<()> {
-    let (office, text) = (context.office()?, input::text(&file)?);
-    let game = office.find(&game)?;
-    let posts = match &seat {
-        Some(seat) => vec![(office.author(game, seat)?, text)],
-        None => whole_turn(&office, game, &text)?,
-    };
-    for (author, post) in posts {
-        let lines = markup::written(&post);
-        if lines.iter().any(|line| markup::introduces_quote(line)) {
-            eprintln!("turnpost: {author}'s post seems to hold a quote with no marks. {RENDERED_PAGE}");
-        }
-        let parts = style.posts(&office.paste(game, &author, &lines, Utc::now())?, false);
+    /// Prints each post under its reader's name. A single one has that only if it `is_named`.
+    fn print(&self, papers: &[Paper], reader: &str, is_named: bool) {
+        let parts = if papers.is_empty() { Vec::new() } else { self.posts(papers, false) };
         for (number, part) in (1..).zip(&parts) {
             match parts.len() {
-                1 if seat.is_some() => {}
-                1 => say!("=== {author} ==="),
-                count => say!("=== {author}, part {number} of {count} ==="),
+                1 if !is_named => {}
+                1 => say!("=== {reader} ==="),
+                count => say!("=== {reader}, part {number} of {count} ==="),
             }
             say!("{part}\n");
         }
     }
+}
+
+pub fn paste(context: &Context, Paste { game: name, seat, file, style }: Paste) -> Result<()> {
+    let (office, text) = (context.office()?, input::text(&file)?);
+    let game = office.find(&name)?;
+    let posts = match &seat {
+        Some(seat) => vec![pasted(office.author(game, seat)?, &text)],
+        None => whole_turn(&office, game, &text)?,
+    };
+    let known = office.pasted_already(game, &posts)?;
+    if known > 0 {
+        eprintln!("turnpost: Passed over {} that had been pasted before.", words::count(known, "post"));
+    }
+    for (number, post) in (1..).zip(&posts).skip(known) {
+        let answers = office.paste(game, post, Utc::now())?;
+        style.print(&answers.papers, post.seat.as_str(), seat.is_none());
+        if let Some(title) = answers.closed {
+            style.print(answers.count.as_slice(), THREAD, true);
+            let unread = match posts.len() - number {
+                0 => String::new(),
+                later => format!(" The {} after it went unread.", words::count(later, "post")),
+            };
+            let seat = &post.seat;
+            eprintln!("turnpost: {seat}'s post closed {title}.{unread} Next: turnpost forum export {name} FOLDER");
+            return Ok(());
+        }
+    }
+    if seat.is_none() {
+        style.print(office.count_to_paste(game, Utc::now())?.as_slice(), THREAD, true);
+    }
     Ok(())
 }
 
+fn pasted(seat: Seat, text: &str) -> Pasted {
+    let written = markup::read(text);
+    if written.lines.iter().any(|line| markup::introduces_quote(line)) {
+        eprintln!("turnpost: {seat}'s post seems to hold a quote with no marks. {RENDERED_PAGE}");
+    }
+    Pasted { seat, written, is_one_of_many: false, link: None }
+}
+
 /// Every name is checked before any post is taken.
-fn whole_turn(office: &Office, game: GameId, text: &str) -> Result<Vec<(Seat, String)>> {
+fn whole_turn(office: &Office, game: GameId, text: &str) -> Result<Vec<Pasted>> {
     let (preamble, posts) = turn::posts(text);
     ensure!(!posts.is_empty(), "Say whose post this is with --seat, or put each under a line such as === red ===.");
     ensure!(
@@ -99,7 +128,7 @@ fn whole_turn(office: &Office, game: GameId, text: &str) -> Result<Vec<(Seat, St
     let authored = |post: turn::Pasted| {
         let author =
             office.author(game, &post.name).with_context(|| format!("Nothing was taken. Line {}", post.line))?;
-        Ok((author, post.post))
+        Ok(Pasted { is_one_of_many: true, link: post.link, ..pasted(author, &post.post) })
     };
     posts.into_iter().map(authored).collect()
 }

@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     };
     let ended = play_through(&rules, args.seats, args.seed, &mut tell).map_err(Error::msg)?;
-    input::warn(&rulebook.misspelt_paths().map_err(Error::msg)?);
+    input::warn(&rulebook.slips_in_play(args.seats).map_err(Error::msg)?);
     ensure!(ended, "The game had not ended after {MOST_STEPS} steps. Does `winners` ever return a list?");
     let samples = Templates::load(None).samples(&rules).map_err(Error::msg)?;
     let faults: BTreeSet<&str> = samples.iter().filter_map(|(_, rendered)| rendered.fault.as_deref()).collect();
@@ -87,7 +87,9 @@ pub fn play_through(
 }
 
 fn send(table: &dyn Table, filing: &Filing, tell: &mut dyn FnMut(String)) -> Result<(), String> {
-    for (seat, orders) in filing {
+    let mut in_turn = Vec::from_iter(filing);
+    in_turn.sort_by_key(|(_, orders)| orders.first().map_or(0, |order| order.arrival));
+    for (seat, orders) in in_turn {
         let lines = Filed::lines(orders);
         tell(format!("  {seat} sends {}", if lines.is_empty() { "nothing".into() } else { lines.join("; ") }));
         for (line, verdict) in table.check(seat, &lines).lines {
@@ -99,6 +101,12 @@ fn send(table: &dyn Table, filing: &Filing, tell: &mut dyn FnMut(String)) -> Res
                 Verdict::Accepted { .. } => {}
             }
         }
+    }
+    for line in table.tally(filing).into_iter().flat_map(|tally| tally.lines) {
+        tell(format!("  count: {} {}", line.text, words::list(line.seats)).trim_end().into());
+    }
+    if table.closes(filing) {
+        tell("  That closes the step.".into());
     }
     Ok(())
 }

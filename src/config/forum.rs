@@ -59,6 +59,14 @@ pub(super) struct ForumTable {
 }
 
 impl Forum {
+    /// The web address of a post in a thread.
+    pub fn link(&self, post: u64) -> String {
+        match self.software {
+            Software::NodeBb => format!("{}/post/{post}", self.site()),
+            Software::Discourse => format!("{}/p/{post}", self.site()),
+        }
+    }
+
     /// What tells one forum from another.
     pub fn site(&self) -> &str {
         self.url.as_str().trim_end_matches('/')

@@ -53,7 +53,7 @@ impl Claim {
 enum Content {
     Mail(Box<Incoming>),
     /// With what its author newly wrote.
-    Post(Post, Vec<String>),
+    Post(Post, Box<Incoming>),
     /// It is to be quarantined. With its headers, its sender can be told.
     Unfit {
         why: String,
@@ -192,9 +192,9 @@ fn pick_up(office: &Office, message: &Untaken, trusted: Option<&str>) -> Result<
     let read = without_panic(|| {
         if message.post {
             let post: Post = serde_json::from_slice(&message.raw)?;
-            let lines = markup::written(&post.text);
-            claim.game = office.game_of_post(&post, &lines)?;
-            return Ok(Content::Post(post, lines));
+            let written = markup::read(&post.text);
+            claim.game = office.game_of_post(&post, &written.lines)?;
+            return Ok(Content::Post(post, Box::new(written)));
         }
         let mut letter = if message.oversize { Err(Unreadable::TooLarge) } else { read::read(&message.raw, trusted) }?;
         letter.quoted.extend(typed_into_our_mail(office, &letter)?);
@@ -236,7 +236,7 @@ fn take(office: &Office, id: InboxId, game: Option<GameId>, content: Content) ->
             office.notice_other_installation(&letter, now)?;
             office.take(id, &letter, now)
         }),
-        Content::Post(post, lines) => without_panic(|| office.take_post(id, &post, &lines, now)),
+        Content::Post(post, written) => without_panic(|| office.take_post(id, &post, &written, now)),
         Content::Unfit { why, head } => return office.quarantine(id, head.as_deref(), &why, now),
     };
     match taken {

@@ -7,7 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::facts::{self, Change};
-use super::{Dice, Entrant, Filed, Filing, JoinOption, Model, Ruleset, Seat, Table, Verdict, Viewer};
+use super::grammar::Manner;
+use super::proceedings::file_in_turn;
+use super::{Dice, Entrant, Filing, JoinOption, Model, Ruleset, Seat, Table, Verdict, Viewer};
 
 type Faces = BTreeMap<String, u32>;
 
@@ -45,6 +47,8 @@ pub struct Case {
 struct CaseStep {
     orders: BTreeMap<Seat, Vec<String>>,
     refused: BTreeMap<Seat, Vec<usize>>,
+    arrival: Vec<Seat>,
+    closed_by: Option<String>,
     dice: Faces,
     expect: serde_json::Map<String, Value>,
     awaiting: Option<Vec<Seat>>,
@@ -95,8 +99,26 @@ impl CaseStep {
         none_of([self.wrong_facts(model), self.wrong_waiting(table), self.wrong_views(model)].concat())
     }
 
-    fn file(&self, table: &dyn Table) -> Result<Filing, String> {
-        let mut filing = Filing::new();
+    fn file(&self, table: &mut dyn Table) -> Result<Filing, String> {
+        let mut sent = self.accepted(table)?;
+        sent.sort_by_key(|(seat, _)| self.arrival.iter().position(|named| named == seat).unwrap_or(usize::MAX));
+        for (_, lines) in &mut sent {
+            let at_once: Vec<String> = lines.extract_if(.., |line| table.takes_as(Manner::AtOnce, line)).collect();
+            at_once.iter().try_for_each(|line| table.intervene(line).map(drop))?;
+        }
+        let (filing, closer) = file_in_turn(table, sent);
+        let closer = closer.as_ref().map_or("", Seat::as_str);
+        match self.closed_by.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(closer)) {
+            Some(expected) => Err(format!("it was closed by '{closer}', not '{expected}'")),
+            None => Ok(filing),
+        }
+    }
+
+    fn accepted(&self, table: &dyn Table) -> Result<Vec<(Seat, Vec<String>)>, String> {
+        if let Some(silent) = self.arrival.iter().find(|seat| !self.orders.contains_key(seat)) {
+            return Err(format!("{silent} is under arrival, but has no orders"));
+        }
+        let mut sent = Vec::new();
         let mut faults = Vec::new();
         for seat in self.orders.keys().chain(self.refused.keys().filter(|seat| !self.orders.contains_key(seat))) {
             if !seat.is_gm() && !table.seats().contains(seat) {
@@ -113,9 +135,9 @@ impl CaseStep {
             }
             let missing = expected.iter().filter(|number| !(1..=checked.lines.len()).contains(number));
             faults.extend(missing.map(|number| format!("{seat} has no line {number} to refuse")));
-            filing.insert(seat.clone(), Filed::in_order(checked.accepted()));
+            sent.push((seat.clone(), checked.accepted()));
         }
-        none_of(faults).map(|()| filing)
+        none_of(faults).map(|()| sent)
     }
 
     fn wrong_facts(&self, model: &dyn Model) -> Vec<String> {
@@ -134,7 +156,7 @@ impl CaseStep {
             seats.sort();
             seats
         };
-        let found = sorted(table.step().awaiting);
+        let found = sorted(table.wanted());
         let wrong = self.awaiting.clone().map(sorted).filter(|expected| *expected != found);
         wrong.map(|expected| format!("it awaits {found:?}, not {expected:?}")).into_iter().collect()
     }

@@ -1,5 +1,7 @@
 //! Makes a [`Ruleset`] and its [`Table`]s of any [`Rules`].
 
+mod proceedings;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -188,12 +190,7 @@ impl<R: Rules> InPlay<R> {
         let (filed, orders): (Vec<&Filed>, Vec<R::Order>) = readable.unzip();
         let verdicts = self.host.rules.check(&self.state, seat, &orders).verdicts;
         let judged = filed.into_iter().zip(orders).zip(verdicts).filter(|(_, verdict)| verdict.is_accepted());
-        let number = |((filed, order), _): ((&Filed, _), _)| Numbered {
-            label: format!("{seat}.{}", filed.number),
-            line: filed.line.clone(),
-            order,
-        };
-        judged.map(number).collect()
+        judged.map(|((filed, order), _)| Numbered::new(seat, filed, order)).collect()
     }
 
     /// Runs the step, and gives back the state from before it.

@@ -12,11 +12,22 @@ pub struct Filed {
     pub number: u32,
     /// In canonical form.
     pub line: String,
+    /// Its place among all the step's orders by when they came, from 1. It is 0 where that makes no difference.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub arrival: u32,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 impl Filed {
+    pub fn new(number: u32, line: String) -> Self {
+        Self { number, line, arrival: 0 }
+    }
+
     pub fn in_order(lines: impl IntoIterator<Item = String>) -> Vec<Self> {
-        (1..).zip(lines).map(|(number, line)| Self { number, line }).collect()
+        (1..).zip(lines).map(|(number, line)| Self::new(number, line)).collect()
     }
 
     pub fn lines(orders: &[Self]) -> Vec<String> {
@@ -35,6 +46,13 @@ pub struct Numbered<O> {
     /// In canonical form.
     pub line: String,
     pub order: O,
+    pub arrival: u32,
+}
+
+impl<O> Numbered<O> {
+    pub(super) fn new(seat: &Seat, filed: &Filed, order: O) -> Self {
+        Self { label: format!("{seat}.{}", filed.number), line: filed.line.clone(), order, arrival: filed.arrival }
+    }
 }
 
 /// Each seat's accepted orders, as written. A silent seat has no entry.

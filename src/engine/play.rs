@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rand::SeedableRng;
+use rand::seq::SliceRandom;
 
-use super::{BotRng, Dice, Entrant, Filed, Filing, Plight, Ruleset, Seat, Seed, Step, Table, Unmodelled};
+use super::proceedings::file_in_turn;
+use super::{BotRng, Dice, Entrant, Filing, Plight, Ruleset, Seat, Seed, Step, Table, Unmodelled};
 
 /// No game's bots come near this; a GM's script that does has no end.
 pub const MOST_STEPS: u32 = 20_000;
@@ -33,13 +35,14 @@ pub fn orders(table: &dyn Table, rng: &mut BotRng) -> Result<Filing, Unmodelled>
     orders_of(table.step().awaiting, table, rng)
 }
 
-fn orders_of(seats: Vec<Seat>, table: &dyn Table, rng: &mut BotRng) -> Result<Filing, Unmodelled> {
+fn orders_of(awaiting: Vec<Seat>, table: &dyn Table, rng: &mut BotRng) -> Result<Filing, Unmodelled> {
     let model = table.model()?;
-    let file = |seat: Seat| {
-        let filed = Filed::in_order(model.bot(&seat, rng));
-        (seat, filed)
-    };
-    Ok(seats.into_iter().map(file).collect())
+    let mut seats = table.actors().unwrap_or(awaiting);
+    if table.heeds_arrival() {
+        seats.shuffle(rng);
+    }
+    let sent = seats.into_iter().map(|seat| (seat.clone(), model.bot(&seat, rng)));
+    Ok(file_in_turn(table, sent.collect()).0)
 }
 
 pub struct Played {

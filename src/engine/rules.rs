@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::board::Board;
 use super::facts::{self, Change};
 use super::grammar::{Form, Parsed, Vocabulary};
+use super::proceedings::{NO_ORDERS_AT_ONCE, Speech, Tally};
 use super::{
     Briefing, Dice, Entrant, JoinOption, Log, Mailing, Options, Orders, Review, Seat, Standing, Step, Story, Viewer,
 };
@@ -144,6 +145,40 @@ pub trait Rules: Send + Sync + 'static {
     /// Whether an awaited seat's accepted orders answer the open step.
     fn answers(&self, _state: &Self::State, _seat: &Seat, orders: &[Self::Order]) -> bool {
         !orders.is_empty()
+    }
+
+    // These eight are explained in [`super::Proceedings`].
+
+    fn actors(&self, _state: &Self::State) -> Option<Vec<Seat>> {
+        None
+    }
+
+    fn heeds_arrival(&self) -> bool {
+        false
+    }
+
+    fn tally(&self, _state: &Self::State, _open: &Orders<Self::Order>) -> Option<Tally> {
+        None
+    }
+
+    fn closes(&self, _state: &Self::State, _orders: &Orders<Self::Order>) -> bool {
+        false
+    }
+
+    fn speech(&self, _state: &Self::State, _seat: &Seat) -> Option<Speech> {
+        None
+    }
+
+    fn channels(&self) -> &[String] {
+        &[]
+    }
+
+    fn intervene(&self, _: &Self::State, _: &Self::Order, _: &mut Log<Self::Event>) -> Result<Self::State, String> {
+        Err(NO_ORDERS_AT_ONCE.into())
+    }
+
+    fn team(&self, _state: &Self::State) -> Option<String> {
+        None
     }
 
     /// Runs the open step with the orders that [`Rules::check`] accepted, and opens the next.

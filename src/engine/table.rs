@@ -45,7 +45,7 @@ pub trait Ruleset: Send + Sync {
 }
 
 /// A game in play. A method that fails leaves it as it was.
-pub trait Table: Send + Sync {
+pub trait Table: super::Proceedings + Send + Sync {
     fn rules(&self) -> &dyn Ruleset;
     fn save(&self) -> Result<String, String>;
     fn fork(&self) -> Box<dyn Table>;

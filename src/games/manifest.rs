@@ -16,6 +16,8 @@ pub const MANIFEST: &str = "game.toml";
 pub struct Players {
     pub min: usize,
     pub max: usize,
+    /// How many bots sit down in a trial.
+    pub usual: Option<usize>,
 }
 
 /// A join option.
@@ -57,7 +59,7 @@ pub fn id(title: &str) -> String {
 
 pub fn check_title(title: &str) -> Result<(), String> {
     let id = id(title);
-    let taken = id.is_empty() || id == "common" || super::ids().any(|built_in| built_in == id);
+    let taken = id.is_empty() || id == "common" || super::GAMES.iter().any(|built_in| built_in.id == id);
     require!(!taken, "Give the game a title of its own.");
     Ok(())
 }

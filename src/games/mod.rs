@@ -1,9 +1,10 @@
-//! The games. Each is a folder and one line in [`GAMES`]; nothing else names one.
+//! The games. Each is a folder and, but for the script `mafia`, one line in [`GAMES`]; nothing else names one.
 
 mod fallen_sons;
 pub mod freeform;
 mod galactic_stronghold;
 mod hive_campaign;
+mod mafia;
 mod manifest;
 mod moonshine_kingdom;
 mod neo_city;
@@ -39,7 +40,7 @@ struct Game {
 }
 
 pub fn ids() -> impl Iterator<Item = &'static str> {
-    GAMES.iter().map(|game| game.id)
+    GAMES.iter().map(|game| game.id).chain([mafia::ID])
 }
 
 fn find(id: &str) -> Result<&'static Game, String> {
@@ -63,6 +64,9 @@ pub struct Rulebook {
 
 impl Rulebook {
     pub fn built_in(id: &str) -> Result<Self, String> {
+        if id.eq_ignore_ascii_case(mafia::ID) {
+            return Ok(mafia::rulebook());
+        }
         let game = find(id)?;
         Ok(Self { id: game.id.into(), settings: game.settings.into(), files: BTreeMap::new(), engine: None })
     }
@@ -72,6 +76,7 @@ impl Rulebook {
         scripted::rulebook(files)
     }
 
+    /// Whether the rules are Rust code. A script that comes with Turnpost is kept and run like a GM's own.
     pub fn is_built_in(&self) -> bool {
         self.files.is_empty()
     }
@@ -197,6 +202,6 @@ mod tests {
 
     #[test]
     fn no_game_takes_a_word_of_the_daemons() {
-        each().for_each(|rules| assert!(!RESERVED.iter().any(|word| rules.grammar().has_verb(word))));
+        each().for_each(|rules| assert!(!RESERVED.iter().any(|word| rules.grammar().clashes_with(word))));
     }
 }

@@ -29,6 +29,9 @@ pub struct Post {
     /// When its first version was.
     pub written: DateTime<Utc>,
     pub change: Change,
+    /// Even its first version to be seen is not the one that was written.
+    #[serde(default)]
+    pub is_edited: bool,
     pub text: String,
 }
 

@@ -93,6 +93,8 @@ pub struct Incoming {
     pub authentication: Authentication,
     /// Only what the sender newly wrote. A blank line stands where a quote was cut out.
     pub lines: Vec<String>,
+    /// For a post: the same lines, with the marks that tell a vote from talk about one.
+    pub marked: Vec<String>,
     /// Every line as it was typed, for an outside engine's orders. Empty for a post.
     pub typed: Vec<Typed>,
     /// Its files may be those of the mail that it forwards.

@@ -10,6 +10,10 @@ use crate::engine::Seat;
 pub enum Topic {
     /// The GM's word to all. Talk in a reply goes to the GM at once.
     Announcement,
+    /// A batch of public talk. Talk in a reply is public too.
+    Batch,
+    /// A letter to one of the rules' groups. A reply goes to whoever is in that by then.
+    Channel { name: String, thread: MessageId },
     /// Someone's letter. A reply is a letter too.
     Letter {
         /// Its writer and its other readers.
@@ -24,8 +28,8 @@ pub enum Topic {
 impl Topic {
     pub fn thread(&self) -> Option<&MessageId> {
         match self {
-            Self::Announcement => None,
-            Self::Letter { thread, .. } => Some(thread),
+            Self::Announcement | Self::Batch => None,
+            Self::Letter { thread, .. } | Self::Channel { thread, .. } => Some(thread),
         }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use chrono::TimeDelta;
 
 use super::record::Stage;
-use super::{Office, Refusal, Sitting, Watch, mailing};
+use super::{Office, Refusal, Sitting, Watch, floor, mailing};
 use crate::engine::Seat;
 use crate::letter::{Address, Kind};
 use crate::render::Block;
@@ -28,9 +28,10 @@ impl Office {
         self.store.link_thread(site, game, number, now)
     }
 
-    /// When a game's open step opened. Posts since then can still be edited.
-    pub fn opened(&self, game: GameId) -> Result<Time> {
-        Ok(self.read(game)?.game.turn.opened)
+    /// When a game's open step opened, and whether the posts since then can still be edited.
+    pub fn opened(&self, game: GameId) -> Result<(Time, bool)> {
+        let sitting = self.read(game)?;
+        Ok((sitting.game.turn.opened, floor::table(&sitting).is_none()))
     }
 
     /// A game with a thread waits for the forum as it does for the mailbox.
@@ -50,6 +51,11 @@ impl Office {
 /// For the welcome of a seat that is played in a thread.
 pub fn advice(sitting: &Sitting, seat: &Seat) -> Option<String> {
     let on_forum = mailing::readers(sitting, seat).iter().any(|address| address.forum_name().is_some());
+    if floor::table(sitting).is_some() {
+        let advice = "Talk and give public orders, such as votes, in the game's thread. Send all else here in private. \
+                      Editing or deleting a post does not change an order: write a new one.";
+        return (sitting.has_thread && on_forum).then(|| advice.into());
+    }
     let marked = if sitting.rules.is_verbatim() { " under a line that says only 'Orders'" } else { "" };
     (sitting.has_thread && on_forum).then(|| {
         format!(

@@ -43,7 +43,7 @@ pub fn send(sitting: &mut Sitting, to: &Address, seat: Option<&Seat>, kind: Kind
     let plain = envelope(sitting, to, kind, paper);
     let is_present =
         matches!(kind, Kind::Sheet | Kind::Welcome) && ties.reports.is_none_or(|step| step == sitting.game.last_step());
-    let is_due = is_present && seat.is_some_and(|seat| sitting.awaited().contains(seat));
+    let is_due = is_present && seat.is_some_and(|seat| sitting.wanted().contains(seat));
     let envelope = Envelope {
         deadline: sitting.game.deadline().filter(|_| is_due),
         id: MessageId::keyed(&key, sitting.tray.domain()),

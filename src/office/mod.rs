@@ -9,6 +9,7 @@ mod clock;
 mod door;
 mod ending;
 mod files;
+mod floor;
 mod forgetting;
 mod forum;
 mod founding;
@@ -46,6 +47,7 @@ use anyhow::{Context, Error, Result};
 
 pub use actor::Actor;
 pub use clock::Watch;
+pub use door::Pasted;
 pub use files::{Collected, LARGEST_FILE, Page, Sent};
 pub use founding::Founding;
 pub use hosting::Guest;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
+use super::floor::filing::{drop_second_thoughts, is_superseded, outlasting, stamp};
 use super::record::Slip;
 use super::{Refusal, Sitting};
 use crate::engine::grammar::{Attempt, Reading};
@@ -151,6 +152,7 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
         _ => Effect::Filed,
     };
 
+    let sent: Vec<String> = judged.iter().filter_map(|judged| judged.order.clone().ok()).collect();
     let mut slip = earlier.clone();
     let changes = has_news && matches!(effect, Effect::Filed | Effect::Tried);
     let checked = match merged.filter(|_| changes) {
@@ -164,13 +166,15 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
         slip.written = Some(written);
         slip.orders =
             if sitting.game.turn.dice_seen() { renumber(lines, &earlier.orders) } else { Filed::in_order(lines) };
+        stamp(sitting, table, &mut slip.orders, &earlier.orders, &sent);
     }
     if orders.any() && effect != Effect::Overtaken {
         slip.faulty = is_faulty;
         slip.ready = draft.ready.unwrap_or(slip.ready && !draft.cancel) && !is_faulty;
     }
     // An engine's orders are always replaced whole, which is no news.
-    let dropped = if sitting.is_hosted() { Vec::new() } else { without(earlier.lines(), &slip.lines()) };
+    let mut dropped = if sitting.is_hosted() { Vec::new() } else { without(earlier.lines(), &slip.lines()) };
+    dropped.retain(|line| !is_superseded(table, line, &sent));
     Ok(Weighed { dropped, slip, checked, judged, effect })
 }
 
@@ -231,7 +235,7 @@ fn merge(
         return (Vec::new(), None);
     }
     let beside = |displacing: &[String]| {
-        let kept = if add { earlier.to_vec() } else { table.outlasting(earlier, displacing) };
+        let kept = outlasting(table, earlier, displacing, add);
         let checked = table.check(seat, &[&kept, new].concat());
         let own = Checked { lines: checked.lines.iter().skip(kept.len()).cloned().collect(), ..Checked::default() };
         (checked, own)
@@ -242,6 +246,7 @@ fn merge(
         (checked, own) = beside(&own.accepted());
     }
     checked.lines.retain(|(_, verdict)| verdict.is_accepted());
+    drop_second_thoughts(table, &mut checked.lines);
     let merged = (!own.accepted().is_empty()).then_some(checked);
     (own.lines.into_iter().map(|(_, verdict)| verdict).collect(), merged)
 }
@@ -313,7 +318,6 @@ fn renumber(lines: Vec<String>, earlier: &[Filed]) -> Vec<Filed> {
     let mut claim = |line: &String| Some(unclaimed.remove(unclaimed.iter().position(|old| old.line == *line)?).number);
     let kept: Vec<Option<u32>> = lines.iter().map(&mut claim).collect();
     let mut free = (1..).filter(|number| !kept.contains(&Some(*number)));
-    let numbered =
-        |(line, kept): (String, &Option<u32>)| Filed { number: kept.or_else(|| free.next()).unwrap_or(0), line };
+    let numbered = |(line, kept): (String, &Option<u32>)| Filed::new(kept.or_else(|| free.next()).unwrap_or(0), line);
     lines.into_iter().zip(&kept).map(numbered).collect()
 }

@@ -85,6 +85,7 @@ pub enum Done {
     Noted,
     PlayerHelp,
     PlayerStatus(Seat),
+    Count,
     /// These three are sent as they are, each in a mail of its own.
     Manual(Paper),
     /// The map, or the dice.
@@ -137,6 +138,8 @@ pub enum Done {
     /// A document for the GM, such as a preview.
     Shown(Paper),
     Nudged(Vec<Seat>),
+    /// Who was reminded would show a blind GM who acts.
+    NudgedBlind,
     Ended(Vec<Seat>),
     Shared {
         address: Address,
@@ -272,11 +275,22 @@ impl Done {
     /// Whether it only answered a question.
     pub fn only_tells(&self) -> bool {
         use Done::*;
-        matches!(self, PlayerHelp | PlayerStatus(_) | Manual(_) | Lookup(_) | Reports { .. } | GmHelp | GmStatus)
+        matches!(
+            self,
+            PlayerHelp | PlayerStatus(_) | Count | Manual(_) | Lookup(_) | Reports { .. } | GmHelp | GmStatus
+        )
     }
 }
 
 impl Altered {
+    /// This and then another, as one.
+    pub fn and(mut self, later: Self) -> Self {
+        for (seat, orders) in later.struck {
+            self.struck.entry(seat).or_default().extend(orders);
+        }
+        Self { what: format!("{} {}", self.what, later.what), ended_game: later.ended_game, ..self }
+    }
+
     /// One that neither ended the game nor struck an order.
     pub fn quietly(what: String) -> Self {
         Self { what, ended_game: false, struck: BTreeMap::new() }

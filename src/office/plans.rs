@@ -4,7 +4,7 @@ use super::orders::{self, Draft, Orders, Weighed};
 use super::outcome::Planned;
 use super::record::{Answer, Player};
 use super::request::{Plan, When};
-use super::{Refusal, Sitting, demand, periods};
+use super::{Refusal, Sitting, demand, floor, periods};
 use crate::engine::{Filing, Seat, words};
 
 const MOST_ORDERS: usize = 50;
@@ -16,6 +16,8 @@ const LONGEST: usize = 20_000;
 pub fn keep(sitting: &mut Sitting, seat: &Seat, plan: &Plan, add: bool) -> Result<Planned, Refusal> {
     sitting.live_table()?;
     demand!(!sitting.rules.is_all_or_nothing(), Refusal::NoPlans);
+    let is_open = |line: &String| floor::table(sitting).is_some_and(|table| table.is_open_order(line));
+    demand!(!plan.reading.orders().iter().any(is_open), Refusal::OpenPlan);
     let open = periods::open(sitting);
     let plans = &mut sitting.game.player_mut(seat).ok_or(Refusal::NotPlayer)?.plans;
     let orders = plan.reading.orders();
@@ -65,7 +67,7 @@ pub fn file_due(sitting: &mut Sitting) {
     let open = periods::open(sitting);
     // Where a period has several steps, orders that do not fit this one may fit the next.
     let may_fit_later = sitting.title().contains(':');
-    for seat in sitting.awaited() {
+    for seat in sitting.wanted() {
         let Some(player) = sitting.game.player_mut(&seat) else { continue };
         for (number, orders) in player.plans.ahead.extract_if(..open.number, |_, _| true) {
             let period = open.with_number(number);
@@ -94,7 +96,7 @@ pub fn with_standing(sitting: &Sitting) -> Filing {
 /// Files the standing orders of each seat that has sent nothing for the step that is closing.
 pub fn file_standing(sitting: &mut Sitting) {
     let title = sitting.title();
-    for seat in sitting.awaited() {
+    for seat in sitting.wanted() {
         let is_silent = sitting.game.turn.slip(&seat).answer() == Answer::Silent;
         let standing = sitting.game.player(&seat).map(|player| player.plans.standing.clone()).unwrap_or_default();
         if !is_silent || standing.is_empty() || sitting.game.turn.dice_seen() {

@@ -75,6 +75,10 @@ pub enum Refusal {
     Closed(String),
     #[error("{0} is closed to players. Use `turnpost orders set`.")]
     ClosedToPaste(String),
+    #[error("The orders on file would close {0} again at once. First change one with 'orders', or use 'resolve'.")]
+    StillDecided(String),
+    #[error("{0} has no count.")]
+    NoCount(String),
     #[error("{0} is open already. To go back a step, undo it first.")]
     AlreadyOpen(String),
     #[error("{0} is not waiting for approval.")]
@@ -172,6 +176,8 @@ pub enum Refusal {
     // Later orders, and draws.
     #[error("This game is played move by move, so it takes no orders for later turns.")]
     NoPlans,
+    #[error("Everyone must see that order when it is filed, so it cannot be sent ahead or left standing.")]
+    OpenPlan,
     #[error("There was no order in it. Write one after the colon, as in 'every turn: ORDER'.")]
     EmptyPlan,
     #[error("Orders for later turns are judged when they come due, so 'check' cannot try them.")]
@@ -196,6 +202,12 @@ pub enum Refusal {
     TextTooLong(usize),
     #[error("There is nobody else in the game to write to.")]
     NoReaders,
+    #[error("You cannot write to the group '{0}'.")]
+    NotInChannel(String),
+    #[error("Nobody else is in the group '{0}' just now.")]
+    AloneInChannel(String),
+    #[error("A letter to the group '{0}' can have no other reader.")]
+    BesideChannel(String),
     #[error("This game allows no anonymous press.")]
     NoAnonymity,
     #[error("Press is turned off in this game.")]

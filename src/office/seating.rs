@@ -7,6 +7,7 @@ use super::outcome::{Placed, Start};
 use super::record::{Admission, Alteration, Applicant, Phase, Player, Wish};
 use super::turn::{self, reports};
 use super::{Actor, Decided, Refusal, Sitting, demand, mailing, sides, vacancies};
+use crate::engine::grammar::Manner;
 use crate::engine::{Entrant, Options, Seat, play};
 use crate::letter::Address;
 use crate::render::Block;
@@ -45,6 +46,7 @@ pub fn seat(sitting: &mut Sitting, address: &Address, wish: &Wish, by: &Actor) -
     demand!(takes_players(sitting), Refusal::NoNewcomers(game));
     demand!(has_room(sitting), Refusal::Full { game, room: room(sitting) });
     vet(sitting, address)?;
+    let wish = &Wish { seat: wish.seat.clone().or_else(|| own_name(sitting, address)), ..wish.clone() };
     let (entrant, side) = entrant(sitting, wish, &sitting.game.entrants())?;
     sitting.game.applicants.retain(|applicant| applicant.address != *address);
     sitting.game.spectators.remove(address);
@@ -58,6 +60,16 @@ pub fn seat(sitting: &mut Sitting, address: &Address, wish: &Wish, by: &Actor) -
         reports::send_welcome(sitting, &entrant.seat, &set_up.collect::<Vec<_>>())?;
     }
     Ok(entrant)
+}
+
+/// Where players vote for each other in a thread, a seat is best called what its player is called there.
+fn own_name(sitting: &Sitting, address: &Address) -> Option<Seat> {
+    let member = sitting.office().store.member(address).ok()?.filter(|_| sitting.rules.grammar().has(Manner::Open))?;
+    let words: Vec<&str> =
+        member.name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).collect();
+    let seat = Seat::parse(&words.join("-")).ok().filter(|seat| sitting.game.player(seat).is_none())?;
+    let entrant = Entrant { seat: seat.clone(), options: Options::new() };
+    sitting.rules.admit(&[sitting.game.entrants(), vec![entrant]].concat()).ok().map(|()| seat)
 }
 
 /// Gives a newcomer their place on the table of a running game.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result};
 
 use super::record::{Game, Intervention, Phase, Player, StepEntry};
-use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, files, forum, hosting};
+use super::{Actor, Decided, Office, Refusal, Stop, Tray, asides, files, floor, forum, hosting};
 use crate::engine::{Ruleset, Seat, Table, words};
 use crate::letter::Address;
 use crate::store::{Batch, EntryKind, GameId, GameUpdate, JournalRow, Time};
@@ -56,6 +56,7 @@ impl<'a> Sitting<'a> {
 
     /// Ends the sitting, and gives all that it did.
     pub fn into_batch(mut self) -> Result<Batch> {
+        floor::close_if_decided(&mut self)?;
         forum::drop_pasted_reports(&mut self);
         files::sending::report_those_for_the_forum(&mut self)?;
         asides::enclose(&mut self)?;
@@ -134,6 +135,12 @@ impl<'a> Sitting<'a> {
     pub fn awaited(&self) -> Vec<Seat> {
         let awaiting = self.live_table().map(|table| table.step().awaiting).unwrap_or_default();
         awaiting.into_iter().filter(|seat| self.game.is_manned(seat)).collect()
+    }
+
+    /// Those of them who have something to send. Where that differs, it is a secret.
+    pub fn wanted(&self) -> Vec<Seat> {
+        let wanted = self.live_table().map(|table| table.wanted()).unwrap_or_default();
+        wanted.into_iter().filter(|seat| self.game.is_manned(seat)).collect()
     }
 
     /// The player whom someone means by a name.

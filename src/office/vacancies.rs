@@ -6,7 +6,7 @@ use super::clock::deadline;
 use super::mailing::{self, Ties};
 use super::record::{Hold, Phase, Player, Reason};
 use super::turn::{frozen, reports};
-use super::{Actor, Decided, Paper, Refusal, Sitting, demand, holds, seating};
+use super::{Actor, Decided, Paper, Refusal, Sitting, demand, floor, holds, seating};
 use crate::engine::{Seat, words};
 use crate::letter::{Address, Kind};
 use crate::render::Block;
@@ -39,8 +39,10 @@ pub fn count_misses(sitting: &mut Sitting, missed: &[Seat]) -> Result<()> {
 
 /// A player who writes again keeps their seat.
 pub fn welcome_back(sitting: &mut Sitting, seat: &Seat) {
+    // A run of misses is not secret, so acting in secret does not end one.
+    let is_unseen = floor::is_secret(sitting) && !is_vacant(sitting, seat);
     if let Some(player) = sitting.game.player_mut(seat) {
-        player.misses = 0;
+        player.misses = if is_unseen { player.misses } else { 0 };
         player.bounced = false;
     }
     holds::lapse(sitting, "the seat's player came back", |hold| hold.reason == Reason::Offer(seat.clone()));

@@ -117,9 +117,35 @@ pub enum Block {
     Quote(String),
     /// Each thing that can be written, with what it does.
     Usage(Vec<(String, String)>),
+    /// The lines of a count of open orders.
+    #[serde(untagged, serialize_with = "as_list")]
+    Count(Vec<CountLine>),
     /// The GM's own words, with their tables and emphasis.
     #[serde(untagged, serialize_with = "as_quote")]
     Prose(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CountLine {
+    pub text: String,
+    pub seats: Vec<CountedSeat>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CountedSeat {
+    pub name: String,
+    /// The web address of the post that it is counted for.
+    pub link: Option<String>,
+}
+
+/// So that a template which knows no count still shows it, without the links.
+fn as_list<S: Serializer>(lines: &[CountLine], serializer: S) -> Result<S::Ok, S::Error> {
+    let plain = |line: &CountLine| {
+        let names: Vec<&str> = line.seats.iter().map(|seat| seat.name.as_str()).collect();
+        if names.is_empty() { line.text.clone() } else { format!("{}: {}", line.text, names.join(", ")) }
+    };
+    let content: Vec<String> = lines.iter().map(plain).collect();
+    serde_json::json!({"kind": "list", "content": content, "count": lines}).serialize(serializer)
 }
 
 /// So that a template which knows no prose still shows the words.

@@ -17,6 +17,8 @@ mod variables;
 pub use documents::{Rendered, Templates};
 pub use escape::{encoded, titled};
 pub use format::{Format, Urls, convert, convert_with, files_in, leave_out_files, mail_body};
-pub use matter::{Block, Chapter, Correction, Notice, Opening, Press, Receipt, ReceiptLine, Report};
+pub use matter::{
+    Block, Chapter, Correction, CountLine, CountedSeat, Notice, Opening, Press, Receipt, ReceiptLine, Report,
+};
 pub use overlay::Sources as TemplateSources;
 pub use picture::{Easel, Picture};

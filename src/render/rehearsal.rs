@@ -154,7 +154,7 @@ pub fn documents(templates: &Templates, rules: &Arc<dyn Ruleset>) -> Result<Vec<
 
 /// For an awaited seat that sends its example orders and a faulty line.
 pub(super) fn receipt(report: &Report, seat: &Seat) -> Option<Receipt> {
-    let opening = report.opening.clone().filter(|_| report.table.step().awaiting.contains(seat))?;
+    let opening = report.opening.clone().filter(|_| report.table.wants(seat))?;
     let examples = report.table.outlook(&report.viewer).briefing.examples;
     let checked = report.table.check(seat, &[examples.as_slice(), &["dither".into()]].concat());
     let (mut orders, mut faults) = (Vec::new(), Vec::new());

@@ -1,7 +1,8 @@
 //! Both ends of the talk with a worker. A request is two lines of JSON: the code, left empty if the worker has it
 //! already, and the call. The answer is one line.
 
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::cell::RefCell;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
@@ -25,15 +26,31 @@ pub fn serve<C: Code>() -> io::Result<()> {
     serving.join().map_err(|_| io::Error::other("The worker panicked."))?
 }
 
+thread_local! {
+    /// The line to this thread's stand-in for a worker, and the code that it has compiled.
+    static STAND_IN: RefCell<Option<(Hash, BufReader<UnixStream>)>> = const { RefCell::new(None) };
+}
+
 /// A unit test's program cannot be a worker, so there a thread stands in for one, with no limits.
 pub fn ask_a_thread<C: Code>(guest: &Guest<C>, call: &str) -> Result<Vec<u8>, Stop> {
-    let request = format!("{}\n{call}\n", guest.json);
-    let answering = on_large_stack(move || {
+    let ask = || {
+        let (code, mut line) = match STAND_IN.take().filter(|(holds, _)| *holds == guest.hash) {
+            Some((_, line)) => ("", line),
+            None => {
+                let (line, theirs) = UnixStream::pair()?;
+                on_large_stack(move || answer_all::<C>(BufReader::new(&theirs), &theirs))?;
+                (guest.json.as_str(), BufReader::new(line))
+            }
+        };
+        line.get_mut().write_all(format!("{code}\n{call}\n").as_bytes())?;
         let mut answer = Vec::new();
-        answer_all::<C>(request.as_bytes(), &mut answer).map(|()| answer)
-    });
-    let answered = answering.map_err(|error| Stop::Unstarted(error.to_string()))?.join();
-    answered.ok().and_then(Result::ok).ok_or_else(|| Stop::Crashed("a panic".into()))
+        if line.read_until(b'\n', &mut answer)? == 0 {
+            return Err(io::Error::other("a panic"));
+        }
+        STAND_IN.set(Some((guest.hash, line)));
+        Ok(answer)
+    };
+    ask().map_err(|error| Stop::Crashed(error.to_string()))
 }
 
 fn on_large_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {

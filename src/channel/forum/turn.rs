@@ -6,6 +6,8 @@ const RULE: &str = "===";
 pub struct Pasted {
     /// The seat or forum name that it stands under.
     pub name: String,
+    /// The post's web address, if that follows the name.
+    pub link: Option<String>,
     /// The number of that line.
     pub line: usize,
     pub post: String,
@@ -17,7 +19,12 @@ pub fn posts(text: &str) -> (String, Vec<Pasted>) {
     let mut posts: Vec<Pasted> = Vec::new();
     for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
         match name(line) {
-            Some(name) => posts.push(Pasted { name: name.into(), line: number, post: String::new() }),
+            Some(heading) => {
+                let linked =
+                    heading.rsplit_once(' ').filter(|(_, last)| last.starts_with("http") && last.contains("://"));
+                let (name, link) = linked.map_or((heading, None), |(name, link)| (name.trim(), Some(link.into())));
+                posts.push(Pasted { name: name.into(), link, line: number, post: String::new() });
+            }
             None => posts.last_mut().map_or(&mut preamble, |pasted| &mut pasted.post).extend([line, "\n"]),
         }
     }

@@ -18,6 +18,8 @@ pub struct Scope {
     pub since: Time,
     /// When a change counts as made, if the forum does not say.
     pub undated: Time,
+    /// Whether an edit can change an order. If none can, what has been read need not be read again.
+    pub heeds_edits: bool,
 }
 
 impl Scope {
@@ -27,6 +29,7 @@ impl Scope {
             floor: self.floor.min(other.floor),
             since: self.since.min(other.since),
             undated: self.undated.max(other.undated),
+            heeds_edits: self.heeds_edits || other.heeds_edits,
         }
     }
 }
@@ -54,7 +57,7 @@ impl Outpost<'_> {
             match self.forum.source(place, seen.id).await {
                 Ok(None) => {
                     let gone = Sighting { look: String::new(), ..seen };
-                    self.keep_version(gone, Change::Deleted, None, scope.undated).await?;
+                    self.keep_version(gone, Change::Deleted, None, scope.undated, false).await?;
                 }
                 Ok(Some(_)) | Err(api::Error::Refused(_)) => (),
                 Err(error) => return Err(error.into()),
@@ -73,7 +76,9 @@ impl Outpost<'_> {
         let seen = match known {
             Some(known) => Sighting { look, author, ..known },
             None if text.is_none() => return Ok(()),
-            None => Sighting { place, id, author, written, version: 0, dated: written, look, source: None },
+            None => {
+                Sighting { place, id, author, written, version: 0, dated: written, look, source: None, position: None }
+            }
         };
         if seen.source == text.as_deref().map(hash) {
             return self.daemon.books.call(move |store| store.keep_sighting(&seen, None)).await;
@@ -87,14 +92,21 @@ impl Outpost<'_> {
         // A post that is restored still bears the time of its last edit.
         let stated = post.changed.filter(|changed| *changed > seen.dated);
         let dated = stated.unwrap_or(if seen.version == 0 { written } else { scope.undated });
-        self.keep_version(seen, change, text, dated).await
+        self.keep_version(seen, change, text, dated, post.changed.is_some()).await
     }
 
-    async fn keep_version(&self, last: Sighting, change: Change, text: Option<String>, dated: Time) -> Result<()> {
+    async fn keep_version(
+        &self,
+        last: Sighting,
+        change: Change,
+        text: Option<String>,
+        dated: Time,
+        is_edited: bool,
+    ) -> Result<()> {
         let (source, dated) = (text.as_deref().map(hash), dated.min(Utc::now()).max(last.dated));
         let seen = Sighting { version: last.version + 1, dated, source, ..last };
         let Sighting { place, id, author, written, .. } = seen.clone();
-        let post = Post { place, id, author, written, change, text: text.unwrap_or_default() };
+        let post = Post { place, id, author, written, change, is_edited, text: text.unwrap_or_default() };
         self.daemon.books.call(move |store| store.keep_sighting(&seen, Some(&post))).await
     }
 }

@@ -155,7 +155,7 @@ impl Outpost<'_> {
     }
 
     async fn is_there(&self, reference: &str, place: Place, tried: Time, own: u64) -> api::Result<bool> {
-        let posts = api::visible(self.forum.posts(place, tried - SKEW).await)?.unwrap_or_default();
+        let posts = api::visible(self.forum.posts(place, tried - SKEW, None).await)?.unwrap_or_default();
         Ok(posts.iter().any(|post| post.author.id == own && post.html.contains(reference)))
     }
 

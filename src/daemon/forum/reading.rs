@@ -8,12 +8,12 @@ use chrono::{TimeDelta, Utc};
 
 use super::Outpost;
 use super::comparing::Scope;
-use crate::channel::forum::api::{Forum, visible};
+use crate::channel::forum::api::{Forum, Listed, visible};
 use crate::channel::next_beat;
 use crate::daemon::{Mode, outage};
 use crate::letter::forum::Place;
 use crate::office::Office;
-use crate::store::{GameId, Part, Thread, Time};
+use crate::store::{GameId, Part, Sighting, Store, Thread, Time};
 
 /// The forum's clock may be this far behind ours.
 const SKEW: TimeDelta = TimeDelta::minutes(10);
@@ -62,7 +62,11 @@ impl Outpost<'_> {
         for thread in threads {
             scopes.push(self.daemon.counter.read(|office| self.scope(office, thread, began)).await?);
         }
-        let Some(widest) = scopes.iter().copied().reduce(Scope::with) else { return Ok(()) };
+        let for_messages = |(scope, thread): (&Scope, &Thread)| match scope.heeds_edits {
+            true => *scope,
+            false => Scope { since: thread.read - SKEW, ..*scope },
+        };
+        let Some(widest) = scopes.iter().zip(threads).map(for_messages).reduce(Scope::with) else { return Ok(()) };
         let own = self.read_conversations(widest).await;
         let mut outcome = Ok(());
         for (thread, scope) in threads.iter().zip(scopes) {
@@ -78,18 +82,34 @@ impl Outpost<'_> {
 
     fn scope(&self, office: &Office, thread: &Thread, began: Time) -> Result<Scope> {
         let watching = self.daemon.mode == Mode::Daemon && self.last_read.get().is_some() && thread.failing.is_none();
+        let (opened, heeds_edits) = office.opened(thread.game)?;
         Ok(Scope {
             floor: thread.linked,
-            since: office.opened(thread.game)?.min(thread.read) - SKEW,
+            since: opened.min(thread.read) - SKEW,
+            heeds_edits,
             undated: if watching { thread.read.max(began - PROMPT).min(began) } else { began },
         })
     }
 
-    async fn read_thread(&self, thread: &Thread, scope: Scope, own: u64) -> Result<()> {
+    async fn read_thread(&self, thread: &Thread, mut scope: Scope, own: u64) -> Result<()> {
         let place = Place::Thread(thread.number);
-        let listed = self.forum.posts(place, scope.since).await;
-        let listed = listed.with_context(|| format!("The thread of {}", thread.name))?;
-        self.compare(place, listed, scope, own).await
+        let list = async |known| {
+            let listed = self.forum.posts(place, scope.since, known).await;
+            listed.with_context(|| format!("The thread of {}", thread.name))
+        };
+        if scope.heeds_edits {
+            return self.compare(place, list(None).await?, scope, own).await;
+        }
+        let last = self.daemon.books.read(|store| store.last_sighting(place)).await?;
+        let mut listed = list(last.as_ref().map(|last| last.id)).await?;
+        match last.filter(|last| has_moved(last, &listed)) {
+            Some(_) => listed = list(None).await?,
+            // No post is looked for among those that were not listed.
+            None => scope.since = Time::MAX_UTC,
+        }
+        let positions: Vec<_> = listed.iter().map(|post| (post.id, post.position)).collect();
+        self.compare(place, listed, scope, own).await?;
+        self.daemon.books.call(move |store| note_position(store, place, &positions)).await
     }
 
     /// Gives the number of the game's own account.
@@ -102,7 +122,7 @@ impl Outpost<'_> {
             places.extend(matches!(seen.place, Place::Conversation(_)).then(|| seen.place.number()));
         }
         for place in places.into_iter().map(Place::Conversation) {
-            if let Some(listed) = visible(self.forum.posts(place, scope.since).await)? {
+            if let Some(listed) = visible(self.forum.posts(place, scope.since, None).await)? {
                 self.compare(place, listed, scope, own).await?;
             }
         }
@@ -131,5 +151,20 @@ impl Outpost<'_> {
             (false, Mode::Errand) => Ok(()),
             (false, _) => self.daemon.books.call(move |store| store.note_thread_failing(game, began)).await,
         }
+    }
+}
+
+/// Whether a post was approved or purged above the last one to be read, or that one is gone.
+fn has_moved(last: &Sighting, listed: &[Listed]) -> bool {
+    let now = listed.iter().find(|post| post.id == last.id);
+    last.position.is_some() && now.is_none_or(|post| post.position != last.position)
+}
+
+/// Notes where the last post to be read stands, once all above it have been.
+fn note_position(store: &Store, place: Place, positions: &[(u64, Option<usize>)]) -> Result<()> {
+    let Some(last) = store.last_sighting(place)? else { return Ok(()) };
+    match positions.iter().find(|(id, position)| *id == last.id && *position != last.position) {
+        Some((_, position)) => store.keep_sighting(&Sighting { position: *position, ..last }, None),
+        None => Ok(()),
     }
 }

@@ -10,6 +10,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 use self::secrecy::{Coverage, Disclosures, Probe};
+use super::grammar::Manner;
 use super::{BotRng, Dice, Filed, Filing, Ruleset, Seat, Seed, Table, Verdict, Viewer, play};
 
 const MOST_STEPS: usize = 5_000;
@@ -68,7 +69,8 @@ fn spread(moments: &[Moment], count: usize) -> impl Iterator<Item = &Moment> {
 
 /// The orders that the bots never sent, in games of the usual size.
 pub fn unused_forms(rules: &Arc<dyn Ruleset>, games: u64) -> Vec<String> {
-    let mut unused: BTreeSet<String> = rules.grammar().forms().map(|form| form.id.clone()).collect();
+    let mut unused: BTreeSet<String> =
+        rules.grammar().forms().filter(|form| form.manner != Manner::AtOnce).map(|form| form.id.clone()).collect();
     for number in 0..games {
         if unused.is_empty() {
             break;
@@ -109,7 +111,7 @@ fn replays_from_a_save(rules: &Arc<dyn Ruleset>, moment: &Moment, after: &dyn Ta
 }
 
 fn examples_are_legal(table: &dyn Table) {
-    for seat in table.step().awaiting {
+    for seat in table.wanted() {
         let briefing = table.outlook(&Viewer::of(&seat)).briefing;
         assert!(!briefing.wanted.is_empty() && !briefing.examples.is_empty(), "{seat} is not told what to do");
         all_accepted(table, &seat, &briefing.examples);

@@ -234,7 +234,10 @@ fn look_alike(one: &dyn Table, other: &dyn Table, viewer: &Viewer, tries: &[Stri
     require!(ours.board == theirs.board, "the map differs");
     require!(one.standings() == other.standings(), "the standings differ");
     require!(one.step() == other.step(), "the open step differs");
+    require!(one.tally(&Filing::new()) == other.tally(&Filing::new()), "the count differs");
     let Some(seat) = viewer.seat() else { return Ok(()) };
+    require!(one.wants(seat) == other.wants(seat), "what is wanted differs");
+    require!(one.speech(seat) == other.speech(seat), "whom it may write to differs");
     let slips: Vec<String> = tries.iter().map(|line| format!("{line}x")).collect();
     let nonsense: Vec<String> =
         tries.iter().filter_map(|line| Some(format!("{} zzzzzz", line.rsplit_once(' ')?.0))).collect();

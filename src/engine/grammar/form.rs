@@ -28,6 +28,19 @@ pub struct Form {
     pub free: bool,
     /// It is free, but a seat can have only one.
     pub single: bool,
+    pub manner: Manner,
+}
+
+/// How an order is taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Manner {
+    /// It is secret, and runs with its step.
+    #[default]
+    Sealed,
+    /// It is public as soon as it is filed.
+    Open,
+    /// It is the GM's, and runs as soon as it is sent.
+    AtOnce,
 }
 
 fn items(list: &str) -> impl Iterator<Item = String> {

@@ -34,7 +34,7 @@ mod token;
 mod vocabulary;
 mod wrap;
 
-pub use form::Form;
+pub use form::{Form, Manner};
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
 pub use reading::{Attempt, Reading, is_ditto};

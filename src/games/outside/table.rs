@@ -140,6 +140,8 @@ fn all(lines: &[String], verdict: &Verdict) -> Checked {
     Checked { lines: lines.iter().map(|line| (line.clone(), verdict.clone())).collect(), answers, ..Checked::default() }
 }
 
+impl crate::engine::Proceedings for Hosted {}
+
 impl Table for Hosted {
     fn rules(&self) -> &dyn Ruleset {
         &*self.engine

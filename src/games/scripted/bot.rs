@@ -29,8 +29,14 @@ impl Scripted {
     /// the step shows the fault.
     pub fn legal_orders(&self, view: &View, wanted: usize, rng: &mut BotRng) -> Vec<String> {
         let vocabulary = self.names(Some(state::seats(&view.seen)));
-        let ids: Vec<&str> =
-            self.manifest.orders.iter().map(|row| row.id()).filter(|id| self.is_for(id, &view.viewer)).collect();
+        let ids: Vec<&str> = self
+            .manifest
+            .orders
+            .iter()
+            .filter(|row| !row.at_once)
+            .map(|row| row.id())
+            .filter(|id| self.is_for(id, &view.viewer))
+            .collect();
         let (mut lines, mut tried, mut earlier) = (Vec::new(), Vec::new(), Vec::new());
         let mut tries = TRIES.0;
         while tries > 0 && lines.len() < wanted {

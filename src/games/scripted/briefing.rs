@@ -39,6 +39,9 @@ impl Scripted {
         let position = brief.position.unwrap_or_else(|| position(view));
         let mut briefing = Briefing { position, warnings: brief.warnings, ..Briefing::default() };
         if !view.awaited {
+            if view.is_secret && view.viewer.seat().is_some_and(|seat| !state::is_out(&view.seen, seat)) {
+                briefing.wanted = brief.wanted.unwrap_or_else(|| "Nothing is wanted of you this time.".into());
+            }
             return briefing;
         }
         let rng = &mut BotRng::seed_from_u64(view.seen["turn"].as_u64().unwrap_or(0));

@@ -19,17 +19,21 @@ impl Rulebook {
         super::compile(self).map(|script| script.misspelt_entries()).unwrap_or_default()
     }
 
-    /// Warnings of the paths from a script's `reveal` that lead to no fact at any step of a game between bots. At any
-    /// one step a path may rightly lead nowhere, as its fact may be yet to come.
-    pub fn misspelt_paths(&self) -> Result<Vec<String>, String> {
+    /// Warnings from a game between bots: of an `awaiting` that gives away a secret, and of paths from `reveal` that
+    /// lead to no fact at any step. At any one step a path may rightly lead nowhere, as its fact may be yet to come.
+    pub fn slips_in_play(&self, seats: Option<usize>) -> Result<Vec<String>, String> {
         let Some(script) = self.files.get(SCRIPT) else { return Ok(Vec::new()) };
         let rules = self.open()?;
+        let scripted = super::load(self)?;
+        let mut leak = None;
         let rng = &mut BotRng::seed_from_u64(1);
-        let entrants = play::entrants(&*rules, rules.about().usual_seats, rng)?;
+        let entrants = play::entrants(&*rules, seats.unwrap_or(rules.about().usual_seats), rng)?;
         let (mut table, _) = rules.start(&entrants, &mut Dice::seeded(Seed::draw(rng)))?;
         let mut paths = Paths::default();
         for _ in 0..MOST_STEPS {
-            paths.follow_all(&serde_json::from_str(&table.save()?).map_err(|error| error.to_string())?);
+            let state = serde_json::from_str(&table.save()?).map_err(|error| error.to_string())?;
+            paths.follow_all(&state);
+            leak = leak.or_else(|| scripted.leak_in_awaiting(&state));
             if table.winners().is_some() {
                 break;
             }
@@ -37,7 +41,7 @@ impl Rulebook {
             table.advance(&filing, &mut Dice::seeded(Seed::draw(rng)))?;
         }
         let idle = paths.dead_ends.iter().filter(|(path, _)| !paths.sound.contains(*path));
-        Ok(idle.take(MOST_PATHS).map(|(path, end)| end.warning(script, path)).collect())
+        Ok(idle.take(MOST_PATHS).map(|(path, end)| end.warning(script, path)).chain(leak).collect())
     }
 }
 

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use toml::{Spanned, Table};
 
 use super::chart::Chart;
-use crate::engine::grammar::{Form, Grammar, Holds, RESERVED, SHARED};
-use crate::engine::{JoinOption, require, settings, words};
+use crate::engine::grammar::{Form, Grammar, Holds, Manner, RESERVED, SHARED};
+use crate::engine::{JoinOption, Seat, require, settings, words};
 use crate::games::manifest::{self, Choice, Flaw, Players, at};
 
 const MOST_PLAYERS: usize = 100;
@@ -36,6 +36,14 @@ pub struct Manifest {
     #[serde(rename = "order")]
     pub orders: Vec<Row>,
     pub board: Option<Chart>,
+    /// The script is given orders as they arrived, and not by seat.
+    #[serde(default)]
+    pub by_arrival: bool,
+    /// A seat that is out never comes back, so it gets no more sheets.
+    #[serde(default)]
+    pub out_for_good: bool,
+    #[serde(default)]
+    pub channels: Vec<String>,
 }
 
 /// A row of the table of orders.
@@ -55,9 +63,15 @@ pub struct Row {
     fillers: Vec<String>,
     #[serde(default)]
     free: bool,
+    #[serde(default)]
+    single: bool,
+    #[serde(default)]
+    open: bool,
     /// Whether it is the GM who sends it.
     #[serde(default)]
     pub gm: bool,
+    #[serde(default)]
+    pub at_once: bool,
 }
 
 impl Manifest {
@@ -94,8 +108,10 @@ impl Manifest {
         if let Some(option) = self.options.iter().find(|option| option.key.get_ref() == "out") {
             return Err(at(&option.key)("Every seat already has a fact called out. Choose another key.".into()));
         }
+        check_channels(&self.channels).map_err(at(&self.title))?;
         let mut ids = BTreeSet::new();
         for row in &self.orders {
+            row.check_manner().map_err(at(&row.pattern))?;
             self.check_order(row.form(), &mut ids).map_err(at(&row.pattern))?;
         }
         self.board.as_ref().map_or(Ok(()), Chart::check)
@@ -139,13 +155,29 @@ impl Row {
         self.id.as_deref().or_else(verb).unwrap_or_default()
     }
 
+    fn check_manner(&self) -> Result<(), String> {
+        require!(self.gm || !self.at_once, "Only the GM's orders can run at once. Add gm = true.");
+        require!(!(self.gm && self.open), "Only a player's order can be open.");
+        Ok(())
+    }
+
+    pub fn manner(&self) -> Manner {
+        match self {
+            Self { at_once: true, .. } => Manner::AtOnce,
+            Self { open: true, .. } => Manner::Open,
+            _ => Manner::Sealed,
+        }
+    }
+
     fn form(&self) -> Form {
         Form {
+            manner: self.manner(),
+            single: self.single,
             also: self.also.clone(),
             verbs: self.verbs.clone(),
             words: self.words.clone(),
             fillers: self.fillers.clone(),
-            free: self.free,
+            free: self.free || self.single,
             ..Form::new(self.id(), self.pattern.get_ref(), &self.help)
         }
     }
@@ -155,4 +187,12 @@ fn check_kind(kind: &str, names: &[String]) -> Result<(), String> {
     let taken = KINDS.iter().chain(&["number", "amount", "line", "text"]).any(|taken| *taken == kind);
     require!(!taken, "Every game already has the kind '{kind}'. Call yours something else.");
     settings::check_names(kind, names.iter().map(String::as_str))
+}
+
+fn check_channels(channels: &[String]) -> Result<(), String> {
+    for name in channels {
+        let is_free = Seat::parse(name).is_ok() && !["all", "everyone", "everybody"].contains(&&*name.to_lowercase());
+        require!(is_free, "channels: '{name}' cannot be a channel's name. Choose one word, as for a seat.");
+    }
+    settings::check_names("channels", channels.iter().map(String::as_str))
 }

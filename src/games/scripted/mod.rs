@@ -5,9 +5,11 @@ mod briefing;
 mod chart;
 mod doubts;
 mod folder;
+mod leak;
 mod manifest;
 mod orders;
 mod picture;
+mod proceedings;
 mod script;
 mod state;
 #[cfg(test)]
@@ -31,10 +33,10 @@ use self::view::View;
 use super::Rulebook;
 use crate::engine::board::Board;
 use crate::engine::facts::{self, Change};
-use crate::engine::grammar::{Form, Grammar, Parsed, Vocabulary};
+use crate::engine::grammar::{Form, Grammar, Manner, Parsed, Vocabulary};
 use crate::engine::{
-    About, BotRng, Briefing, Dice, Entrant, Log, Options, Orders, Review, Rules, Ruleset, Seat, Secrecy, Standing,
-    Step, Story, Viewer, host,
+    About, BotRng, Briefing, Dice, Entrant, Log, Options, Orders, Plight, Review, Rules, Ruleset, Seat, Secrecy,
+    Speech, Standing, Step, Story, Tally, Viewer, host, require,
 };
 
 const USUAL_SEATS: usize = 4;
@@ -48,10 +50,21 @@ pub fn rulebook(files: Files) -> Result<Rulebook, String> {
 }
 
 pub fn open(rulebook: &Rulebook) -> Result<Arc<dyn Ruleset>, String> {
+    host(load(rulebook)?)
+}
+
+fn load(rulebook: &Rulebook) -> Result<Scripted, String> {
     let mut manifest = Manifest::read(folder::needed(&rulebook.files, folder::MANIFEST)?)?;
     manifest.settle(&rulebook.settings)?;
     let script = compile(rulebook)?;
-    host(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: rulebook.files.clone() })
+    require!(
+        script.has("run_gm_order") || !manifest.orders.iter().any(|row| row.at_once),
+        "{SCRIPT} needs a function `fn run_gm_order(game, order)`, since an order has at_once = true."
+    );
+    if script.has("check_settings") {
+        script.call::<IgnoredAny>("check_settings", &[], "nothing", Stage::new(Powers::Judge))?;
+    }
+    Ok(Scripted { grammar: Grammar::new(manifest.forms())?, manifest, script, files: rulebook.files.clone() })
 }
 
 fn compile(Rulebook { settings, files, .. }: &Rulebook) -> Result<Script, String> {
@@ -100,7 +113,7 @@ impl Rules for Scripted {
             summary: manifest.fill(&manifest.summary),
             version: 1,
             seats: players.min..=players.max,
-            usual_seats: USUAL_SEATS.clamp(players.min, players.max),
+            usual_seats: players.usual.unwrap_or(USUAL_SEATS).clamp(players.min, players.max),
             schedule: manifest.schedule.clone().unwrap_or_else(|| "friday 18:00".into()),
             timezone: manifest.timezone.clone().unwrap_or_else(|| "UTC".into()),
             secrecy: Secrecy::Hidden,
@@ -128,6 +141,10 @@ impl Rules for Scripted {
     }
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
+        let is_taken = |name: &&String| entrants.iter().any(|entrant| entrant.seat == Seat::new(name));
+        if let Some(name) = self.manifest.channels.iter().find(is_taken) {
+            return Err(format!("In this game '{name}' is a group that players write to. Choose another name."));
+        }
         let game = self.blank_game(entrants)?;
         if self.script.has("admit") {
             self.script.call::<IgnoredAny>("admit", &[&game], "nothing", Stage::new(Powers::Judge))?;
@@ -136,7 +153,7 @@ impl Rules for Scripted {
     }
 
     fn start(&self, entrants: &[Entrant], dice: &mut Dice, log: &mut Log<Story>) -> Result<State, String> {
-        self.settle(self.run("setup", &[&self.blank_game(entrants)?], dice, log)?, &[])
+        self.settle(self.run("setup", &[&self.blank_game(entrants)?], Some(dice), log)?, &[])
     }
 
     fn takes_newcomers(&self) -> bool {
@@ -148,7 +165,7 @@ impl Rules for Scripted {
         facts::put(&mut game, &format!("seats.{}", entrant.seat), self.blank_seat(entrant)?);
         // No seed is due between steps, so there are no dice.
         let mut dice = Dice::listed(Default::default());
-        let game = self.run("join", &[&game, &entrant.seat.as_str().into()], &mut dice, log)?;
+        let game = self.run("join", &[&game, &entrant.seat.as_str().into()], Some(&mut dice), log)?;
         *state = self.settle(game, &state.left)?;
         Ok(())
     }
@@ -177,8 +194,10 @@ impl Rules for Scripted {
         dice: &mut Dice,
         log: &mut Log<Story>,
     ) -> Result<(), String> {
-        let orders = as_one_task(|| self.listed(state, orders))?;
-        let mut game = self.run("resolve", &[&state.game, &orders], dice, log)?;
+        as_one_task(|| self.judge_all(state, orders))?;
+        let orders = orders::listed(state, orders);
+        self.try_count_and_close(state, &orders)?;
+        let mut game = self.run("resolve", &[&state.game, &orders], Some(dice), log)?;
         let turn = state.game["turn"].as_i64().unwrap_or(0).saturating_add(1);
         facts::put(&mut game, "turn", turn);
         *state = self.settle(game, &state.left)?;
@@ -189,7 +208,53 @@ impl Rules for Scripted {
         let Some(seat) = state.seat(seat).filter(|seat| !state.left.contains(seat)).cloned() else { return };
         facts::put(&mut state.game, &format!("seats.{seat}.out"), true);
         log.public(Story::new(format!("{seat} has left the game.")).weight(40));
-        state.left.push(seat);
+        state.left.push(seat.clone());
+        if self.script.has("seat_left") {
+            match self.see_off(state, &seat, log) {
+                Ok(after) => *state = after,
+                Err(fault) => log.public(Story::new(format!("The game has a fault, for the GM to mend: {fault}"))),
+            }
+        }
+    }
+
+    fn plight(&self, state: &State, seat: &Seat) -> Option<Plight> {
+        (self.manifest.out_for_good && state::is_out(&state.game, state.seat(seat)?)).then_some(Plight::Out)
+    }
+
+    fn role(&self, state: &State, seat: &Seat) -> Option<String> {
+        state.game["seats"][state.seat(seat)?.as_str()]["role"].as_str().map(String::from)
+    }
+
+    fn actors(&self, state: &State) -> Option<Vec<Seat>> {
+        state.next.secret.then(|| state.actors())
+    }
+
+    fn heeds_arrival(&self) -> bool {
+        self.manifest.by_arrival || self.grammar.has(Manner::Open) || self.script.has("closes_now")
+    }
+
+    fn tally(&self, state: &State, open: &Orders<Order>) -> Option<Tally> {
+        self.ask_tally(state, &orders::listed(state, open)).unwrap_or_else(proceedings::faulty_tally)
+    }
+
+    fn closes(&self, state: &State, orders: &Orders<Order>) -> bool {
+        self.ask_closes(state, &orders::listed(state, orders)) == Ok(true)
+    }
+
+    fn speech(&self, state: &State, seat: &Seat) -> Option<Speech> {
+        self.ask_speech(&state.view(&Viewer::of(seat))).unwrap_or_else(proceedings::faulty_speech)
+    }
+
+    fn channels(&self) -> &[String] {
+        &self.manifest.channels
+    }
+
+    fn intervene(&self, state: &State, order: &Order, log: &mut Log<Story>) -> Result<State, String> {
+        as_one_task(|| self.run_at_once(state, order, log))
+    }
+
+    fn team(&self, state: &State) -> Option<String> {
+        state.team.clone()
     }
 
     fn tell(&self, _: &State, story: &Story) -> Story {

@@ -8,16 +8,17 @@ use super::script::{Halt, Powers, Stage};
 use super::state::{self, State};
 use super::view::View;
 use crate::engine::grammar::{Argument, Holds, Parsed};
-use crate::engine::{Orders, Seat, Verdict, Viewer, facts};
+use crate::engine::{Numbered, Orders, Seat, Verdict, Viewer, facts};
 
 const MOST_ORDERS: usize = 100;
+const NOT_AWAITED: &str = "It is not your move. You will be told when it is.";
 
 /// A map of `id`, `line` and the slots.
 #[derive(Clone)]
 pub struct Order(Value);
 
 impl Order {
-    fn sent_by(&self, seat: &Value) -> Value {
+    pub fn sent_by(&self, seat: &Value) -> Value {
         let mut order = self.0.clone();
         facts::put(&mut order, "by", seat);
         order
@@ -38,14 +39,21 @@ impl Scripted {
     /// Judges an order after the accepted ones in `earlier`, and adds it to them unless it is refused.
     pub fn judge(&self, view: &View, order: &Order, earlier: &mut Vec<Value>) -> Result<Verdict, String> {
         let order = order.sent_by(&view.seen["me"]);
+        let idle = || Verdict::Refused(NOT_AWAITED.into());
         let verdict = match self.bar(view, &order, earlier.len()) {
             Some(why) => Ok(Verdict::Refused(why)),
-            None => self.ask_check(view, &order, earlier),
+            None if view.awaited || self.runs_at_once(&order) => self.ask_check(view, &order, earlier),
+            // The script may have a better reason to give.
+            None => Ok(self.ask_check(view, &order, earlier).ok().filter(|it| !it.is_accepted()).unwrap_or_else(idle)),
         };
         if !matches!(verdict, Ok(Verdict::Refused(_))) {
             earlier.push(order);
         }
         verdict
+    }
+
+    fn runs_at_once(&self, order: &Value) -> bool {
+        self.manifest.orders.iter().any(|row| row.at_once && order["id"] == row.id())
     }
 
     /// What every game refuses.
@@ -56,7 +64,7 @@ impl Scripted {
             _ if is_out => "You are out of the game.".into(),
             Viewer::Gm if !is_theirs => "That is an order for a player.".into(),
             _ if !is_theirs => "Only the GM can send that.".into(),
-            _ if !view.awaited => "It is not your move. You will be told when it is.".into(),
+            _ if !view.awaited && !view.is_secret && !self.runs_at_once(order) => NOT_AWAITED.into(),
             _ if earlier >= MOST_ORDERS => format!("You can send at most {MOST_ORDERS} orders."),
             _ => format!("{} is out of the game.", self.fallen_target(view, order)?),
         })
@@ -90,7 +98,7 @@ impl Scripted {
         }
     }
 
-    /// A fault in the script is not the player's: the order is kept, and [`Self::listed`] stops the step.
+    /// A fault in the script is not the player's: the order is kept, and [`Self::judge_all`] stops the step.
     pub fn verdicts(&self, view: &View, orders: &[Order]) -> Vec<Verdict> {
         let unchecked = |fault: String| Verdict::Accepted {
             note: String::new(),
@@ -100,21 +108,29 @@ impl Scripted {
         orders.iter().map(|order| self.judge(view, order, &mut earlier).unwrap_or_else(unchecked)).collect()
     }
 
-    /// Every accepted order, by seat and then as written, for `resolve`.
-    pub fn listed(&self, state: &State, orders: &Orders<Order>) -> Result<Value, String> {
-        let mut all = Vec::new();
+    /// Fails if the script cannot judge one of them.
+    pub fn judge_all(&self, state: &State, orders: &Orders<Order>) -> Result<(), String> {
         for (seat, orders) in orders {
             let (view, mut earlier) = (state.view(&Viewer::of(seat)), Vec::new());
             for numbered in orders {
                 let judged = self.judge(&view, &numbered.order, &mut earlier);
                 judged.map_err(|fault| format!("{fault} (It was checking {seat}'s '{}'.)", numbered.line))?;
-                let mut order = numbered.order.sent_by(&view.seen["me"]);
-                facts::put(&mut order, "label", &numbered.label);
-                all.push(order);
             }
         }
-        Ok(all.into())
+        Ok(())
     }
+}
+
+/// Orders as the script is given them: as they arrived, if that is kept, or else by seat and then as written.
+pub fn listed(state: &State, orders: &Orders<Order>) -> Value {
+    let mut all: Vec<_> = orders.iter().flat_map(|(seat, orders)| orders.iter().map(move |it| (seat, it))).collect();
+    all.sort_by_key(|(_, numbered)| numbered.arrival);
+    let shown = |(seat, numbered): (&Seat, &Numbered<Order>)| {
+        let mut order = numbered.order.sent_by(&state.seat(seat).unwrap_or(seat).as_str().into());
+        facts::put(&mut order, "label", &numbered.label);
+        order
+    };
+    all.into_iter().map(shown).collect()
 }
 
 fn slot(argument: &Argument, parsed: &Parsed) -> Value {

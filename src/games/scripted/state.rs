@@ -23,6 +23,17 @@ pub struct State {
     pub winners: Option<Vec<Seat>>,
     pub public: Sight,
     pub private: BTreeMap<Seat, Sight>,
+    /// What the winners are called together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
+}
+
+/// What `winners` returns to end the game.
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "it is neither a list of seats nor a team with its seats")]
+enum Won {
+    Seats(Vec<Seat>),
+    Team { team: String, seats: Vec<Seat> },
 }
 
 /// What `next_step` returns.
@@ -30,9 +41,12 @@ pub struct State {
 #[serde(default, deny_unknown_fields)]
 pub struct Next {
     title: Option<String>,
-    awaiting: Option<Vec<Seat>>,
+    pub awaiting: Option<Vec<Seat>>,
     hours: Option<f64>,
     early: bool,
+    /// Who is awaited is not public.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
 }
 
 pub fn seats(game: &Value) -> Vec<Seat> {
@@ -44,9 +58,22 @@ pub fn is_out(game: &Value, seat: &Seat) -> bool {
 }
 
 impl State {
+    /// Those who may send orders.
+    pub fn actors(&self) -> Vec<Seat> {
+        self.still_in(self.next.awaiting.clone().unwrap_or_else(|| seats(&self.game)))
+    }
+
+    fn still_in(&self, mut seats: Vec<Seat>) -> Vec<Seat> {
+        seats.retain(|seat| self.winners.is_none() && !is_out(&self.game, seat));
+        seats
+    }
+
     pub fn step(&self) -> Step {
-        let mut awaiting = self.next.awaiting.clone().unwrap_or_else(|| seats(&self.game));
-        awaiting.retain(|seat| self.winners.is_none() && !is_out(&self.game, seat));
+        let mut awaiting = self.actors();
+        if self.next.secret {
+            let gm = awaiting.into_iter().filter(Seat::is_gm);
+            awaiting = self.still_in(seats(&self.game)).into_iter().chain(gm).collect();
+        }
         Step {
             title: self.next.title.clone().unwrap_or_else(|| format!("Turn {}", self.game["turn"])),
             awaiting,
@@ -81,20 +108,20 @@ impl Scripted {
         Ok(seat.into())
     }
 
-    /// Runs `setup` or `resolve` on the game, which is the first argument, and gives the game that it returns.
+    /// Runs a function such as `resolve` on the game, which is the first argument, and gives the game that it returns.
     pub fn run(
         &self,
         function: &str,
         arguments: &[&Value],
-        dice: &mut Dice,
+        mut dice: Option<&mut Dice>,
         log: &mut Log<Story>,
     ) -> Result<Value, String> {
-        let mut stage = Stage::new(Powers::Run);
+        let mut stage = Stage::new(if function == "setup" { Powers::Start } else { Powers::Run });
         stage.seats = arguments.first().copied().map(seats).unwrap_or_default();
-        stage.dice = Some(std::mem::replace(dice, Dice::listed(BTreeMap::new())));
+        stage.dice = dice.as_deref_mut().map(|dice| std::mem::replace(dice, Dice::listed(BTreeMap::new())));
         let (returned, stage) =
             self.script.call(function, arguments, "the game: end it with the line `game`", stage)?;
-        if let Some(rolled) = stage.dice {
+        if let Some((dice, rolled)) = dice.zip(stage.dice) {
             *dice = rolled;
         }
         let game = Value::Object(returned);
@@ -116,11 +143,11 @@ impl Scripted {
 
     fn work_out(&self, game: Value, left: &[Seat]) -> Result<State, String> {
         let left: Vec<Seat> = left.iter().filter(|seat| is_out(&game, seat)).cloned().collect();
-        let winners = self.ask_winners(&game, &left)?;
+        let (winners, team) = self.ask_winners(&game, &left)?.unzip();
         let next = if winners.is_none() { self.ask_next(&game)? } else { Next::default() };
         let sight = |seat: Seat| Ok((seat.clone(), self.sight(&game, seat.as_str())?));
         let private = seats(&game).into_iter().map(sight).collect::<Result<_, String>>()?;
-        let state = State { public: self.sight(&game, "")?, private, winners, next, game, left };
+        let state = State { public: self.sight(&game, "")?, private, winners, team: team.flatten(), next, game, left };
         self.rehearse(&state).map(|()| state)
     }
 
@@ -130,19 +157,29 @@ impl Scripted {
             let view = state.view(&viewer);
             self.ask_brief(&view)?;
             self.picture(&view)?;
+            if viewer.seat().is_some() {
+                self.ask_speech(&view)?;
+            }
         }
         Ok(())
     }
 
-    fn ask_winners(&self, game: &Value, left: &[Seat]) -> Result<Option<Vec<Seat>>, String> {
-        let named: Option<Vec<Seat>> = self.script.ask("winners", &[game], "a list of seats, or nothing")?;
+    /// With the name of their team, if they are one.
+    fn ask_winners(&self, game: &Value, left: &[Seat]) -> Result<Option<(Vec<Seat>, Option<String>)>, String> {
+        let wanted = "a list of seats, a map such as #{ team: \"the town\", seats: [...] }, or nothing";
+        let won: Option<Won> = self.script.ask("winners", &[game], wanted)?;
         let nobody_plays = seats(game).iter().all(|seat| is_out(game, seat));
-        let Some(named) = named.or(nobody_plays.then(Vec::new)) else { return Ok(None) };
+        let (named, team) = match won {
+            Some(Won::Seats(seats)) => (seats, None),
+            Some(Won::Team { team, seats }) => (seats, Some(team)),
+            None if nobody_plays => (Vec::new(), None),
+            None => return Ok(None),
+        };
         let winners = self.known("winners", &named, seats(game))?;
-        Ok(Some(winners.into_iter().filter(|seat| !left.contains(seat)).collect()))
+        Ok(Some((winners.into_iter().filter(|seat| !left.contains(seat)).collect(), team)))
     }
 
-    fn ask_next(&self, game: &Value) -> Result<Next, String> {
+    pub fn ask_next(&self, game: &Value) -> Result<Next, String> {
         if !self.script.has("next_step") {
             return Ok(Next::default());
         }

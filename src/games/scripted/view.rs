@@ -23,6 +23,9 @@ pub struct View {
     pub viewer: Viewer,
     #[serde(skip)]
     pub awaited: bool,
+    /// Whom the step awaits is secret.
+    #[serde(skip)]
+    pub is_secret: bool,
 }
 
 impl Scripted {
@@ -59,7 +62,8 @@ impl State {
         };
         let mut seen = self.facts(viewer);
         facts::put(&mut seen, "me", me.as_ref().map_or("", Seat::as_str));
-        View { seen, viewer: viewer.clone(), awaited: me.is_some_and(|me| self.step().awaiting.contains(&me)) }
+        let awaited = me.is_some_and(|me| self.actors().contains(&me));
+        View { seen, viewer: viewer.clone(), awaited, is_secret: self.next.secret }
     }
 }
 

@@ -15,7 +15,7 @@ use crate::office::periods::{self, Tense};
 use crate::office::record::{Hold, Period, Phase, Reason};
 use crate::office::request::{Command, Password, Request};
 use crate::office::{
-    Actor, Decided, Paper, Refusal, Sitting, demand, ending, holds, lookups, partners, plans, vacancies,
+    Actor, Decided, Paper, Refusal, Sitting, demand, ending, floor, holds, lookups, partners, plans, vacancies,
 };
 
 pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, request: &Request) -> Decided<Fate> {
@@ -31,6 +31,14 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
         Command::Status => Done::PlayerStatus(seat()?.clone()),
         Command::Rules(id) if is_gm => Done::Manual(Paper::manual(&*rules(sitting, id.as_deref()))),
         Command::Rules(id) => Done::Manual(Paper::players_manual(&*rules(sitting, id.as_deref()))),
+        Command::Count if floor::count::tally(sitting).is_none() => {
+            return Err(Refusal::NoCount(sitting.title()).into());
+        }
+        Command::Count if request.origin.is_public => {
+            floor::news::count_wanted(sitting);
+            Done::Noted
+        }
+        Command::Count => Done::Count,
         Command::Report(step) => reports(sitting, actor, step.as_ref())?,
         Command::Map => Done::Lookup(lookups::map(sitting, actor)?),
         Command::Dice(reach) => Done::Lookup(lookups::dice(sitting, *reach)?),

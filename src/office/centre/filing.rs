@@ -5,7 +5,7 @@ use crate::office::clock::deadline;
 use crate::office::orders::{self, Effect, Judged, Orders};
 use crate::office::outcome::{Fate, OnFile, Outcome, Part};
 use crate::office::request::{Request, Trust};
-use crate::office::{Actor, Refusal, Sitting, hosting, partners, vacancies};
+use crate::office::{Actor, Refusal, Sitting, floor, hosting, partners, vacancies};
 use crate::store::Time;
 
 pub(super) fn take(
@@ -37,6 +37,7 @@ pub(super) fn take(
             partners::tell_of_orders(sitting, actor, &on_file)?;
         }
         orders::file(sitting, seat, on_file.weighed.slip.clone(), &on_file.draft, origin.message.clone());
+        floor::filing::note_source(sitting, seat, &on_file.weighed, origin);
         vacancies::welcome_back(sitting, seat);
     }
     if let Some(fault) = &on_file.weighed.checked.fault {
@@ -54,7 +55,7 @@ pub fn try_out(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -
     Ok(OnFile {
         weighed: orders::weigh(sitting, seat, orders, written)?,
         opening: deadline::opening(sitting, &*table, Some(seat)),
-        is_awaited: sitting.awaited().contains(seat),
+        is_awaited: sitting.wanted().contains(seat),
         draft: orders.draft.clone(),
         seat: seat.clone(),
         table,

@@ -6,6 +6,7 @@ use super::Suggestion;
 use crate::engine::{Seat, words};
 use crate::letter::{Kind, MessageId, Topic, without_addresses};
 use crate::office::caps::Cap;
+use crate::office::floor::speech;
 use crate::office::mailing::{self, Ties};
 use crate::office::outcome::{Fate, Relay, Wait};
 use crate::office::record::{Letter, Reader};
@@ -35,15 +36,22 @@ pub(super) fn write(
     suggestion: &mut Suggestion,
 ) -> Decided<Fate> {
     let writer = actor.seat().ok_or(Refusal::NotPlayer)?;
-    let (to, slip) = readers(sitting, &writer, &letter.to)?;
-    let letter = Letter { to, text: letter.text.trim().into(), ..letter.clone() };
+    let channel = channel(letter)?;
+    let (to, slip) = match &channel {
+        Some(channel) => (speech::hearers(sitting, &writer, channel)?.into_iter().map(Reader::Seat).collect(), None),
+        None => readers(sitting, &writer, &letter.to)?,
+    };
+    let letter = Letter { to, channel, text: letter.text.trim().into(), ..letter.clone() };
     permit(sitting, &writer, &letter)?;
     let wait = match (slip, doubt) {
         (Some(slip), _) => Wait::Misaddressed(slip),
         (None, Some(doubt)) => Wait::Letter(letter.clone(), doubt.clone()),
         (None, None) => {
             send(sitting, &writer, &letter, request.origin.message.as_ref())?;
-            let order = order_in(sitting, &letter.text);
+            // An open order that is said in public has been read as one.
+            let is_read =
+                |order: &String| request.orders.reading.orders().contains(order) && letter.to == [Reader::Digest];
+            let order = order_in(sitting, &letter.text).filter(|order| !is_read(order));
             return Ok(Fate::PassedOn(Relay::Letter { letter, order }));
         }
     };
@@ -52,6 +60,14 @@ pub(super) fn write(
     }
     suggestion.letters.extend((!letter.text.is_empty()).then_some(letter));
     Ok(Fate::Held(wait))
+}
+
+fn channel(letter: &Letter) -> Result<Option<String>, Refusal> {
+    let named = letter.to.iter().find_map(|reader| if let Reader::Channel(name) = reader { Some(name) } else { None });
+    if let Some(name) = named.filter(|_| letter.to.len() > 1) {
+        return Err(Refusal::BesideChannel(name.clone()));
+    }
+    Ok(named.or(letter.channel.as_ref()).cloned())
 }
 
 /// Each reader by seat, with a slip mended, and the words that ask about that slip.
@@ -67,7 +83,7 @@ fn readers(sitting: &Sitting, writer: &Seat, named: &[Reader]) -> Result<(Vec<Re
         match reader {
             Reader::Seat(seat) => seats.extend([seat.clone()]),
             Reader::All | Reader::Digest => seats.extend(playing.iter().filter(|seat| *seat != writer).cloned()),
-            Reader::Unknown(name) => {
+            Reader::Unknown(name) | Reader::Channel(name) => {
                 let why = words::unknown("seat", name, names());
                 let meant = words::nearest(name, names()).ok_or_else(|| Refusal::Misread(why.clone()))?;
                 seats.insert(Seat::new(meant));
@@ -82,13 +98,14 @@ fn permit(sitting: &Sitting, writer: &Seat, letter: &Letter) -> Result<(), Refus
     let game = &sitting.game;
     demand!(!letter.anonymous || game.policy.anonymous, Refusal::NoAnonymity);
     demand!(!letter.to.is_empty(), Refusal::NoReaders);
+    speech::permit(sitting, writer, letter)?;
     for reader in &letter.to {
         match reader {
             Reader::Seat(seat) if seat.is_gm() => {
                 demand!(!sitting.gms().is_empty(), Refusal::GmUnreachable);
             }
             Reader::Seat(seat) => {
-                demand!(game.policy.press || writer.is_gm(), Refusal::NoPress);
+                demand!(game.policy.press || writer.is_gm() || letter.channel.is_some(), Refusal::NoPress);
                 demand!(game.is_manned(seat), Refusal::Unmanned(seat.clone()));
             }
             _ => {
@@ -108,15 +125,18 @@ pub(super) fn send(sitting: &mut Sitting, writer: &Seat, letter: &Letter, source
     demand!(cap.allows(&mut sitting.tray)?, Refusal::TooManyLetters);
     let seats: Vec<Seat> = letter.seats().cloned().collect();
     if seats.is_empty() {
-        return Ok(say(sitting, (!letter.anonymous).then(|| called(writer)), &text)?);
+        return Ok(say(sitting, (!letter.anonymous).then_some(writer), &text)?);
     }
     let thread = letter.thread.clone().unwrap_or_else(|| MessageId::plain(sitting.tray.domain()));
     for reader in &seats {
         let others: Vec<Seat> = seats.iter().filter(|other| *other != reader && *other != writer).cloned().collect();
-        let topic = Topic::Letter {
-            with: [writer.clone()].into_iter().chain(others.clone()).collect(),
-            thread: thread.clone(),
-            source: source.map(|source| (writer.clone(), source.clone())),
+        let topic = match letter.channel.clone() {
+            Some(name) => Topic::Channel { name, thread: thread.clone() },
+            None => Topic::Letter {
+                with: [writer.clone()].into_iter().chain(others.clone()).collect(),
+                thread: thread.clone(),
+                source: source.map(|source| (writer.clone(), source.clone())),
+            },
         };
         let answers = letter.answers.clone().filter(|(seat, _)| seat == reader).map(|(_, message)| message);
         let ties = Ties { answers, topic: (!letter.anonymous).then_some(topic), ..Ties::default() };
@@ -134,7 +154,11 @@ fn deliver(
     text: &str,
     ties: &Ties,
 ) -> anyhow::Result<()> {
+    let channel = if let Some(Topic::Channel { name, .. }) = &ties.topic { Some(name) } else { None };
     let (subject, kind) = match writer {
+        Some(writer) if let Some(name) = channel => {
+            (format!("Press from {} to '{name}'", writer.in_sentence()), Kind::Press)
+        }
         None => ("Anonymous press".into(), Kind::Press),
         Some(writer) if reader.is_gm() => (format!("{writer} writes to you"), Kind::Notice),
         Some(writer) if writer.is_gm() => ("A private word from the GM".into(), Kind::Press),
@@ -148,7 +172,13 @@ fn deliver(
         if !others.is_empty() {
             blocks.push(Block::Text(format!("It also went to {}.", words::list(others.iter().map(Seat::in_sentence)))));
         }
-        blocks.push(Block::Text(how_to_answer(writer, others, address.forum_name().is_some())));
+        blocks.push(Block::Text(match (channel, address.forum_name()) {
+            (Some(name), Some(_)) => {
+                format!("To answer, write 'press {name}' on the first line and your words below it.")
+            }
+            (Some(name), None) => format!("To answer, just reply: your words go to the group '{name}'."),
+            (None, forum_name) => how_to_answer(writer, others, forum_name.is_some()),
+        }));
         let paper = mailing::notice(sitting, &subject, blocks)?;
         mailing::send(sitting, &address, Some(reader), kind, &paper, ties.clone());
     }
@@ -168,17 +198,17 @@ fn how_to_answer(writer: Option<&Seat>, others: &[Seat], is_on_forum: bool) -> S
     format!("To answer, just reply: your words go to {}.{alone}", words::list(group().map(Seat::in_sentence)))
 }
 
-fn say(sitting: &mut Sitting, from: Option<String>, text: &str) -> Result<(), Refusal> {
+fn say(sitting: &mut Sitting, writer: Option<&Seat>, text: &str) -> Result<(), Refusal> {
     demand!(text.chars().count() <= LONGEST_FOR_DIGEST, Refusal::TextTooLong(LONGEST_FOR_DIGEST));
+    if speech::say(sitting, writer, text) {
+        return Ok(());
+    }
+    let from = writer.map(|writer| speech::called(Some(writer)));
     let press = &mut sitting.game.bulletin.press;
     let earlier = press.iter().filter(|piece| piece.from == from).count();
     demand!(earlier < MOST_IN_A_DIGEST, Refusal::DigestFull(MOST_IN_A_DIGEST));
     press.push(Press { from, text: without_addresses(text) });
     Ok(())
-}
-
-fn called(seat: &Seat) -> String {
-    if seat.is_gm() { "The GM".into() } else { seat.to_string() }
 }
 
 /// A line of a letter that would have been filed, had it stood outside it.

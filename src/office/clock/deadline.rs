@@ -7,7 +7,7 @@ use crate::engine::{Close, Seat, Table};
 use crate::letter::Kind;
 use crate::office::record::when::{self, Span};
 use crate::office::record::{Answer, Phase};
-use crate::office::{Sitting, mailing};
+use crate::office::{Sitting, floor, mailing};
 use crate::render::{Block, Opening};
 use crate::store::Time;
 
@@ -77,6 +77,9 @@ pub fn block_for(sitting: &Sitting, seat: Option<&Seat>) -> Block {
     Block::Text(match (game.phase, game.deadline()) {
         (Phase::Forming, _) => "The game has not started yet.".into(),
         (Phase::Over, _) => "The game is over.".into(),
+        (Phase::Running, _) if game.turn.floor.is_decided() && !game.turn.dice_seen() => {
+            format!("The orders on file have closed {title}. Its results follow.")
+        }
         _ if game.turn.frozen.is_some() => format!("{title} is closed, and is being run."),
         _ if !game.turn.is_open() => format!("{title} is closed, and with the GM."),
         (Phase::Paused, _) => format!("The game is paused, so {title} has no deadline for now."),
@@ -102,13 +105,15 @@ pub fn opening(sitting: &Sitting, table: &dyn Table, reader: Option<&Seat>) -> O
 
 /// Sets or clears the time at which the step runs early. Each change of orders starts the cooling-off again.
 pub fn reconsider_early(sitting: &mut Sitting) {
+    floor::filing::notice(sitting);
     let awaited = sitting.awaited();
     let slips: Vec<_> = awaited.iter().map(|seat| sitting.game.turn.slip(seat)).collect();
     let answered = slips.iter().all(|slip| matches!(slip.answer(), Answer::Given | Answer::Passed));
     let ready = sitting.game.policy.early && !slips.is_empty() && slips.iter().all(|slip| slip.ready);
     let early = answered && (ready || closes_when_answered(sitting)) && !sitting.game.seats().is_empty();
     let wait = if awaited.len() > 1 { sitting.game.policy.cooling_off.0 } else { TimeDelta::zero() };
-    sitting.game.turn.early = early.then(|| sitting.now() + wait);
+    let is_decided = sitting.game.turn.floor.is_decided();
+    sitting.game.turn.early = if is_decided { Some(sitting.now()) } else { early.then(|| sitting.now() + wait) };
     sitting.tray.batch.retake_waiting |= sitting.game.is_ticking();
 }
 

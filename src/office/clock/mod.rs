@@ -11,7 +11,7 @@ use chrono::TimeDelta;
 use super::record::when::Span;
 use super::record::{Answer, Game};
 use super::turn::{self, reports};
-use super::{Office, Sitting, ending, forum, mailing};
+use super::{Office, Sitting, ending, floor, forum, mailing};
 use crate::render::Block;
 use crate::store::{GameId, InboxId, Time};
 
@@ -46,15 +46,19 @@ impl Game {
         let vote = self.ballot.as_ref().map(|ballot| ballot.closes);
         let times = [self.turn.closes(), self.next_reminder(), self.bulletin.due, vote];
         let ticks = times.into_iter().flatten().filter(|_| self.is_ticking());
-        ticks.chain(self.turn.previews.values().copied()).min()
+        ticks.chain(self.turn.previews.values().copied()).chain(self.turn.floor.next_due()).min()
     }
 }
 
 fn attend(sitting: &mut Sitting, watch: &Watch) -> Result<()> {
+    let now = sitting.now();
+    let closes_now = sitting.game.is_ticking() && sitting.game.turn.closes().is_some_and(|closes| closes <= now);
+    if sitting.game.turn.frozen.is_none() && !(closes_now && watch.drained.is_some()) {
+        floor::news::send_due(sitting)?;
+    }
     if !sitting.game.is_ticking() {
         return Ok(());
     }
-    let now = sitting.now();
     match sitting.game.turn.closes().filter(|closes| *closes <= now) {
         Some(closes) if watch.drained.is_some_and(|drained| drained >= closes) => reach_close(sitting, watch)?,
         Some(_) => reminders::forgo(sitting),
@@ -113,7 +117,7 @@ fn grant_grace(sitting: &mut Sitting) -> Result<bool> {
         let has_standing = sitting.game.player(seat).is_some_and(|player| !player.plans.standing.is_empty());
         !seat.is_gm() && !has_standing && slip.orders.is_empty() && slip.answer() != Answer::Passed
     });
-    if grace.0.is_zero() || sitting.game.turn.graced || missing.is_empty() {
+    if grace.0.is_zero() || sitting.game.turn.graced || missing.is_empty() || floor::is_secret(sitting) {
         return Ok(false);
     }
     deadline::set(sitting, Some(grace.after(sitting.now(), sitting.game.policy.timezone)));

@@ -60,7 +60,7 @@ pub(super) fn send_due(sitting: &mut Sitting) -> Result<()> {
     }
     if is_due(sitting.game.next_lead()) {
         sitting.game.turn.reminded = now;
-        for seat in sitting.awaited().iter().filter(|seat| due.iter().all(|hold| hold.seat.as_ref() != Some(seat))) {
+        for seat in sitting.wanted().iter().filter(|seat| due.iter().all(|hold| hold.seat.as_ref() != Some(seat))) {
             remind(sitting, seat, "Reminder")?;
         }
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::handling::Handling;
 use super::message::Source;
-use super::{confirm, strangers};
+use super::{confirm, strangers, thread};
 use crate::letter::{Envelope, Kind};
 use crate::office::caps::{Allowance, Cap};
 use crate::office::clock::deadline;
@@ -34,6 +34,7 @@ pub enum Occasion {
 pub fn deliver(handling: &mut Handling, outcome: &Outcome) -> Result<()> {
     send_enclosures(handling, outcome)?;
     let runs_now = runs_now(handling, outcome);
+    let is_answered = !thread::needs_no_answer(handling, outcome);
     let mut remarks = std::mem::take(&mut handling.sender.remarks);
     if runs_now && let Some(notes) = wording::notes_for_sheet(&handling.sitting, &handling.sender.actor, outcome) {
         if run_for_sender(handling, [remarks.clone(), notes].concat())? {
@@ -41,7 +42,9 @@ pub fn deliver(handling: &mut Handling, outcome: &Outcome) -> Result<()> {
         }
         remarks.push("It could not be run just now. The GM has been told.".into());
     }
-    if let Some(paper) = wording::answer(&mut handling.sitting, &handling.sender.actor, outcome, &remarks)? {
+    if is_answered
+        && let Some(paper) = wording::answer(&mut handling.sitting, &handling.sender.actor, outcome, &remarks)?
+    {
         let occasion = occasion(outcome);
         let ties = Ties { hold: outcome.suggestion.as_ref().map(|hold| hold.number), ..Ties::default() };
         send(handling, kind(outcome, occasion), paper, occasion, ties)?;

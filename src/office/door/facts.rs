@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use super::checks::{Content, Facts, Question, Role, Step};
 use super::handling::Handling;
-use super::late;
 use super::message::{self, Message, Source};
 use super::sender::{Proof, Sender};
+use super::{late, thread};
 use crate::letter::forum::Change;
 use crate::letter::{Topic, is_garbled};
-use crate::office::record::Reason;
+use crate::office::record::{Phase, Reason};
 use crate::office::request::talk::{self, Route};
 use crate::office::request::{Answering, Command, Origin, Reply, Request, Unread, take_passwords};
 use crate::office::turn::frozen;
@@ -19,12 +19,12 @@ use crate::office::{Actor, Sent, Sitting, files};
 pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Result<Request> {
     let answering = answering(message, sender);
     let parse = |lines: &[String]| Request::parse_for(sitting, lines, sender.voice, answering.clone());
-    let mut request = parse(&message.lines);
+    let mut request = thread::request(sitting, message, sender).unwrap_or_else(|| parse(&message.lines));
     let mut unread = Vec::new();
     let mut sent = Vec::new();
     // In a game of free text any file would pass for orders, so one that comes with a letter is that letter's.
     let has_letter = request.has(|command| matches!(command, Command::Write(..))) || !request.instructions.is_empty();
-    let is_letter = matches!(answering, Answering::Topic(Topic::Letter { .. }));
+    let is_letter = matches!(answering, Answering::Topic(Topic::Letter { .. } | Topic::Channel { .. }));
     let may_hold_orders = !(is_letter || sitting.rules.is_verbatim() && has_letter);
     for file in &message.letter.files {
         let is_wanted = may_hold_orders && !request.orders.any();
@@ -52,7 +52,7 @@ pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Result<
         let is_theirs = |command: &Command| command.is_a_call() && !command.only_asks() || *command == Command::Confirm;
         request.commands.retain(|written| is_theirs(&written.meaning));
     }
-    Ok(Request { origin: origin(message, sender), ..request })
+    Ok(Request { origin: origin(sitting, message, sender), ..request })
 }
 
 fn answering(message: &Message, sender: &Sender) -> Answering {
@@ -78,7 +78,7 @@ fn in_quote(sitting: &Sitting, message: &Message, request: &Request) -> Vec<Unre
     attempts.into_iter().map(|attempt| Unread::InQuote(attempt.text)).collect()
 }
 
-fn origin(message: &Message, sender: &Sender) -> Origin {
+fn origin(sitting: &Sitting, message: &Message, sender: &Sender) -> Origin {
     let answers_gm = sender.key.as_ref().is_some_and(|key| key.topic == Some(Topic::Announcement));
     let talk = match () {
         _ if sender.proof.is_none() || message.is_public() || message.source == Source::Paste => Route::Nowhere,
@@ -92,6 +92,8 @@ fn origin(message: &Message, sender: &Sender) -> Origin {
         step: sender.key.as_ref().map(|key| key.step),
         trust: sender.trust,
         talk,
+        is_public: message.is_public(),
+        link: message.link(sitting.office()),
     }
 }
 
@@ -163,6 +165,8 @@ fn step(sitting: &Sitting, message: &Message) -> Step {
     let is_past = game.turn.closes().is_some_and(|closes| message.arrival.received > closes);
     match () {
         _ if message.source == Source::Paste => Step::Open,
+        _ if game.turn.floor.is_decided() && game.phase == Phase::Running && !game.turn.dice_seen() => Step::Due,
+        _ if game.turn.floor.is_decided() => Step::WithGm,
         _ if game.is_ticking() && is_past => Step::Due,
         _ if game.turn.is_open() => Step::Open,
         _ => Step::WithGm,

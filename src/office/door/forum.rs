@@ -12,18 +12,20 @@ use crate::office::{Office, Sitting, Tray};
 use crate::store::{Arrival, Batch, GameId, InboxId, InboxStatus, Time};
 
 impl Office {
-    /// As [`Self::take`]. `lines` are what the post's author newly wrote.
-    pub fn take_post(&self, id: InboxId, post: &Post, lines: &[String], now: Time) -> Result<()> {
+    /// As [`Self::take`]. `written` has only what the post's author newly wrote.
+    pub fn take_post(&self, id: InboxId, post: &Post, written: &Incoming, now: Time) -> Result<()> {
         let addresses = self.store.introduce(&post.author)?;
+        let lines = &written.lines;
         let lines = match post.place {
             // A password that all have read must never prove anything.
             Place::Thread(_) => take_passwords(lines).0,
             Place::Conversation(conversation) => {
                 self.store.keep_conversation(post.author.id, conversation)?;
-                lines.into()
+                lines.clone()
             }
         };
-        self.take_with(id, now, |arrival| self.consider_post(id, arrival, post, &addresses, &lines, now))
+        let written = Incoming { lines, marked: take_passwords(&written.marked).0, ..Incoming::default() };
+        self.take_with(id, now, |arrival| self.consider_post(id, arrival, post, &addresses, &written, now))
     }
 
     /// As [`Self::game_of_mail`].
@@ -38,9 +40,10 @@ impl Office {
         arrival: Arrival,
         post: &Post,
         addresses: &[Address],
-        lines: &[String],
+        written: &Incoming,
         now: Time,
     ) -> Result<Batch> {
+        let lines = &written.lines[..];
         let games = self.games_for(post, addresses, lines)?;
         let sitting = if let [game] = games[..] { Some(Sitting::open(self, game, now)?) } else { None };
         let known = sitting.as_ref().map(|sitting| sitting.game.members()).unwrap_or_default();
@@ -54,7 +57,7 @@ impl Office {
             id: MessageId::parse(&format!("{}.{}@forum", post.place.number(), post.id)),
             authentication: Authentication::Pass,
             lines: if in_thread && tells_story { marked_as_orders(lines) } else { lines }.into(),
-            ..Incoming::default()
+            ..written.clone()
         };
         let message = Message { post: Some(post), ..Message::new(self, Source::Inbox(id), arrival, &letter)? };
         if let Some(sitting) = sitting {

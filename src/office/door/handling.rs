@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::checks::{self, Ruling};
 use super::message::{LONGEST_TEXT, Message};
 use super::sender::{self, PasswordUse, Proof, Sender};
-use super::{Settled, answer, confirm, echo, facts, late, revision, settled, strangers};
+use super::{Settled, answer, confirm, echo, facts, late, revision, settled, strangers, thread};
 use crate::letter::{Address, Authentication, Nature, Topic};
 use crate::office::caps::Cap;
 use crate::office::clock::deadline;
@@ -67,6 +67,7 @@ impl<'a> Handling<'a> {
         if !matches!(ruling, Ruling::Wait | Ruling::WaitAndTell) {
             echo::remember(&mut self.sitting, &self.sender.address, self.echo.take());
             self.take_password()?;
+            thread::overhear(&mut self)?;
         }
         let had_orders = self.sender.proof.is_some() && self.request.orders.any();
         let lines = self.request.lines.clone();
@@ -203,6 +204,7 @@ impl<'a> Handling<'a> {
             fate: *fate,
             why: why.clone(),
             receipt: self.answer.take().map(|paper| (paper.subject, paper.markdown)),
+            is_secret: self.sitting.table().is_ok_and(|table| table.actors().is_some() || !table.channels().is_empty()),
         };
         self.sitting.journal(EntryKind::Letter, &entry, None)?;
         // It came before whatever it brought about.

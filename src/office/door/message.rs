@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Settled, trouble};
+use super::{Pasted, Settled, trouble};
 use crate::letter::Incoming;
 use crate::letter::forum::{Place, Post};
 use crate::office::Office;
@@ -22,6 +22,8 @@ pub struct Message<'a> {
     pub letter: &'a Incoming,
     /// What it was on the forum, if the daemon fetched it from there.
     pub post: Option<&'a Post>,
+    /// What it was, if the GM copied it from the game's thread.
+    pub pasted_post: Option<&'a Pasted>,
     /// What was newly written, without the passwords. It is empty if that was too long.
     pub lines: Vec<String>,
     pub is_too_long: bool,
@@ -61,7 +63,19 @@ impl<'a> Message<'a> {
         let game_lines = heading_lines(&lines).enumerate();
         let game_lines = game_lines.filter_map(|(at, line)| Some((Command::game_line(line)?, at == 0))).collect();
         let call = call_in(office, &lines);
-        Ok(Self { source, arrival, letter, post: None, lines, is_too_long, passwords, keys, game_lines, call })
+        Ok(Self {
+            source,
+            arrival,
+            letter,
+            post: None,
+            pasted_post: None,
+            lines,
+            is_too_long,
+            passwords,
+            keys,
+            game_lines,
+            call,
+        })
     }
 
     /// The same arrival, read afresh from another letter.
@@ -80,7 +94,13 @@ impl<'a> Message<'a> {
 
     /// Whether it was posted in a game's thread, where all can read it.
     pub fn is_public(&self) -> bool {
-        self.post.is_some_and(|post| matches!(post.place, Place::Thread(_)))
+        self.pasted_post.is_some() || self.post.is_some_and(|post| matches!(post.place, Place::Thread(_)))
+    }
+
+    /// Its web address, if it is public.
+    pub fn link(&self, office: &Office) -> Option<String> {
+        let fetched = self.post.filter(|_| self.is_public()).zip(office.config.forum.as_ref());
+        fetched.map(|(post, forum)| forum.link(post.id)).or_else(|| self.pasted_post?.link.clone())
     }
 
     pub fn unsubscribes(&self) -> bool {

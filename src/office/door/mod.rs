@@ -19,6 +19,7 @@ mod screen;
 mod sender;
 mod shell;
 mod strangers;
+mod thread;
 mod trouble;
 
 use anyhow::Result;
@@ -27,6 +28,7 @@ use super::{Office, Sitting, Tray};
 use crate::letter::{Address, Incoming};
 use crate::store::{Arrival, Batch, GameId, InboxId, InboxStatus, Settlement, Time};
 use message::{Message, Source};
+pub use paste::Pasted;
 use route::Route;
 use screen::Screened;
 

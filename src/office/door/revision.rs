@@ -5,7 +5,7 @@ use chrono::SubsecRound;
 
 use super::answer::{self, Occasion};
 use super::handling::Handling;
-use super::{Settled, settled};
+use super::{Settled, settled, thread};
 use crate::engine::{Seat, words};
 use crate::letter::Kind;
 use crate::letter::forum::Change;
@@ -15,7 +15,7 @@ use crate::office::orders::{self, Draft, Orders};
 use crate::office::outcome::{Fate, OnFile, Outcome, Part};
 use crate::office::record::Slip;
 use crate::office::request::Request;
-use crate::office::{Refusal, Sitting, wording};
+use crate::office::{Refusal, Sitting, floor, wording};
 use crate::render::Block;
 use crate::store::{InboxStatus, Time};
 
@@ -29,6 +29,9 @@ pub fn revise(handling: &mut Handling) -> Result<Settled> {
     let filed = turn.slip(&seat).drafts.iter().position(|(id, _)| *id == message.letter.id);
     if filed.is_none() && !request.files() {
         return settled(InboxStatus::Dropped, "it bears on no orders of the open step");
+    }
+    if floor::table(sitting).is_some() {
+        return thread::keep_as_written(handling, &seat, filed);
     }
     if post.change == Change::Altered {
         return disregard(handling, "someone else has edited your post");

@@ -37,6 +37,10 @@ fn entry(sitting: &Sitting, gm: &Actor, row: &JournalRow, only: Option<&Seat>) -
             if only.is_some_and(|only| *only != letter.seat) {
                 return Ok(None);
             }
+            // That a seat wrote at all may show that it acts.
+            if !gm.may_see(&letter.seat, sitting) && letter.is_secret {
+                return Ok(None);
+            }
             message(sitting, gm, letter)
         }
     };
@@ -45,7 +49,7 @@ fn entry(sitting: &Sitting, gm: &Actor, row: &JournalRow, only: Option<&Seat>) -
 }
 
 fn message(sitting: &Sitting, gm: &Actor, letter: LetterEntry) -> String {
-    let LetterEntry { from, seat, received, lines, fate, why, receipt } = letter;
+    let LetterEntry { from, seat, received, lines, fate, why, receipt, .. } = letter;
     let mut text = format!("from {seat} <{from}>, received {}: {}", stamp(sitting, received), fate.as_str());
     if gm.may_see(&seat, sitting) {
         text.push_str(&format!(" ({why})"));

@@ -48,7 +48,10 @@ impl Office {
         let shown = game.turn.slips.iter().filter(|(_, slip)| !slip.orders.is_empty());
         let shown = shown.filter(|(seat, _)| actor.may_see(seat, &sitting));
         let viewer = actor.viewer(game);
-        let step = sitting.live_table().ok().map(|table| table.step());
+        let mut step = sitting.live_table().ok().map(|table| table.step());
+        if let Some((step, table)) = step.as_mut().zip(table).filter(|_| !blind) {
+            step.awaiting = table.wanted();
+        }
         let answer = |seat: &Seat| (seat.clone(), game.turn.slip(seat).answer());
         Ok(Summary {
             name: game.name.clone(),

@@ -111,6 +111,11 @@ impl Replay<'_> {
             Origin::Orders => {
                 ensure!(entry.turn.seed == chapter.seed, "its seed is not the one whose hash was sent out");
                 let mut table = self.load(self.state.as_ref())?;
+                if let Some(last) = entry.turn.floor.closing_order {
+                    let mut by_then = chapter.filing.clone();
+                    by_then.values_mut().for_each(|orders| orders.retain(|order| order.arrival <= last));
+                    ensure!(table.closes(&by_then), "it was closed early, but its orders do not close it");
+                }
                 table.advance(&chapter.filing, &mut dice).map_err(Error::msg)?;
                 table
             }
@@ -162,6 +167,7 @@ impl Replay<'_> {
         match change {
             Some(Alteration::Set(change)) => table.model_mut()?.set(&[change]).map_err(Error::msg)?,
             Some(Alteration::Join(entrant)) => drop(table.join(&entrant).map_err(Error::msg)?),
+            Some(Alteration::Order(order)) => drop(table.intervene(&order).map_err(Error::msg)?),
             Some(Alteration::End(winners)) => table.end(winners),
             Some(Alteration::Remove(seat)) => drop(table.remove(&seat)),
             Some(Alteration::Rules(_)) | None => table.validate().map_err(Error::msg)?,

@@ -61,6 +61,8 @@ pub enum Alteration {
     Set(Change),
     Join(Entrant),
     Remove(Seat),
+    /// One of the GM's that ran at once.
+    Order(String),
     /// With its winners.
     End(Vec<Seat>),
     /// The hash of the new rulebook.
@@ -78,4 +80,7 @@ pub struct LetterEntry {
     pub why: String,
     /// The subject and Markdown of the answer.
     pub receipt: Option<(String, String)>,
+    /// It came in a game where who acts, or who writes to whom, is secret.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_secret: bool,
 }

@@ -1,5 +1,6 @@
 //! All that the office keeps about a game, beside the rules' own state. It is stored as JSON.
 
+mod floor;
 mod hold;
 mod journal;
 mod period;
@@ -16,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
+pub use floor::{Cadence, Floor, Remark, Said};
 pub use hold::{Hold, Reason};
 pub use journal::{Alteration, Intervention, LetterEntry, Origin, StepEntry};
 pub use period::{Period, UNITS};

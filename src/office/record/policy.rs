@@ -41,6 +41,10 @@ pub struct Policy {
     pub listed: bool,
     #[serde(default)]
     pub draws: Draws,
+    #[serde(default = "usual_count_gap")]
+    pub count_gap: Span,
+    #[serde(default = "usual_batch_gap")]
+    pub batch_gap: Span,
 }
 
 /// How many of those still in the game must vote for a draw.
@@ -61,7 +65,7 @@ pub enum Admission {
     Closed,
 }
 
-const KEYS: [(&str, &str); 22] = [
+const KEYS: [(&str, &str); 24] = [
     ("schedule", "when deadlines fall: \"friday 18:00\", \"daily 17:00\", a crontab line, or manual"),
     ("timezone", "the zone of the schedule, and of every time that players read"),
     ("time-limits", "whether a step to which the rules give its own length keeps it, whatever the schedule"),
@@ -84,6 +88,8 @@ const KEYS: [(&str, &str); 22] = [
     ("listed", "whether the game is in the public archive, and is offered to strangers who ask for help"),
     ("blind", "whether a GM who plays, and the command line, are shown no orders or secrets"),
     ("draws", "who must vote for a draw: unanimous or majority; off allows none"),
+    ("count-gap", "in a game with open orders, the least time between counts in its thread, unless one is asked for"),
+    ("batch-gap", "in a game with open orders, the least time between mails of its public talk and orders"),
 ];
 
 impl Policy {
@@ -111,6 +117,8 @@ impl Policy {
             blind: false,
             listed: true,
             draws: Draws::default(),
+            count_gap: usual_count_gap(),
+            batch_gap: usual_batch_gap(),
         })
     }
 
@@ -144,6 +152,8 @@ impl Policy {
             "listed" => self.listed = switch(value)?,
             "blind" => self.blind = switch(value)?,
             "draws" => self.draws = one_of(value, "rule for draws", ["unanimous", "majority", "off"])?,
+            "count-gap" => self.count_gap = value.parse()?,
+            "batch-gap" => self.batch_gap = value.parse()?,
             _ => return Err(words::unknown("policy", &key, KEYS.map(|(key, _)| key))),
         }
         Ok(key)
@@ -166,6 +176,14 @@ impl Policy {
         let gap = self.gap.map(|gap| gap.0).or_else(usual)?;
         self.schedule.after((now + gap).max(earliest - TimeDelta::seconds(1)), self.timezone)
     }
+}
+
+fn usual_count_gap() -> Span {
+    Span(TimeDelta::minutes(15))
+}
+
+fn usual_batch_gap() -> Span {
+    Span(TimeDelta::hours(2))
 }
 
 fn on() -> bool {

@@ -17,6 +17,9 @@ pub struct Letter {
     /// For a reply: its conversation, and the message that it answers with that message's writer.
     pub thread: Option<MessageId>,
     pub answers: Option<(Seat, MessageId)>,
+    /// The channel whose hearers `to` lists.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
 }
 
 impl Letter {
@@ -33,6 +36,8 @@ pub enum Reader {
     /// Every other player.
     All,
     Digest,
+    /// One of the rules' groups, by name.
+    Channel(String),
     /// A name that is no seat's.
     Unknown(String),
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Floor;
 use crate::engine::{Event, Filed, Filing, Seat, Seed};
 use crate::letter::{Address, MessageId};
 use crate::office::orders::Draft;
@@ -30,6 +31,8 @@ pub struct Turn {
     pub slips: BTreeMap<Seat, Slip>,
     /// What the GM's removal of a seat brought about, to be told with this step.
     pub prologue: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Floor::is_empty")]
+    pub floor: Floor,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frozen: Option<Frozen>,
     /// The deadline that players had before an outage extended it.
@@ -134,6 +137,7 @@ impl Turn {
             graced: false,
             slips: BTreeMap::new(),
             prologue: Vec::new(),
+            floor: Floor::default(),
             frozen: None,
             extended_from: None,
             shown: None,
@@ -157,6 +161,11 @@ impl Turn {
     pub fn filing(&self) -> Filing {
         let filed = self.slips.iter().filter(|(_, slip)| !slip.orders.is_empty());
         filed.map(|(seat, slip)| (seat.clone(), slip.orders.clone())).collect()
+    }
+
+    /// The arrival of the last order to have come, or 0.
+    pub fn last_arrival(&self) -> u32 {
+        self.slips.values().flat_map(|slip| &slip.orders).map(|order| order.arrival).max().unwrap_or(0)
     }
 
     /// When the clock would close it.

@@ -15,6 +15,8 @@ pub enum Command {
     Help,
     Rules(Option<String>),
     Status,
+    /// How the open orders stand. Only a game that has any reads it.
+    Count,
     Report(Option<Period>),
     Map,
     Dice(Reach),
@@ -82,7 +84,14 @@ impl Command {
     pub fn only_asks(&self) -> bool {
         matches!(
             self,
-            Self::Help | Self::Rules(_) | Self::Status | Self::Report(_) | Self::Map | Self::Dice(_) | Self::Confirm
+            Self::Help
+                | Self::Rules(_)
+                | Self::Status
+                | Self::Count
+                | Self::Report(_)
+                | Self::Map
+                | Self::Dice(_)
+                | Self::Confirm
         )
     }
 

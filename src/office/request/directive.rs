@@ -46,6 +46,8 @@ pub enum Directive {
         seat: String,
         lines: Vec<String>,
     },
+    /// An order of the game's that runs at once, as it was written.
+    AtOnce(String),
     Announce(String),
     Story(String),
     Policy(Vec<(String, String)>),
@@ -94,7 +96,7 @@ impl Directive {
             Log { .. } | Sheet { .. } | Facts { .. } | Nudge { .. } | Share { .. } | Unshare { .. } => false,
             Set { .. } | Orders { .. } | Replace { .. } | Remove { .. } => true,
             Status | Help | Start | Preview | Announce(_) | Story(_) | Policy(_) | Rules(_) => false,
-            Rename(_) | Delete(_) => false,
+            Rename(_) | Delete(_) | AtOnce(_) => false,
             Add { .. } | Accept(_) | Decline(_) | AddGm(_) | RemoveGm(_) => false,
         }
     }

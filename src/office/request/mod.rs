@@ -6,6 +6,7 @@ mod directive;
 mod doubt;
 mod gist;
 mod instruction;
+mod open_orders;
 mod opening;
 mod parser;
 mod password;
@@ -22,6 +23,7 @@ pub use command::Command;
 pub use directive::Directive;
 pub use doubt::Doubt;
 pub use instruction::Instruction;
+pub use open_orders::{is_for_the_game_alone, runs_at_once};
 pub use opening::may_open_text;
 pub use parser::{Answering, Context, Voice};
 pub use password::{Password, take_passwords};
@@ -78,6 +80,9 @@ pub struct Origin {
     pub step: Option<u32>,
     pub trust: Trust,
     pub talk: talk::Route,
+    /// It was posted in the game's thread, at this web address if that is known.
+    pub is_public: bool,
+    pub link: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]

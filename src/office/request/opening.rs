@@ -18,8 +18,16 @@ const MOST_NAME_WORDS: usize = 4;
 /// What a line can be read against.
 pub struct Names<'a> {
     pub seats: &'a [Seat],
+    pub channels: &'a [String],
     /// Finds a seat by any name that the rules know it by.
     pub find: &'a dyn Fn(&str) -> Option<Seat>,
+}
+
+impl Names<'_> {
+    /// By its folded name, with or without "the".
+    fn channel(&self, key: &str) -> Option<&String> {
+        self.channels.iter().find(|name| [Some(key), key.strip_prefix("the")].contains(&Some(&fold(name))))
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -161,6 +169,7 @@ fn reader(words: &[&str], names: &Names) -> Option<(Reader, usize)> {
         let reader = match fold(&name).as_str() {
             _ if !is_whole => return None,
             _ if let Some(seat) = (names.find)(&name) => Reader::Seat(seat),
+            word if let Some(name) = names.channel(word) => Reader::Channel(name.clone()),
             "gm" | "thegm" => Reader::Seat(Seat::gm()),
             word if is_in(EVERYONE, word) => Reader::All,
             _ => return None,

@@ -125,6 +125,7 @@ fn take_back_reports(sitting: &mut Sitting, step: u32, mut bulletin: Bulletin, r
 pub fn reopen(sitting: &mut Sitting, gm: &Actor) -> Decided<()> {
     let title = sitting.live_table()?.step().title;
     demand!(!sitting.game.turn.is_open(), Refusal::AlreadyOpen(title));
+    demand!(!sitting.game.turn.floor.is_decided(), Refusal::StillDecided(title));
     let game = &mut sitting.game;
     let why = match &game.turn.stage {
         Stage::Correction { reason, .. } => format!("Please forget its results. The GM's reason: {reason}"),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
 use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
-use super::{Actor, Decided, Refusal, Sitting, demand, holds, hosting, mailing, plans, vacancies};
+use super::{Actor, Decided, Refusal, Sitting, demand, floor, holds, hosting, mailing, plans, vacancies};
 use crate::engine::{Audience, Dice, Event, Filing, Mailing, Seat, Seed, Table, Viewer};
 use crate::letter::{Address, MessageId};
 use crate::render::{Block, Chapter};
@@ -86,12 +86,14 @@ fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>
     frozen::thaw(sitting);
     plans::file_standing(sitting);
     let run = ran.map_or_else(|| run(sitting, sitting.game.turn.seed), Ran::result)?;
+    floor::news::wind_up(sitting)?;
     if sitting.game.policy.review && !sitting.game.turn.dice_seen() {
         return review::hold(sitting, &run);
     }
     sitting.game.turn.shown = None;
     review::forgo_previews(sitting)?;
-    let awaited = sitting.awaited();
+    let awaited = sitting.wanted();
+    let is_secret = floor::is_secret(sitting);
     let title = sitting.title();
     let events = run.chapter.events.clone();
     let mailing = run.mailing;
@@ -99,7 +101,7 @@ fn close_with(sitting: &mut Sitting, trigger: Option<Trigger>, ran: Option<&Ran>
     let rerun = Rerun::of(sitting)?;
     let already_out = seats_out(sitting);
     write_up(sitting, run, Origin::Orders)?;
-    let missed = take_register(sitting, &awaited, &title);
+    let missed = take_register(sitting, &awaited, &title, is_secret);
     if let Stage::Correction { was_paused: false, .. } = sitting.game.turn.stage {
         sitting.game.phase = Phase::Running;
     }
@@ -150,6 +152,7 @@ fn pause_if_refused(sitting: &mut Sitting, close: impl FnOnce(&mut Sitting) -> D
 
 /// For when the GM's intervention has ended the game.
 pub fn conclude(sitting: &mut Sitting) -> Result<()> {
+    floor::news::wind_up(sitting)?;
     let table = sitting.table()?.fork();
     let turn = &sitting.game.turn;
     let chapter = Chapter {
@@ -239,25 +242,28 @@ fn open_step(sitting: &mut Sitting, number: u32) {
     deadline::reconsider_early(sitting);
 }
 
-/// Notes who answered the step that has just run, and gives those who sent nothing at all.
-fn take_register(sitting: &mut Sitting, awaited: &[Seat], title: &str) -> Vec<Seat> {
+/// Notes who answered the step that has just run, and gives those who sent nothing at all. A secret step
+/// counts neither way, since a run of misses is not secret.
+fn take_register(sitting: &mut Sitting, awaited: &[Seat], title: &str, is_secret: bool) -> Vec<Seat> {
     let asked = Asked { step: sitting.game.turn.number, title: title.into(), closed: sitting.now() };
     let mut missed = Vec::new();
     for seat in awaited {
         let slip = sitting.game.turn.slip(seat);
         let unconfirmed = holds::overtake(sitting, seat);
+        let spoke = sitting.game.turn.floor.spoke.contains(seat);
         let Some(player) = sitting.game.player_mut(seat) else { continue };
         player.asked = Some(asked.clone());
         player.notes.extend(match slip.answer() {
             _ if unconfirmed => {
                 Some(format!("Orders in your name for {title} were never confirmed, so they did not run."))
             }
-            Answer::Silent => Some(format!("No orders came from you for {title}.")),
+            Answer::Silent if !spoke => Some(format!("No orders came from you for {title}.")),
             Answer::Faulty if slip.orders.is_empty() => Some(format!("None of your orders for {title} was accepted.")),
             _ => None,
         });
         match slip.answer() {
-            Answer::Silent => missed.push(seat.clone()),
+            _ if is_secret => {}
+            Answer::Silent if !spoke => missed.push(seat.clone()),
             _ => player.misses = 0,
         }
     }

@@ -11,7 +11,7 @@ use crate::letter::{Address, Envelope, Kind};
 use crate::office::clock::deadline;
 use crate::office::mailing::{self, Ties};
 use crate::office::record::{Bulletin, Phase};
-use crate::office::{Paper, Sitting, forum, lookups, plans};
+use crate::office::{Paper, Sitting, floor, forum, lookups, plans};
 use crate::render::{Chapter, Report};
 use crate::store::StoredDocument;
 
@@ -62,6 +62,9 @@ pub fn welcome(sitting: &mut Sitting, seat: &Seat, chapters: &[Chapter], notes: 
 
 /// Who else plays, and how to write to them.
 fn company(sitting: &Sitting, seat: &Seat) -> Option<String> {
+    if floor::speech::of(sitting, seat).is_some_and(|speech| speech.press.is_some()) {
+        return None;
+    }
     let others: Vec<Seat> = sitting.game.seats().into_iter().filter(|other| other != seat).collect();
     let how = match sitting.game.policy.press {
         true => format!("To write to one, reply with the line 'press {}' and your words below it.", others.first()?),

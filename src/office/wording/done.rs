@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{help, later, status};
 use crate::engine::{Entrant, Options, words};
 use crate::office::clock::deadline;
+use crate::office::floor::count;
 use crate::office::forum::is_pasted;
 use crate::office::orders::Struck;
 use crate::office::outcome::{Altered, Closed, Done, Placed, Start};
@@ -29,6 +30,7 @@ pub fn notice(sitting: &Sitting, actor: &Actor, done: &Done) -> Result<Option<No
         }
         Done::PlayerHelp => help::for_player(sitting),
         Done::PlayerStatus(seat) => status::of_seat(sitting, seat),
+        Done::Count => return Ok(count::notice(sitting, &[], actor.seat().as_ref())),
         Done::PasswordSet => password("set"),
         Done::PasswordChanged => password("changed to the one in your message"),
         Done::Declined => said("Nothing was done", "You said no, so that has been dropped. All else stands as it was."),
@@ -106,6 +108,7 @@ fn of_directive(sitting: &Sitting, done: &Done) -> Vec<Block> {
         Done::Reopened => and_deadline("The players have been told.".into()),
         Done::Altered(altered) => of_alteration(altered),
         Done::FiledBlind(seat) => text(format!("The game is blind, so the receipt goes to {seat} alone.")),
+        Done::NudgedBlind => text("Anyone who has yet to act is reminded. Who they are is secret.".into()),
         Done::Nudged(seats) if seats.is_empty() => text("Nobody was reminded, since nobody is late.".into()),
         Done::Nudged(seats) => text(format!("A reminder goes to {}.", words::list(seats))),
         Done::Ended(winners) if winners.is_empty() => text(mailed(sitting, format!("{name} is over, with no winner."))),

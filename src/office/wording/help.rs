@@ -1,7 +1,8 @@
 //! The answers to `help`.
 
+use crate::engine::grammar::Manner;
 use crate::office::record::Draws;
-use crate::office::{Sitting, periods};
+use crate::office::{Sitting, floor, periods};
 use crate::render::{Block, Notice};
 
 const FOR_PLAYERS: &[(&str, &str)] = &[
@@ -84,7 +85,12 @@ pub fn for_gm(sitting: &Sitting) -> Notice {
         "Write each command on a line of its own. N is the step, now {step} or '{period}', so that a delayed mail \
          cannot hit another. If you also play, put 'gm' before each."
     );
-    Notice { subject: "What you can write".into(), blocks: vec![Block::Text(lead), usage(FOR_GMS)] }
+    let grammar = sitting.rules.grammar();
+    let at_once = grammar.forms().zip(grammar.usage()).filter(|(form, _)| form.manner == Manner::AtOnce);
+    let at_once: Vec<(String, &str)> = at_once.map(|(_, usage)| usage).collect();
+    let all: Vec<_> =
+        FOR_GMS.iter().copied().chain(at_once.iter().map(|(line, help)| (line.as_str(), *help))).collect();
+    Notice { subject: "What you can write".into(), blocks: vec![Block::Text(lead), usage(&all)] }
 }
 
 pub fn for_player(sitting: &Sitting) -> Notice {
@@ -103,6 +109,14 @@ pub fn for_player(sitting: &Sitting) -> Notice {
     ];
     let mut commands = FOR_PLAYERS.to_vec();
     commands.retain(|(line, _)| !off.contains(&(true, line)));
+    if floor::table(sitting).is_some() {
+        commands.insert(1, ("count", "How the open orders, such as votes, stand."));
+        let say = commands.iter_mut().filter(|(line, _)| *line == "say");
+        say.for_each(|(_, help)| *help = "Sends the text below it to everyone, with the next batch of talk.");
+    }
+    if sitting.table().is_ok_and(|table| !table.channels().is_empty()) {
+        commands.push(("press GROUP", "Sends the text below it to a group that you are in."));
+    }
     if policy.anonymous {
         commands.push(("press SEAT anonymously", "Leaves your name off. So does 'say anonymously'."));
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::subject;
 use crate::engine::{Verdict, Viewer, enclosure, words};
 use crate::office::clock::deadline;
+use crate::office::floor::{count, speech};
 use crate::office::orders::Effect;
 use crate::office::outcome::{Fate, OnFile, Outcome, Part, Relay};
 use crate::office::record::{Answer, Phase};
@@ -94,6 +95,10 @@ fn advice(sitting: &Sitting, outcome: &Outcome, on_file: &OnFile) -> Vec<Block> 
     }
     notes.extend(what_next(sitting, on_file));
     let is_same_step = sitting.game.turn.number == opening.number;
+    if is_same_step && weighed.effect != Effect::Tried {
+        notes.extend(count::section(sitting));
+        notes.extend(speech::advice(sitting, &on_file.seat).filter(|_| !talk(outcome).is_empty()).map(Block::Text));
+    }
     if is_same_step && (sitting.game.phase == Phase::Paused || sitting.game.turn.early.is_some()) {
         notes.push(deadline::block_for(sitting, Some(&on_file.seat)));
     }

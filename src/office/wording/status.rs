@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::engine::{Seat, Viewer, words};
 use crate::office::clock::deadline;
 use crate::office::record::{Answer, Phase, Stage};
-use crate::office::{Actor, Sitting, asides, seating};
+use crate::office::{Actor, Sitting, asides, floor, seating};
 use crate::render::{Block, Notice};
 
 pub fn of_seat(sitting: &Sitting, seat: &Seat) -> Notice {
@@ -23,6 +23,7 @@ pub fn of_seat(sitting: &Sitting, seat: &Seat) -> Notice {
             let on_file = if orders.is_empty() { Block::Text("Nothing.".into()) } else { Block::Copy(orders) };
             let heading = Block::Heading(format!("On file for {}", sitting.title()));
             blocks.extend([heading, on_file, Block::Text(briefing.wanted)]);
+            blocks.extend(floor::count::section(sitting));
         }
     }
     if sitting.is_live() && sitting.game.player(seat).is_some_and(|player| !player.plans.is_empty()) {
@@ -70,14 +71,18 @@ pub fn overview(sitting: &Sitting, gm: &Actor) -> Result<Vec<Block>> {
         (phase, Stage::Open) => format!("{}, at step {step}", phase.as_str()),
     };
     let mut blocks = vec![Block::Text(format!("{} ({}) is {stage}.", game.name, sitting.rules.about().title))];
+    let is_hidden = gm.is_blind(game) && floor::is_secret(sitting);
     if let Ok(table) = sitting.live_table() {
-        let awaiting = table.step().awaiting;
+        let awaiting = table.wanted();
         let seats = game.players.iter().filter(|player| player.removed.is_none()).map(|player| player.seat.clone());
         let seats = seats.chain(awaiting.iter().filter(|seat| seat.is_gm()).cloned());
         let lines = seats.map(|seat| progress(sitting, gm, &seat, awaiting.contains(&seat)));
-        blocks.extend([deadline::block(sitting), Block::List(lines.collect())]);
+        let secret = || Block::Text("Who acts in this step is secret, and the game is blind.".into());
+        blocks.extend([deadline::block(sitting), if is_hidden { secret() } else { Block::List(lines.collect()) }]);
+        blocks.extend(floor::count::section(sitting));
     }
-    for (heading, lines) in [("Signed up", signed_up(sitting)), ("Held or dropped mail", stray_mail(sitting)?)] {
+    let stray = if is_hidden { Vec::new() } else { stray_mail(sitting)? };
+    for (heading, lines) in [("Signed up", signed_up(sitting)), ("Held or dropped mail", stray)] {
         if !lines.is_empty() {
             blocks.extend([Block::Heading(heading.into()), Block::List(lines)]);
         }

@@ -3,6 +3,7 @@
 use super::first_line;
 use super::receipt::{abridged, cut};
 use crate::engine::{Seat, words};
+use crate::office::floor::count;
 use crate::office::outcome::{Entry, Fate, Outcome, Part, Wait};
 use crate::office::record::{Hold, Letter, when};
 use crate::office::request::{Doubt, Instruction, Unread};
@@ -19,6 +20,7 @@ fn readers(letter: &Letter) -> String {
 
 pub fn letter_sent(sitting: &Sitting, letter: &Letter, order: Option<&str>) -> Vec<Block> {
     let lead = match letter.seats().next() {
+        None if count::tally(sitting).is_some() => "Everyone will read this, with the next batch of talk:".into(),
         None => "This will be in the next digest:".into(),
         Some(_) => format!("Sent to {}:", readers(letter)),
     };

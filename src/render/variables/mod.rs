@@ -48,6 +48,10 @@ pub struct Variables<'a> {
     out: bool,
     over: bool,
     winners: Vec<String>,
+    team: Option<String>,
+    /// Whom the step awaits is secret.
+    #[serde(skip)]
+    is_secret: bool,
     press: &'a [Press],
     story: &'a [String],
     notes: &'a [String],
@@ -120,11 +124,13 @@ impl<'a> Variables<'a> {
         }
         let name = |seat: &Seat| standings::name(report, &standings, seat);
         let winners: Option<Vec<String>> = table.winners().map(|winners| winners.iter().map(name).collect());
-        let awaiting = table.step().awaiting;
+        let awaiting = table.wanted();
+        let is_secret = table.actors().is_some();
+        let team = table.team();
         let voices = Voices::new(report, &standings, board.as_ref());
         let events = journal::events(report.chapters, viewer, &voices);
         let news = journal::news(&events);
-        let headline = front_page::headline(winners.as_deref(), &news);
+        let headline = front_page::headline(team.as_ref().map(std::slice::from_ref).or(winners.as_deref()), &news);
         let grammar = table.rules().grammar();
         let usage: Vec<Usage> = grammar.usage().map(|(order, help)| Usage { order, help }).collect();
         let is_taught = |id: &String| briefing.forms.is_empty() || briefing.forms.contains(id);
@@ -145,7 +151,9 @@ impl<'a> Variables<'a> {
             past: journal::unsealed(report),
             opening: report.opening.as_ref(),
             awaited: awaiting.iter().any(|seat| Viewer::of(seat) == *viewer),
-            awaiting: awaiting.iter().map(name).collect(),
+            awaiting: awaiting.iter().filter(|_| !is_secret || *viewer == Viewer::Gm).map(name).collect(),
+            team,
+            is_secret,
             out: viewer.seat().is_some_and(|seat| table.plight(seat) == Some(Plight::Out)),
             over: winners.is_some(),
             winners: winners.unwrap_or_default(),
@@ -179,6 +187,10 @@ impl<'a> Variables<'a> {
     /// It says whose sheet this is, since one person may hold several seats, and whether a reply is wanted.
     pub fn sheet_subject(&self) -> String {
         match (self.seat, self.opening.filter(|_| self.awaited)) {
+            // A subject can be read over someone's shoulder.
+            (Some(seat), _) if let Some(opening) = self.opening.filter(|_| self.is_secret && !self.out) => {
+                format!("Sheet for {seat}: {}", opening.title)
+            }
             (Some(seat), Some(opening)) => format!("Sheet for {seat}: orders wanted for {}", opening.title),
             (Some(seat), None) => format!("Sheet for {seat}: {}", self.title),
             (None, Some(opening)) => {

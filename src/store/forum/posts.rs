@@ -20,12 +20,22 @@ pub struct Sighting {
     /// Hashes of how it was listed and of its source, which a deleted post lacks.
     pub look: String,
     pub source: Option<String>,
+    /// Where in its thread it last stood, on a forum where that can change.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
 }
 
 impl Store {
     pub fn sighting(&self, place: Place, id: u64) -> Result<Option<Sighting>> {
         let sql = "SELECT sighting FROM forum_posts WHERE place = ? AND id = ?";
         self.one(sql, params![place.to_string(), id.cast_signed()], |row| json(row, 0))
+    }
+
+    /// Of the latest post there that has not been deleted.
+    pub fn last_sighting(&self, place: Place) -> Result<Option<Sighting>> {
+        let sql = "SELECT sighting FROM forum_posts WHERE +place = ? AND sighting ->> 'source' IS NOT NULL
+                   ORDER BY written DESC, id DESC LIMIT 1";
+        self.one(sql, [place.to_string()], |row| json(row, 0))
     }
 
     /// Of the posts written since then.

@@ -49,6 +49,7 @@ pub struct World {
     pub conversations: BTreeMap<u64, Conversation>,
     pub posts: Vec<Post>,
     pub uploads: usize,
+    pub requests: usize,
     last_number: u64,
     /// Every request gets 502.
     pub down: bool,
@@ -183,6 +184,7 @@ impl Fake {
         let shared = world.clone();
         let serve = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
             let (world, request) = (&mut *shared.lock().unwrap(), Request { method, uri, headers, body });
+            world.requests += 1;
             match software {
                 _ if world.down => StatusCode::BAD_GATEWAY.into_response(),
                 Software::NodeBb => nodebb::serve(world, &request),

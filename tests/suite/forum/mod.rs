@@ -21,6 +21,7 @@ macro_rules! on_each_forum {
     )*};
 }
 
+mod mafia;
 mod play;
 mod trouble;
 

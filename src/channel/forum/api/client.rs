@@ -58,7 +58,7 @@ impl Forum for Client {
         lengths() -> Lengths;
         member(name: &str) -> Option<Member>;
         conversations(since: DateTime<Utc>) -> Vec<u64>;
-        posts(place: Place, since: DateTime<Utc>) -> Vec<Listed>;
+        posts(place: Place, since: DateTime<Utc>, known: Option<u64>) -> Vec<Listed>;
         source(place: Place, post: u64) -> Option<String>;
         readers(conversation: u64) -> Option<Vec<u64>>;
         conversation_with(member: &Member) -> Option<u64>;

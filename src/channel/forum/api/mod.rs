@@ -26,6 +26,8 @@ pub struct Listed {
     pub deleted: bool,
     /// As the page shows it. This tells that a post has changed, but only its source tells what it says.
     pub html: String,
+    /// Its place in its thread, on a forum where a post that is approved late lands among older ones.
+    pub position: Option<usize>,
 }
 
 /// The longest texts that a forum takes, in UTF-16 units.
@@ -95,8 +97,8 @@ pub trait Forum {
     /// Every conversation with a message since then, and perhaps some more.
     async fn conversations(&self, since: DateTime<Utc>) -> Result<Vec<u64>>;
 
-    /// Every post by a member since then, and perhaps some more.
-    async fn posts(&self, place: Place, since: DateTime<Utc>) -> Result<Vec<Listed>>;
+    /// Every post by a member since then, and perhaps some more. A thread is read no further back than `known`.
+    async fn posts(&self, place: Place, since: DateTime<Utc>, known: Option<u64>) -> Result<Vec<Listed>>;
 
     /// A post as its author typed it, or `None` if it is gone.
     async fn source(&self, place: Place, post: u64) -> Result<Option<String>>;

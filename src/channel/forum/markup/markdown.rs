@@ -2,9 +2,9 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::{introduces_quote, is_quoted};
+use super::{Marks, introduces_quote, is_quoted};
 
-pub(super) fn plain(post: &str) -> String {
+pub(super) fn plain(post: &str, marks: Marks) -> String {
     let source = unstruck(&unquoted(post));
     let mut text = String::new();
     let mut hidden = 0_usize;
@@ -13,6 +13,10 @@ pub(super) fn plain(post: &str) -> String {
             Event::Start(Tag::Image { .. } | Tag::BlockQuote(_)) => hidden += 1,
             Event::End(TagEnd::Image | TagEnd::BlockQuote(_)) => hidden = hidden.saturating_sub(1),
             _ if hidden > 0 => {}
+            Event::Start(Tag::Strong | Tag::Heading { .. }) | Event::End(TagEnd::Strong) if marks == Marks::Kept => {
+                text.push_str("**");
+            }
+            Event::Code(code) if marks == Marks::Kept => text.extend(["\"", &code, "\""]),
             Event::Text(words) | Event::Code(words) | Event::Html(words) | Event::InlineHtml(words) => {
                 text.push_str(&words);
             }

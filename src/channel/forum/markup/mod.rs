@@ -7,11 +7,29 @@ mod tags;
 mod tests;
 
 use crate::engine::enclosure::EDGE;
+use crate::letter::Incoming;
 
 /// The post's lines, without quotes, struck-out text, formatting or padding. A blank line stands where a quote was cut out.
 pub fn written(post: &str) -> Vec<String> {
+    lines(post, Marks::Dropped)
+}
+
+/// Those lines, and the same with what tells a vote from talk about one: `**` around bold type, quotation marks
+/// around code, and a site's own tags, such as `[vote]`.
+pub fn read(post: &str) -> Incoming {
+    Incoming { lines: written(post), marked: lines(post, Marks::Kept), ..Incoming::default() }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Marks {
+    #[default]
+    Dropped,
+    Kept,
+}
+
+fn lines(post: &str, marks: Marks) -> Vec<String> {
     let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace(['\u{feff}', EDGE], "");
-    let mut lines: Vec<String> = markdown::plain(&tags::strip(&post)).trim().lines().map(tidy).collect();
+    let mut lines: Vec<String> = markdown::plain(&tags::strip(&post, marks), marks).trim().lines().map(tidy).collect();
     padding::strip(&mut lines);
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());
     lines

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::is_quoted;
+use super::{Marks, is_quoted};
 
 /// A tag's attributes can hold a long link, but the search for its end must stop somewhere.
 const LONGEST_TAG: usize = 1000;
@@ -75,14 +75,15 @@ struct Stripper {
     depth: Depth,
     /// The open literal tag, and the depth at which it opened.
     literal: Option<(String, Depth)>,
+    marks: Marks,
     text: String,
 }
 
 /// `post` without its tags, and without what they quote or strike out. A tag left open runs to the end, as on a forum.
-pub(super) fn strip(post: &str) -> String {
+pub(super) fn strip(post: &str, marks: Marks) -> String {
     let tags = post.lines().flat_map(|line| line.match_indices(['[', '<']).filter_map(|(at, _)| line.get(at..)));
     let closed = tags.filter_map(Tag::leading).filter(|tag| tag.closes).map(|tag| tag.name).collect();
-    let mut stripper = Stripper { closed, ..Stripper::default() };
+    let mut stripper = Stripper { closed, marks, ..Stripper::default() };
     for line in post.lines() {
         if is_quoted(line) && stripper.depth.quotes == 0 {
             // Tags in a Markdown quote must neither break it into live lines nor hide what follows.
@@ -103,6 +104,7 @@ impl Stripper {
             rest = match Tag::leading(candidate).and_then(|tag| Some((self.role_of(&tag)?, tag))) {
                 Some((role, tag)) => {
                     self.obey(role, &tag);
+                    self.keep_mark(&tag, candidate.strip_suffix(tag.after).unwrap_or_default());
                     tag.after
                 }
                 None => {
@@ -150,6 +152,16 @@ impl Stripper {
             Role::Block => self.break_line(),
             Role::Cell => self.write(" "),
             Role::Unsaid | Role::Inline => {}
+        }
+    }
+
+    fn keep_mark(&mut self, tag: &Tag, typed: &str) {
+        match tag.name.as_str() {
+            _ if self.marks == Marks::Dropped => {}
+            // Escaped, so that Markdown leaves it alone.
+            "b" | "strong" => self.write(r"\*\*"),
+            name if role(name).is_none() && !tag.is_html => self.write(&typed.replace('[', r"\[")),
+            _ => {}
         }
     }
 

@@ -92,7 +92,7 @@ pub fn resolve(
 fn tasks(settings: &Settings, city: &City, seat: &Seat, orders: &[Numbered<Order>]) -> Result<Vec<Task>, String> {
     let known = Sight::new(&settings.map, city, &Viewer::of(seat)).known();
     let mut plan = Plan::new(settings, &known, seat)?;
-    for Numbered { label, line, order } in orders {
+    for Numbered { label, line, order, .. } in orders {
         if let Order::Action(action) = order {
             let task = Task { label: label.clone(), line: line.clone(), ..plan.judge(action)? };
             plan.tasks.push(task);

@@ -36,6 +36,12 @@ pub fn halt(mut error: Error, unplaced: impl Fn(String) -> Halt) -> Halt {
         if let (Error::ErrorUnboundThis(_), Some(line)) = (&*inner, call.line().or(line)) {
             return Halt::Fault(format!("{SCRIPT}:{line}: {}", unbound_this(&function)));
         }
+        if let (Error::ErrorFor(_), Some(called), Some(line)) = (&*inner, call.line(), inner.position().line()) {
+            return Halt::Fault(format!(
+                "{SCRIPT}:{line}: {} `{function}` was called at line {called}.",
+                cause(*inner)
+            ));
+        }
         line = inner.position().line().or(line);
         error = *inner;
     }

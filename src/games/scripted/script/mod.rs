@@ -21,7 +21,7 @@ pub use limits::as_one_task;
 pub use toolkit::{Powers, Stage};
 
 /// The functions that Turnpost calls, with their parameters, and whether a script must have them.
-const ENTRIES: [(&str, &[&str], bool); 11] = [
+const ENTRIES: [(&str, &[&str], bool); 17] = [
     ("admit", &["game"], false),
     ("setup", &["game"], true),
     ("join", &["game", "seat"], false),
@@ -33,6 +33,12 @@ const ENTRIES: [(&str, &[&str], bool); 11] = [
     ("brief", &["view"], false),
     ("draw", &["view", "place"], false),
     ("bot", &["view"], false),
+    ("check_settings", &[], false),
+    ("running_count", &["view", "orders"], false),
+    ("closes_now", &["game", "orders"], false),
+    ("who_may_talk", &["view"], false),
+    ("run_gm_order", &["game", "order"], false),
+    ("seat_left", &["game", "seat"], false),
 ];
 
 pub struct Script {

@@ -28,6 +28,14 @@ pub enum Powers {
     Play,
     /// Roll dice and tell of events.
     Run,
+    /// The same, and refuse to start.
+    Start,
+}
+
+impl Powers {
+    fn may_tell(self) -> bool {
+        matches!(self, Self::Run | Self::Start)
+    }
 }
 
 /// One call's powers, and what it did with them.
@@ -86,8 +94,8 @@ impl Stage {
     }
 
     fn record(&mut self, audience: Audience, story: Story) -> Outcome<()> {
-        if self.powers != Powers::Run {
-            return Err("Only `setup` and `resolve` can tell or announce anything.".into());
+        if !self.powers.may_tell() {
+            return Err("Only `setup`, `resolve` and others that return the game can tell or announce anything.".into());
         }
         if story.text.trim().is_empty() {
             return Err("There is nothing to tell: the text is empty.".into());
@@ -106,7 +114,7 @@ impl Stage {
     }
 
     fn tell(&mut self, name: &str, text: &str) -> Outcome<()> {
-        if Seat::new(name).is_gm() || self.powers != Powers::Run {
+        if Seat::new(name).is_gm() || !self.powers.may_tell() {
             return self.record(Audience::Gm, Story::new(text));
         }
         let seat = self.seat(name)?;
@@ -163,7 +171,7 @@ fn shuffle(label: &str, mut items: Array) -> Outcome<Array> {
 
 /// It ends the call in a way that `try` cannot catch.
 fn refuse(why: &str) -> Outcome<()> {
-    on_stage(|stage| stage.judging())?;
+    on_stage(|stage| if stage.powers == Powers::Start { Ok(()) } else { stage.judging() })?;
     Err(EvalAltResult::ErrorTerminated(Dynamic::from(Refusal(why.into())), Position::NONE).into())
 }
 

@@ -165,7 +165,7 @@ fn a_path_that_never_shows_anything_draws_a_warning() {
         fn resolve(game, orders) { if game.turn == 2 { game.omen = 1; } game }
         fn reveal(game, seat) { ["omen", "bids.*.size",
             "seats.*.scroe"] }"#;
-    let warnings = rulebook("", script).unwrap().misspelt_paths().unwrap();
+    let warnings = rulebook("", script).unwrap().slips_in_play(None).unwrap();
     assert_eq!(warnings.len(), 1, "{warnings:?}");
     assert_says(&warnings[0], "game.rhai:4: ", "no 'scroe'. Did you mean score?");
 }

@@ -12,9 +12,9 @@ use crate::office::mailing::{self, Ties};
 use crate::office::orders::{self, Struck};
 use crate::office::outcome::{Altered, Done, Fate, Outcome, Part};
 use crate::office::record::{Alteration, Intervention, Phase};
-use crate::office::request::{Answering, Request, Voice};
+use crate::office::request::{Answering, Request, Voice, runs_at_once};
 use crate::office::turn::{self, reports};
-use crate::office::{Actor, Decided, Refusal, Sitting, demand, hosting, wording};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, floor, hosting, wording};
 use crate::render::Block;
 use crate::store::EntryKind;
 
@@ -23,6 +23,12 @@ pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String])
     let seat = sitting.seat_named(seat)?;
     let request = Request::parse_for(sitting, lines, Voice::Player, Answering::Anything);
     let draft = &request.orders.draft;
+    if seat.is_gm()
+        && !draft.check
+        && lines.iter().any(|line| sitting.table().is_ok_and(|it| runs_at_once(&**it, line)))
+    {
+        return super::at_once::run(sitting, gm, lines);
+    }
     let may_see = gm.may_see(&seat, sitting);
     demand!(!draft.check || may_see, Refusal::Blind("a check of another seat's orders"));
     let written = sitting.now().max(sitting.game.turn.slip(&seat).written.unwrap_or_default());
@@ -34,7 +40,8 @@ pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String])
         let entry = Intervention { by: gm.address().cloned(), secret: true, ..Intervention::plain(what) };
         sitting.journal(EntryKind::Intervention, &entry, None)?;
         if !seat.is_gm() {
-            sitting.game.bulletin.note(format!("The GM filed orders for {seat}."));
+            let whom = if floor::is_secret(sitting) { "a player" } else { seat.as_str() };
+            sitting.game.bulletin.note(format!("The GM filed orders for {whom}."));
             let lead = "The GM has filed orders for you. If that is a surprise, reply 'gm' and ask.";
             let paper = wording::filed_by_another(sitting, &on_file, lead)?;
             mailing::send_to_seat(sitting, &seat, Kind::Receipt, &paper, &Ties::default());
@@ -88,7 +95,7 @@ pub fn alter(
 ) -> Result<Done> {
     let ended_game = table.winners().is_some();
     let state = sitting.replace_table(table)?;
-    let secret = matches!(change, Alteration::Set(_));
+    let secret = matches!(change, Alteration::Set(_) | Alteration::Order(_));
     let entry = Intervention { by: gm.address().cloned(), what: what.clone(), secret, change: Some(change) };
     sitting.journal(EntryKind::Intervention, &entry, Some(state))?;
     if ended_game {
@@ -96,8 +103,10 @@ pub fn alter(
         return Ok(Done::Altered(Altered { ended_game, ..Altered::quietly(what) }));
     }
     let mut struck = orders::check_again(sitting);
+    floor::news::count_changed(sitting);
     if sitting.game.turn.is_open() {
-        for (seat, orders) in &struck {
+        let out = turn::seats_out(sitting);
+        for (seat, orders) in struck.iter().filter(|(seat, _)| !out.contains(seat)) {
             tell_of_struck(sitting, seat, orders)?;
         }
     }

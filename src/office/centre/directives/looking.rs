@@ -6,7 +6,7 @@ use crate::office::outcome::Done;
 use crate::office::periods::{self, Tense};
 use crate::office::reads::log;
 use crate::office::record::{Answer, Period};
-use crate::office::{Actor, Decided, Refusal, Sitting, demand, mailing};
+use crate::office::{Actor, Decided, Refusal, Sitting, demand, floor, mailing};
 use crate::render::Block;
 
 /// Older ones are for the shell.
@@ -47,11 +47,15 @@ pub fn nudge(sitting: &mut Sitting, gm: &Actor, seat: Option<&str>) -> Decided<D
     let title = sitting.live_table()?.step().title;
     demand!(sitting.game.turn.is_open(), Refusal::Closed(title));
     let only = seat.map(|seat| sitting.seat_named(seat)).transpose()?;
-    let mut late = sitting.awaited();
+    let mut late = sitting.wanted();
     late.retain(|seat| !matches!(sitting.game.turn.slip(seat).answer(), Answer::Given | Answer::Passed));
     late.retain(|seat| !seat.is_gm() && only.as_ref().is_none_or(|only| only == seat));
     for seat in &late {
         reminders::remind(sitting, seat, "The GM reminds you")?;
+    }
+    if floor::is_secret(sitting) {
+        sitting.record(gm, "Reminded those who had yet to act.")?;
+        return Ok(if gm.is_blind(&sitting.game) { Done::NudgedBlind } else { Done::Nudged(late) });
     }
     if !late.is_empty() {
         sitting.record(gm, format!("Reminded {}.", words::list(&late)))?;

@@ -1,6 +1,7 @@
 //! Obeys a GM.
 
 pub mod amend;
+mod at_once;
 mod disposal;
 mod looking;
 mod people;
@@ -107,6 +108,7 @@ pub fn obey(sitting: &mut Sitting, actor: &Actor, directive: &Directive, step: O
         Directive::Reopen => correction::reopen(sitting, gm).map(|()| Done::Reopened),
         Directive::Set { fact, value } => amend::set_fact(sitting, gm, fact, value),
         Directive::Orders { seat, lines } => amend::file_for(sitting, gm, seat, lines),
+        Directive::AtOnce(line) => at_once::run(sitting, gm, std::slice::from_ref(line)),
         Directive::Announce(text) => announce(sitting, gm, text),
         Directive::Story(text) => add_story(sitting, gm, text),
         Directive::Policy(wishes) => amend::set_policy(sitting, gm, wishes),

@@ -7,7 +7,7 @@ mod plans;
 use super::opening::{self, Form, Names};
 use super::plan::{Calendar, When};
 use super::text::{is_blank, is_in, words_of};
-use super::{Command, Instruction, Reply, Request, Unread, Written, assent, talk};
+use super::{Command, Instruction, Reply, Request, Unread, Written, assent, open_orders, talk};
 use crate::engine::enclosure::EDGE;
 use crate::engine::grammar::{Reading, fold, is_tail, tidy};
 use crate::engine::{Ruleset, Seat, Table};
@@ -52,9 +52,14 @@ pub enum Answering {
 impl Answering {
     /// If it is a letter, a reply to it that has no text yet.
     pub fn empty_reply(&self) -> Option<Written<Command>> {
-        let Self::Topic(Topic::Letter { with, thread, source }) = self else { return None };
-        let to = with.iter().cloned().map(Reader::Seat).collect();
-        let letter = Letter { to, thread: Some(thread.clone()), answers: source.clone(), ..Letter::default() };
+        let (to, thread, answers) = match self {
+            Self::Topic(Topic::Letter { with, thread, source }) => {
+                (with.iter().cloned().map(Reader::Seat).collect(), thread, source.clone())
+            }
+            Self::Topic(Topic::Channel { name, thread }) => (vec![Reader::Channel(name.clone())], thread, None),
+            _ => return None,
+        };
+        let letter = Letter { to, thread: Some(thread.clone()), answers, ..Letter::default() };
         Some(Written { text: String::new(), meaning: Command::Write(letter, None) })
     }
 }
@@ -75,7 +80,8 @@ impl Context<'_> {
     }
 
     fn with_names<T>(&self, read: impl FnOnce(&Names) -> T) -> T {
-        read(&Names { seats: &self.seats, find: &|name| self.seat_named(name) })
+        let channels = self.table.map_or(&[][..], |table| table.channels());
+        read(&Names { seats: &self.seats, channels, find: &|name| self.seat_named(name) })
     }
 
     /// Whether all that is no command is the sender's own story.
@@ -98,7 +104,7 @@ impl Request {
         };
         match sitting.rules.intake() {
             Some(intake) => hosting::orders::parse(sitting, intake, lines, |lines| Self::parse(lines, &context)),
-            None => Self::parse(lines, &context),
+            None => open_orders::reread(sitting, Self::parse(lines, &context), &context),
         }
     }
 
@@ -206,7 +212,8 @@ impl Parser<'_> {
             Voice::PlayingGm => Instruction::marked(line),
             Voice::Player | Voice::Stranger => None,
         };
-        let Some(instruction) = instruction else { return false };
+        let at_once = || open_orders::instruction(line, self.context).filter(|_| !self.request.orders.draft.check);
+        let Some(instruction) = instruction.or_else(at_once) else { return false };
         let in_text = match self.open {
             Open::Letter(_) => true,
             Open::Instruction => self.request.instructions.last().is_some_and(Instruction::takes_text),

@@ -95,11 +95,12 @@ impl Forum for Discourse {
         Ok(active)
     }
 
-    async fn posts(&self, place: Place, since: DateTime<Utc>) -> Result<Vec<Listed>> {
+    async fn posts(&self, place: Place, since: DateTime<Utc>, known: Option<u64>) -> Result<Vec<Listed>> {
         let topic = place.number();
         let stream = self.topic(topic).await?.post_stream;
         let mut posts = stream.posts;
-        for ids in stream.stream.get(posts.len()..).unwrap_or_default().rchunks(POSTS_A_CHUNK) {
+        let first = stream.stream.iter().position(|id| Some(*id) == known).unwrap_or(0).max(posts.len());
+        for ids in stream.stream.get(first..).unwrap_or_default().rchunks(POSTS_A_CHUNK) {
             let ids: Vec<_> = ids.iter().map(|id| ("post_ids[]", id)).collect();
             let chunk: Chunk = self.signed(self.get(&format!("t/{topic}/posts.json")).query(&ids)).await?;
             let far_enough = chunk.post_stream.posts.iter().any(|post| post.created_at < since);

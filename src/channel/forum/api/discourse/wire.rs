@@ -68,6 +68,7 @@ impl Post {
             changed: self.deleted_at.or(Some(self.updated_at)).filter(|changed| *changed > self.created_at),
             changed_by_other: self.wiki,
             html: self.cooked,
+            position: None,
         })
     }
 

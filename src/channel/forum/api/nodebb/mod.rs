@@ -21,6 +21,7 @@ use crate::letter::forum::{Member, Place};
 use wire::{Messages, Post, Room, Rooms, Settings, Topic, Uploaded, User, Wrapped};
 
 const ROOMS_A_PAGE: usize = 50;
+const LONGEST_PAGE: usize = 1000;
 const MESSAGES_A_PAGE: usize = 50;
 /// Between two posts, unless the account moderates the category.
 const POST_DELAY: Duration = Duration::from_secs(10);
@@ -62,16 +63,21 @@ impl NodeBb {
 
     async fn page(&self, thread: u64, page: u32) -> Result<Topic> {
         let request = self.get(&format!("api/topic/{thread}"));
-        self.signed(request.query(&[("page", page)]).query(&[("sort", "oldest_to_newest")])).await
+        let mut topic: Topic =
+            self.signed(request.query(&[("page", page)]).query(&[("sort", "oldest_to_newest")])).await?;
+        // Only a change of position matters, so pages need not be of their true size.
+        let positions = page as usize * LONGEST_PAGE..;
+        topic.posts.iter_mut().zip(positions).for_each(|(post, position)| post.position = Some(position));
+        Ok(topic)
     }
 
-    /// From the last page backwards. Positions move as posts are approved and purged, so none is remembered.
-    async fn thread(&self, thread: u64, since: DateTime<Utc>) -> Result<Vec<Post>> {
+    /// From the last page backwards. Positions move as posts are approved and purged, so none serves as a cursor.
+    async fn thread(&self, thread: u64, since: DateTime<Utc>, known: Option<u64>) -> Result<Vec<Post>> {
         let first = self.page(thread, 1).await?;
         let mut posts = first.posts;
         for page in (2..=first.pagination.page_count).rev() {
             let page = self.page(thread, page).await?.posts;
-            let far_enough = reaches_back(&page, since);
+            let far_enough = reaches_back(&page, since) || known.is_some() && page.iter().any(|it| it.pid.0 == known);
             posts.extend(page);
             if far_enough {
                 break;
@@ -150,9 +156,9 @@ impl Forum for NodeBb {
         Ok(active)
     }
 
-    async fn posts(&self, place: Place, since: DateTime<Utc>) -> Result<Vec<Listed>> {
+    async fn posts(&self, place: Place, since: DateTime<Utc>, known: Option<u64>) -> Result<Vec<Listed>> {
         let posts = match place {
-            Place::Thread(thread) => self.thread(thread, since).await?,
+            Place::Thread(thread) => self.thread(thread, since, known).await?,
             Place::Conversation(room) => self.chat(room, since).await?,
         };
         Ok(posts.into_iter().filter_map(Post::listed).collect())

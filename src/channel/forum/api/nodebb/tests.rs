@@ -45,7 +45,7 @@ async fn a_bad_token_is_told_from_other_faults() {
 #[tokio::test]
 async fn a_page_shows_edits_by_moderators_deletions_and_posts_approved_late() {
     let forum = replaying("post-queue", &["pid 51"]).await;
-    let posts = forum.posts(Place::Thread(2), LONG_AGO).await.unwrap();
+    let posts = forum.posts(Place::Thread(2), LONG_AGO, None).await.unwrap();
     let post = |id| posts.iter().find(|post| post.id == id).unwrap();
     assert!(post(3).changed_by_other && post(3).changed.is_some() && !post(3).deleted);
     assert!(post(4).deleted && post(4).changed.is_none());
@@ -63,7 +63,7 @@ async fn a_deleted_post_has_no_source() {
 async fn chats_are_listed_with_their_edits_and_deletions() {
     let forum = replaying("chat-read", &["the player invited", "mid 1 edited"]).await;
     assert_eq!(forum.conversations(LONG_AGO).await.unwrap(), [1]);
-    let messages = forum.posts(Place::Conversation(1), LONG_AGO).await.unwrap();
+    let messages = forum.posts(Place::Conversation(1), LONG_AGO, None).await.unwrap();
     let messages: Vec<_> = messages.iter().map(|it| (it.id, it.author.id, it.changed.is_some(), it.deleted)).collect();
     assert_eq!(messages, [(1, 3, true, false), (8, 3, false, true)]);
 }

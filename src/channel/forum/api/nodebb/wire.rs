@@ -63,7 +63,7 @@ pub struct Settings {
 #[serde(default)]
 pub struct Post {
     #[serde(alias = "mid")]
-    pid: Number,
+    pub pid: Number,
     #[serde(alias = "fromUser")]
     user: Option<User>,
     pub content: String,
@@ -72,6 +72,8 @@ pub struct Post {
     editor: Number,
     deleted: Number,
     system: Number,
+    #[serde(skip)]
+    pub position: Option<usize>,
 }
 
 impl Post {
@@ -87,6 +89,7 @@ impl Post {
             author,
             deleted,
             html: self.content,
+            position: self.position,
         })
     }
 }
