@@ -1,5 +1,6 @@
 //! `turnpost forum paste` and `forum export`: play on any forum, by copying.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -125,12 +126,19 @@ fn whole_turn(office: &Office, game: GameId, text: &str) -> Result<Vec<Pasted>> 
         preamble.trim().is_empty(),
         "The text above the first name is nobody's, so nothing was taken. Name it or cut it."
     );
-    let authored = |post: turn::Pasted| {
-        let author =
-            office.author(game, &post.name).with_context(|| format!("Nothing was taken. Line {}", post.line))?;
-        Ok(Pasted { is_one_of_many: true, link: post.link, ..pasted(author, &post.post) })
-    };
-    posts.into_iter().map(authored).collect()
+    let mut taken = Vec::new();
+    let mut onlookers = BTreeSet::new();
+    for turn::Pasted { name, link, line, post } in posts {
+        match office.author(game, &name) {
+            Ok(author) => taken.push(Pasted { is_one_of_many: true, link, ..pasted(author, &post) }),
+            Err(_) if office.is_only_talk(game, &markup::read(&post))? => drop(onlookers.insert(name)),
+            Err(why) => return Err(why.context(format!("Nothing was taken. Line {line}"))),
+        }
+    }
+    if !onlookers.is_empty() {
+        eprintln!("turnpost: Passed over the talk of those who have no seat: {}.", words::list(onlookers));
+    }
+    Ok(taken)
 }
 
 pub fn export(context: &Context, Export { game, dir, step, style }: Export) -> Result<()> {

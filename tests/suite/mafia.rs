@@ -188,7 +188,8 @@ fn a_days_posts_are_pasted_as_it_grows_and_the_count_comes_back() {
     assert!(answer.contains("[b]gus (2):[/b] [url=https://example.org/p/5]cat[/url], dan"), "{answer}");
     assert!(answer.starts_with("=== eve ===") && !answer.contains("=== ann"), "{answer}");
 
-    day.push_str("=== ann ===\nvote gus\n");
+    assert!(post.feed("forum paste friday", "=== anne ===\nvote gus").stderr.contains("Did you mean ann?"));
+    day.push_str("=== A Spectator ===\nWhat a game!\n=== ann ===\nvote gus\n");
     let answer = post.feed("forum paste friday", &day);
     assert!(answer.stdout.contains("gus (3)") && answer.stderr.contains("7 posts"), "{answer:?}");
 

@@ -220,6 +220,7 @@ impl<'g> Matcher<'g, '_> {
         };
         let typed = token.text;
         match slot {
+            Some(Kind::Name(kind)) if kind == "living" => words::unknown("seat", typed, self.vocabulary.names(kind)),
             Some(Kind::Name(kind)) => words::unknown(kind, typed, self.vocabulary.names(kind)),
             Some(Kind::Choice(choices)) => words::unknown("choice", typed, choices.iter().map(|choice| &*choice.text)),
             Some(kind) if kind.is_number() => format!("'{typed}' is not {}. {write}", kind.number_wanted()),

@@ -28,6 +28,9 @@ pub struct State {
     pub team: Option<String>,
 }
 
+/// The winners, and the name of their team if they are one.
+type Victors = (Vec<Seat>, Option<String>);
+
 /// What `winners` returns to end the game.
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "it is neither a list of seats nor a team with its seats")]
@@ -164,8 +167,7 @@ impl Scripted {
         Ok(())
     }
 
-    /// With the name of their team, if they are one.
-    fn ask_winners(&self, game: &Value, left: &[Seat]) -> Result<Option<(Vec<Seat>, Option<String>)>, String> {
+    fn ask_winners(&self, game: &Value, left: &[Seat]) -> Result<Option<Victors>, String> {
         let wanted = "a list of seats, a map such as #{ team: \"the town\", seats: [...] }, or nothing";
         let won: Option<Won> = self.script.ask("winners", &[game], wanted)?;
         let nobody_plays = seats(game).iter().all(|seat| is_out(game, seat));

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::handling::Handling;
 use super::message::{Message, Source};
-use crate::engine::Seat;
+use crate::engine::{Seat, posts};
 use crate::letter::{Address, Incoming, MessageId};
 use crate::office::floor::{self, count};
 use crate::office::forum::is_pasted;
@@ -73,6 +73,13 @@ impl Office {
         let seat = seat.or_else(|why| member.and_then(|member| sitting.game.seat_of(&member).cloned()).ok_or(why))?;
         demand!(sitting.game.is_manned(&seat), Refusal::Unmanned(seat));
         Ok(seat)
+    }
+
+    /// Whether a post is no more than talk in a step that has a count, so that it does not matter who wrote it.
+    pub fn is_only_talk(&self, game: GameId, written: &Incoming) -> Result<bool> {
+        let sitting = self.read(game)?;
+        let table = floor::table(&sitting).filter(|_| count::tally(&sitting).is_some());
+        Ok(table.is_some_and(|table| posts::read(table, &written.marked, &[]).attempts.is_empty()))
     }
 
     /// Takes a post as its seat's own, on the GM's word, and gives the answers.
