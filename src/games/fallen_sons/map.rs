@@ -106,7 +106,7 @@ impl Map {
         Ok(())
     }
 
-    /// Every place that borders this one, or that a chain of `open` territories joins to it (4.4).
+    /// Every place that borders this one, or that a chain of `open` territories joins to it (manual, section 4).
     pub fn linked<'a>(&'a self, from: &'a Place, open: impl Fn(&Place) -> bool) -> BTreeSet<&'a Place> {
         let (mut reached, mut frontier) = (BTreeSet::new(), vec![from]);
         while let Some(place) = frontier.pop() {

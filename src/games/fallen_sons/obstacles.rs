@@ -1,4 +1,4 @@
-//! What makes a dated order fail (5.3). The week asks of the real city, and a receipt of what the sender knows.
+//! What makes a dated order fail (manual, section 5). The week asks of the real city, and a receipt of what the sender knows.
 
 use std::collections::{BTreeSet, VecDeque};
 

@@ -145,7 +145,7 @@ impl From<Deed> for Action {
 }
 
 impl Task {
-    /// Among orders of the same timing: assists go before the rest, and a flight after the other start orders (5.2).
+    /// Among orders of the same timing: assists go before the rest, and a flight after the other start orders (manual, section 5).
     pub fn rank(&self) -> Rank {
         match self.action.deed {
             Deed::Assist { .. } => Rank::First,

@@ -144,7 +144,7 @@ impl Gang {
         self.supplies.saturating_mul(settings.cap_ratio)
     }
 
-    /// Moves the character, which ends any infiltration and exposure (4.4, 9.6).
+    /// Moves the character, which ends any infiltration and exposure (manual, sections 4 and 9).
     pub fn put(&mut self, territory: Option<&Place>) {
         self.at = territory.cloned();
         (self.infiltrating, self.tested, self.exposed, self.haul) = (false, false, false, Haul::default());
@@ -215,7 +215,7 @@ impl City {
         self.owns(seat, territory) || self.gang(seat).is_ok_and(|gang| gang.infiltrating && gang.stands_in(territory))
     }
 
-    /// Where `intruder` stands, if it is exposed to `owner` (9.2).
+    /// Where `intruder` stands, if it is exposed to `owner` (manual, section 9).
     pub fn exposed_to(&self, intruder: &Seat, owner: &Seat) -> Option<&Place> {
         let gang = self.seats.get(intruder).filter(|gang| gang.exposed)?;
         gang.at.as_ref().filter(|at| self.rival_in(intruder, at) == Some(owner))

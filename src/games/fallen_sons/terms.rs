@@ -226,7 +226,7 @@ impl fmt::Display for Post {
     }
 }
 
-/// Takes up to `wanted` out of a stock, and says how much that was (4.2).
+/// Takes up to `wanted` out of a stock, and says how much that was (manual, section 4).
 pub fn take(stock: &mut u64, wanted: u64) -> u64 {
     let taken = wanted.min(*stock);
     *stock -= taken;

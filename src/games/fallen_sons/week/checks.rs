@@ -1,4 +1,4 @@
-//! Checks, and the standing orders that add to them (4.1).
+//! Checks, and the standing orders that add to them (manual, section 4).
 
 use std::fmt;
 

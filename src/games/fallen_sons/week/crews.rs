@@ -1,4 +1,4 @@
-//! Henchmen on the move: sending, crews and gains (4.3).
+//! Henchmen on the move: sending, crews and gains (manual, section 4).
 
 use super::Week;
 use crate::engine::Seat;

@@ -1,4 +1,4 @@
-//! One day: assists, initiative, and each dated order from ambush to ruin (5.2, 5.3).
+//! One day: assists, initiative, and each dated order from ambush to ruin (manual, section 5).
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

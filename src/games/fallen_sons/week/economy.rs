@@ -60,7 +60,7 @@ impl Week<'_> {
         Ok(Gain { amount, words: prize.count(amount) })
     }
 
-    /// A gain that counts toward the haul of an infiltrator (9.6).
+    /// A gain that counts toward the haul of an infiltrator (manual, section 9).
     pub(super) fn plunder(&mut self, seat: &Seat, prize: Prize, amount: u64) -> Result<Gain, String> {
         let gang = self.city.gang_mut(seat)?;
         match prize {

@@ -1,4 +1,4 @@
-//! Attacks and sidekicks (8.1, 8.2).
+//! Attacks and sidekicks (manual, section 8).
 
 use super::Week;
 use super::checks::Tally;

@@ -1,4 +1,4 @@
-//! Setting up an HQ, storming one and fleeing one (8.3, 8.4).
+//! Setting up an HQ, storming one and fleeing one (manual, section 8).
 
 use super::Week;
 use super::fights::Side;

@@ -1,4 +1,4 @@
-//! Infiltration, forward bases, mischief and extraction (9.6 to 9.9).
+//! Infiltration, forward bases, mischief and extraction (manual, section 9).
 
 use super::Week;
 use crate::engine::Seat;

@@ -1,4 +1,4 @@
-//! What an owner can do to an exposed character: flush, ambush and capture (9.3 to 9.5).
+//! What an owner can do to an exposed character: flush, ambush and capture (manual, section 9).
 
 use super::Week;
 use crate::engine::Seat;

@@ -1,4 +1,4 @@
-//! The week, item by item (5.2). Each file beside this one holds a mechanic, and says who hears of it.
+//! The week, item by item (manual, section 5). Each file beside this one holds a mechanic, and says who hears of it.
 
 mod bargains;
 mod checks;
@@ -51,7 +51,7 @@ struct Week<'a> {
     extra_actions: BTreeMap<Seat, i64>,
 }
 
-/// Runs the week, or holds its orders if the GM must first rule on any (5.1).
+/// Runs the week, or holds its orders if the GM must first rule on any (manual, section 5).
 pub fn resolve(
     settings: &Settings,
     city: &mut City,

@@ -1,4 +1,4 @@
-//! The week's end: stocks, upkeep, desertion, and the next turn or the end of the game (5.2, 11).
+//! The week's end: stocks, upkeep, desertion, and the next turn or the end of the game (manual, sections 5 and 11).
 
 use super::Week;
 use crate::engine::Seat;

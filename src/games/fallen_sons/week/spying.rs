@@ -1,4 +1,4 @@
-//! Spying, counter-spying and exposure (9.1, 9.2).
+//! Spying, counter-spying and exposure (manual, section 9).
 
 use super::Week;
 use crate::engine::Seat;
