@@ -31,12 +31,12 @@ impl Settings {
         ]
     }
 
-    /// What comes off a roll to hire (7).
+    /// What comes off a roll to hire (manual, section 7).
     pub fn rumours(&self, gang: &Gang) -> i64 {
         if gang.notoriety >= self.notoriety.rumours_from { self.notoriety.rumours_penalty } else { 0 }
     }
 
-    /// One separate gain, after its reductions, as it reaches a seat (7).
+    /// One separate gain, after its reductions, as it reaches a seat (manual, section 7).
     pub fn gain(&self, gang: &Gang, gain: i64) -> i64 {
         match gain {
             ..=0 => 0,
@@ -45,7 +45,7 @@ impl Settings {
         }
     }
 
-    /// By how much the price of a bribe or a police specialist is multiplied (7).
+    /// By how much the price of a bribe or a police specialist is multiplied (manual, section 7).
     pub fn graft_factor(&self, gang: &Gang) -> i64 {
         if gang.notoriety >= self.notoriety.investigation_from { self.notoriety.investigation_factor } else { 1 }
     }
