@@ -11,6 +11,7 @@ mod office;
 mod render;
 mod runner;
 mod store;
+mod web;
 
 fn main() -> std::process::ExitCode {
     cli::main()

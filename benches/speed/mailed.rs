@@ -11,7 +11,7 @@ use crate::{median, report, responder, timed, wait_for};
 const SENDERS: usize = 4;
 
 /// From the server accepting a mail to the answer in its sender's mailbox.
-fn round_trip(lab: &Lab, player: Player, to: &str) -> Result<Duration> {
+pub fn round_trip(lab: &Lab, player: Player, to: &str) -> Result<Duration> {
     let before = lab.mails_for(player);
     lab.send(player, to)?;
     let time = timed(|| wait_for("An answer", Duration::from_millis(1), || Ok(lab.mails_for(player) > before)))?;

@@ -14,6 +14,7 @@ mod scripted;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod thread;
+mod web;
 
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,7 @@ const MEASURES: &[(&str, Measure)] = &[
     ("flood", mailed::flood),
     ("rush", mailed::rush),
     ("deadline", mailed::deadline),
+    ("web", web::pages),
 ];
 
 fn main() -> Result<()> {

@@ -3,5 +3,6 @@
 mod beat;
 pub mod forum;
 pub mod mail;
+pub mod webhook;
 
 pub use beat::next_beat;

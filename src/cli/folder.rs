@@ -183,7 +183,11 @@ pub fn merge(office: &Office, Merge { answering, text: each, sheet, all }: &Merg
 
 fn give(office: &Office, Answering { name, dry_run, step, yes }: &Answering, pages: &[Page]) -> Result<()> {
     let game = office.find(name)?;
-    let answer = |is_trial| office.answer(game, pages, *step, is_trial, Utc::now()).context("Nothing was sent");
+    let answer = |is_trial| {
+        office
+            .answer(&crate::office::Actor::Shell, game, pages, *step, is_trial, Utc::now())
+            .context("Nothing was sent")
+    };
     let trial = answer(true)?;
     if *dry_run {
         directing::print(&trial);

@@ -124,6 +124,8 @@ pub enum Command {
         #[command(flatten)]
         rules: Source,
     },
+    /// Post the game's public news to a Discord or Slack channel
+    Webhook(super::webhook::Args),
     /// Name a co-GM
     Cogm {
         name: String,
@@ -253,6 +255,7 @@ pub fn run(context: &Context, command: Command) -> Result<()> {
         Command::Rules { target, rules } => direct(target, Directive::Rules(rules.read()?)),
         Command::Cogm { name, address, remove: false } => direct(named(name), Directive::AddGm(address)),
         Command::Cogm { name, address, remove: true } => direct(named(name), Directive::RemoveGm(address)),
+        Command::Webhook(args) => super::webhook::run(&context.office()?, &args),
         Command::Report(args) => report(&context.office()?, &args),
         Command::Log { name, seat } => log(&context.office()?, &name, seat.as_deref()),
         Command::Verify { name } => verify(&context.office()?, &name),
@@ -289,7 +292,7 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy, ado
 fn tell(office: &Office, Words { name, text, attach }: Words, directive: fn(String) -> Directive) -> Result<()> {
     let files: Vec<_> = attach.iter().map(|path| folder::sent(path)).collect::<Result<_>>()?;
     let directive = directive(text.replace(enclosure::EDGE, ""));
-    directing::print(&office.direct_with_files(office.find(&name)?, &directive, &files, Utc::now())?);
+    directing::print(&office.direct_with_files(&Actor::Shell, office.find(&name)?, &directive, &files, Utc::now())?);
     Ok(())
 }
 

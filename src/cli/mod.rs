@@ -27,6 +27,8 @@ mod status;
 mod transfer;
 mod trial;
 mod unit;
+mod web;
+mod webhook;
 mod worker;
 
 use std::path::PathBuf;
@@ -79,6 +81,9 @@ enum Command {
     /// Play on a forum
     #[command(subcommand)]
     Forum(forum::Command),
+    /// Sign people in to the web page, and out of it
+    #[command(subcommand)]
+    Web(web::Command),
     /// The games and their manuals, and games of your own
     #[command(subcommand)]
     Rules(rules::Command),
@@ -136,6 +141,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Player(command) => player::run(&cli.context, command),
         Command::Orders(command) => player::orders(&cli.context, command),
         Command::Forum(command) => forum::run(&cli.context, command),
+        Command::Web(command) => web::run(&cli.context, command),
         Command::Rules(command) => rules::run(command),
         Command::Check(args) => check::run(args),
         Command::Cases(args) => cases::run(args),

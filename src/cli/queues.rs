@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::context::Context;
 use super::output::say;
 use super::restore;
-use crate::config::Config;
 use crate::store::{Part, Store, Time};
 
 #[derive(clap::Args)]
@@ -51,7 +50,9 @@ pub fn outbox(context: &Context, args: OutboxArgs) -> Result<()> {
         return queued_again(store.retry_outbox()?);
     }
     let (mut unsent, trouble) = (store.list_outbox()?, store.health(Part::Sending)?.why);
-    for mail in unsent.iter_mut().filter(|mail| mail.why.is_empty() && mail.to.forum_name().is_none()) {
+    for mail in unsent.iter_mut().filter(|mail| {
+        mail.why.is_empty() && mail.to.forum_name().is_none() && mail.kind != crate::letter::Kind::Webhook
+    }) {
         mail.why.clone_from(&trouble);
     }
     list(&unsent, args.json, "Nothing is waiting to be sent.", |mail| {
@@ -79,20 +80,6 @@ pub fn inbox(context: &Context, args: InboxArgs) -> Result<()> {
         let what = format!("from {sender}{}", in_game(mail.game.as_deref()));
         line(mail.id, mail.received, mail.status.as_str(), &what, &mail.why)
     })
-}
-
-/// For `status`: what to add to its line about mail that cannot go, and the trouble, if a game suffers by it.
-pub fn unsent(store: &Store, config: &Config) -> Result<(String, Option<String>)> {
-    let mut line = String::new();
-    if store.health(Part::Sending)?.paused.is_some() {
-        line += "; sending paused";
-    }
-    if let failed @ 1.. = store.failed_mails()? {
-        line += &format!("; failed mail {failed}");
-    }
-    let unreached = store.unreached(&config.gm)?.join(", ");
-    let trouble = format!("Mail to {unreached} has failed or is refused: see `turnpost outbox`.");
-    Ok((line, (!unreached.is_empty()).then_some(trouble)))
 }
 
 fn retry_inbox(store: &Store) -> Result<()> {

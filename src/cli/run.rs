@@ -21,7 +21,7 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     // cron mails whatever a job prints.
     let quiet = args.once && !std::io::stderr().is_terminal();
     daemon::start_log(if quiet { Level::WARN } else { Level::INFO });
-    if args.once { daemon::once(&config) } else { daemon::run(&config) }
+    if args.once { daemon::once(&config) } else { daemon::run(&config, || crate::web::open(&config)) }
 }
 
 /// The exit status that makes a mail server keep a message and try again.

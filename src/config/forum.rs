@@ -1,6 +1,5 @@
 //! The `[forum]` table: a forum that the daemon reads and posts to by itself.
 
-use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -120,9 +119,8 @@ fn address(typed: &str) -> Result<Url> {
             && url.query().is_none()
     });
     let url = url.context("url must be the forum's front page, such as \"https://forum.example.org\".")?;
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     ensure!(
-        url.scheme() == "https" || host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback()),
+        url.scheme() == "https" || super::web::is_loopback(&url),
         "http:// would send the token in the clear, so it is only for loopback (localhost). Use https://."
     );
     Ok(url)

@@ -7,6 +7,7 @@ mod server;
 mod syntax;
 #[cfg(test)]
 mod tests;
+pub mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,7 @@ pub use forum::Forum;
 pub use limits::Limits;
 pub use secret::{Password, Secret};
 pub use server::{Auth, Login, Security, Server};
+pub use web::Web;
 
 use crate::letter::Address;
 use server::{Protocol, ServerTable};
@@ -38,6 +40,7 @@ pub struct Config {
     pub imap: Option<Server>,
     pub smtp: Option<Server>,
     pub forum: Option<Forum>,
+    pub web: Option<Web>,
     pub limits: Limits,
 }
 
@@ -56,6 +59,7 @@ struct File {
     imap: Option<ServerTable>,
     smtp: Option<ServerTable>,
     forum: Option<forum::ForumTable>,
+    web: Option<web::WebTable>,
     #[serde(default)]
     limits: Limits,
 }
@@ -94,6 +98,7 @@ impl Config {
             imap: file.imap.map(|table| table.server(Protocol::Imap, folder)).transpose().context("in [imap]")?,
             smtp: file.smtp.map(|table| table.server(Protocol::Smtp, folder)).transpose().context("in [smtp]")?,
             forum: file.forum.map(|table| table.forum(folder)).transpose().context("in [forum]")?,
+            web: file.web.map(web::WebTable::web).transpose().context("in [web]")?,
             limits: file.limits,
         };
         let logins = config.imap.iter_mut().chain(&mut config.smtp).filter_map(|server| server.login.as_mut());

@@ -12,9 +12,11 @@ mod lock;
 mod outage;
 mod sending;
 mod service;
+mod survey;
 mod taking;
 mod trouble;
 mod upkeep;
+mod webhooks;
 
 use anyhow::{Context, Result};
 use chrono::Utc;
@@ -22,10 +24,10 @@ use futures_util::future::OptionFuture;
 use tokio::sync::watch;
 use tracing::{info, warn};
 
-pub use liveness::stuck;
 pub use lock::{is_running, take as lock_out};
 pub use sending::misfits;
 pub use service::start_log;
+pub use survey::{survey, unsent};
 
 use crate::channel::next_beat;
 use crate::config::Config;
@@ -70,10 +72,10 @@ struct Bells {
     outbox: Bell,
 }
 
-/// Runs until SIGTERM or SIGINT.
-pub fn run(config: &Config) -> Result<()> {
+/// Runs until SIGTERM or SIGINT. `open_beside` is called once the lock is held, and gives work to do beside the loops.
+pub fn run<F: Future<Output = ()>>(config: &Config, open_beside: impl FnOnce() -> Result<F>) -> Result<()> {
     let daemon = Daemon::open(config, Mode::Daemon)?;
-    daemon.in_charge(daemon.serve())
+    daemon.in_charge(async { daemon.serve(open_beside()?).await })
 }
 
 /// Does all that is due. A part that fails holds up no other, and its error is returned at the end.
@@ -144,7 +146,7 @@ impl<'a> Daemon<'a> {
         })
     }
 
-    async fn serve(&self) -> Result<()> {
+    async fn serve(&self, beside: impl Future<Output = ()>) -> Result<()> {
         let stop = service::stop_signal()?;
         let (sending, outpost) = (Sending::open(self).await?, Outpost::open(self)?);
         service::ready();
@@ -157,6 +159,8 @@ impl<'a> Daemon<'a> {
                 Clock::new(self).run(),
                 self.keep_house(),
                 self.keep_publishing(),
+                self.keep_posting_news(),
+                beside,
                 self.keep_looking(),
                 liveness::keep_reporting(self.config),
             )
@@ -194,6 +198,7 @@ impl<'a> Daemon<'a> {
             }
         }
         fetcher.close().await;
+        faults.extend(self.post_news().await.err());
         faults.extend(self.tidy_once().await.err());
         faults.extend(sending.flush().await.err());
         if let Some(outpost) = &outpost {

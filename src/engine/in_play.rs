@@ -248,6 +248,10 @@ impl<R: Rules> Table for InPlay<R> {
         words.iter().any(|word| self.host.grammar.has_verb(word)) || (1..=3).any(names)
     }
 
+    fn completions(&self) -> super::grammar::Completions {
+        self.host.grammar.completions(&self.vocabulary)
+    }
+
     fn step(&self) -> Step {
         let step = self.host.rules.step(&self.state);
         if self.called_off.is_some() { Step { awaiting: Vec::new(), ..step } } else { step }

@@ -54,6 +54,10 @@ pub trait Table: super::Proceedings + Send + Sync {
     fn seat_named(&self, name: &str) -> Option<Seat>;
     /// Whether a text has a verb of the game in it, or the name of anything that orders can name.
     fn is_mentioned_in(&self, text: &str) -> bool;
+    /// What orders can be completed with, as they are typed.
+    fn completions(&self) -> super::grammar::Completions {
+        Default::default()
+    }
     fn step(&self) -> Step;
     fn winners(&self) -> Option<Vec<Seat>>;
     fn plight(&self, seat: &Seat) -> Option<Plight>;

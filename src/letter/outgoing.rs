@@ -17,6 +17,8 @@ pub enum Kind {
     Reminder,
     Notice,
     Press,
+    /// No mail, but news for a chat channel. Its text is plain.
+    Webhook,
 }
 
 impl Kind {
@@ -30,6 +32,7 @@ impl Kind {
             Self::Reminder => "reminder",
             Self::Notice => "notice",
             Self::Press => "press",
+            Self::Webhook => "webhook",
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::letter::Address;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Actor {
+    /// Someone who looks at the web page, and has not signed in.
+    Public,
     /// Someone with no place in the game.
     Stranger(Address),
     /// A seat's player, at one of the seat's own addresses.
@@ -21,6 +23,21 @@ pub enum Actor {
 }
 
 impl Actor {
+    /// Who a person is in a game. A GM who also plays is the player, until [`Self::as_gm`] is asked.
+    pub(super) fn of(sitting: &Sitting, person: Option<&Address>) -> Self {
+        let Some(address) = person.cloned() else { return Self::Public };
+        match sitting.game.seat_of(&address) {
+            Some(seat) => Self::Player { seat: seat.clone(), address },
+            None if sitting.gms().contains(&address) => Self::Gm(address),
+            None => Self::Stranger(address),
+        }
+    }
+
+    /// Whether a hold waits for this actor's word.
+    pub(super) fn is_asked_by(&self, hold: &Hold, game: &Game) -> bool {
+        hold.seat == self.seat() && self.addresses(game).contains(&hold.address)
+    }
+
     /// Whom a hold waits for.
     pub(super) fn asked_by(hold: &Hold) -> Self {
         let address = hold.address.clone();
@@ -34,7 +51,7 @@ impl Actor {
     pub(super) fn address(&self) -> Option<&Address> {
         match self {
             Self::Stranger(address) | Self::Player { address, .. } | Self::Gm(address) => Some(address),
-            Self::Shell => None,
+            Self::Public | Self::Shell => None,
         }
     }
 
@@ -49,7 +66,7 @@ impl Actor {
     /// The seat in whose name this actor writes letters and is answered.
     pub(super) fn seat(&self) -> Option<Seat> {
         match self {
-            Self::Stranger(_) => None,
+            Self::Public | Self::Stranger(_) => None,
             Self::Player { seat, .. } => Some(seat.clone()),
             Self::Gm(_) | Self::Shell => Some(Seat::gm()),
         }
@@ -70,14 +87,14 @@ impl Actor {
         match self {
             Self::Gm(_) | Self::Shell => Ok(self.clone()),
             Self::Player { address, .. } if sitting.gms().contains(address) => Ok(Self::Gm(address.clone())),
-            Self::Player { .. } | Self::Stranger(_) => Err(Refusal::NotGm),
+            Self::Player { .. } | Self::Stranger(_) | Self::Public => Err(Refusal::NotGm),
         }
     }
 
     /// What this actor's lines can mean.
     pub(super) fn voice(&self, sitting: &Sitting) -> Voice {
         match self {
-            Self::Stranger(_) => Voice::Stranger,
+            Self::Public | Self::Stranger(_) => Voice::Stranger,
             Self::Player { .. } if self.as_gm(sitting).is_ok() => Voice::PlayingGm,
             Self::Player { .. } => Voice::Player,
             Self::Gm(_) | Self::Shell => Voice::Gm,
@@ -97,7 +114,7 @@ impl Actor {
     pub(super) fn is_blind(&self, game: &Game) -> bool {
         let chosen = game.policy.blind && game.phase != Phase::Over;
         match self {
-            Self::Stranger(_) | Self::Player { .. } => true,
+            Self::Public | Self::Stranger(_) | Self::Player { .. } => true,
             Self::Gm(address) => chosen && game.seat_of(address).is_some(),
             Self::Shell => chosen,
         }
@@ -108,7 +125,7 @@ impl Actor {
         let plays_it = |address: &Address| sitting.game.seat_of(address) == Some(seat);
         let is_own = match self.address() {
             Some(address) => plays_it(address),
-            None => sitting.office().config.gm.iter().any(plays_it),
+            None => *self == Self::Shell && sitting.office().config.gm.iter().any(plays_it),
         };
         is_own || !self.is_blind(&sitting.game)
     }

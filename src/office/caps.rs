@@ -29,6 +29,9 @@ pub enum Cap<'a> {
     Unproven(&'a Address),
     /// Wrong passwords.
     Guesses(&'a Address),
+    /// Sign-in links asked for on the web page, by the hour and by the day.
+    Links(&'a Address),
+    DaysLinks(&'a Address),
     Stranger(&'a Address),
     AllStrangers,
     /// Word to the GM that this stranger was turned away.
@@ -69,6 +72,8 @@ impl Cap<'_> {
             Self::Confirmations(address) => daily(format!("confirmations {address}"), usual),
             Self::Unproven(address) => daily(format!("unproven {address}"), usual),
             Self::Guesses(address) => daily(format!("guesses {address}"), 20),
+            Self::Links(address) => Terms { most: 5, ..hourly(format!("links {address}")) },
+            Self::DaysLinks(address) => daily(format!("day's links {address}"), usual),
             Self::Stranger(address) => daily(format!("stranger {address}"), usual.div_ceil(2)),
             Self::AllStrangers => daily("strangers".into(), usual.saturating_mul(10)),
             Self::TurnedAway(address) => daily(format!("turned away {address}"), 1),

@@ -45,7 +45,7 @@ pub fn rolls_since(sitting: &mut Sitting, since: u32) -> Result<Paper> {
 }
 
 /// The steps from `first` on that have a roll or a seed to show.
-fn provable(sitting: &Sitting, first: u32) -> Result<Vec<Chapter>> {
+pub fn provable(sitting: &Sitting, first: u32) -> Result<Vec<Chapter>> {
     let is_open = sitting.rules.about().secrecy == Secrecy::Open;
     let is_over = sitting.game.phase == Phase::Over;
     let has_proof = |chapter: &Chapter| is_open || chapter.rolls.iter().any(|roll| roll.public || is_over);

@@ -53,7 +53,8 @@ pub fn send(sitting: &mut Sitting, to: &Address, seat: Option<&Seat>, kind: Kind
         thread: ties.topic.as_ref().and_then(Topic::thread).cloned(),
         ..plain
     };
-    sitting.tray.send(envelope, paper, ties.reports);
+    let linked = with_link(sitting, kind, paper);
+    sitting.tray.send(envelope, linked.as_ref().unwrap_or(paper), ties.reports);
     sitting.tray.batch.keys.push(KeyRecord {
         key,
         address: to.clone(),
@@ -65,6 +66,14 @@ pub fn send(sitting: &mut Sitting, to: &Address, seat: Option<&Seat>, kind: Kind
         issued: sitting.tray.now,
         revoked: false,
     });
+}
+
+/// Sheets get copied to allies, so the link signs nobody in.
+fn with_link(sitting: &Sitting, kind: Kind, paper: &Paper) -> Option<Paper> {
+    let is_for_orders = matches!(kind, Kind::Welcome | Kind::Sheet | Kind::Reminder);
+    let page = sitting.office().config.web.as_ref().filter(|_| is_for_orders)?.game_page(&sitting.game.name);
+    let markdown = format!("You can also play at <{page}>. Reply `web` for a link that signs you in.");
+    Some(paper.clone().above(Paper { markdown, ..Paper::default() }))
 }
 
 /// Where a seat's secrets may go: to its players, or to each GM who is not blind.

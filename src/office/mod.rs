@@ -6,6 +6,7 @@ mod asides;
 mod caps;
 mod centre;
 mod clock;
+mod correspondence;
 mod door;
 mod ending;
 mod files;
@@ -30,6 +31,7 @@ mod refusal;
 mod request;
 mod seating;
 mod sides;
+mod sign_in;
 mod sitting;
 #[cfg(test)]
 mod tests;
@@ -37,6 +39,8 @@ mod transfer;
 mod tray;
 mod turn;
 mod vacancies;
+mod visit;
+mod webhook;
 mod wording;
 
 use std::cell::RefCell;
@@ -47,7 +51,7 @@ use anyhow::{Context, Error, Result};
 
 pub use actor::Actor;
 pub use clock::Watch;
-pub use door::Pasted;
+pub use door::{Answer, Deed, Intent, OrderBox, Pasted, typed};
 pub use files::{Collected, LARGEST_FILE, Page, Sent};
 pub use founding::Founding;
 pub use hosting::Guest;
@@ -57,8 +61,10 @@ pub use periods::Tense;
 pub use record::Period;
 use refusal::{Decided, Refusal, Stop, demand};
 pub use request::Directive;
+pub use sign_in::{LINKS_LIFE, SESSIONS_LIFE};
 use sitting::Sitting;
 use tray::Tray;
+pub use visit::{Visit, headline};
 
 use crate::config::Config;
 use crate::engine::{Ruleset, words};

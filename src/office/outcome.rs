@@ -24,6 +24,15 @@ pub struct Outcome {
     pub suggestion: Option<Hold>,
 }
 
+/// What a page needs to know of an outcome, beside its words.
+#[derive(Clone, Copy, Default)]
+pub struct Gist {
+    pub went_well: bool,
+    pub is_only_of_orders: bool,
+    /// A letter in it has gone.
+    pub was_passed_on: bool,
+}
+
 pub struct Entry {
     pub part: Part,
     /// As it was written. For a file, its name.
@@ -94,6 +103,8 @@ pub enum Done {
         digest: Option<StoredDocument>,
         sheet: Option<StoredDocument>,
     },
+    /// The door sends it, in a mail of its own.
+    SignInLink,
     PasswordSet,
     PasswordChanged,
     Declined,
@@ -261,6 +272,16 @@ impl Outcome {
         self.entries.iter().any(|entry| fate(&entry.fate))
     }
 
+    pub fn gist(&self) -> Gist {
+        let is_of_orders = |entry: &Entry| entry.part == Part::Order || matches!(entry.fate, Fate::Done(Done::Noted));
+        let is_empty = |on_file: &OnFile| on_file.weighed.judged.is_empty() && !on_file.draft.has_command();
+        Gist {
+            went_well: !self.is_amiss() && !self.on_file.as_ref().is_some_and(is_empty),
+            is_only_of_orders: self.on_file.is_some() && self.entries.iter().all(is_of_orders),
+            was_passed_on: self.any(|fate| matches!(fate, Fate::PassedOn(Relay::Letter { .. }))),
+        }
+    }
+
     pub fn is_refused(&self) -> bool {
         self.any(|fate| matches!(fate, Fate::Refused(_)))
     }
@@ -277,7 +298,15 @@ impl Done {
         use Done::*;
         matches!(
             self,
-            PlayerHelp | PlayerStatus(_) | Count | Manual(_) | Lookup(_) | Reports { .. } | GmHelp | GmStatus
+            PlayerHelp
+                | PlayerStatus(_)
+                | Count
+                | Manual(_)
+                | Lookup(_)
+                | Reports { .. }
+                | SignInLink
+                | GmHelp
+                | GmStatus
         )
     }
 }

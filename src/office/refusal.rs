@@ -45,6 +45,27 @@ pub enum Refusal {
     #[error("Nothing was filed for {0}: a line was not accepted. The game is blind, so the reason cannot be shown.")]
     FaultyForBlind(Seat),
 
+    // The web page.
+    #[error("This game has no web page. It is played by mail.")]
+    NoWebPage,
+    #[error("No page is served, because the configuration has no [web] table.")]
+    NoWebTable,
+    #[error("{0} is no GM, and is in no game.")]
+    InNoGame(Address),
+    #[error("That can be done only on the game's own machine.")]
+    OnlyFromShell,
+    #[error("'web' and 'report' work only by mail, so nothing was saved. Your reports are under History.")]
+    OnlyByMail,
+    #[error("That page was for an earlier step, so nothing was saved. The game is now at {0}.")]
+    StalePage(String),
+    #[error(
+        "Your orders were changed after you opened that page, by mail or in another tab, so nothing was saved. Save \
+         again to put yours in their place."
+    )]
+    ChangedMeanwhile,
+    #[error("{0} is closed, so nothing was saved.")]
+    ClosedToPage(String),
+
     // Steps.
     #[error("That was meant for step {meant}, but would now act on step {open}. The game is at {title}.")]
     WrongStep { meant: u32, open: u32, title: String },

@@ -31,11 +31,13 @@ pub struct Batch {
     pub files: Vec<PackedFile>,
     pub keys: Vec<KeyRecord>,
     pub revoked_keys: Vec<ReplyKey>,
-    /// People who have left the game: their keys are forgotten, and their unsent mail is withdrawn.
+    /// People who have left the game: their keys, sessions and letters are forgotten, and their unsent mail is withdrawn.
     pub departed: Vec<Address>,
     /// The caps that replies count against.
     pub replies: Vec<String>,
     pub letters: Vec<Queued>,
+    pub copies: Vec<super::LetterCopy>,
+    pub passes: Vec<super::PassRecord>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -72,6 +74,7 @@ impl Store {
         batch.settlement.iter().chain(&batch.released).try_for_each(|settlement| self.settle(settlement, game))?;
         batch.revoked_keys.iter().try_for_each(|key| self.revoke_key(key))?;
         self.keep_pictures(batch)?;
+        batch.passes.iter().try_for_each(|pass| self.keep_pass(pass, now))?;
         batch.replies.iter().try_for_each(|cap| self.count_reply(cap, now))?;
         let game = match game {
             Some(game) if batch.deletes_game => self.delete_game(game).map(|()| None)?,
@@ -102,7 +105,10 @@ impl Store {
         if batch.retake_waiting {
             self.retake_waiting(game)?;
         }
+        batch.copies.iter().try_for_each(|copy| self.keep_copy(game, copy))?;
         for address in &batch.departed {
+            self.end_passes(address)?;
+            self.discard_copies(game, address)?;
             self.forget_keys(game, address)?;
             self.withdraw_all(game, address)?;
         }

@@ -27,6 +27,7 @@ pub struct Outgoing {
 pub enum Route {
     Mail,
     Forum,
+    Webhook,
 }
 
 /// Which kinds of mail there is room for.

@@ -94,6 +94,9 @@ impl Store {
             "DELETE FROM outbox WHERE state != 'queued' AND envelope ->> 'key' IN (
                 SELECT key FROM keys WHERE (game, topic ->> '$.letter.with[0]') IN (
                     SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1))",
+            "DELETE FROM letter_copies WHERE address = ?1 OR (game, writer) IN (
+                 SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)",
+            "DELETE FROM passes WHERE address = ?1",
             // The files that went with those. Any that a move or the game's record names stays.
             "DELETE FROM file_uses WHERE (game, owner) IN (
                     SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)

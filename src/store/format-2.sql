@@ -122,6 +122,37 @@ END;
 CREATE INDEX outbox_by_message ON outbox (envelope ->> 'id');
 
 
+-- The web page.
+
+-- Sign-in links and sessions.
+CREATE TABLE passes (
+    hash TEXT PRIMARY KEY, -- SHA-256 of its token
+    is_link INTEGER NOT NULL,
+    address TEXT NOT NULL,
+    issued INTEGER NOT NULL,
+    expires INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX passes_by_holder ON passes (address);
+CREATE INDEX passes_by_age ON passes (expires);
+
+-- A letter, once for each address that wrote or got it.
+CREATE TABLE letter_copies (
+    game INTEGER NOT NULL REFERENCES games,
+    address TEXT NOT NULL,
+    seat TEXT NOT NULL COLLATE NOCASE,
+    at INTEGER NOT NULL,
+    writer TEXT,
+    is_own INTEGER NOT NULL,
+    company TEXT NOT NULL,
+    text TEXT NOT NULL
+) STRICT;
+CREATE INDEX letter_copies_by_reader ON letter_copies (game, seat, address, is_own);
+
+CREATE TABLE webhooks (
+    game INTEGER PRIMARY KEY REFERENCES games,
+    url TEXT NOT NULL
+) STRICT;
+
 -- The office.
 ALTER TABLE keys ADD COLUMN topic TEXT; -- JSON, where a plain reply to the key's mail is not orders
 ALTER TABLE inbox ADD COLUMN notable INTEGER NOT NULL DEFAULT 0; -- a player sent it, and it came to nothing

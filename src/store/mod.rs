@@ -1,6 +1,7 @@
 //! The one SQLite file: its schema, its migrations and all the SQL.
 
 mod batch;
+mod catalogue;
 mod crashes;
 mod delivery;
 mod documents;
@@ -13,14 +14,17 @@ mod inbox;
 mod intake;
 mod journal;
 mod keys;
+mod letter_copies;
 mod outbox;
 mod precedence;
 mod prune;
 mod refusals;
 mod replies;
 mod restoration;
+mod sessions;
 mod setback;
 mod texts;
+mod webhooks;
 mod whole;
 
 use std::os::unix::fs::DirBuilderExt;
@@ -34,7 +38,8 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transactio
 use serde::de::DeserializeOwned;
 
 pub use batch::{Add, Batch, Commit};
-pub use delivery::{Delivery, LONGEST_WAIT, Lanes, OutboxId, Outgoing, Route, Wanted};
+pub use catalogue::Stretch;
+pub use delivery::{Delivery, LONGEST_WAIT, Lanes, OutboxId, Outgoing, Route, Unsent, Wanted};
 pub use documents::{DocumentHead, StoredDocument};
 pub use erasing::FORGOTTEN;
 pub use files::{ENGINE, FileReader, FileUse, NOBODY, PackedFile};
@@ -45,9 +50,11 @@ pub use inbox::{Arrival, InboxId, InboxStatus, Settlement};
 pub use intake::{Cursor, Fetched, Listed, Untaken, Withheld};
 pub use journal::{EntryKind, JournalRow};
 pub use keys::KeyRecord;
+pub use letter_copies::LetterCopy;
 pub use outbox::Queued;
 pub use restoration::HeldMail;
 use restoration::Outside;
+pub use sessions::{Pass, PassRecord};
 pub use whole::{carry_mail_over, copy_backup};
 
 pub type Time = DateTime<Utc>;

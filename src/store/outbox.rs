@@ -64,6 +64,7 @@ impl Store {
 fn lane(envelope: &Envelope) -> (&'static str, u8) {
     match envelope.kind {
         _ if envelope.unsubscribe.is_some() => ("spectator", 2),
+        Kind::Webhook => ("webhook", super::webhooks::RANK),
         Kind::Receipt | Kind::Confirm => ("reply", 0),
         // Even a sheet that answers a mail, which must not overtake its digest.
         Kind::Welcome | Kind::Reminder | Kind::Sheet | Kind::Digest => ("report", 1),

@@ -28,7 +28,12 @@ impl Store {
                 LIMIT 200)",
             before,
         )?;
+        let copies = self.run(
+            "DELETE FROM letter_copies WHERE rowid IN (
+                 SELECT rowid FROM letter_copies WHERE game IN (SELECT id FROM games WHERE ended < ?1) LIMIT 200)",
+            before,
+        )?;
         self.run("DELETE FROM sends WHERE at < ?", [(now - TimeDelta::days(1)).timestamp()])?;
-        Ok(received + sent > 0)
+        Ok(received + sent + copies > 0)
     }
 }

@@ -106,6 +106,8 @@ impl Store {
     }
 
     pub fn note_restoration_announced(&self) -> Result<()> {
+        // The copy may hold sessions that have since been ended.
+        self.run("DELETE FROM passes", [])?;
         self.run("UPDATE restoration SET announced = 1", []).map(drop)
     }
 

@@ -44,3 +44,4 @@ mod terminal;
 mod trust;
 mod tutorial;
 mod usage;
+mod web;

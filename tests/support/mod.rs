@@ -9,6 +9,7 @@
 //! let receipt = post.ask(welcome.reply("status"));
 //! ```
 
+pub mod browser;
 mod installation;
 mod lab;
 mod mail;

@@ -1,6 +1,7 @@
 //! `turnpost demo`: a whole game through the real daemon, on Maildirs.
 
 mod post;
+mod web;
 
 use std::collections::BTreeSet;
 use std::io::BufRead;
@@ -34,6 +35,9 @@ pub struct Args {
     /// Take a seat yourself
     #[arg(long)]
     play: bool,
+    /// Take a seat yourself, in your browser
+    #[arg(long, conflicts_with = "play")]
+    web: bool,
 }
 
 struct Demo {
@@ -56,7 +60,10 @@ pub fn run(args: Args) -> Result<()> {
     let dir = args
         .dir
         .map_or_else(|| Ok(tempfile::Builder::new().prefix("turnpost-demo-").tempdir()?.keep()), Ok::<_, Error>)?;
-    let mut demo = Demo::set_up(&dir, rulebook)?;
+    if args.web {
+        return Demo::set_up(&dir, rulebook, &web::table()?)?.play_on_the_web();
+    }
+    let mut demo = Demo::set_up(&dir, rulebook, "")?;
     if args.play { demo.play_with_user() } else { demo.play_alone() }?;
     let (sent, config) = (demo.config.state.join("sent"), dir.join("turnpost.toml"));
     say!(
@@ -69,11 +76,11 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl Demo {
-    fn set_up(dir: &Path, rulebook: crate::games::Rulebook) -> Result<Self> {
+    fn set_up(dir: &Path, rulebook: crate::games::Rulebook, more_config: &str) -> Result<Self> {
         let (file, rules) = (dir.join("turnpost.toml"), rulebook.open().map_err(Error::msg)?);
         ensure!(!file.exists() && !dir.join("state").exists(), "{} is in use. Name a new folder.", dir.display());
         std::fs::create_dir_all(dir)
-            .and_then(|()| std::fs::write(&file, CONFIG))
+            .and_then(|()| std::fs::write(&file, [CONFIG, more_config].concat()))
             .with_context(|| format!("Cannot write {}", file.display()))?;
         let config = Config::load(&file)?;
         let (office, mut rng) = (Office::open(&config)?, rand::make_rng());

@@ -206,7 +206,7 @@ fn outbox(config: &Config) -> Result<Finding> {
     if sending.failing.is_some() && store.has_refused_mail()? {
         bail!("No mail is going out. {} Once that is mended, run `turnpost outbox retry`.", sending.why);
     }
-    let (_, unreached) = super::queues::unsent(&store, config)?;
+    let (_, unreached) = crate::daemon::unsent(&store, config)?;
     let stopped = sending.failing.map(|_| format!("The last try at sending failed. {}", sending.why));
     Ok(stopped.or(unreached).map_or_else(|| Sound("no mail is held up".into()), Doubtful))
 }

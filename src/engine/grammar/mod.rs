@@ -18,6 +18,7 @@
 //! Case, accents, spaces and hyphens within a word or name make no difference. A line that matches no
 //! pattern is read by [`spoken`], with the synonyms in each [`Form`].
 
+mod completion;
 mod form;
 mod later;
 mod line;
@@ -34,6 +35,7 @@ mod token;
 mod vocabulary;
 mod wrap;
 
+pub use completion::Completions;
 pub use form::{Form, Manner};
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};

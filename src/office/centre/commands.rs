@@ -41,6 +41,7 @@ pub fn carry_out(sitting: &mut Sitting, actor: &Actor, command: &Command, reques
         Command::Count => Done::Count,
         Command::Report(step) => reports(sitting, actor, step.as_ref())?,
         Command::Map => Done::Lookup(lookups::map(sitting, actor)?),
+        Command::Web => sitting.office().config.web.as_ref().map(|_| Done::SignInLink).ok_or(Refusal::NoWebPage)?,
         Command::Dice(reach) => Done::Lookup(lookups::dice(sitting, *reach)?),
         Command::Confirm if matches!(actor, Actor::Stranger(_)) => return Err(Refusal::NoLongerOpen.into()),
         Command::Confirm => return Err(Refusal::NothingToConfirm.into()),

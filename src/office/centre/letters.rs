@@ -48,6 +48,7 @@ pub(super) fn write(
         (None, Some(doubt)) => Wait::Letter(letter.clone(), doubt.clone()),
         (None, None) => {
             send(sitting, &writer, &letter, request.origin.message.as_ref())?;
+            crate::office::correspondence::keep(sitting, actor, &letter);
             // An open order that is said in public has been read as one.
             let is_read =
                 |order: &String| request.orders.reading.orders().contains(order) && letter.to == [Reader::Digest];

@@ -106,6 +106,9 @@ fn tell_at_once(sitting: &mut Sitting, aside: &Aside, gms: &[Actor], source: Opt
         let paper = mailing::notice(sitting, &format!("{seat} writes to you"), blocks)?;
         let ties = Ties { topic: Some(topic.clone()), ..Ties::default() };
         if let Some(address) = gm.address() {
+            if !shown.is_empty() {
+                crate::office::correspondence::keep_for(sitting, seat, &Seat::gm(), vec![address.clone()], shown);
+            }
             mailing::send(sitting, address, Some(&Seat::gm()), Kind::Notice, &paper, ties);
         }
     }

@@ -60,7 +60,7 @@ pub fn announce(sitting: &mut Sitting, deadline: Option<Time>, why: &str) -> Res
         let blocks = vec![Block::Text(why.into()), block_for(sitting, Some(&seat)), standing.clone()];
         mailing::tell(sitting, &seat, Kind::Notice, &subject, blocks)?;
     }
-    Ok(())
+    crate::office::webhook::post(sitting, mailing::subject(sitting, subject), None)
 }
 
 /// When the step closes, or why it does not, in a sentence.

@@ -115,6 +115,10 @@ fn send_enclosures(handling: &mut Handling, outcome: &Outcome) -> Result<()> {
                 let paper = Paper { subject: mailing::subject(&handling.sitting, &manual.subject), ..manual.clone() };
                 send(handling, Kind::Notice, paper, Occasion::Question, Ties::default())?;
             }
+            Fate::Done(Done::SignInLink) if spend(handling, Occasion::Question)? != Allowance::Spent => {
+                let Handling { sitting, sender, message, .. } = handling;
+                crate::office::sign_in::mail(&mut sitting.tray, &sender.address, message.letter.id.clone())?;
+            }
             Fate::Done(Done::Reports { digest, sheet }) => send_again(handling, digest.clone(), sheet.clone())?,
             Fate::Held(Wait::Resignation(hold)) => drop(confirm::ask(handling, hold, Occasion::Question)?),
             _ => {}
@@ -184,7 +188,7 @@ fn spend(Handling { sitting, sender, message, .. }: &mut Handling, occasion: Occ
     let is_gm = sitting.gms().contains(address);
     let seat = sender.actor.seat();
     let cap = match (sender.proof, &seat, occasion) {
-        _ if message.source == Source::Paste => Cap::Unlimited,
+        _ if message.source == Source::Paste || sender.proof == Some(super::sender::Proof::Session) => Cap::Unlimited,
         (None, None, _) => return strangers::spend(&mut sitting.tray, address),
         (None, _, Occasion::Doubt) => Cap::Confirmations(address),
         (None, ..) => Cap::Unproven(address),

@@ -133,7 +133,7 @@ fn role(Handling { sitting, message, sender, .. }: &Handling) -> Role {
         }
         _ if is_onlooker && message.unsubscribes() => Role::Onlooker,
         Actor::Stranger(_) if is_onlooker => Role::Onlooker,
-        Actor::Stranger(_) => Role::Stranger,
+        Actor::Public | Actor::Stranger(_) => Role::Stranger,
         Actor::Player { .. } => Role::Player,
         Actor::Gm(_) | Actor::Shell => Role::Gm,
     }

@@ -9,7 +9,7 @@ use super::{Settled, answer, confirm, echo, facts, late, revision, settled, stra
 use crate::letter::{Address, Authentication, Nature, Topic};
 use crate::office::caps::Cap;
 use crate::office::clock::deadline;
-use crate::office::outcome::Outcome;
+use crate::office::outcome::{Gist, Outcome};
 use crate::office::record::{Echo, LetterEntry, Reason};
 use crate::office::request::{Command, Reply, Request, Written};
 use crate::office::{Actor, Paper, Sitting, centre, hosting};
@@ -26,6 +26,8 @@ pub struct Handling<'a> {
     pub echo: Option<Echo>,
     /// What was sent back, for the journal.
     pub answer: Option<Paper>,
+    /// Set once the centre has decided.
+    pub gist: Gist,
 }
 
 pub fn handle(sitting: Sitting, message: &Message, from: &Address, game_doubt: Option<String>) -> Result<Batch> {
@@ -54,12 +56,21 @@ impl<'a> Handling<'a> {
         let sender = sender::identify(&sitting, message, from)?;
         let request = facts::request(&sitting, message, &sender)?;
         let echo = echo::of(&sitting, message, &sender, &request);
-        Ok(Self { sitting, message, sender, request, game_doubt, echo, answer: None })
+        Ok(Self { game_doubt, echo, ..Self::of(sitting, message, sender, request) })
+    }
+
+    pub fn of(sitting: Sitting<'a>, message: &'a Message, sender: Sender, request: Request) -> Self {
+        Self { sitting, message, sender, request, game_doubt: None, echo: None, answer: None, gist: Gist::default() }
     }
 
     /// Gives the sitting back, with the name of the check that ruled and what became of the message.
     pub fn run(mut self) -> Result<(Sitting<'a>, &'static str, Settled)> {
-        let (check, ruling) = checks::rule(&facts::gather(&self));
+        let (check, settled) = self.settle()?;
+        Ok((self.sitting, check, settled))
+    }
+
+    pub fn settle(&mut self) -> Result<(&'static str, Settled)> {
+        let (check, ruling) = checks::rule(&facts::gather(self));
         // A message that waits is taken again, and must then find all as it was.
         if ruling != Ruling::Wait {
             self.sitting.tray.batch.revoked_keys.append(&mut self.sender.exposed);
@@ -67,7 +78,7 @@ impl<'a> Handling<'a> {
         if !matches!(ruling, Ruling::Wait | Ruling::WaitAndTell) {
             echo::remember(&mut self.sitting, &self.sender.address, self.echo.take());
             self.take_password()?;
-            thread::overhear(&mut self)?;
+            thread::overhear(self)?;
         }
         let had_orders = self.sender.proof.is_some() && self.request.orders.any();
         let lines = self.request.lines.clone();
@@ -75,7 +86,7 @@ impl<'a> Handling<'a> {
         if settled.0 != InboxStatus::Waiting && (had_orders || self.answer.is_some()) {
             self.put_in_journal(lines, &settled)?;
         }
-        Ok((self.sitting, check, settled))
+        Ok((check, settled))
     }
 
     fn follow(&mut self, ruling: Ruling) -> Result<Settled> {
@@ -147,6 +158,7 @@ impl<'a> Handling<'a> {
 
     pub fn deliver(&mut self, outcome: &Outcome, why: &str) -> Result<Settled> {
         answer::deliver(self, outcome)?;
+        self.gist = outcome.gist();
         let is_newcomer = matches!(self.sender.actor, Actor::Stranger(_));
         match &outcome.suggestion {
             Some(hold) if hold.message.is_some() => {

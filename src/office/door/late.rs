@@ -23,7 +23,9 @@ pub fn missed_by(sitting: &Sitting, sender: &Sender, request: &Request) -> Optio
 
 /// `written` is `None` where no lapse of time could make the orders right for a later step.
 pub fn missed_step(sitting: &Sitting, sender: &Sender, written: Option<Time>) -> Option<String> {
-    let seat = sender.actor.ordering_seat(sitting).filter(|_| sitting.is_live())?;
+    // A form names its step, and one for another step never gets this far.
+    let may_be_late = sitting.is_live() && sender.proof != Some(super::sender::Proof::Session);
+    let seat = sender.actor.ordering_seat(sitting).filter(|_| may_be_late)?;
     let turn = &sitting.game.turn;
     let player = sitting.game.player(&seat);
     let replied = sender.key.as_ref().map(|key| key.step);

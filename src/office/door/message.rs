@@ -41,6 +41,7 @@ pub enum Source {
     Inbox(InboxId),
     /// The GM copied it in, and so vouches for it.
     Paste,
+    Web,
 }
 
 impl<'a> Message<'a> {

@@ -1,4 +1,4 @@
-//! The doors: mail, forum, paste and shell. Each finds an `Actor` and a `Request`, calls the centre, and answers.
+//! The doors: mail, forum, paste, shell and web. Each finds an `Actor` and a `Request`, calls the centre, and answers.
 //!
 //! A message passes two tables of checks, before and after its game is known. The first check to rule settles it.
 
@@ -21,6 +21,7 @@ mod shell;
 mod strangers;
 mod thread;
 mod trouble;
+mod web;
 
 use anyhow::Result;
 
@@ -31,6 +32,8 @@ use message::{Message, Source};
 pub use paste::Pasted;
 use route::Route;
 use screen::Screened;
+pub(super) use web::order_box;
+pub use web::{Answer, Deed, Intent, OrderBox, typed};
 
 /// What became of a whole message, and why, for `turnpost inbox`.
 struct Settled(InboxStatus, String);
@@ -82,6 +85,10 @@ impl Office {
         }
         match route::find(self, message, from)? {
             Route::Game(game, doubt) => handling::handle(Sitting::open(self, game, now)?, message, from, doubt),
+            Route::Unclear(_) if web::is_link_asked_for(self, message, from)? => {
+                let settled = web::send_link(&mut tray, message, from)?;
+                message.settle(self, tray.batch, "no game", settled)
+            }
             Route::Unclear(games) => {
                 let settled = strangers::answer_with_no_game(message, &mut tray, from, &games)?;
                 message.settle(self, tray.batch, "no game", settled)

@@ -25,6 +25,7 @@ pub enum Proof {
     Server,
     Password,
     Post,
+    Session,
 }
 
 impl Proof {
@@ -34,6 +35,7 @@ impl Proof {
             Self::Server => "proven by the receiving server",
             Self::Password => "proven by its password",
             Self::Post => "posted on a forum",
+            Self::Session => "sent from the web page",
         }
     }
 }

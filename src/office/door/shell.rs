@@ -17,12 +17,23 @@ impl Office {
 
     /// Obeys the command line, where a refusal is an error. `step` guards against hitting another step than was meant.
     pub fn direct(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
+        self.direct_as(&Actor::Shell, game, directive, step, now)
+    }
+
+    pub(super) fn direct_as(
+        &self,
+        gm: &Actor,
+        game: GameId,
+        directive: &Directive,
+        step: Option<u32>,
+        now: Time,
+    ) -> Result<Paper> {
         let resolves = *directive == Directive::Resolve;
         match directive {
             Directive::Resolve | Directive::Approve if self.is_hosted(game)? => {
-                return self.close_for_engine(game, directive, step, now);
+                return self.close_for_engine(gm, game, directive, step, now);
             }
-            Directive::Preview if self.is_hosted(game)? => return self.preview_with_engine(game, step, now),
+            Directive::Preview if self.is_hosted(game)? => return self.preview_with_engine(gm, game, step, now),
             _ => {}
         }
         let obey = || {
@@ -30,8 +41,8 @@ impl Office {
                 if resolves {
                     frozen::thaw(sitting);
                 }
-                let done = directives::obey(sitting, &Actor::Shell, directive, step)?;
-                wording::done(sitting, &Actor::Shell, &done)
+                let done = directives::obey(sitting, gm, directive, step)?;
+                wording::done(sitting, gm, &done)
             })
         };
         if resolves { self.while_frozen(game, step, now, obey) } else { obey() }
@@ -41,15 +52,22 @@ impl Office {
         Ok(self.read(game)?.is_hosted())
     }
 
-    fn close_for_engine(&self, game: GameId, directive: &Directive, step: Option<u32>, now: Time) -> Result<Paper> {
+    fn close_for_engine(
+        &self,
+        gm: &Actor,
+        game: GameId,
+        directive: &Directive,
+        step: Option<u32>,
+        now: Time,
+    ) -> Result<Paper> {
         let before = self.read(game)?;
         let number = before.game.turn.number;
         self.run_engine(game, now, |sitting| {
-            directives::obey(sitting, &Actor::Shell, directive, step.or(Some(number)))?;
+            directives::obey(sitting, gm, directive, step.or(Some(number)))?;
             Ok(())
         })?;
         let mut after = Sitting::open(self, game, now)?;
         let done = directives::steering::closed(&after, before.title(), number);
-        wording::done(&mut after, &Actor::Shell, &done)
+        wording::done(&mut after, gm, &done)
     }
 }

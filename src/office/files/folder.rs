@@ -49,20 +49,35 @@ impl Office {
     }
 
     /// Files the GM's answer, whole or not at all. A trial gives each part as it would go, and files nothing.
-    pub fn answer(&self, game: GameId, pages: &[Page], step: Option<u32>, is_trial: bool, now: Time) -> Result<Paper> {
-        self.change(game, now, |sitting| Ok(answer(sitting, pages, step, is_trial)?))
+    pub fn answer(
+        &self,
+        gm: &Actor,
+        game: GameId,
+        pages: &[Page],
+        step: Option<u32>,
+        is_trial: bool,
+        now: Time,
+    ) -> Result<Paper> {
+        self.change(game, now, |sitting| Ok(answer(sitting, gm, pages, step, is_trial)?))
     }
 
     /// Gives an announcement or a line of story, with files.
-    pub fn direct_with_files(&self, game: GameId, directive: &Directive, files: &[Sent], now: Time) -> Result<Paper> {
+    pub fn direct_with_files(
+        &self,
+        gm: &Actor,
+        game: GameId,
+        directive: &Directive,
+        files: &[Sent],
+        now: Time,
+    ) -> Result<Paper> {
         self.change(game, now, |sitting| {
             admit(sitting, files)?;
             let mut directive = directive.clone();
             if let Directive::Announce(text) | Directive::Story(text) = &mut directive {
                 *text = with_files(text, files, true).map_err(Refusal::Files)?;
             }
-            let done = directives::obey(sitting, &Actor::Shell, &directive, None)?;
-            wording::done(sitting, &Actor::Shell, &done)
+            let done = directives::obey(sitting, gm, &directive, None)?;
+            wording::done(sitting, gm, &done)
         })
     }
 }
@@ -99,7 +114,8 @@ fn admit(sitting: &mut Sitting, files: &[Sent]) -> Decided<()> {
     Ok(())
 }
 
-fn answer(sitting: &mut Sitting, pages: &[Page], step: Option<u32>, is_trial: bool) -> Decided<Paper> {
+fn answer(sitting: &mut Sitting, by: &Actor, pages: &[Page], step: Option<u32>, is_trial: bool) -> Decided<Paper> {
+    let by = by.as_gm(sitting)?;
     let table = sitting.live_table()?.clone();
     let open = sitting.game.turn.number;
     demand!(sitting.rules.is_verbatim() && !sitting.is_hosted(), Refusal::NotFreeform(sitting.game.name.clone()));
@@ -132,7 +148,11 @@ fn answer(sitting: &mut Sitting, pages: &[Page], step: Option<u32>, is_trial: bo
         blocks.push(Block::Text("This was a trial, so nothing has gone out.".into()));
     } else {
         orders::file(sitting, &gm, on_file.weighed.slip, &on_file.draft, None);
-        let entry = Intervention { secret: true, ..Intervention::plain(format!("Answered {}.", sitting.title())) };
+        let entry = Intervention {
+            by: by.address().cloned(),
+            secret: true,
+            ..Intervention::plain(format!("Answered {}.", sitting.title()))
+        };
         sitting.journal(EntryKind::Intervention, &entry, None)?;
         let when = if sitting.game.is_ticking() {
             "at the daemon's next round"

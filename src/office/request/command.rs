@@ -19,6 +19,8 @@ pub enum Command {
     Count,
     Report(Option<Period>),
     Map,
+    /// For a link to sign in with.
+    Web,
     Dice(Reach),
     /// Written where nothing waits to be confirmed.
     Confirm,
@@ -59,6 +61,7 @@ impl Command {
             ("confirm" | "confirmed", "") if !tidied.ends_with('?') => Self::Confirm,
             ("resign", "") => Self::Resign,
             ("map", "") => Self::Map,
+            ("web", "") => Self::Web,
             ("dice", "") => Self::Dice(Reach::Latest),
             ("dice", _) if second == "all" && third.is_empty() => Self::Dice(Reach::WholeGame),
             ("report", "") => Self::Report(None),
@@ -90,6 +93,7 @@ impl Command {
                 | Self::Count
                 | Self::Report(_)
                 | Self::Map
+                | Self::Web
                 | Self::Dice(_)
                 | Self::Confirm
         )

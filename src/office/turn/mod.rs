@@ -63,6 +63,7 @@ pub fn start(sitting: &mut Sitting) -> Decided<()> {
     }
     reports::ask_gm(sitting)?;
     hosting::gm::send_output(sitting, &chapter.title, &chapter.events)?;
+    super::webhook::post(sitting, mailing::subject(sitting, "The game has started"), None)?;
     let advice = "You need do nothing more. To step in, reply to this message; 'help' lists what you can write.";
     let mut blocks = vec![deadline::block(sitting), Block::Text(advice.into())];
     blocks.extend(table_warning(sitting));

@@ -148,6 +148,7 @@ pub fn send_digest(sitting: &mut Sitting, rerun: Option<&Rerun>, as_one: &[Seat]
         let with_rolls = paper.clone().above(lookups::rolls_since(sitting, since)?);
         keep(sitting, None, step, &with_rolls);
         publish(sitting, paper, step, as_one);
+        crate::office::webhook::post(sitting, paper.subject.clone(), Some(step))?;
         sitting.game.bulletin = Bulletin { since: step, ..Bulletin::default() };
     }
     schedule_digest(sitting);

@@ -69,19 +69,25 @@ impl Office {
         })
     }
 
-    /// For the shell. Mail that comes meanwhile does not make the engine start again.
-    pub(in crate::office) fn preview_with_engine(&self, game: GameId, step: Option<u32>, now: Time) -> Result<Paper> {
+    /// For the shell and the web page. Mail that comes meanwhile does not make the engine start again.
+    pub(in crate::office) fn preview_with_engine(
+        &self,
+        gm: &Actor,
+        game: GameId,
+        step: Option<u32>,
+        now: Time,
+    ) -> Result<Paper> {
         let before = self.read(game)?;
         let open = before.game.turn.number;
         if let Some(meant) = step.filter(|step| *step != open) {
             return Err(Refusal::WrongStep { meant, open, title: before.title() }.into());
         }
         demand!(!frozen::is_with_engine(&before), Refusal::Running(before.title()));
-        permit(&before, &Actor::Shell)?;
+        permit(&before, gm)?;
         let run = rehearse(&before)?;
         self.change(game, now, |sitting| {
             demand!(is_same_step(sitting, &before), Refusal::PreviewOvertaken);
-            Ok(show(sitting, &Actor::Shell, &run)?)
+            Ok(show(sitting, gm, &run)?)
         })
     }
 }

@@ -28,6 +28,7 @@ pub fn notice(sitting: &Sitting, actor: &Actor, done: &Done) -> Result<Option<No
         Done::Noted | Done::Manual(_) | Done::Lookup(_) | Done::Reports { .. } | Done::Shown(_) | Done::FiledFor(_) => {
             return Ok(None);
         }
+        Done::SignInLink => return Ok(None),
         Done::PlayerHelp => help::for_player(sitting),
         Done::PlayerStatus(seat) => status::of_seat(sitting, seat),
         Done::Count => return Ok(count::notice(sitting, &[], actor.seat().as_ref())),

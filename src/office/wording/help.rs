@@ -11,6 +11,7 @@ const FOR_PLAYERS: &[(&str, &str)] = &[
     ("report [N]", "Your last sheet and digest again, or those of step N."),
     ("map", "The map as you know it, large, and in words."),
     ("dice [all]", "The latest rolls, or all of them, and how to check them."),
+    ("web", "A link with which to sign in to the game's web page."),
     ("check", "Tries the orders below it without filing them."),
     ("add", "Adds the orders below it to those on file."),
     ("cancel", "Takes all your orders off the file."),
@@ -37,6 +38,7 @@ const FOR_PLAYERS: &[(&str, &str)] = &[
 
 const FOR_GMS: &[(&str, &str)] = &[
     ("status", "Who has sent orders."),
+    ("web", "A link with which to sign in to the web page, if there is one."),
     ("start", "Starts a game that is forming."),
     ("pause N", "Stops the clock. 'resume N' starts it again."),
     ("deadline N WHEN", "Moves the deadline: '2027-01-08 18:00', '+2d' from now, or 'none'."),
@@ -99,6 +101,7 @@ pub fn for_player(sitting: &Sitting) -> Notice {
     let off = [
         (!policy.press, "press SEAT"),
         (!policy.say, "say"),
+        (sitting.office().config.web.is_none(), "web"),
         (policy.absence.0.is_zero(), "away 5 days"),
         (policy.absence.0.is_zero(), "back"),
         (policy.draws == Draws::Off, "draw"),

@@ -135,7 +135,7 @@ fn table(table: &Table) -> String {
 }
 
 /// A wide table's unheaded last column holds remarks. To fit a phone, they go under the first column with a heading.
-fn remarks_go_under(table: &Table) -> Option<usize> {
+pub(super) fn remarks_go_under(table: &Table) -> Option<usize> {
     let (last, others) = table.head.split_last()?;
     others.iter().position(|heading| !heading.is_empty()).filter(|_| last.is_empty() && others.len() >= 3)
 }

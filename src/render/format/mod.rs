@@ -8,6 +8,7 @@ mod layout;
 pub mod prose;
 mod text;
 mod tree;
+mod web;
 
 pub use files::{files_in, leave_out_files};
 pub use tree::Urls;
@@ -46,6 +47,11 @@ pub fn fragment(markdown: &str, picture_url: &dyn Fn(&str) -> Option<String>) ->
 
 pub fn fragment_with(markdown: &str, urls: Urls) -> String {
     html::body(&tree::parse(markdown, urls))
+}
+
+/// The same for the web page, whose style sheet dresses it.
+pub fn web_fragment(markdown: &str, urls: Urls) -> String {
+    web::body(&tree::parse(markdown, urls))
 }
 
 /// Both parts of a mail, each between the masthead and the colophon. `pictures` are PNGs by id.

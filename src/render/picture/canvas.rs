@@ -91,9 +91,20 @@ impl Canvas {
         self.body += "</g>\n";
     }
 
+    pub fn finish(self, height: f32) -> Drawing {
+        Drawing { size: [self.width.ceil(), height.ceil()], body: self.body }
+    }
+}
+
+pub struct Drawing {
+    pub size: [f32; 2],
+    body: String,
+}
+
+impl Drawing {
     /// The paper is opaque, so that the picture reads the same in dark mode.
-    pub fn finish(self, height: f32) -> String {
-        let (width, height) = (self.width.ceil(), height.ceil());
+    pub fn svg(&self) -> String {
+        let [width, height] = self.size;
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans Condensed,Arial,sans-serif\" stroke-linejoin=\"round\">\n\

@@ -75,7 +75,7 @@ impl Chart {
         format!("Chart: the scores of {names}, from the start to {}.", self.until)
     }
 
-    pub fn draw(&self) -> String {
+    pub fn draw(&self) -> super::Drawing {
         let liveries = Liveries::new(&self.factions);
         // A chart from release 0.1.0 has every score that there was.
         let scores: Vec<Vec<f64>> = self.scores.iter().map(|series| thinned(series).copied().collect()).collect();

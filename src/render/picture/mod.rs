@@ -15,8 +15,10 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::engine::board::Board;
+pub use canvas::Drawing;
 pub use chart::Chart;
 pub use easel::Easel;
+pub use map::Area;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,7 +55,20 @@ impl Picture {
         easel::draw(self)
     }
 
+    pub fn board(&self) -> Option<&Board> {
+        if let Self::Map(board) | Self::LargeMap(board) = self { Some(board) } else { None }
+    }
+
+    /// Where each place of a map is drawn.
+    pub fn areas(&self) -> Vec<Area> {
+        self.board().map(map::areas).unwrap_or_default()
+    }
+
     pub fn svg(&self) -> String {
+        self.drawing().svg()
+    }
+
+    pub(super) fn drawing(&self) -> Drawing {
         match self {
             Self::Map(board) | Self::LargeMap(board) => map::draw(board),
             Self::Chart(chart) => chart.draw(),

@@ -75,7 +75,7 @@ fn the_table_of_widths_agrees_with_the_font() {
     for style in [Type::regular(5.0), Type::bold(5.0)] {
         let mut canvas = canvas::Canvas::titled("", 400.0);
         canvas.text(&printable, [0.0, 9.0], style, canvas::INK, canvas::Anchor::Start);
-        let (_, left, right) = texts(&canvas.finish(20.0)).remove(0);
+        let (_, left, right) = texts(&canvas.finish(20.0).svg()).remove(0);
         assert!(((right - left) * 400.0 / style.width(&printable) - 1.0).abs() < 0.01);
     }
 }

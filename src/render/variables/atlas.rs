@@ -13,13 +13,13 @@ const TOUCHING: f32 = 1.05;
 pub struct AtlasVariables<'a> {
     game: &'a str,
     map: Option<Figure>,
-    places: Vec<Entry>,
+    places: Vec<PlaceInWords>,
     /// The notes of the picture's key.
     key: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Entry {
+pub struct PlaceInWords {
     name: String,
     region: Option<String>,
     owner: Option<String>,
@@ -29,11 +29,10 @@ struct Entry {
 
 impl<'a> AtlasVariables<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let mut board = report.table.model().ok().and_then(|model| model.board(&report.viewer)).unwrap_or_default();
-        standings::name_the_factions(&mut board, &standings::rows(report));
+        let board = named_board(report);
         Self {
             game: report.game,
-            places: board.places.iter().map(|place| Entry::new(&board, place)).collect(),
+            places: board.places.iter().map(|place| PlaceInWords::new(&board, place)).collect(),
             key: board.key.notes.clone(),
             map: Picture::large_map(board).map(Figure::of),
         }
@@ -44,8 +43,8 @@ impl<'a> AtlasVariables<'a> {
     }
 }
 
-impl Entry {
-    fn new(board: &Board, place: &Place) -> Self {
+impl PlaceInWords {
+    pub fn new(board: &Board, place: &Place) -> Self {
         let borders = board.links.iter().filter(|link| link.tie == Tie::Border);
         let ends = borders.flat_map(|link| [(&link.from, &link.to), (&link.to, &link.from)]);
         let linked = ends.filter(|(near, _)| **near == place.name).map(|(_, far)| far);
@@ -63,4 +62,11 @@ impl Entry {
             borders: touching.chain(linked).cloned().collect(),
         }
     }
+}
+
+/// The board as the report's viewer knows it, with each side under the name that reports give it.
+pub fn named_board(report: &Report) -> Board {
+    let mut board = report.table.model().ok().and_then(|model| model.board(&report.viewer)).unwrap_or_default();
+    standings::name_the_factions(&mut board, &standings::rows(report));
+    board
 }

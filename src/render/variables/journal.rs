@@ -31,11 +31,11 @@ pub struct SeenEvent<'a> {
 #[derive(Serialize)]
 pub struct SeenChapter<'a> {
     step: u32,
-    title: &'a str,
+    pub title: &'a str,
     orders: Vec<String>,
-    rolls: Vec<&'a Roll>,
-    seed: Option<Seed>,
-    seed_hash: String,
+    pub rolls: Vec<&'a Roll>,
+    pub seed: Option<Seed>,
+    pub seed_hash: String,
 }
 
 impl<'a> SeenEvent<'a> {

@@ -154,6 +154,8 @@ fn announce(sitting: &mut Sitting, gm: &Actor, text: &str) -> Decided<Done> {
     let ties = Ties { topic: Some(Topic::Announcement), ..Ties::default() };
     for seat in sitting.game.seats() {
         mailing::send_to_seat(sitting, &seat, Kind::Notice, &paper, &ties);
+        let readers = mailing::readers(sitting, &seat);
+        crate::office::correspondence::keep_for(sitting, &crate::engine::Seat::gm(), &seat, readers, &text);
     }
     sitting.record(gm, format!("Announced: {text}"))?;
     Ok(Done::Announced)

@@ -6,7 +6,7 @@ mod plan;
 mod regions;
 mod tile;
 
-use super::canvas::{Anchor, Canvas, FAINT_INK, MARGIN, PAPER, Stroke, line, rounded};
+use super::canvas::{Anchor, Canvas, Drawing, FAINT_INK, MARGIN, PAPER, Stroke, line, rounded};
 use super::font::Type;
 use super::legend::{Legend, SAMPLE};
 use super::livery::Liveries;
@@ -42,7 +42,24 @@ pub fn describe(board: &Board) -> String {
     format!("Map: {}.{holdings}{}", board.title, sentence("Changed", &|place| place.changed))
 }
 
-pub fn draw(board: &Board) -> String {
+#[derive(serde::Serialize)]
+pub struct Area {
+    x: f32,
+    y: f32,
+    width: f32,
+    height: f32,
+}
+
+/// For each place, a rectangle that lies on no other.
+pub fn areas(board: &Board) -> Vec<Area> {
+    let plan = Plan::new(board);
+    let height = plan.outline.size()[1];
+    let width = plan.outline.width_at(height / 4.0);
+    let centres = board.places.iter().map(|place| plan.point(place.at));
+    centres.map(|[x, y]| Area { x: x - width / 2.0, y: y - height / 2.0, width, height }).collect()
+}
+
+pub fn draw(board: &Board) -> Drawing {
     let liveries = Liveries::new(&board.factions);
     let plan = Plan::new(board);
     let mut canvas = Canvas::titled(&board.title, plan.width);

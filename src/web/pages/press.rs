@@ -1,0 +1,36 @@
+//! Conversations, for a player or the GM.
+
+use crate::office::{Answer, Deed};
+use crate::web::call::{Call, Reply};
+use crate::web::trouble::Trouble;
+
+pub fn page(call: &Call) -> Reply {
+    let visit = call.visit()?;
+    let mut context = call.game_context(&visit, &call.note());
+    context.insert("post", &visit.correspondence()?.ok_or(Trouble::Forbidden)?);
+    context.insert("letters", &visit.count_letters()?);
+    call.page("press.html", &context)
+}
+
+pub fn write(call: &Call) -> Reply {
+    let visit = call.visit()?;
+    let form = call.form;
+    let is_public = form.text("do") == "say";
+    let to = if is_public { Vec::new() } else { form.all("to") };
+    let answer = match to.is_empty() && !is_public {
+        true => Answer::refusal("Your text was not sent. Tick whom it is for."),
+        false => visit.act(&Deed::Letter {
+            to,
+            anonymous: form.has("anonymous"),
+            text: form.text("text").into(),
+            files: form.files("files").cloned().collect(),
+        })?,
+    };
+    let mut note = call.noted(form.text("form"), &answer)?;
+    // It has gone, though perhaps without a file, and must not be sent twice.
+    if answer.gist.was_passed_on {
+        note.typed.clear();
+    }
+    let page = if form.text("form") == "floor" { "" } else { "/press" };
+    call.redirect(&format!("{}{page}", call.home(&visit)), note)
+}
