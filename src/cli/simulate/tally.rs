@@ -75,9 +75,10 @@ impl Tally {
         let mut lines = vec![format!("{finished} of {games} games finished, in {steps} steps and {seconds:.2} s.")];
         lines
             .extend(self.wins.iter().map(|(seat, wins)| format!("{seat:12} {wins:6} wins {}", percent(*wins, *games))));
+        let width = self.roles.keys().map(String::len).fold(12, usize::max);
         let role = |(role, Record { seats, wins }): (&String, &Record)| {
             format!(
-                "{role:12} {wins:6} wins {}, with {} of the seats",
+                "{role:width$} {wins:6} wins {}, with {} of the seats",
                 percent(*wins, *games),
                 percent(*seats, self.seats)
             )
