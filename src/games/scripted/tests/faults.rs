@@ -24,7 +24,7 @@ fn a_mistake_in_the_script_names_its_line() {
         ("tell(\"bbo\", \"x\")", "Did you mean bob?"),
         ("roll(\"a\", 6); roll(\"a\", 6)", "labelled 'a'"),
         ("roll(\"a\", 0)", "No die has 0 faces"),
-        ("refuse(\"x\")", "Only `check`"),
+        ("warn(\"x\")", "Only `check`"),
         ("let l = [1, 2]; l.sort(|a, b| a.x)", "x"),
     ] {
         assert_says(&in_setup(code), "game.rhai:2: ", cause);
