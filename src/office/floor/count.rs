@@ -6,23 +6,20 @@ use super::speech;
 use crate::engine::{Seat, Tally, words};
 use crate::office::clock::deadline;
 use crate::office::record::{Remark, Said};
-use crate::office::{Actor, Office, Paper, Sitting, mailing};
+use crate::office::{Paper, Sitting, mailing};
 use crate::render::{Block, CountLine, CountedSeat, Notice};
-use crate::store::GameId;
 
-impl Office {
-    /// The open step's count and latest public talk, with how this reader may speak. `None` if there is none of that.
-    pub fn floor(&self, game: GameId, actor: &Actor) -> Result<Option<Paper>> {
-        let mut sitting = self.read(game)?;
-        let mut blocks = section(&sitting);
-        let talk = remarks(&sitting.game.turn.floor.remarks);
-        if !talk.is_empty() {
-            blocks.push(Block::Heading("Lately".into()));
-            blocks.extend(talk);
-        }
-        blocks.extend(actor.seat().and_then(|seat| speech::advice(&sitting, &seat)).map(Block::Text));
-        (!blocks.is_empty()).then(|| sitting.tray.passage(blocks)).transpose()
+/// The open step's count and latest public talk, and why this reader may not speak, if that is so.
+pub fn overview(sitting: &Sitting, reader: Option<&Seat>) -> Vec<Block> {
+    let mut blocks = section(sitting);
+    let talk = remarks(&sitting.game.turn.floor.remarks);
+    if !talk.is_empty() {
+        blocks.push(Block::Heading("Lately".into()));
+        blocks.extend(talk);
     }
+    let silenced = reader.and_then(|seat| speech::of(sitting, seat)).filter(|speech| !speech.say);
+    blocks.extend(silenced.map(|speech| Block::Text(speech.why)));
+    blocks
 }
 
 pub fn tally(sitting: &Sitting) -> Option<Tally> {

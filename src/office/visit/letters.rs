@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Visit;
 use crate::engine::{Seat, Speech, words};
-use crate::office::floor::{self, speech};
+use crate::office::floor::{self, count, speech};
 use crate::store::LetterCopy;
 
 /// Older ones are in their readers' mail.
@@ -95,7 +95,8 @@ impl Visit<'_> {
         if floor::table(&self.sitting).is_none() {
             return Ok(None);
         }
-        Ok(self.sitting.office().floor(self.sitting.id, &self.actor)?.map(|paper| paper.markdown))
+        let blocks = count::overview(&self.sitting, self.actor.seat().as_ref());
+        (!blocks.is_empty()).then(|| Ok(self.sitting.clone().tray.passage(blocks)?.markdown)).transpose()
     }
 
     pub(super) fn copies(&self, most: u32) -> Result<Vec<LetterCopy>> {

@@ -17,9 +17,12 @@ pub fn write(call: &Call) -> Reply {
     let form = call.form;
     let is_public = form.text("do") == "say";
     let to = if is_public { Vec::new() } else { form.all("to") };
-    let answer = match to.is_empty() && !is_public {
-        true => Answer::refusal("Your text was not sent. Tick whom it is for."),
-        false => visit.act(&Deed::Letter {
+    let answer = match is_public {
+        true if opens_as_press(form.text("text")) => {
+            Answer::refusal("Your text was not sent. It begins as a private letter, but this box is for everyone.")
+        }
+        false if to.is_empty() => Answer::refusal("Your text was not sent. Tick whom it is for."),
+        _ => visit.act(&Deed::Letter {
             to,
             anonymous: form.has("anonymous"),
             text: form.text("text").into(),
@@ -33,4 +36,10 @@ pub fn write(call: &Call) -> Reply {
     }
     let page = if form.text("form") == "floor" { "" } else { "/press" };
     call.redirect(&format!("{}{page}", call.home(&visit)), note)
+}
+
+/// Sheets tell players to begin a secret with a line such as `press mafia`.
+fn opens_as_press(text: &str) -> bool {
+    let words: Vec<&str> = text.trim_start().lines().take(1).flat_map(str::split_whitespace).collect();
+    matches!(words[..], [verb, name, ..] if verb.eq_ignore_ascii_case("press") && (words.len() == 2 || name.ends_with(':')))
 }

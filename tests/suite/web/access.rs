@@ -156,7 +156,9 @@ fn at_night_in_mafia_no_page_changes_for_anyone_else_when_a_seat_acts() {
     browsers[0]
         .submit(&browsers[0].get("/games/town"), "/games/town/orders", &[("text", "vote bob")])
         .says("OK: 1 order");
-    stranger.get("/games/town").says("Vote count").says("ann");
+    let misplaced = [("do", "say"), ("text", "press mafia\r\nCat next.")];
+    browsers[0].submit(&browsers[0].get("/games/town"), "/games/town/press", &misplaced).says("was not sent");
+    assert!(!stranger.get("/games/town").says("Vote count").says("ann").has("Cat next."));
     browsers[0].submit(&browsers[0].get("/games/town"), "/games/town/orders", &[("text", "vote nobody")]);
     post.ok("game resolve town");
 
