@@ -33,6 +33,13 @@ pub enum Shape {
     Network,
 }
 
+impl Shape {
+    /// Whether the places at two points share a side.
+    pub fn touches(self, [x, y]: Point, [other_x, other_y]: Point) -> bool {
+        self != Self::Network && (x - other_x).hypot(y - other_y) < 1.1
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Place {

@@ -161,3 +161,11 @@ fn dress_never_changes_a_bots_order() {
     }
     assert!(faults.is_empty(), "{}:\n{}", faults.len(), faults[..faults.len().min(40)].join("\n"));
 }
+
+#[test]
+fn a_verb_far_into_a_sentence_is_read_without_a_panic() {
+    for words in [63, 64, 127, 128, 130, 1000] {
+        let reading = read(&*table("neo-city"), &format!("{}, claim Port", "Riga ".repeat(words)));
+        assert!(reading.has_attempts() && !reading.orders().contains(&"claim Riga".into()), "{words}");
+    }
+}

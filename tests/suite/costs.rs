@@ -42,7 +42,7 @@ fn a_long_games_charts_stop_growing_and_its_old_pictures_are_published_undrawn()
     let export = post.json("game export long");
     let charts =
         export["pictures"].as_object().unwrap().values().filter_map(|picture| picture["chart"]["scores"][0].as_array());
-    assert_eq!(charts.map(Vec::len).max(), Some(49));
+    assert_eq!(charts.map(Vec::len).max(), Some(48));
 
     post.ok("site public");
     let picture_of = |step: u32| {

@@ -59,5 +59,5 @@ fn units(number: &str, decimals: usize) -> Option<i64> {
     let fraction = fraction.trim_end_matches('0');
     let is_number = number.contains(|c: char| c.is_ascii_digit()) && fraction.bytes().all(|byte| byte.is_ascii_digit());
     let fits = fraction.len() <= decimals && whole.trim_start_matches(['-', '+']).len() + decimals <= MOST_DIGITS;
-    format!("{whole}{fraction:0<decimals$}").parse().ok().filter(|_| is_number && fits)
+    (is_number && fits).then(|| format!("{whole}{fraction:0<decimals$}"))?.parse().ok()
 }

@@ -275,7 +275,7 @@ impl Reader<'_> {
     /// An open order with no verb must be all of its line.
     fn verbless(&self, line: &[Word]) -> Option<Attempt> {
         let is_asked = line.last()?.trail.contains('?');
-        let text = words::joined(line.get(..line.len()).filter(|_| line.len() <= LONGEST_ORDER && !is_asked)?);
+        let text = words::joined(Some(line).filter(|_| line.len() <= LONGEST_ORDER && !is_asked)?);
         let order = self.order(&text).ok().filter(|_| self.verb(&line[0]).is_none())?;
         Some(Attempt { text, order: Ok(order), suggestions: Vec::new() })
     }

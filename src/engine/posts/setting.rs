@@ -37,6 +37,10 @@ pub struct Setting {
 impl Setting {
     /// Of the verb at `at`. The words before `start` belong to another order.
     pub fn of(line: &[Word], start: usize, at: usize, is_name: &dyn Fn(&Word) -> bool) -> Self {
+        // So that a line of many verbs and no stops is not read again for each.
+        const REACH: usize = 200;
+        let start = start.max(at.saturating_sub(REACH));
+        let line = &line[..line.len().min(at + REACH)];
         let verb = &line[at];
         let before = since(&line[start..at], Word::ends_sentence);
         let clause = since(before, |word| word.ends_clause() || word.trail.contains(':'));

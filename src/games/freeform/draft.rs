@@ -44,6 +44,8 @@ struct Section {
     is_merged: bool,
     heading: Option<String>,
     lines: Vec<String>,
+    /// Its first line stood beside the heading.
+    has_rest: bool,
     /// The heading's place among the answer's lines.
     start: usize,
 }
@@ -131,7 +133,14 @@ fn sections(text: &str, cast: &Cast) -> Vec<Section> {
         let is_merged = readers == Readers::Seats(vec![each.clone()]) && is_merge(EACH, cast);
         let heading = Some(line.trim_end().strip_suffix(rest).unwrap_or(line).into());
         let lines = (!rest.is_empty()).then(|| format!("{GUARD}{rest}")).into_iter().collect();
-        let next = Section { readers: Some(readers).filter(|_| !is_merged), is_merged, heading, lines, start };
+        let next = Section {
+            readers: Some(readers).filter(|_| !is_merged),
+            is_merged,
+            heading,
+            lines,
+            has_rest: !rest.is_empty(),
+            start,
+        };
         sections.push(std::mem::replace(&mut section, next));
     }
     sections.push(section);
@@ -231,7 +240,10 @@ fn shown_in(attached: &Attached, sections: &[Section], text: &str) -> Option<(us
     let above = attached.shown_at.filter(|above| *above < text.lines().count())?;
     let index = sections.iter().rposition(|section| section.start < above)?;
     let section = &sections[index];
-    section.readers.as_ref().map(|_| (index, (above - section.start - 1).min(section.lines.len())))
+    section
+        .readers
+        .as_ref()
+        .map(|_| (index, (above - section.start - 1 + usize::from(section.has_rest)).min(section.lines.len())))
 }
 
 /// The one part that mentions the file, or whose reader it is called after.

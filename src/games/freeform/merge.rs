@@ -45,7 +45,10 @@ impl Sheet {
         let mut rows = readings.max_by_key(fit).unwrap_or_default();
         let (above, _) = headings(&rows).ok_or_else(|| format!("{name} is empty."))?;
         let columns = rows.drain(..=above).next_back().unwrap_or_default();
-        Ok(Self { name: name.into(), columns, rows })
+        const MOST_COLUMNS: usize = 2000;
+        let used = columns.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
+        require!(used <= MOST_COLUMNS, "{name} has more than {MOST_COLUMNS} columns.");
+        Ok(Self { name: name.into(), columns: columns.into_iter().take(MOST_COLUMNS).collect(), rows })
     }
 
     /// The row of each of these seats. Other rows, such as a total, are left alone.

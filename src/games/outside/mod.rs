@@ -178,7 +178,7 @@ impl Manifest {
             summary: common::fill(&self.settings, &self.summary),
             version: 1,
             seats: players.min..=players.max,
-            usual_seats: 2.clamp(players.min, players.max),
+            usual_seats: players.usual.unwrap_or(2).clamp(players.min, players.max),
             schedule: self.schedule.clone().unwrap_or_else(|| "friday 18:00".into()),
             timezone: self.timezone.clone().unwrap_or_else(|| "UTC".into()),
             secrecy: Secrecy::Hidden,

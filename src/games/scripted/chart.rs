@@ -81,8 +81,7 @@ impl Chart {
     }
 
     fn touch(&self, one: &Site, other: &Site) -> bool {
-        let ([x, y], [other_x, other_y]) = (self.centre(one), self.centre(other));
-        self.shape != Shape::Network && (x - other_x).hypot(y - other_y) < 1.1
+        self.shape.touches(self.centre(one), self.centre(other))
     }
 
     /// Odd columns of hexagons sit half a row lower.

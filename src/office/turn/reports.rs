@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Trigger;
 use super::correction::Rerun;
+use crate::engine::series::thinned;
 use crate::engine::{Mailing, Seat, Standing, Table, Viewer, words};
 use crate::letter::{Address, Envelope, Kind};
 use crate::office::clock::deadline;
@@ -228,6 +229,7 @@ fn history(sitting: &Sitting, first: u32) -> Result<History> {
     let last_standing = batch.undo.map_or(u32::MAX, |undone| undone.saturating_sub(1));
     let mut scores = sitting.office().store.scores(sitting.id, last_standing)?;
     scores.extend(batch.journal.iter().filter_map(|row| Some((row.step, row.standings.clone()?))));
+    let scores = thinned(&scores).cloned().collect();
     Ok(History { chapters, states, scores })
 }
 

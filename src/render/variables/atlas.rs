@@ -3,11 +3,8 @@
 use serde::Serialize;
 
 use super::{Figure, standings};
-use crate::engine::board::{Board, Place, Shape, Tie};
+use crate::engine::board::{Board, Place, Tie};
 use crate::render::{Picture, Report};
-
-/// Squares and hexagons that touch are 1 apart.
-const TOUCHING: f32 = 1.05;
 
 #[derive(Serialize)]
 pub struct AtlasVariables<'a> {
@@ -48,18 +45,16 @@ impl PlaceInWords {
         let borders = board.links.iter().filter(|link| link.tie == Tie::Border);
         let ends = borders.flat_map(|link| [(&link.from, &link.to), (&link.to, &link.from)]);
         let linked = ends.filter(|(near, _)| **near == place.name).map(|(_, far)| far);
-        let touches = |other: &&Place| {
-            let distance = (place.at[0] - other.at[0]).hypot(place.at[1] - other.at[1]);
-            board.shape != Shape::Network && other.name != place.name && distance < TOUCHING
-        };
-        let touching = board.places.iter().filter(touches).map(|other| &other.name);
+        let touches = |other: &&Place| other.name != place.name && board.shape.touches(place.at, other.at);
+        let touching: Vec<&String> = board.places.iter().filter(touches).map(|other| &other.name).collect();
+        let linked = linked.filter(|name| !touching.contains(name));
         let owner = board.factions.iter().find(|faction| place.owner.as_ref() == Some(&faction.seat));
         Self {
             name: place.name.clone(),
             region: place.region.clone(),
             owner: owner.map(|faction| faction.name.clone()),
             details: place.badge.iter().chain(&place.lines).cloned().collect(),
-            borders: touching.chain(linked).cloned().collect(),
+            borders: touching.iter().copied().chain(linked).cloned().collect(),
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct Setting<'s, 'a> {
     pub listed: bool,
     /// The last character of its sentence.
     pub ending: Option<char>,
-    /// The order before it in the sentence.
+    /// The order before it, in this sentence or the one before.
     pub previous: Option<&'s Heard<'a>>,
     /// The free text that follows its colon.
     pub text: Option<&'s str>,

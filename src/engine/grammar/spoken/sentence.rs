@@ -175,6 +175,9 @@ impl<'s, 'a> Sentence<'s, 'a> {
         let own = &self.words[self.clauses[first].body..self.clauses[last].span.end];
         words.extend(own.iter().take(2 * MOST_WORDS).cloned());
         words.get_mut(opening)?.gap = None;
+        if *head.places.last()? >= words.len() {
+            return None;
+        }
         let mut end = last + 1;
         let mut length = words.len();
         if !self.listener.may_fit() {
