@@ -36,6 +36,8 @@ pub enum Cap<'a> {
     AllStrangers,
     /// Word to the GM that this stranger was turned away.
     TurnedAway(&'a Address),
+    /// Word to the GM that a stranger who gets no more answers today asks to be forgotten.
+    Erasure(&'a Address),
     /// Word to the GM of one kind of trouble.
     Trouble(&'a str),
     /// Word to the GM of something that may be trouble, and that anyone's mail can suggest.
@@ -77,6 +79,7 @@ impl Cap<'_> {
             Self::Stranger(address) => daily(format!("stranger {address}"), usual.div_ceil(2)),
             Self::AllStrangers => daily("strangers".into(), usual.saturating_mul(10)),
             Self::TurnedAway(address) => daily(format!("turned away {address}"), 1),
+            Self::Erasure(address) => daily(format!("erasure {address}"), 1),
             Self::Suspicion(kind) => daily(format!("suspicion {kind}"), 1),
             Self::Trouble(kind) => daily(format!("trouble {kind}"), 3),
         })

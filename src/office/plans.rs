@@ -18,6 +18,11 @@ pub fn keep(sitting: &mut Sitting, seat: &Seat, plan: &Plan, add: bool) -> Resul
     demand!(!sitting.rules.is_all_or_nothing(), Refusal::NoPlans);
     let is_open = |line: &String| floor::table(sitting).is_some_and(|table| table.is_open_order(line));
     demand!(!plan.reading.orders().iter().any(is_open), Refusal::OpenPlan);
+    // The step that is running has already taken the standing orders.
+    demand!(
+        sitting.game.turn.frozen.is_none() || !matches!(plan.when, When::Always),
+        Refusal::Running(sitting.title())
+    );
     let open = periods::open(sitting);
     let plans = &mut sitting.game.player_mut(seat).ok_or(Refusal::NotPlayer)?.plans;
     let orders = plan.reading.orders();
@@ -40,7 +45,7 @@ pub fn keep(sitting: &mut Sitting, seat: &Seat, plan: &Plan, add: bool) -> Resul
     }
     kept.extend(orders);
     demand!(kept.len() <= MOST_ORDERS, Refusal::TooManyPlanned(MOST_ORDERS));
-    demand!(kept.iter().map(String::len).sum::<usize>() <= LONGEST, Refusal::TextTooLong(LONGEST));
+    demand!(kept.iter().map(|order| order.chars().count()).sum::<usize>() <= LONGEST, Refusal::TextTooLong(LONGEST));
     plans.ahead.retain(|_, orders| !orders.is_empty());
     Ok(Planned { faults })
 }

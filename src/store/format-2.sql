@@ -86,6 +86,10 @@ CREATE TABLE restoration_holds (
     listed INTEGER NOT NULL -- the GM has been told of it
 ) STRICT;
 
+CREATE TRIGGER held_message_erased AFTER UPDATE OF raw ON inbox WHEN new.raw IS NULL BEGIN
+    DELETE FROM restoration_holds WHERE message = new.id;
+END;
+
 -- Keys that were once ours, so that a reply to one is not taken for a sign of another installation.
 CREATE TABLE retired_keys (
     key TEXT PRIMARY KEY

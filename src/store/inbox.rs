@@ -53,7 +53,7 @@ pub struct Settlement {
     pub fate: InboxStatus,
     pub why: String,
     pub sender: Option<Address>,
-    /// It holds a password, so its text is not kept.
+    /// Its text is not kept, since it holds a password or its files are stored.
     pub erase: bool,
     /// A player sent it and it came to nothing, so plain `inbox` and `game show` list it.
     pub notable: bool,

@@ -148,3 +148,12 @@ fn sheets_move_only_to_an_address_that_has_answered() {
     let status = post.ask(Draft::new("new", "status"));
     post.ask(status.reply("address remove red@example.org")).says("Your sheets go to new@example.org");
 }
+
+#[test]
+fn a_password_in_an_attached_file_sets_none() {
+    let (post, welcome) = Installation::with_welcome();
+    let receipt =
+        post.ask(welcome.reply("press blue\nThe door's riddle is attached.").attach("door.txt", "Password: mellon"));
+    assert!(!receipt.has("password is set"), "{}", receipt.text);
+    assert_eq!(post.ask(Draft::new("red", "password mellon\nlaunder")).kind(), "confirm");
+}

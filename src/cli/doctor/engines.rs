@@ -23,8 +23,11 @@ const REMEDY: &str = "docs/engines.md says what the unit allows.";
 
 /// A finding for each live game that has an engine. A database that cannot be read is another check's business.
 pub fn examine(config: &Config, unit: Option<&Unit>) -> Vec<(String, Result<Finding>)> {
-    let guests = Office::open(config).and_then(|office| office.guests(unit.map(Unit::search_path)));
-    guests.unwrap_or_default().iter().map(|guest| (guest.game.clone(), finding(guest, unit))).collect()
+    let Ok(office) = Office::open(config) else { return Vec::new() };
+    match office.guests(unit.map(Unit::search_path)) {
+        Ok(guests) => guests.iter().map(|guest| (guest.game.clone(), finding(guest, unit))).collect(),
+        Err(error) => vec![("a game".into(), Err(error))],
+    }
 }
 
 fn finding(guest: &Guest, unit: Option<&Unit>) -> Result<Finding> {

@@ -58,7 +58,7 @@ fn relay(
     let gms: Vec<Actor> = sitting.gms().into_iter().map(Actor::Gm).collect();
     let is_pressing = request.origin.talk == Route::AtOnce
         || lines.iter().any(|line| talk::is_pressing(line))
-        || aside.text.len() > LONGEST_ASIDE;
+        || aside.text.chars().count() > LONGEST_ASIDE;
     let pressing_is_secret = lines.iter().any(|line| talk::is_pressing(line) && !harmless.contains(&line.as_str()));
     let nobody_may_read = !gms.is_empty() && gms.iter().all(|gm| !gm.may_see(seat, sitting));
     if nobody_may_read && is_pressing && (pressing_is_secret || harmless.is_empty()) {
@@ -73,7 +73,11 @@ fn relay(
     if is_pressing && !gms.is_empty() && tell_at_once(sitting, &aside, &gms, request.origin.message.as_ref())? {
         return Ok(Fate::PassedOn(Relay::ToGm));
     }
-    asides::keep(sitting, Aside { text: aside.text.chars().take(LONGEST_ASIDE).collect(), ..aside })?;
+    let text = match aside.text.char_indices().nth(LONGEST_ASIDE) {
+        Some((end, _)) => format!("{}… (the rest is in the game's log)", &aside.text[..end]),
+        None => aside.text.clone(),
+    };
+    asides::keep(sitting, Aside { text, ..aside })?;
     Ok(Fate::PassedOn(Relay::ToGmLater))
 }
 

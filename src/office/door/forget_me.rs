@@ -40,7 +40,7 @@ fn asks(line: &str) -> bool {
 
 pub fn pass_on(message: &Message, tray: &mut Tray, from: &Address) -> Result<Settled> {
     let allowance = Cap::Stranger(from).spend(tray)?;
-    if allowance == Allowance::Spent {
+    if allowance == Allowance::Spent && !Cap::Erasure(from).allows(tray)? {
         return settled(InboxStatus::Dropped, "its sender has had all their answers for today");
     }
     let proof = match message.keys.iter().any(|(_, key)| key.address == *from) {
@@ -58,7 +58,9 @@ pub fn pass_on(message: &Message, tray: &mut Tray, from: &Address) -> Result<Set
                 nothing more from here. The moves that you made stay in the game's record, under your seat's name.";
     let paper =
         tray.notice(&Notice { subject: "Your request went to the GM".into(), blocks: vec![Block::Text(text.into())] })?;
-    strangers::send(message, tray, from, paper, allowance)?;
+    if allowance != Allowance::Spent {
+        strangers::send(message, tray, from, paper, allowance)?;
+    }
     settled(InboxStatus::Accepted, "its sender asks to be forgotten, and the GM was told")
 }
 

@@ -11,20 +11,28 @@ use crate::office::request::{Command, take_passwords};
 use crate::office::{Office, Sitting, Tray};
 use crate::store::{Arrival, Batch, GameId, InboxId, InboxStatus, Time};
 
+/// What is read of a private post. Its marked-up copy goes to the journal, so that has no password.
+pub(super) fn private(written: &Incoming) -> Incoming {
+    Incoming { marked: take_passwords(&written.marked).0, ..written.clone() }
+}
+
+/// The same for a post in a thread. A password that all have read must never prove anything.
+pub(super) fn public(written: &Incoming) -> Incoming {
+    Incoming { lines: take_passwords(&written.lines).0, ..private(written) }
+}
+
 impl Office {
     /// As [`Self::take`]. `written` has only what the post's author newly wrote.
     pub fn take_post(&self, id: InboxId, post: &Post, written: &Incoming, now: Time) -> Result<()> {
         let addresses = self.store.introduce(&post.author)?;
-        let lines = &written.lines;
-        let lines = match post.place {
-            // A password that all have read must never prove anything.
-            Place::Thread(_) => take_passwords(lines).0,
+        let written = match post.place {
+            Place::Thread(_) => public(written),
             Place::Conversation(conversation) => {
                 self.store.keep_conversation(post.author.id, conversation)?;
-                lines.clone()
+                private(written)
             }
         };
-        let written = Incoming { lines, marked: take_passwords(&written.marked).0, ..Incoming::default() };
+        let written = Incoming { lines: written.lines, marked: written.marked, ..Incoming::default() };
         self.take_with(id, now, |arrival| self.consider_post(id, arrival, post, &addresses, &written, now))
     }
 

@@ -27,7 +27,10 @@ pub struct Message<'a> {
     /// What was newly written, without the passwords. It is empty if that was too long.
     pub lines: Vec<String>,
     pub is_too_long: bool,
+    /// Those in the body, and then those in its files.
     pub passwords: Vec<Password>,
+    /// Only these can set one, since a file may be a handout that others will read.
+    pub passwords_in_body: usize,
     /// Those of its keys that were ever issued, the nearest first.
     pub keys: Vec<(GameId, KeyRecord)>,
     /// The names in its `game` lines, each with whether it stood first.
@@ -47,6 +50,7 @@ pub enum Source {
 impl<'a> Message<'a> {
     pub fn new(office: &Office, source: Source, arrival: Arrival, letter: &'a Incoming) -> Result<Self> {
         let (mut lines, mut passwords) = take_passwords(&letter.lines);
+        let passwords_in_body = passwords.len();
         passwords.extend(letter.text_files().flat_map(|file| take_passwords(file).1));
         let is_too_long = is_too_long(&lines);
         if is_too_long {
@@ -73,6 +77,7 @@ impl<'a> Message<'a> {
             lines,
             is_too_long,
             passwords,
+            passwords_in_body,
             keys,
             game_lines,
             call,
@@ -117,7 +122,8 @@ impl<'a> Message<'a> {
         };
         // The journal has its text, so the message need not hold a second copy of its files.
         let is_copied = fate == InboxStatus::Accepted && !batch.files.is_empty();
-        let erase = is_copied || !self.passwords.is_empty() && fate != InboxStatus::Waiting;
+        let has_password = !self.passwords.is_empty() || !take_passwords(&self.letter.quoted).1.is_empty();
+        let erase = is_copied || has_password && fate != InboxStatus::Waiting;
         let why = format!("{check}: {why}");
         batch.settlement = self.id().map(|id| Settlement { id, fate, why, sender, erase, notable });
         Ok(batch)

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::forum;
 use super::handling::Handling;
 use super::message::{Message, Source};
 use crate::engine::{Seat, posts};
@@ -94,7 +95,9 @@ impl Office {
             let checksum = post.checksum(&sitting);
             sitting.game.turn.floor.pasted.extend(checksum);
             let id = Some(MessageId::plain(sitting.tray.domain()));
-            let letter = Incoming { from: Some(from.clone()), id, ..post.written.clone() };
+            let letter =
+                if pasted_post.is_some() { forum::public(&post.written) } else { forum::private(&post.written) };
+            let letter = Incoming { from: Some(from.clone()), id, ..letter };
             let message = Message::new(self, Source::Paste, Arrival { received: sitting.now(), junk: false }, &letter)?;
             let message = Message { pasted_post, ..message };
             let (mut sitting, ..) = Handling::open(sitting, &message, &from, None)?.run()?;

@@ -216,7 +216,8 @@ fn weigh_password(
     let is_right = may_guess && sitting.game.passwords.get(holder).is_some_and(|stored| matches(typed, stored));
     let is_own_address = message.letter.from.as_ref().is_some_and(|from| own.contains(from));
     let proof = proof.or((is_right && is_own_address).then_some(Proof::Password));
-    let new = if is_right { message.passwords.get(1) } else { message.passwords.last() };
+    let in_body = &message.passwords[..message.passwords_in_body];
+    let new = if is_right { in_body.get(1) } else { in_body.last() };
     Ok(match proof {
         Some(_) => (proof, new.cloned().map_or(PasswordUse::Nothing, PasswordUse::Sets)),
         None => (None, PasswordUse::Wrong),

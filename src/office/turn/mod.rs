@@ -139,7 +139,8 @@ fn pause_if_refused(sitting: &mut Sitting, close: impl FnOnce(&mut Sitting) -> D
     tracing::error!(game = sitting.game.name, "{title} could not be run, so the game is paused");
     sitting.game.phase = Phase::Paused;
     sitting.tray.batch.retake_waiting = true;
-    sitting.record_event(format!("Paused. {refusal}"))?;
+    let entry = Intervention { secret: true, ..Intervention::plain(format!("Paused. {refusal}")) };
+    sitting.journal(EntryKind::Intervention, &entry, None)?;
     let lead = "Nothing was changed or sent, and all orders are still on file.";
     let advice = "Mend the cause (`turnpost game rules` takes in a mended script or adapter), then resolve the step and \
                   resume the game.";
