@@ -9,10 +9,11 @@ use chrono::Utc;
 
 use super::output::say;
 use super::{directing, input};
+use crate::engine::enclosure::LARGEST_FILE;
 use crate::engine::enclosure::{self, Enclosure, amount};
 use crate::engine::words;
 use crate::games::freeform::draft::EACH;
-use crate::office::{Collected, LARGEST_FILE, Office, Page, Sent};
+use crate::office::{Collected, Office, Page, Sent};
 
 const TABLE: &str = "orders.csv";
 const TEXT: &str = "orders.txt";

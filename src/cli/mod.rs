@@ -11,6 +11,7 @@ mod doctor;
 mod folder;
 mod forum;
 mod game;
+mod held;
 mod init;
 mod input;
 mod output;

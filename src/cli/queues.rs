@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::context::Context;
+use super::held::Held;
 use super::output::say;
-use super::restore;
 use crate::store::{Part, Store, Time};
 
 #[derive(clap::Args)]
@@ -39,9 +39,9 @@ enum InboxAction {
     /// Try quarantined mail, and a login that was refused, again now
     Retry,
     /// Act on mail that a restore has held. It may have been acted on before: a GM's `resolve` runs a turn again
-    Release(restore::Held),
+    Release(Held),
     /// Drop mail that a restore has held
-    Discard(restore::Held),
+    Discard(Held),
 }
 
 pub fn outbox(context: &Context, args: OutboxArgs) -> Result<()> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, chown};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use chrono::Utc;
 
 use super::Context;
@@ -14,7 +14,7 @@ use crate::config::Config;
 use crate::daemon;
 use crate::engine::words;
 use crate::office::Office;
-use crate::store::{self, Store};
+use crate::store::{self};
 
 /// SQLite's own files beside a database.
 const COMPANIONS: [&str; 2] = ["-wal", "-shm"];
@@ -95,43 +95,4 @@ fn report(office: &Office, backup: &Path, kept: Option<&Path>) -> Result<()> {
     say!("  2. `turnpost inbox release ID...` takes a message after all, and `inbox discard` drops it.");
     say!("  3. `turnpost game resume NAME` lets each game go on.");
     Ok(())
-}
-
-/// Some of the mail that a restore has held.
-#[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-pub struct Held {
-    /// The numbers that `turnpost inbox` gives
-    #[arg(value_name = "ID")]
-    ids: Vec<i64>,
-    /// All of it
-    #[arg(long)]
-    all: bool,
-}
-
-impl Held {
-    pub fn release(self, store: &Store) -> Result<()> {
-        let messages = self.messages(store)?;
-        store.release_holds(&messages)?;
-        say!(
-            "{} to be taken by the daemon, or by the next `turnpost run --once`.",
-            words::count(messages.len(), "message")
-        );
-        Ok(())
-    }
-
-    pub fn discard(self, store: &Store) -> Result<()> {
-        let messages = self.messages(store)?;
-        store.discard_holds(&messages)?;
-        say!("Dropped {}.", words::count(messages.len(), "message"));
-        store.scrub_log()
-    }
-
-    fn messages(self, store: &Store) -> Result<Vec<i64>> {
-        let held = store.restoration_holds()?;
-        if let Some(other) = self.ids.iter().find(|id| !held.contains(id)) {
-            bail!("Message {other} is not held by a restore. `turnpost inbox` lists those that are.");
-        }
-        Ok(if self.all { held } else { self.ids })
-    }
 }

@@ -40,6 +40,8 @@ use forum::Outpost;
 use sending::Sending;
 use taking::Taking;
 
+/// Before a loop tries again, when the database has failed it.
+const WAIT_FOR_DATABASE: std::time::Duration = std::time::Duration::from_secs(5);
 /// A step can release waiting mail that lets the next one run. Anything past this many is left for the next run.
 const MOST_ROUNDS: usize = 8;
 

@@ -15,13 +15,13 @@ use super::{Daemon, Mode, sending};
 use crate::channel::forum::markup;
 use crate::channel::mail::read::{self, Unreadable};
 use crate::config::Config;
+use crate::daemon::WAIT_FOR_DATABASE;
 use crate::letter::forum::Post;
 use crate::letter::{Address, Incoming};
 use crate::office::Office;
 use crate::render;
 use crate::store::{self, GameId, InboxId, Part, Time, Untaken};
 
-const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 const MOST_CRASHES: u32 = 2;
 const PAUSE_AFTER_CRASH: Duration = Duration::from_secs(3);
 

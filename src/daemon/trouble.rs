@@ -7,6 +7,7 @@ use chrono::{TimeDelta, Utc};
 use tracing::{error, info, warn};
 
 use super::{Daemon, Mode, outage};
+use crate::letter::Address;
 use crate::render::{Block, Notice};
 use crate::store::{Health, Part, Store, Time};
 
@@ -53,6 +54,11 @@ impl Daemon<'_> {
             office.store().note_warned(&topic, Utc::now())
         });
         telling.await
+    }
+
+    pub(super) async fn report_undeliverable(&self, to: Address, why: String) {
+        let telling = self.counter.call(move |office| office.undeliverable(&to, &why, Utc::now()));
+        telling.await.unwrap_or_else(|error| warn!("Cannot tell the GM: {error:#}"));
     }
 
     /// Says whether there was anything to tell.

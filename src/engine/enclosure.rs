@@ -7,6 +7,8 @@ use sha2::{Digest, Sha256};
 
 use super::grammar::is_invisible;
 
+/// The most that one file in a mail may have.
+pub const LARGEST_FILE: usize = 20 << 20;
 /// Stands before and after a mark. Every door takes it out of what people write, so nobody can type one.
 pub const EDGE: char = '\u{fffc}';
 /// In the GM's prose, makes the next character text even if it could be markup.

@@ -35,6 +35,20 @@ pub struct About {
     pub join_options: Vec<JoinOption>,
 }
 
+impl About {
+    pub fn check_room(&self, players: usize) -> Result<(), String> {
+        let most = *self.seats.end();
+        super::require!(players <= most, "{} has room for {}.", self.title, super::words::count(most, "player"));
+        Ok(())
+    }
+
+    pub fn check_enough(&self, players: usize) -> Result<(), String> {
+        let fewest = *self.seats.start();
+        super::require!(players >= fewest, "{} needs at least {}.", self.title, super::words::count(fewest, "player"));
+        Ok(())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Secrecy {

@@ -21,6 +21,11 @@ pub trait Worded: Copy + strum::VariantArray + Into<&'static str> {
     }
 }
 
+/// Whether a folded word is in a list that is parted by spaces.
+pub fn is_in(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|known| known == word.as_bytes())
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     joined(items, "and")

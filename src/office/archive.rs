@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::record::{Game, Phase};
+use super::record::Phase;
 use super::{Meter, Office};
 use crate::render;
 use crate::render::site::{self, File, Listing, Volume};
@@ -46,7 +46,7 @@ impl Office {
     }
 
     fn publish_game(&self, id: GameId, dir: &Path, meter: Meter) -> Result<Listing> {
-        let game: Game = serde_json::from_str(&self.store.game(id)?.record)?;
+        let game = self.record(id)?;
         let rules = self.rules(&game.rulebook)?;
         let listing = Listing {
             title: rules.about().title.clone(),

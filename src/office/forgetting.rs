@@ -15,7 +15,7 @@ impl Office {
         demand!(!is_configured, Refusal::InConfiguration(address.clone()));
         let games = self.store.games_naming(address)?;
         for id in &games {
-            may_forget(&serde_json::from_str(&self.store.game(*id)?.record)?, address)?;
+            may_forget(&self.record(*id)?, address)?;
         }
         let mut was_member = false;
         for id in games {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use chrono_tz::Tz;
 
 use super::caps::Cap;
-use super::record::{Game, Phase, when};
+use super::record::{Phase, when};
 use super::{Office, Sitting, Tray, mailing};
 use crate::engine::words;
 use crate::letter::{Incoming, Nature};
@@ -45,7 +45,7 @@ impl Office {
     /// A line for each game that has not ended.
     pub fn where_games_stand(&self) -> Result<Vec<String>> {
         let line = |id| {
-            let game: Game = serde_json::from_str(&self.store.game(id).ok()?.record).ok()?;
+            let game = self.record(id).ok()?;
             Some(format!("{}: {}, at step {}", game.name, game.phase.as_str(), game.turn.number))
         };
         Ok(self.store.live_games(u32::MAX)?.into_iter().rev().filter_map(line).collect())

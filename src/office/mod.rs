@@ -52,7 +52,7 @@ use anyhow::{Context, Error, Result};
 pub use actor::Actor;
 pub use clock::Watch;
 pub use door::{Answer, Deed, Intent, OrderBox, Pasted, typed};
-pub use files::{Collected, LARGEST_FILE, Page, Sent};
+pub use files::{Collected, Page, Sent};
 pub use founding::Founding;
 pub use hosting::Guest;
 pub use hosting::lock::is_engine_running;
@@ -134,6 +134,11 @@ impl Office {
 
     pub fn png(&self, id: &str) -> Result<Vec<u8>> {
         self.picture(id)?.png()
+    }
+
+    /// A game's record alone, for which none of its rules need run.
+    fn record(&self, game: GameId) -> Result<record::Game> {
+        serde_json::from_str(&self.store.game(game)?.record).context("The game's record is damaged")
     }
 
     fn rules(&self, hash: &str) -> Result<Arc<dyn Ruleset>> {

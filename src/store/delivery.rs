@@ -42,7 +42,6 @@ pub enum Lanes {
 }
 
 pub struct Wanted<'a> {
-    pub route: Route,
     pub lanes: Lanes,
     /// Those to whom something is on its way: the next must not overtake it.
     pub busy: &'a [Address],
@@ -118,7 +117,7 @@ impl Store {
                 "SELECT id, envelope, {MARKDOWN}, pictures, attempts FROM outbox WHERE id = (
                     SELECT id FROM outbox INDEXED BY outbox_heads
                     WHERE first AND rank <= ?1 AND next_try NOT BETWEEN ?2 + 1 AND ?3 AND lane = coalesce(?4, lane)
-                        AND (recipient LIKE 'forum:%') = ?5 AND recipient NOT IN (SELECT value FROM json_each(?6))
+                        AND recipient NOT LIKE 'forum:%' AND recipient NOT IN (SELECT value FROM json_each(?5))
                     ORDER BY {} LIMIT 1)",
                 if in_doubt { "attempts, rank, id" } else { "rank, id" }
             ),
@@ -127,7 +126,6 @@ impl Store {
                 now.timestamp(),
                 (now + LONGEST_WAIT).timestamp(),
                 lane,
-                wanted.route == Route::Forum,
                 serde_json::to_string(wanted.busy)?
             ],
             outgoing,
@@ -271,7 +269,7 @@ mod tests {
 
     /// Gives the next mail this delivery, and says which it was.
     fn next(store: &Store, delivery: Delivery, now: Time) -> Option<String> {
-        let mail = store.next_outgoing(&Wanted { route: Route::Mail, lanes: Lanes::All, busy: &[] }, now).unwrap()?;
+        let mail = store.next_outgoing(&Wanted { lanes: Lanes::All, busy: &[] }, now).unwrap()?;
         store.record_deliveries(Route::Mail, &[(mail.id, delivery)], now).unwrap();
         Some(format!("{} {}", mail.envelope.kind.as_str(), mail.envelope.to))
     }

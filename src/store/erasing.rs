@@ -58,7 +58,7 @@ impl Store {
     /// Whether any game has, or has had, this address in it.
     pub fn has_played(&self, address: &Address) -> Result<bool> {
         let sql = "SELECT EXISTS (SELECT 1 FROM members WHERE address = ?1) OR EXISTS (SELECT 1 FROM outbox WHERE recipient = ?1)
-                   OR EXISTS (SELECT 1 FROM journal WHERE kind != 'step' AND instr(entry, ?1))";
+                   OR EXISTS (SELECT 1 FROM journal WHERE kind != 'step' AND instr(unpack(entry), ?1))";
         Ok(self.one(sql, [address.as_str()], |row| row.get(0))?.unwrap_or(false))
     }
 
@@ -93,13 +93,13 @@ impl Store {
             // Their letters to other players and to the GM.
             "DELETE FROM outbox WHERE state != 'queued' AND envelope ->> 'key' IN (
                 SELECT key FROM keys WHERE (game, topic ->> '$.letter.with[0]') IN (
-                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1))",
+                    SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1))",
             "DELETE FROM letter_copies WHERE address = ?1 OR (game, writer) IN (
-                 SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)",
+                 SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)",
             "DELETE FROM passes WHERE address = ?1",
             // The files that went with those. Any that a move or the game's record names stays.
             "DELETE FROM file_uses WHERE (game, owner) IN (
-                    SELECT game, entry ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)
+                    SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)
                 AND NOT instr((SELECT record FROM games WHERE id = file_uses.game), hash)
                 AND NOT EXISTS (SELECT 1 FROM journal WHERE game = file_uses.game AND kind != 'letter' AND instr(unpack(entry), hash))
                 AND NOT EXISTS (SELECT 1 FROM outbox JOIN texts ON texts.id = text_id

@@ -163,7 +163,7 @@ ALTER TABLE inbox ADD COLUMN notable INTEGER NOT NULL DEFAULT 0; -- a player sen
 CREATE INDEX inbox_notable ON inbox (sender, received) WHERE notable;
 
 
--- Packed text: see texts.rs. A column of the type ANY holds either text or packed text.
+-- Packed text: see texts.rs. A column of the type ANY holds packed text.
 
 CREATE TABLE texts (
     id INTEGER PRIMARY KEY,
@@ -200,9 +200,9 @@ END;
 
 ALTER TABLE journal RENAME COLUMN entry TO plain_entry;
 ALTER TABLE journal RENAME COLUMN state TO plain_state;
-ALTER TABLE journal ADD COLUMN entry ANY; -- packed if it is a step's
+ALTER TABLE journal ADD COLUMN entry ANY;
 ALTER TABLE journal ADD COLUMN state ANY;
-UPDATE journal SET entry = iif(kind = 'step', pack(plain_entry), plain_entry), state = pack(plain_state);
+UPDATE journal SET entry = pack(plain_entry), state = pack(plain_state);
 ALTER TABLE journal DROP COLUMN plain_entry;
 ALTER TABLE journal DROP COLUMN plain_state;
 CREATE INDEX journal_scored ON journal (game, step) WHERE kind = 'step' AND standings IS NOT NULL AND NOT undone;

@@ -92,7 +92,7 @@ impl Store {
         let standings = row.standings.as_ref().map(serde_json::to_string).transpose()?;
         self.run(
             "INSERT INTO journal (game, step, kind, at, undone, standings, entry, state)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, iif(?3 = 'step', pack(?7), ?7), pack(?8))",
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, pack(?7), pack(?8))",
             params![
                 game.0,
                 row.step,

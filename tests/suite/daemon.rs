@@ -1,6 +1,5 @@
 //! The daemon and `run --once`, on Maildirs.
 
-use std::os::unix::net::UnixDatagram;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -47,22 +46,13 @@ fn a_second_daemon_is_kept_out_until_the_first_has_died() {
 #[test]
 fn systemd_hears_of_readiness_life_and_stopping() {
     let post = Installation::new();
-    let systemd = UnixDatagram::bind(post.path("notify")).unwrap();
+    let systemd = post.start_daemon_watched(8);
     systemd.set_read_timeout(Some(Duration::from_mins(1))).unwrap();
     let hear = || {
         let mut word = [0; 64];
         let length = systemd.recv(&mut word).unwrap();
         String::from_utf8_lossy(&word[..length]).trim().to_owned()
     };
-    // Like systemd, the shell knows the daemon's process id before it is the daemon.
-    let mut command = std::process::Command::new("sh");
-    command.args([
-        "-c",
-        "WATCHDOG_PID=$$ exec \"$0\" --config config/turnpost.toml run",
-        env!("CARGO_BIN_EXE_turnpost"),
-    ]);
-    command.current_dir(post.path("")).env("NOTIFY_SOCKET", post.path("notify")).env("WATCHDOG_USEC", "8000000");
-    post.start_daemon_as(command);
     assert_eq!([hear(), hear()], ["READY=1", "WATCHDOG=1"]);
     post.stop_daemon();
     assert_eq!(std::iter::repeat_with(hear).find(|word| word != "WATCHDOG=1").unwrap(), "STOPPING=1");

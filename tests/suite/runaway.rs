@@ -2,10 +2,9 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::os::unix::net::UnixDatagram;
 use std::time::Duration;
 
-use crate::support::{Draft, Installation, process, watch_for};
+use crate::support::{Draft, Installation, watch_for};
 
 /// Rhai counts no operations inside a closure, so only the process's limits can stop these.
 const ENDLESS: &str = "let r = []; r.pad(9000, 0); let a = r; let b = r; r.some(|x| a.some(|y| b.some(|z| false)));";
@@ -146,11 +145,7 @@ fn a_daemon_that_is_stuck_says_so_and_leaves_the_watchdog_hungry() {
     let post = Installation::new();
     post.start_usual_game();
     let welcome = post.next("red", "welcome");
-    let systemd = UnixDatagram::bind(post.path("notify")).unwrap();
-    let mut command = process::program("sh", &post.path(""));
-    command.args(["-c", "WATCHDOG_PID=$$ exec \"$0\" run", env!("CARGO_BIN_EXE_turnpost")]);
-    command.env("NOTIFY_SOCKET", post.path("notify")).env("WATCHDOG_USEC", "2000000");
-    post.start_daemon_as(command);
+    let systemd = post.start_daemon_watched(2);
     let is_fed = || {
         systemd.set_nonblocking(true).unwrap();
         while systemd.recv(&mut [0; 64]).is_ok() {}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs;
+use std::os::unix::net::UnixDatagram;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -130,6 +131,17 @@ impl Installation {
 
     pub fn start_daemon(&self) {
         self.start_daemon_as(self.command("run"));
+    }
+
+    /// As systemd starts it, with a watchdog. Gives the socket on which systemd would listen.
+    pub fn start_daemon_watched(&self, seconds: u32) -> UnixDatagram {
+        let systemd = UnixDatagram::bind(self.path("notify")).unwrap();
+        // Like systemd, the shell knows the daemon's process id before it is the daemon.
+        let mut command = process::program("sh", &self.path(""));
+        command.args(["-c", "WATCHDOG_PID=$$ exec \"$0\" run", env!("CARGO_BIN_EXE_turnpost")]);
+        command.env("NOTIFY_SOCKET", self.path("notify")).env("WATCHDOG_USEC", format!("{seconds}000000"));
+        self.start_daemon_as(command);
+        systemd
     }
 
     pub fn start_daemon_as(&self, command: Command) {

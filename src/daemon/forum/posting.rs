@@ -9,12 +9,12 @@ use tracing::{error, info, warn};
 use super::Outpost;
 use super::parts::reference;
 use crate::channel::forum::api::{self, Error, Forum, Posted};
+use crate::daemon::WAIT_FOR_DATABASE;
 use crate::letter::forum::{Member, Place};
 use crate::letter::{Address, Kind};
 use crate::render::{Block, Notice};
 use crate::store::{Delivery, LONGEST_WAIT, Outgoing, Part, Progress, Route, Time};
 
-const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 /// When this many letters in a row must wait, so would the rest.
 const TOO_MANY_PUT_OFF: u32 = 3;
 /// Together they outlast NodeBB's longest delay, which is two minutes.
@@ -89,9 +89,7 @@ impl Outpost<'_> {
             // A member who takes no messages is like an address that bounces. A locked thread can be opened again.
             Err(error @ (Error::Refused(_) | Error::PerhapsTooSoon(_) | Error::Missing(_))) if !is_public(letter) => {
                 warn!("A {kind} cannot be sent to {to}. {error}");
-                let why = error.to_string();
-                let telling = self.daemon.counter.call(move |office| office.undeliverable(&to, &why, Utc::now()));
-                telling.await.unwrap_or_else(|error| warn!("Cannot tell the GM: {error:#}"));
+                self.daemon.report_undeliverable(to, error.to_string()).await;
                 return Some(Delivery::Failed { why: error.to_string() });
             }
             Err(error) => (backoff, error.to_string()),

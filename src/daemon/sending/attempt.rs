@@ -74,9 +74,7 @@ impl Sending<'_> {
                 self.record(mail, Delivery::SetAside { until, why }).await
             }
             Consequence::GiveUp => {
-                let (to, cause) = (mail.envelope.to.clone(), why.clone());
-                let telling = self.daemon.counter.call(move |office| office.undeliverable(&to, &cause, Utc::now()));
-                telling.await.unwrap_or_else(|error| warn!("Cannot tell the GM: {error:#}"));
+                self.daemon.report_undeliverable(mail.envelope.to.clone(), why.clone()).await;
                 self.record(mail, Delivery::Failed { why }).await
             }
         }

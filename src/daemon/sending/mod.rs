@@ -20,16 +20,16 @@ pub use returned::{is_quota_bounce, take_quota_bounce};
 
 use super::{Daemon, Mode};
 use crate::channel::mail::{Blame, SendError, Transport};
+use crate::daemon::WAIT_FOR_DATABASE;
 use crate::letter::Address;
 use crate::render::{Block, Notice};
-use crate::store::{LONGEST_WAIT, Lanes, Outgoing, Part, Route, Store, Wanted};
+use crate::store::{LONGEST_WAIT, Lanes, Outgoing, Part, Store, Wanted};
 use parcel::Packer;
 use rates::{Rates, Room};
 
 /// Microsoft allows three connections. One is kept for replies, so that they wait behind no picture.
 const LINES: [Lanes; 3] = [Lanes::All, Lanes::All, Lanes::Replies];
 const TIME_TO_FINISH: Duration = Duration::from_secs(10);
-const WAIT_FOR_DATABASE: Duration = Duration::from_secs(5);
 /// A connection with nothing to carry is closed after this long.
 const KEPT_OPEN: Duration = Duration::from_secs(20);
 const SPECTATORS_WAIT: TimeDelta = TimeDelta::days(7);
@@ -158,7 +158,7 @@ impl<'a> Sending<'a> {
             Room::ForReports if lanes == Lanes::All => Lanes::Reports,
             Room::ForReports | Room::NoneThisMinute => return Ok(Claim::Nothing),
         };
-        Ok(match store.next_outgoing(&Wanted { route: Route::Mail, lanes, busy: &leased }, now)? {
+        Ok(match store.next_outgoing(&Wanted { lanes, busy: &leased }, now)? {
             Some(_) if room == Room::NoneToday && leased.is_empty() => Claim::DayIsSpent,
             Some(mail) if room != Room::NoneToday => {
                 leased.push(mail.envelope.to.clone());

@@ -1,5 +1,6 @@
 //! Takes off what people and their programs put around an order.
 
+use crate::engine::words::is_in;
 use std::borrow::Cow;
 
 /// Words that count the lines of a list, as in "Action 1:", folded.
@@ -132,7 +133,6 @@ fn unlabelled(text: &str) -> Option<&str> {
     const LONGEST_LABEL: usize = 28;
     let is_label = |label: &str| {
         let words: Vec<String> = label.split_whitespace().map(super::fold).collect();
-        let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
         let fits = |word: &String| is_in(LABELS, word) || is_in(LABEL_FILLERS, word) || word.parse::<u16>().is_ok();
         match &words[..] {
             [only] if is_in(ORDINALS, only) => true,

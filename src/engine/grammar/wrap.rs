@@ -1,6 +1,7 @@
 //! Tells a line that a mail client broke from one that its writer ended.
 
 use super::fold;
+use crate::engine::words::is_in;
 
 /// Clients wrap plain text somewhere between these columns.
 const NARROWEST: usize = 66;
@@ -40,7 +41,7 @@ pub fn opens_further_order(line: &str, next: &str) -> bool {
 
 fn ends_in(words: &str, line: &str) -> bool {
     let last = fold(line.rsplit(' ').next().unwrap_or_default());
-    words.split(' ').any(|word| word == last)
+    is_in(words, &last)
 }
 
 /// Whether a line has more words than a faulty order is likely to, and no bullet or number.

@@ -1,6 +1,7 @@
 //! A post's words, each with the marks around it.
 
 use crate::engine::grammar::{fold, is_invisible};
+pub use crate::engine::words::is_in;
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
@@ -22,11 +23,6 @@ impl Word {
     pub fn ends_clause(&self) -> bool {
         self.ends_sentence() || self.trail.contains([',', '(', ')', '—', '–']) || self.trail.contains(" - ")
     }
-}
-
-/// Whether a folded word is in a list that is parted by spaces.
-pub fn is_in(list: &str, key: &str) -> bool {
-    list.split(' ').any(|word| word == key)
 }
 
 /// The lines that have any words. Bold type runs on to the end of its paragraph.

@@ -13,7 +13,10 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "pass" => form.verbs("skip, sit out, do nothing").fillers("turn, day, go, one"),
         "upgrade" => form
-            .verbs("raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, put, invest, bump, bump up")
+            .verbs(
+                "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
+                 strengthen, put, invest, bump, bump up",
+            )
             .word("military", "army")
             .word("trading", "trade")
             .word("police", "police force")
@@ -26,15 +29,33 @@ pub fn add(form: Form) -> Form {
             .word("people", "population, pop, citizens, men, soldiers, by")
             .word("world", "for, of")
             .fillers(WORLD),
-        "caravan" => form.verbs("purchase, get, build, add").counted().word("world", "for").fillers("trade, trading").fillers(WORLD),
-        "licence" => form.verbs("purchase, get, acquire, obtain").word("licence", "licence to attack, license to attack, attack licence, attack license, right to attack, rights to attack").fillers("trading planets"),
+        "caravan" => form
+            .verbs("purchase, get, build, add")
+            .counted()
+            .word("world", "for")
+            .fillers("trade, trading")
+            .fillers(WORLD),
+        "licence" => form
+            .verbs("purchase, get, acquire, obtain")
+            .word(
+                "licence",
+                "licence to attack, license to attack, attack licence, attack license, right to attack, \
+                 rights to attack",
+            )
+            .fillers("trading planets"),
         "ally" => form
-            .verbs("alliance, offer alliance, propose alliance, form alliance, request alliance, seek alliance, ask alliance, ally up, team up")
+            .verbs(
+                "alliance, offer alliance, propose alliance, form alliance, request alliance, seek alliance, \
+                 ask alliance, ally up, team up",
+            )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with"),
         "accept" => form.verbs("agree, say yes").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no").fillers(OFFER),
-        "declare" => form.verbs_for("war", "go to war, war declaration, declaration of war").word("planet", "with").fillers(WORLD),
+        "declare" => form
+            .verbs_for("war", "go to war, war declaration, declaration of war")
+            .word("planet", "with")
+            .fillers(WORLD),
         "route" => form
             .verbs("open up, set up, establish, create, make, build, start")
             .verbs_for("route", "trade route")
@@ -51,7 +72,10 @@ pub fn add(form: Form) -> Form {
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
         "claim" => form.verbs("take over, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
-        "raid" => form.verbs("ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept").word("x", "from").fillers(ROUTE),
+        "raid" => form
+            .verbs("ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
+            .word("x", "from")
+            .fillers(ROUTE),
         "protect" => form.verbs("guard, defend, patrol, cover, watch").word("x", "from").fillers(ROUTE),
         "visit" => form.verbs("pay visit, defend?, protect?, go to?").fillers(WORLD),
         _ => form,

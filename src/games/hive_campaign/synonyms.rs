@@ -3,13 +3,16 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, ground";
-const BATTLE: &str =
-    "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, badly, result, it";
+const BATTLE: &str = "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
+                 badly, result, it";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
-            .verbs("start, placement, picks, put, set up, settle, starting hexes:, starting territories:, take?, claim?")
+            .verbs(
+                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, take?, \
+                 claim?",
+            )
             .fillers(GROUND)
             .fillers("gang, home, base, starting, me, order"),
         "challenge" => form
@@ -22,7 +25,10 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, update, roster, currently, stands, total, figures, numbers, them, whom, left, gone, went")
             .reporting(),
         "choose" => form
-            .verbs("pick, select, fight, play, go for, go with, choice, site:, region:, location:, scenario:, battlefield:")
+            .verbs(
+                "pick, select, fight, play, go for, go with, choice, site:, region:, location:, scenario:, \
+                 battlefield:",
+            )
             .word("site", "for")
             .word("scenario", "with, for")
             .fillers(GROUND)
@@ -32,10 +38,15 @@ pub fn add(form: Form) -> Form {
             .verbs_for("won", "won, win, beat, defeated, victory")
             .verbs_for(
                 "lost",
-                "lost, lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, bottled out",
+                "lost, lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
+                 bottled out",
             )
             .verbs_for("capture", "capture, captured")
-            .word("capture", "took the territory, took the hex, took the ground, take the territory, took ground, they captured, they took the territory, they took the hex")
+            .word(
+                "capture",
+                "took the territory, took the hex, took the ground, take the territory, took ground, \
+                 they captured, they took the territory, they took the hex",
+            )
             .verbs_for("lost", "beat me?, beat us?")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
@@ -45,7 +56,11 @@ pub fn add(form: Form) -> Form {
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
             .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
-            .verbs_for("unplayed", "unplayed, not played, never played, did not play, does not play, never managed, does not manage, never got to, does not get to")
+            .verbs_for(
+                "unplayed",
+                "unplayed, not played, never played, did not play, does not play, never managed, \
+                 does not manage, never got to, does not get to",
+            )
             .word("rival", "against, with")
             .fillers(BATTLE)
             .fillers("was, ended, went, down, play, to play")
@@ -54,9 +69,10 @@ pub fn add(form: Form) -> Form {
             .verbs("out of action, gangers down, ganger down, OOA, casualties, lost gangers?, lost ganger?")
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
-        "collect" => {
-            form.verbs("work, collect income, take income, income:").fillers(GROUND).fillers("income, credits, contact, gangers, from")
-        }
+        "collect" => form
+            .verbs("work, collect income, take income, income:")
+            .fillers(GROUND)
+            .fillers("income, credits, contact, gangers, from"),
         "pass" => form.verbs("skip, sit out").fillers("round, turn, one"),
         _ => form,
     }

@@ -11,10 +11,22 @@ pub fn add(form: Form) -> Form {
             "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
              increase influence, exert influence",
         ),
-        "claim" => form.verbs("take, take over, grab, seize, annex, occupy, buy, stake claim, expand into?").fillers(DISTRICT),
-        "launder" => form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little"),
-        "thugs" => form.verbs("recruit, enlist, get, buy").word("thugs", "men, muscle, goons").fillers("few, bunch, off the streets"),
-        "hire" => form.verbs("recruit, enlist, employ, get, procure, bring in, take on, put on the payroll, add to the payroll, sign, sign up, specialist:").fillers("spec"),
+        "claim" => {
+            form.verbs("take, take over, grab, seize, annex, occupy, buy, stake claim, expand into?").fillers(DISTRICT)
+        }
+        "launder" => {
+            form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little")
+        }
+        "thugs" => form
+            .verbs("recruit, enlist, get, buy")
+            .word("thugs", "men, muscle, goons")
+            .fillers("few, bunch, off the streets"),
+        "hire" => form
+            .verbs(
+                "recruit, enlist, employ, get, procure, bring in, take on, put on the payroll, \
+                 add to the payroll, sign, sign up, specialist:",
+            )
+            .fillers("spec"),
         "assassinate" => form
             .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
             .word("seat", "from, for, by")
@@ -32,8 +44,16 @@ pub fn add(form: Form) -> Form {
             .verbs("attack, invade, assault, storm, fight, turf war, go to war, take?")
             .word("thugs", "men, guys, goons, T")
             .fillers(DISTRICT),
-        "deal" => form.verbs("offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, announce deal, agree deal, make peace, ally").fillers("peace, gang, offer, from"),
-        "break" => form.verbs("end, sever, break off, call off, terminate").spoken("break deal [with <seat>]").fillers("current"),
+        "deal" => form
+            .verbs(
+                "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, \
+                 enter deal, announce deal, agree deal, make peace, ally",
+            )
+            .fillers("peace, gang, offer, from"),
+        "break" => form
+            .verbs("end, sever, break off, call off, terminate")
+            .spoken("break deal [with <seat>]")
+            .fillers("current"),
         _ => form,
     }
 }

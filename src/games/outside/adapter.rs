@@ -131,8 +131,7 @@ impl Engine {
     /// Gives the hash of the listing of what a call left in `state/`.
     pub(super) fn keep_state(&self, finished: &Finished) -> Result<String, String> {
         let folder = finished.path().join("state");
-        let is_folder = folder.symlink_metadata().is_ok_and(|folder| folder.is_dir());
-        require!(is_folder, "The adapter left no folder called state.");
+        require!(super::output::is_folder(&folder), "The adapter left no folder called state.");
         let captured = Tree::capture(&folder, Source::Engine(&finished.given));
         let (listing, files) = captured.map_err(|why| format!("In state/: {why}"))?;
         self.depot.put_listed(&listing, files);

@@ -2,6 +2,7 @@
 
 use super::Engine;
 use super::manifest::Pattern;
+use crate::engine::enclosure::LARGEST_FILE;
 use crate::engine::enclosure::{self, EDGE, amount};
 use crate::engine::grammar::{Attempt, Reading};
 use crate::engine::{Authorship, Enclosure, Intake, Sealed, Typed};
@@ -9,7 +10,6 @@ use crate::engine::{Authorship, Enclosure, Intake, Sealed, Typed};
 pub const ORDERS: &str = "orders.txt";
 /// In bytes of text, in one message.
 const LARGEST_ORDERS: usize = 2 << 20;
-const LARGEST_FILE: usize = 20 << 20;
 /// Shorter orders are filed as text, which receipts and `status` show. Longer ones are filed as a file.
 const LONGEST_SHOWN: usize = 2000;
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];

@@ -7,6 +7,7 @@ mod intake;
 mod manifest;
 mod output;
 mod patch;
+mod post;
 mod record;
 mod starters;
 mod state;
@@ -28,7 +29,7 @@ use self::table::Hosted;
 use super::Rulebook;
 use super::manifest::{self as common, Choice, MANIFEST};
 use crate::engine::grammar::{Grammar, Reading};
-use crate::engine::{About, Bots, Dice, Entrant, Event, Intake, Ruleset, Secrecy, Table, Unmodelled, require, words};
+use crate::engine::{About, Bots, Dice, Entrant, Event, Intake, Ruleset, Secrecy, Table, Unmodelled, require};
 
 /// No game's id has an underscore.
 const TEMPLATES: &str = "outside_engine";
@@ -143,8 +144,7 @@ impl Ruleset for Engine {
     }
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
-        let most = *self.about.seats.end();
-        require!(entrants.len() <= most, "{} has room for {}.", self.about.title, words::count(most, "player"));
+        self.about.check_room(entrants.len())?;
         self.manifest.options.iter().try_for_each(|option| self.admit_choices(option, entrants))
     }
 
@@ -157,8 +157,7 @@ impl Ruleset for Engine {
     }
 
     fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String> {
-        let fewest = *self.about.seats.start();
-        require!(entrants.len() >= fewest, "{} needs at least {}.", self.about.title, words::count(fewest, "player"));
+        self.about.check_enough(entrants.len())?;
         self.admit(entrants)?;
         let (table, events) = Hosted::start(self, entrants, dice.seed().ok_or(Unmodelled)?)?;
         Ok((Box::new(table), events))

@@ -8,7 +8,8 @@ use serde_json::json;
 use super::Engine;
 use super::adapter::{Call, Verb};
 use super::intake::is_text;
-use super::output::{self, Judgement, Post, Results, Told};
+use super::output::{self, Judgement, Results, Told};
+use super::post::Post;
 use super::state::{Place, State};
 use crate::engine::grammar::{Reading, fold};
 use crate::engine::{

@@ -13,6 +13,8 @@ use crate::games::manifest::{self, Choice, Flaw, Players, at};
 const MOST_PLAYERS: usize = 100;
 /// The kinds of name that every game has. A `word` is any one word.
 const KINDS: [&str; 3] = ["seat", "place", "word"];
+/// The kinds of slot that are no list of names.
+const PLAIN_KINDS: [&str; 4] = ["number", "amount", "line", "text"];
 /// A seat that is not out, unless the game has a kind of its own by this name.
 pub const LIVING: &str = "living";
 /// What the script finds in every order, beside its slots.
@@ -140,7 +142,7 @@ impl Manifest {
             let name = argument.name;
             require!(!ORDER_FIELDS.contains(&name), "Every order already has a field '{name}'. Rename the slot.");
             let Holds::Name(kind) = argument.holds else { continue };
-            let unknown = || words::unknown("kind of slot", kind, kinds().chain(["number", "amount", "line", "text"]));
+            let unknown = || words::unknown("kind of slot", kind, kinds().chain(PLAIN_KINDS));
             require!(kinds().any(|known| known == kind), "{} Your own kinds go under [names].", unknown());
             require!(kind != "place" || self.board.is_some(), "A <place> needs a [board].");
         }
@@ -184,7 +186,7 @@ impl Row {
 }
 
 fn check_kind(kind: &str, names: &[String]) -> Result<(), String> {
-    let taken = KINDS.iter().chain(&["number", "amount", "line", "text"]).any(|taken| *taken == kind);
+    let taken = KINDS.iter().chain(&PLAIN_KINDS).any(|taken| *taken == kind);
     require!(!taken, "Every game already has the kind '{kind}'. Call yours something else.");
     settings::check_names(kind, names.iter().map(String::as_str))
 }

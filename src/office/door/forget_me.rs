@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::message::Message;
-use super::{Settled, route, settled, strangers};
+use super::{Settled, settled, strangers};
 use crate::engine::grammar::fold;
 use crate::letter::{Address, Nature};
 use crate::office::caps::{Allowance, Cap};
@@ -23,7 +23,7 @@ pub fn is_asked(office: &Office, message: &Message, from: &Address) -> Result<bo
         return Ok(false);
     }
     for id in office.store.games_of(from)? {
-        let game = route::record(office, id)?;
+        let game = office.record(id)?;
         if game.phase != Phase::Over && (game.seat_of(from).is_some() || game.co_gms.contains(from)) {
             return Ok(false);
         }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::message::{Message, Source};
-use super::{Settled, handling, route, strangers};
+use super::{Settled, handling, strangers};
 use crate::engine::grammar::{fold, tidy};
 use crate::letter::forum::{Change, Place, Post};
 use crate::letter::{Address, Authentication, Incoming, MessageId};
@@ -101,7 +101,7 @@ impl Office {
         let mut follows = Vec::new();
         for address in addresses {
             for game in self.store.games_of(address)? {
-                let is_seated = route::record(self, game)?.seat_of(address).is_some();
+                let is_seated = self.record(game)?.seat_of(address).is_some();
                 if is_seated { &mut plays } else { &mut follows }.push(game);
             }
         }

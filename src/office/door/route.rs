@@ -6,7 +6,7 @@ use super::message::Message;
 use crate::engine::words;
 use crate::letter::Address;
 use crate::office::Office;
-use crate::office::record::{Game, is_name_part};
+use crate::office::record::is_name_part;
 use crate::office::request::Command;
 use crate::store::GameId;
 
@@ -55,7 +55,7 @@ fn by_game_lines(office: &Office, message: &Message, from: &Address, by_key: Opt
         return Ok(None);
     }
     let own = own_games(office, message, from)?;
-    let names: Vec<String> = own.iter().map(|id| Ok(record(office, *id)?.name)).collect::<Result<_>>()?;
+    let names: Vec<String> = own.iter().map(|id| Ok(office.record(*id)?.name)).collect::<Result<_>>()?;
     let mut meant: Vec<(GameId, Option<String>)> = Vec::new();
     for (typed, is_first) in &message.game_lines {
         let nearest = words::nearest(typed, names.iter().map(String::as_str));
@@ -101,7 +101,7 @@ fn candidates(office: &Office, message: &Message, from: &Address) -> Result<Vec<
 fn own_games(office: &Office, message: &Message, from: &Address) -> Result<Vec<GameId>> {
     let mut games = Vec::new();
     for id in office.store.games_of(from)? {
-        let game = record(office, id)?;
+        let game = office.record(id)?;
         let plays = game.seat_of(from).is_some() || game.co_gms.contains(from);
         games.extend((plays || message.unsubscribes()).then_some(id));
     }
@@ -109,9 +109,4 @@ fn own_games(office: &Office, message: &Message, from: &Address) -> Result<Vec<G
         return office.store.live_games(MOST_GAMES_LISTED);
     }
     Ok(games)
-}
-
-/// A game's record alone, for which none of its rules need run.
-pub fn record(office: &Office, game: GameId) -> Result<Game> {
-    Ok(serde_json::from_str(&office.store.game(game)?.record)?)
 }

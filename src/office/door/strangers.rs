@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::handling::Handling;
 use super::message::Message;
-use super::route::{self, MOST_GAMES_LISTED};
+use super::route::MOST_GAMES_LISTED;
 use super::sender::Proof;
 use super::{Settled, answer, confirm, screen, settled};
 use crate::engine::words;
@@ -38,7 +38,7 @@ pub fn answer_in_game(Handling { sitting, message, sender, .. }: &mut Handling) 
 }
 
 fn ask_which(message: &Message, tray: &mut Tray, from: &Address, games: &[GameId]) -> Result<Settled> {
-    let line = |id: &GameId| Ok(format!("game {}", route::record(tray.office, *id)?.name));
+    let line = |id: &GameId| Ok(format!("game {}", tray.office.record(*id)?.name));
     let lines = games.iter().take(MOST_GAMES_LISTED as usize).map(line).collect::<Result<_>>()?;
     let lead = match message.game_lines.len() {
         0 => "You are in several games, and your message did not say which it was for.",

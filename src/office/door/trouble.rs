@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::Settled;
 use super::message::Message;
-use super::{Settled, route};
 use crate::letter::{Address, Envelope, Incoming, Kind, Nature, without_keys};
 use crate::office::caps::Cap;
 use crate::office::{Office, Sitting, Tray, mailing};
@@ -63,7 +63,7 @@ pub(super) fn bounce(office: &Office, message: &Message, now: Time) -> Result<Ba
 /// The newest game that an address plays in. A bounce is noted in that one alone, so that the GM hears of it once.
 pub(super) fn seated_in(office: &Office, address: &Address) -> Result<Option<GameId>> {
     for game in office.store.games_of(address)? {
-        if route::record(office, game)?.seat_of(address).is_some() {
+        if office.record(game)?.seat_of(address).is_some() {
             return Ok(Some(game));
         }
     }

@@ -13,11 +13,10 @@ pub use placing::enclose;
 
 use super::{Office, Sitting};
 use crate::engine::Seat;
-use crate::engine::enclosure::{self, Enclosure, amount};
+use crate::engine::enclosure::{self, Enclosure, LARGEST_FILE, amount};
 use crate::games::freeform::draft::Attached;
-use crate::store::{EntryKind, NOBODY, PackedFile};
+use crate::store::{Batch, EntryKind, NOBODY, PackedFile};
 
-pub const LARGEST_FILE: usize = 20 << 20;
 /// In one message.
 const MOST_FILES: usize = 100;
 /// A player has a share, so that no one of them can fill the game's room.
@@ -108,15 +107,21 @@ pub fn held(office: &Office, marks: &[String]) -> Result<Vec<Sent>> {
     files.map(|file| Ok(Sent::new(&file.name, &office.file(&file)?))).collect()
 }
 
+/// Whether anything that is about to be committed names a file. The copy of a message in the journal does not count,
+/// since the message may have been refused.
+pub fn refers_to(batch: &Batch, record: &str, hash: &str) -> bool {
+    let rows = batch.journal.iter().filter(|row| row.kind != EntryKind::Letter);
+    let texts = rows.flat_map(|row| row.state.iter().chain([&row.entry]));
+    record.contains(hash)
+        || texts.chain(batch.letters.iter().map(|letter| &letter.markdown)).any(|text| text.contains(hash))
+}
+
 /// `record` is the game's, as it will be saved.
 pub fn keep_those_in_use(sitting: &mut Sitting, record: &str) {
     let step = sitting.game.turn.number;
     let batch = &mut sitting.tray.batch;
     for (owner, Sent { file, bytes, .. }) in std::mem::take(&mut sitting.tray.offered) {
-        // The copy of a message in the journal keeps nothing alive, since the message may have been refused.
-        let entries = batch.journal.iter().filter(|row| row.kind != EntryKind::Letter).map(|row| &row.entry);
-        let mut texts = entries.chain(batch.letters.iter().map(|letter| &letter.markdown));
-        if record.contains(&file.hash) || texts.any(|text| text.contains(&file.hash)) {
+        if refers_to(batch, record, &file.hash) {
             batch.files.push(PackedFile::new(&bytes, &owner, step));
         }
     }

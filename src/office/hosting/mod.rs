@@ -16,7 +16,7 @@ use super::record::Phase;
 use super::{Office, Tray};
 use crate::games::Rulebook;
 use crate::games::outside::{Depot, Engine};
-use crate::store::{ENGINE, EntryKind, FileReader, PackedFile};
+use crate::store::{ENGINE, FileReader, PackedFile};
 
 /// In the state folder.
 const HOME: &str = "engines";
@@ -95,15 +95,7 @@ pub fn files_of(rulebook: &Rulebook, step: u32) -> Vec<PackedFile> {
 /// Stores those of an engine's new files that anything refers to. `record` is the game's, as it will be saved.
 pub fn keep_new_files(tray: &mut Tray, step: u32, record: &str) {
     let Tray { office, batch, offered, .. } = tray;
-    // The copy of a message in the journal keeps nothing alive, since the message may have been refused.
-    let rows = || batch.journal.iter().filter(|row| row.kind != EntryKind::Letter);
-    let is_referred_to = |hash: &str| {
-        let mut texts = rows().flat_map(|row| row.state.iter().chain([&row.entry]));
-        texts.any(|text| text.contains(hash))
-            || record.contains(hash)
-            || batch.letters.iter().any(|letter| letter.markdown.contains(hash))
-    };
-    let mut files = office.host.depot.in_use(is_referred_to);
+    let mut files = office.host.depot.in_use(|hash| super::files::refers_to(batch, record, hash));
     // Those are kept in their senders' names.
     files.retain(|hash, _| offered.iter().all(|(_, sent)| sent.file.hash != *hash));
     let mut packed = office.host.packed.borrow_mut();

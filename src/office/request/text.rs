@@ -1,6 +1,7 @@
 //! Small ways to look at a line.
 
 use crate::engine::grammar::fold;
+pub use crate::engine::words::is_in;
 use crate::office::record::is_name_part;
 
 /// A line's first word, folded, and the rest as it was typed.
@@ -14,11 +15,6 @@ pub fn split_verb(line: &str) -> (String, &str) {
 pub fn words_of(line: &str) -> Vec<String> {
     let words = line.split(|c: char| c.is_whitespace() || ",;:.!?/()".contains(c));
     words.map(fold).filter(|word| !word.is_empty()).collect()
-}
-
-/// Whether a folded word is in a list of words with spaces between.
-pub fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 pub fn is_name(text: &str) -> bool {

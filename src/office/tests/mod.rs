@@ -50,7 +50,7 @@ impl Club {
     }
 
     fn collect(&mut self) {
-        let (store, wanted) = (self.office.store(), Wanted { route: Route::Mail, lanes: Lanes::All, busy: &[] });
+        let (store, wanted) = (self.office.store(), Wanted { lanes: Lanes::All, busy: &[] });
         while let Some(mail) = store.next_outgoing(&wanted, self.now).unwrap() {
             store.record_deliveries(Route::Mail, &[(mail.id, Delivery::Sent)], self.now).unwrap();
             self.sent.push((mail.envelope, mail.markdown.replace('\\', "")));

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::clock::deadline;
-use super::record::{Answer, Asked, Origin, Phase, Stage, StepEntry, Turn};
+use super::record::{Answer, Asked, Intervention, Origin, Phase, Stage, StepEntry, Turn};
 use super::{Actor, Decided, Refusal, Sitting, demand, floor, holds, hosting, mailing, plans, vacancies};
 use crate::engine::{Audience, Dice, Event, Filing, Mailing, Seat, Seed, Table, Viewer};
 use crate::letter::{Address, MessageId};

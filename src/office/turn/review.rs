@@ -9,7 +9,7 @@ use crate::engine::{Audience, Event, Mailing, Seat, Seed, Viewer, words};
 use crate::letter::{Address, Kind};
 use crate::office::hosting::lock;
 use crate::office::mailing::{self, Ties};
-use crate::office::record::{Game, Stage};
+use crate::office::record::Stage;
 use crate::office::{Actor, Decided, Office, Paper, Refusal, Sitting, demand};
 use crate::render::{Block, Chapter, Report};
 use crate::store::{GameId, Time};
@@ -53,7 +53,7 @@ pub fn preview(sitting: &mut Sitting, gm: &Actor) -> Decided<Paper> {
 impl Office {
     /// Runs and mails the preview that GMs wait for, if any do.
     pub fn send_previews(&self, game: GameId, now: Time) -> Result<()> {
-        let record: Game = serde_json::from_str(&self.store.game(game)?.record)?;
+        let record = self.record(game)?;
         if record.turn.previews.is_empty() {
             return Ok(());
         }

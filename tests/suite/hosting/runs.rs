@@ -2,11 +2,10 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::os::unix::net::UnixDatagram;
 use std::time::Duration;
 
 use super::{block, edit, mirrored, resolve, shown, start, started, with_mirror};
-use crate::support::{Installation, process, watch_for};
+use crate::support::{Installation, watch_for};
 
 /// Makes each run start a process outside its group, note both in `runs`, and wait until the file `go` exists.
 fn make_slow(post: &Installation) {
@@ -82,11 +81,7 @@ fn a_slow_run_holds_up_no_mail_and_no_other_game_and_feeds_the_watchdog() {
     let (post, welcome) = started();
     post.start_usual_game();
     make_slow(&post);
-    let systemd = UnixDatagram::bind(post.path("notify")).unwrap();
-    let mut command = process::program("sh", &post.path(""));
-    command.args(["-c", "WATCHDOG_PID=$$ exec \"$0\" run", env!("CARGO_BIN_EXE_turnpost")]);
-    command.env("NOTIFY_SOCKET", post.path("notify")).env("WATCHDOG_USEC", "2000000");
-    post.start_daemon_as(command);
+    let systemd = post.start_daemon_watched(2);
 
     let notice = post.next_saying("gm", "[isles]");
     post.ask(notice.reply("resolve 1")).says("its engine is about to run");

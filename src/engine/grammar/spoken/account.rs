@@ -1,7 +1,7 @@
 //! Goes through a sentence's clauses, so that each is an order, a doubt or talk, and none is dropped.
 
 use super::clause::{Heard, Setting};
-use super::english::{Joint, Role, is_among};
+use super::english::{Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
@@ -54,7 +54,7 @@ impl<'a> Accountant<'_, 'a> {
     fn take(&mut self, clause: usize) -> usize {
         let joint = self.sentence.clauses[clause].joint;
         self.is_conditional |= joint == Some(Joint::If);
-        let is_otherwise = self.sentence.whole(clause).iter().any(|word| is_among("otherwise else", &word.key));
+        let is_otherwise = self.sentence.whole(clause).iter().any(|word| is_in("otherwise else", &word.key));
         let may_be_order = joint < Some(Joint::Because) || is_otherwise;
         let run = may_be_order.then(|| self.run(clause)).flatten();
         let Some((heard, next)) = run.and_then(|run| self.in_scope(run, joint)) else {

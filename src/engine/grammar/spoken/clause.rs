@@ -188,10 +188,7 @@ impl Clause<'_, '_> {
         let next = self.head.places.last().and_then(|last| self.words.get(last + 1));
         let describes =
             next.is_some_and(|next| next.role == Role::Vague || next.key == "the" && self.head.trust == Trust::Own);
-        // "retreat to where we came from".
-        let describes = describes
-            || self.head.at() == 0
-                && matches!(&self.words[self.head.places.len()..], [link, asks, ..] if matches!(link.role, Role::Link(_)) && asks.role == Role::Asks);
+        let describes = describes || self.head.at() == 0 && describes_a_place(&self.words[self.head.places.len()..]);
         let is_chat = self.words.iter().any(|word| word.role == Role::Chat);
         describes
             && !is_chat
@@ -248,4 +245,9 @@ fn could_be_nothing_else(typed: &Word, verb: &str) -> bool {
     };
     let long = verb.len() > 5 && typed.key.len() > 4 && typed.key.chars().next() == verb.chars().next();
     long || verb.len() == 5 && typed.key.len() > 3 && !typed.is_capitalised() || sorted(&typed.key) == sorted(verb)
+}
+
+/// "to where we came from".
+fn describes_a_place(words: &[Word]) -> bool {
+    matches!(words, [link, asks, ..] if matches!(link.role, Role::Link(_)) && asks.role == Role::Asks)
 }

@@ -2,7 +2,7 @@
 //!
 //! They are told by their place in the sentence, and pass only when the order is whole without them.
 
-use super::english::{self, Joint, Link, Role, is_among};
+use super::english::{self, Joint, Link, Role, is_in};
 use super::fit::Fitter;
 use super::lexicon::Trust;
 use super::values;
@@ -64,7 +64,7 @@ impl Fitter<'_> {
             && !is_name
             && !listener.lexicon.is_label(&word.key)
             && !listener.lexicon.is_choice(&word.key)
-            && !is_among(ALTERING, &word.key)
+            && !is_in(ALTERING, &word.key)
             && !is_slip()
     }
 
@@ -106,14 +106,13 @@ impl Fitter<'_> {
             |link: Link| (0..self.parts.len()).any(|part| !self.fit.has(part) && self.parts[part].takes(link));
         let opens = match self.words[start].role {
             Role::Link(link @ (Link::At | Link::For | Link::With | Link::By)) => !is_wanted(link),
-            _ => is_among(SCENIC, &self.words[start].key),
+            _ => is_in(SCENIC, &self.words[start].key),
         };
         if !opens || self.follows(start, |before| before.joint() == Some(Joint::And)) {
             return None;
         }
         let is_small = |word: &Word| {
-            matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of))
-                || is_among("his her their", &word.key)
+            matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of)) || is_in("his her their", &word.key)
         };
         let belongs = |at: &usize| {
             let is_noun = || self.fit.strays.contains(at) && self.is_harmless(*at);
@@ -126,7 +125,7 @@ impl Fitter<'_> {
     /// Whether a word before the verb stands between "send" and "to".
     pub fn is_sent(&self, at: usize) -> bool {
         self.words[self.head.at() - 1].key == "to"
-            && self.words[at.saturating_sub(3)..at].iter().any(|word| is_among(SENDING, &word.key))
+            && self.words[at.saturating_sub(3)..at].iter().any(|word| is_in(SENDING, &word.key))
     }
 
     /// "merchants" in "our merchants will trade", and "boys" in "send the boys to raid".

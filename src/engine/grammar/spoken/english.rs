@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+pub use crate::engine::words::is_in;
+
 /// What a word does in a sentence, unless the order at hand has a use for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -101,8 +103,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of the-one-from"),
-    (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing spending offering \
-        burning allocating investing"),
+    (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
+        spending offering burning allocating investing"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
@@ -126,46 +128,52 @@ const ROLES: &[(Role, &str)] = &[
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
     (Role::Article, "a an the some another this more extra new additional one-more"),
-    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
-        decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to have-to must it-is-time-to happy-to glad-to ready-to about-to \
-        pleased-to delighted-to honoured-to honored-to proud-to keen-to"),
+    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose \
+        chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets \
+        time-to have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to \
+        honored-to proud-to keen-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to"),
     (Role::Be, "am is are be"),
     (Role::Have, "have has got"),
     (Role::Light, "make making do doing launch launching start starting begin perform use play run stage mount put \
         place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
-        change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead spring \
-        report record log reporting recording logging mark announce announcing put-me-down put-us-down sign-me-up \
-        have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with"),
-    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
-        second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
-        as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
-        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end to-begin-with additionally \
-        in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
-        in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
-        many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
-        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else not-much-else \
-        allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one sorry-not-sorry"),
+        change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead \
+        spring report record log reporting recording logging mark announce announcing put-me-down put-us-down \
+        sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off \
+        end-with"),
+    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
+        firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
+        as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
+        right-away straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end \
+        to-begin-with additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin \
+        last-but-not-least in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would \
+        if-you-does-not-mind many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha \
+        fingers-crossed wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else \
+        anything-else something-else not-much-else allocated committed assigned invested just-to-let-you-know fyi \
+        for-the-record this-one sorry-not-sorry"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid one-more-thing \
-        diplomacy diplomatic politics standoff phase fine specialists"),
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid \
+        one-more-thing diplomacy diplomatic politics standoff phase fine specialists"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
-        for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week right-now"),
+        for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
+        right-now"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
-    (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either tentatively"),
+    (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
+        tentatively"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
         last-game last-month last-year used-to"),
     (Role::Did, "was were had did been went took made gave came saw forgot meant"),
-    (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week next-time next-day \
-        next-game next-month one-day some-day in-future in-the-future the-turn-after at-some-point"),
+    (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
+        next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
+        at-some-point"),
     (Role::Might, "might may can could should ought does seems looks sounds goes works fails means costs gets always \
         usually often"),
     (Role::Asks, "what who how why where whether"),
@@ -262,10 +270,6 @@ pub fn link(key: &str) -> Option<Link> {
         Role::Link(link) => Some(link),
         _ => (key == "as").then_some(Link::As),
     }
-}
-
-pub fn is_among(list: &str, key: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|word| word == key.as_bytes())
 }
 
 /// The verbs that mean much the same as this one, if it is a verb of action.

@@ -257,7 +257,7 @@ impl Fitter<'_> {
     fn suits_link(&self, part: &Part, link: Link) -> bool {
         let is_declared = self.head.outline.links.contains(&link);
         if part.is_number() {
-            let sets = self.words.iter().any(|word| english::is_among("set change", &word.key));
+            let sets = self.words.iter().any(|word| english::is_in("set change", &word.key));
             let is_idle = matches!(link, Link::With | Link::Of | Link::At)
                 || link == Link::To && sets
                 || link == Link::For && is_declared;

@@ -1,6 +1,6 @@
 //! The words of a clause that add nothing to its order.
 
-use super::english::{self, Joint, Link, Role, is_among};
+use super::english::{self, Joint, Link, Role, is_in};
 use super::fit::Fitter;
 use super::outline::Part;
 use super::values;
@@ -17,7 +17,7 @@ impl Fitter<'_> {
 
     /// The length of a price, as in "for 8 Funds and 8 Thugs" and "spend 10 Exp to", unless the order has such a part.
     pub fn cost(&mut self, at: usize) -> Option<usize> {
-        if is_among("take gain earn get bank", &self.words[at].key) && self.is_set_off(at) {
+        if is_in("take gain earn get bank", &self.words[at].key) && self.is_set_off(at) {
             let number =
                 at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Article | Role::Mine)));
             return self.price(number, true).map(|length| number + length - at);
@@ -35,7 +35,7 @@ impl Fitter<'_> {
         if self.words.get(at)?.role != Role::Number || self.labelled(at + 1, Part::is_number).is_some() {
             return None;
         }
-        let has_unit = self.next_has(at, |unit| is_among(english::COSTS, &unit.key));
+        let has_unit = self.next_has(at, |unit| is_in(english::COSTS, &unit.key));
         let mut end = at + 1 + usize::from(has_unit);
         let is_lacking = |(index, part): (usize, &Part)| {
             part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
@@ -43,7 +43,7 @@ impl Fitter<'_> {
         let is_apart = is_set_off || matches!(self.link, Some((Link::For, _))) || at + 1 == self.head.at();
         let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
         let is_outlay =
-            self.is_before_verb(at) && at > 0 && is_among("spend spending pay paying use", &self.words[at - 1].key);
+            self.is_before_verb(at) && at > 0 && is_in("spend spending pay paying use", &self.words[at - 1].key);
         if !(is_price || is_outlay) || !(has_unit || self.words[at].text.starts_with('$')) {
             return None;
         }
@@ -90,7 +90,7 @@ impl Fitter<'_> {
 
     /// "Target: Riga".
     fn is_target_label(&self, at: usize, word: &Word) -> bool {
-        is_among("target targets targeting", &word.key) && self.parts.iter().any(|part| self.offers(part, at + 1))
+        is_in("target targets targeting", &word.key) && self.parts.iter().any(|part| self.offers(part, at + 1))
     }
 
     /// "war" in "fight a turf war", and "bribe" in "grease some palms and bribe the police".
@@ -124,12 +124,7 @@ impl Fitter<'_> {
         let is_free = !is_owned && !lexicon.is_verb(&word.key) && !lexicon.is_label(&word.key);
         let alike = english::alike(&word.key).filter(|_| self.is_before_verb(at)).unwrap_or_default();
         is_free
-            && self
-                .head
-                .outline
-                .hints
-                .iter()
-                .any(|hint| english::is_same_noun(hint, &word.key) || is_among(alike, hint))
+            && self.head.outline.hints.iter().any(|hint| english::is_same_noun(hint, &word.key) || is_in(alike, hint))
     }
 
     /// Whether a filler may stand before the verb, where it could as well be somebody else's name for themselves.
@@ -147,7 +142,7 @@ impl Fitter<'_> {
 
     /// Whether a word only strengthens the preposition after it: "back to", "straight into".
     pub fn is_direction(&self, at: usize) -> bool {
-        let is_adverb = is_among("over back across straight directly right up down out on", &self.words[at].key);
+        let is_adverb = is_in("over back across straight directly right up down out on", &self.words[at].key);
         is_adverb && self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At)) && next.follows_on())
     }
 

@@ -1,6 +1,6 @@
 //! Judges the words before a verb: "I'd like to" leads in to an order, and "Blue is going to" does not.
 
-use super::english::{Ending, Link, Role, is_among};
+use super::english::{Ending, Link, Role, is_in};
 use super::word::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
             false
         }
         Some(last) if last.role == Role::Mine => !verb.announces,
-        Some(last) => last.role == Role::Article && !is_among("another onemore more", &last.key),
+        Some(last) => last.role == Role::Article && !is_in("another onemore more", &last.key),
         None => verb.ending == Ending::S,
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
@@ -67,7 +67,7 @@ fn is_idle(word: &Word) -> bool {
 /// "Could you", "I'd like you to".
 fn is_polite(words: &[&Word]) -> bool {
     match words {
-        [asks, you] => is_among("can could would will", &asks.key) && you.key == "you",
+        [asks, you] => is_in("can could would will", &asks.key) && you.key == "you",
         [me, .., you, to] => me.role == Role::Me && you.key == "you" && to.key == "to" && !has(words, Role::Not),
         _ => false,
     }
@@ -75,8 +75,7 @@ fn is_polite(words: &[&Word]) -> bool {
 
 /// "Shall I", "do we".
 fn is_question(words: &[&Word]) -> bool {
-    let inverts =
-        |pair: &[&Word]| is_among("will shall do am are would have", &pair[0].key) && pair[1].role == Role::Me;
+    let inverts = |pair: &[&Word]| is_in("will shall do am are would have", &pair[0].key) && pair[1].role == Role::Me;
     words.windows(2).any(|pair| inverts(pair) && pair[1].follows_on())
 }
 
@@ -97,7 +96,7 @@ fn suits_verb(words: &[&Word], verb: &Verb) -> bool {
 fn is_stranger(words: &[&Word], at: usize) -> bool {
     match words[at].role {
         // "The guerillas" may be anyone's.
-        Role::Followers if is_among("boys lads gang crew", &words[at].key) && at > 0 && words[at - 1].key == "the" => {
+        Role::Followers if is_in("boys lads gang crew", &words[at].key) && at > 0 && words[at - 1].key == "the" => {
             false
         }
         Role::Followers => !has(&words[..at], Role::Mine),

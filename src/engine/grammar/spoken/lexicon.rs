@@ -191,7 +191,7 @@ impl Lexicon {
         if let Some(verbs) = english::alike(key) {
             return verbs.split(' ').flat_map(|verb| guess(verb, Trust::Guess, 1)).collect();
         }
-        if words[at].role != Role::Plain || RESERVED.contains(&&**key) || english::is_among(english::NO_SLIPS, key) {
+        if words[at].role != Role::Plain || RESERVED.contains(&&**key) || english::is_in(english::NO_SLIPS, key) {
             return Vec::new();
         }
         let two_words = words.get(at + 1).map(|next| format!("{key}{}", next.key)).unwrap_or_default();

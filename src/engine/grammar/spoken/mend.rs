@@ -1,7 +1,7 @@
 //! Says what keeps a clause from being an order, and works out the order that was most likely meant.
 
 use super::clause::Heard;
-use super::english::{Link, Role, is_among};
+use super::english::{Link, Role, is_in};
 use super::fit::Fit;
 use super::lead::Lead;
 use super::lexicon::{Head, Trust};
@@ -157,7 +157,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         let is_own_link =
             |link: &Link| part.links.contains(link) || matches!(link, Link::At | Link::To) && part.links.is_empty();
         // "her planet".
-        let is_pointed_at = !strays.is_empty() || self.words.iter().any(|word| is_among("his her their", &word.key));
+        let is_pointed_at = !strays.is_empty() || self.words.iter().any(|word| is_in("his her their", &word.key));
         if !is_pointed_at || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link))) {
             self.doubt(missing(part));
         }

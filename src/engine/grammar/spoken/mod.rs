@@ -62,7 +62,7 @@ pub fn is_small_word(key: &str) -> bool {
     role.is_of_a_sentence()
         || role == Role::Vague
         || matches!(role, Role::Link(_) | Role::Times(_) | Role::Again | Role::Now | Role::Mine)
-        || english::is_among("the please too", key)
+        || english::is_in("the please too", key)
 }
 
 impl<'a> Listener<'a> {

@@ -1,6 +1,6 @@
 //! Numbers as people write them: "1,150", "$300", "twenty-five", "3rd", "x3".
 
-use super::english::{Joint, Role, is_among};
+use super::english::{Joint, Role, is_in};
 use super::word::{Word, merged, run_together};
 
 const SMALL: [&str; 20] = [
@@ -64,7 +64,7 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         let compound = before.and_then(|before| {
             let heads_line =
                 word.bracket.is_some() || words.as_slice().first().is_some_and(|next| next.gap == Some(Joint::Colon));
-            let numbers_order = heads_line && is_among("play ap order", &before.key);
+            let numbers_order = heads_line && is_in("play ap order", &before.key);
             let role = after_word(&before.key, &number).or(numbers_order.then_some(Role::Opener))?;
             merged(line, &[before.clone(), word.clone()], 2, role)
         });
@@ -85,7 +85,7 @@ fn lone_role(word: &Word) -> Role {
     match times.and_then(|times| times.parse().ok()) {
         Some(times) => Role::Times(times),
         None if ordinal(&word.key).is_some() => Role::Courtesy,
-        None if is_among("ap play action", word.key.trim_end_matches(|c: char| c.is_ascii_digit())) => Role::Opener,
+        None if is_in("ap play action", word.key.trim_end_matches(|c: char| c.is_ascii_digit())) => Role::Opener,
         None => word.role,
     }
 }
@@ -111,7 +111,7 @@ fn after_word(key: &str, number: &str) -> Option<Role> {
     match key {
         "x" | "times" => number.parse().ok().map(Role::Times),
         "action" => Some(Role::Opener),
-        _ => is_among(STEPS, key).then_some(Role::Dated),
+        _ => is_in(STEPS, key).then_some(Role::Dated),
     }
 }
 

@@ -117,7 +117,7 @@ fn links(spellings: &[Spelling]) -> impl Iterator<Item = Link> {
 
 /// Whether a pattern's word only joins others.
 fn is_joiner(spellings: &[Spelling]) -> bool {
-    let joins = |key: &str| english::link(key).is_some() || english::is_among("a an the my and", key);
+    let joins = |key: &str| english::link(key).is_some() || english::is_in("a an the my and", key);
     spellings.iter().all(|spelling| joins(&spelling.key))
 }
 
@@ -206,7 +206,7 @@ impl Outline {
         if self.parts.iter().any(|part| part.repeats && !part.marked) {
             self.fillers.extend(english::RANKS.split_whitespace().map(fold));
         }
-        let has_verb = |list: &str| pattern.verbs().iter().any(|verb| english::is_among(list, &verb.key));
+        let has_verb = |list: &str| pattern.verbs().iter().any(|verb| english::is_in(list, &verb.key));
         self.links.extend(english::GOVERNED.iter().filter(|(_, verbs)| has_verb(verbs)).map(|(link, _)| *link));
         if !form.fillers.is_empty() || !form.verbs.is_empty() {
             return;

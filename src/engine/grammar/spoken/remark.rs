@@ -72,7 +72,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
                 && !(is_signed && listener.is_seat(&words[at]))
     });
     let has_verb = words.iter().any(|word| listener.lexicon.is_verb(&word.key));
-    let is_cost = words.iter().any(|word| english::is_among(english::COSTS, &word.key));
+    let is_cost = words.iter().any(|word| english::is_in(english::COSTS, &word.key));
     let is_unfinished = match is_sentence {
         true if joint == Some(Joint::But) => {
             !is_put_off && !has_verb && words.iter().any(|word| word.role == Role::Not)
@@ -136,7 +136,7 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     let is_caveat =
         |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
     let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
-    let is_price = |word: &Word| english::is_among(english::COSTS, &word.key) || word.text.starts_with('$');
+    let is_price = |word: &Word| english::is_in(english::COSTS, &word.key) || word.text.starts_with('$');
     let is_name = |at: usize| values::name_length(listener.vocabulary, words, at).is_some();
     let is_games =
         |at: usize| listener.lexicon.has_word(&words[at].key) || words[at].role == Role::Number || is_name(at);

@@ -1,6 +1,6 @@
 //! "Could I claim Riga, please?" asks for it to be done, where "Could I claim Riga?" may ask about the rules.
 
-use super::english::{Role, is_among};
+use super::english::{Role, is_in};
 use super::lexicon::Lexicon;
 use super::word::Word;
 
@@ -11,7 +11,7 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
     let mut start = 0;
     while start < words.len() {
         let end = (start..words.len()).find(|at| words[*at].stop.is_some()).map_or(words.len(), |last| last + 1);
-        let is_pleading = words[start..words.len().min(end + 1)].iter().any(|word| is_among(PLEADING, &word.key));
+        let is_pleading = words[start..words.len().min(end + 1)].iter().any(|word| is_in(PLEADING, &word.key));
         if let Some(asks) = (start..end).take(6).find(|at| is_pleading && opens_request(lexicon, &words[..end], *at)) {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;
@@ -29,8 +29,8 @@ fn opens_request(lexicon: &Lexicon, words: &[Word], at: usize) -> bool {
         || matches!(words[at - 1].role, Role::Courtesy | Role::Greeting)
         || words[at - 1].stop.is_some();
     opens_clause
-        && (is_among("can could may", &asks.key) && is_among("i we you", &person.key)
-            || is_among("would will", &asks.key) && person.key == "you")
+        && (is_in("can could may", &asks.key) && is_in("i we you", &person.key)
+            || is_in("would will", &asks.key) && person.key == "you")
         && verb.is_some_and(|verb| {
             matches!(words[verb].role, Role::Light | Role::Will) || !lexicon.heads(words, verb).is_empty()
         })

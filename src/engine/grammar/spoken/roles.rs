@@ -69,9 +69,7 @@ pub fn settle_roles(words: &mut [Word]) {
                 Role::Joint(Joint::If)
             }
             "plus" if word.gap.is_some() || opens => Role::Joint(Joint::And),
-            "to" if close.is_some_and(|next| english::is_among(english::PURPOSES, &next.key))
-                && ends_order(words, at) =>
-            {
+            "to" if close.is_some_and(|next| english::is_in(english::PURPOSES, &next.key)) && ends_order(words, at) => {
                 Role::Joint(Joint::Because)
             }
             key if word.role == Role::Plain && is_past_tense(key) && !is_adjective => Role::Did,
@@ -80,7 +78,7 @@ pub fn settle_roles(words: &mut [Word]) {
     }
     count_actions(words);
     if let [number, noun, ..] = words
-        && english::is_among("attempts tries goes", &noun.key)
+        && english::is_in("attempts tries goes", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
         // "Two attempts to".
@@ -91,7 +89,7 @@ pub fn settle_roles(words: &mut [Word]) {
 /// "Spend two actions on" and "all three actions:" say how often, unless a list follows.
 fn count_actions(words: &mut [Word]) {
     let counts = |three: &[Word]| {
-        english::is_among("all spend spending use using", &three[0].key)
+        english::is_in("all spend spending use using", &three[0].key)
             && three[1].role == Role::Number
             && three[2].key == "actions"
     };

@@ -48,7 +48,7 @@ impl<'s, 'a> Sentence<'s, 'a> {
             let starts_subject = word.role == Role::Me
                 && at > 0
                 && !leads_in(&words[at - 1])
-                && !english::is_among("can could should may might did was were", &words[at - 1].key);
+                && !english::is_in("can could should may might did was were", &words[at - 1].key);
             let joint = word.gap.max(word.joint()).max(starts_subject.then_some(Joint::Subject));
             let body = at + usize::from(word.joint().is_some());
             match clauses.last_mut() {

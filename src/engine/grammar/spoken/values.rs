@@ -27,7 +27,7 @@ pub fn of(listener: &Listener, head: &Head, part: &Part, words: &[Word], at: usi
             choices.max_by_key(|(_, length)| *length)
         }
         // "no gangers down".
-        _ if head.outline.reports && english::is_among("no none", &words[at].key) => Some((kind.number("0")?, 1)),
+        _ if head.outline.reports && english::is_in("no none", &words[at].key) => Some((kind.number("0")?, 1)),
         _ => Some((kind.number(&count(&words[at])?)?, 1)),
     }
 }
@@ -37,7 +37,7 @@ fn count(word: &Word) -> Option<String> {
     match word.role {
         Role::Number => word.number.clone(),
         Role::All => Some("all".into()),
-        Role::Article => english::is_among("a an another onemore", &word.key).then(|| "1".into()),
+        Role::Article => english::is_in("a an another onemore", &word.key).then(|| "1".into()),
         _ => numbers::ordinal(&word.key).map(|number| number.to_string()),
     }
 }

@@ -28,67 +28,88 @@ enum Use {
 
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
     let words = sentence.words;
-    let is_talk = |word: &Word| {
-        word.role.marks_talk() || matches!(word.role, Role::Chat | Role::Greeting | Role::Have | Role::Dated)
-    };
-    if let Some(verb) =
-        passive_verb(listener, words).filter(|_| !words.iter().any(|word| is_talk(word) && word.role != Role::Did))
-    {
-        let why = format!(
-            "'{}' is not filed as an order. Start with the order's verb. Reply 'help' for the list.",
-            verb.text
-        );
+    let talks_beyond = |allowed: &[Role]| words.iter().any(|word| is_talk(word) && !allowed.contains(&word.role));
+    if let Some(verb) = passive_verb(listener, words).filter(|_| !talks_beyond(&[Role::Did])) {
+        let why = format!("'{}' is not filed as an order. Start with the order's verb.", verb.text);
         return Some(Account { doubts: vec![Doubt { why, advises: true }], is_partial: true, ..Account::default() });
     }
-    // "Have green's Judge killed".
-    let causes = matches!(words, [first, next, ..] if english::is_among("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the"));
-    let is_talk = |word: &Word| is_talk(word) && !(causes && matches!(word.role, Role::Have | Role::Did));
-    if words.len() > MOST_WORDS || words.iter().any(is_talk) || matches!(setting.ending, Some(',' | ':')) {
+    let allowed: &[Role] = if has_it_done(words) { &[Role::Have, Role::Did] } else { &[] };
+    if words.len() > MOST_WORDS || talks_beyond(allowed) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
     if let Some(order) = without_verb(listener, words) {
         return Some(Account { orders: vec![order], ..Account::default() });
     }
-    let uses = uses(listener, words);
-    let count = |wanted: Use| uses.iter().filter(|(_, found)| *found == wanted).count();
-    let stranger = uses.iter().find(|(_, found)| *found == Use::Stranger).map(|(at, _)| *at);
-    let first = uses.iter().find(|(_, found)| *found != Use::Small).map(|(at, _)| *at)?;
-    let has = |role: Role| words.iter().any(|word| word.role == role);
+    let survey = Survey { listener, words, uses: uses(listener, words) };
+    let stranger = survey.uses.iter().find(|(_, found)| *found == Use::Stranger).map(|(at, _)| *at);
     let why = match stranger {
-        None => {
-            let is_small = |word: &Word| word.role != Role::Number || word.text.len() <= 2;
-            let lists_numbers = count(Use::Number) > 1
-                && words.iter().all(is_small)
-                && listener
-                    .lexicon
-                    .outlines
-                    .iter()
-                    .any(|outline| outline.parts.iter().any(|part| part.repeats && part.is_number()));
-            let has_parts = count(Use::Name) > 0 || count(Use::Number) > 0 && count(Use::Label) > 0 || lists_numbers;
-            let has_own_verb = has(Role::Be) && !has(Role::Will)
-                || has(Role::Like) && !has(Role::Would)
-                || has(Role::Will) && words[0].role == Role::Plain;
-            (has_parts && !has_own_verb).then(|| "This does not say what to do.".to_owned())?
+        None => survey.lacks_only_a_verb().then(|| "This does not say what to do.".to_owned())?,
+        Some(at) if !survey.has_strange_verb(at, setting) => return None,
+        Some(at) if listener.lexicon.is_verb(&words[at].key) => {
+            format!("It is unclear what is meant by '{}'.", words[at].text)
         }
-        Some(at) => {
-            let lead = &words[..at];
-            let wills = lead.iter().any(|word| word.role == Role::Will || word.key == "please");
-            let acts = english::alike(&words[at].key).is_some();
-            let named = count(Use::Name) + count(Use::Seat) + usize::from(acts) * count(Use::Label);
-            let is_terse = count(Use::Stranger) == 1
-                && !words[at].is_capitalised()
-                && at == 0
-                && count(Use::Name) > 0
-                && words.len() <= 3;
-            let is_order =
-                at == first && named > 0 && count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
-            let is_order = is_order || (causes || has_shape_of_order(words, &uses)) && named > 0;
-            let why =
-                if listener.lexicon.is_verb(&words[at].key) { "It is unclear what is meant by" } else { "No order" };
-            (is_order && (wills || !has(Role::Be))).then(|| format!("{why} '{}'.", words[at].text))?
-        }
+        Some(at) => format!("No order '{}'.", words[at].text),
     };
     Some(with_likeliest(listener, words, stranger, why))
+}
+
+fn is_talk(word: &Word) -> bool {
+    word.role.marks_talk() || matches!(word.role, Role::Chat | Role::Greeting | Role::Have | Role::Dated)
+}
+
+/// "Have green's Judge killed".
+fn has_it_done(words: &[Word]) -> bool {
+    let [first, next, ..] = words else { return false };
+    english::is_in("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the")
+}
+
+/// A sentence, with what each of its words could be.
+struct Survey<'s, 'a> {
+    listener: &'s Listener<'a>,
+    words: &'s [Word<'a>],
+    uses: Vec<(usize, Use)>,
+}
+
+impl Survey<'_, '_> {
+    fn count(&self, wanted: Use) -> usize {
+        self.uses.iter().filter(|(_, found)| *found == wanted).count()
+    }
+
+    fn has(&self, role: Role) -> bool {
+        self.words.iter().any(|word| word.role == role)
+    }
+
+    fn lacks_only_a_verb(&self) -> bool {
+        let is_small = |word: &Word| word.role != Role::Number || word.text.len() <= 2;
+        let mut parts = self.listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
+        let lists_numbers = self.count(Use::Number) > 1
+            && self.words.iter().all(is_small)
+            && parts.any(|part| part.repeats && part.is_number());
+        let has_parts =
+            self.count(Use::Name) > 0 || self.count(Use::Number) > 0 && self.count(Use::Label) > 0 || lists_numbers;
+        let has_own_verb = self.has(Role::Be) && !self.has(Role::Will)
+            || self.has(Role::Like) && !self.has(Role::Would)
+            || self.has(Role::Will) && self.words[0].role == Role::Plain;
+        has_parts && !has_own_verb
+    }
+
+    /// Whether the first word that the game does not know, at `at`, was meant as an order's verb.
+    fn has_strange_verb(&self, at: usize, setting: Setting) -> bool {
+        let words = self.words;
+        let wills = words[..at].iter().any(|word| word.role == Role::Will || word.key == "please");
+        let acts = english::alike(&words[at].key).is_some();
+        let named = self.count(Use::Name) + self.count(Use::Seat) + usize::from(acts) * self.count(Use::Label);
+        let is_terse = self.count(Use::Stranger) == 1
+            && !words[at].is_capitalised()
+            && at == 0
+            && self.count(Use::Name) > 0
+            && words.len() <= 3;
+        let stands_first =
+            self.uses.iter().find(|(_, found)| *found != Use::Small).is_some_and(|(first, _)| *first == at);
+        let is_verb = stands_first && self.count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
+        let is_order = is_verb || has_it_done(words) || has_shape_of_order(words, &self.uses);
+        is_order && named > 0 && (wills || !self.has(Role::Be))
+    }
 }
 
 /// "declined" in "Bob's offer is declined".

@@ -1,6 +1,7 @@
 //! Makes a [`Ruleset`] and its [`Table`]s of any [`Rules`].
 
 mod proceedings;
+mod ruleset;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,10 +12,10 @@ use serde_json::Value;
 use super::board::Board;
 use super::facts::{self, Change};
 use super::grammar::{Grammar, Parsed, Reading, Vocabulary, fold};
-use super::table::{Bots, Model, Outlook, Resolution, Ruleset, Table, Unmodelled};
+use super::table::{Model, Outlook, Resolution, Ruleset, Table, Unmodelled};
 use super::{
-    About, BotRng, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Options, Orders, Plight,
-    Rules, Seat, Standing, Step, Verdict, Viewer, words,
+    About, BotRng, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Orders, Plight, Rules, Seat,
+    Standing, Step, Verdict, Viewer,
 };
 
 pub fn host<R: Rules>(rules: R) -> Result<Arc<dyn Ruleset>, String> {
@@ -55,88 +56,6 @@ impl<R: Rules> Hosted<R> {
             }
         }
         reading
-    }
-}
-
-impl<R: Rules> Ruleset for Hosted<R> {
-    fn about(&self) -> &About {
-        &self.about
-    }
-
-    fn manual(&self) -> String {
-        self.rules.manual().replace("<!-- orders -->", &self.grammar.table())
-    }
-
-    fn grammar(&self) -> &Grammar {
-        &self.grammar
-    }
-
-    fn template(&self, document: &str) -> Option<&str> {
-        self.rules.template(document)
-    }
-
-    fn is_all_or_nothing(&self) -> bool {
-        self.rules.is_all_or_nothing()
-    }
-
-    fn takes_newcomers(&self) -> bool {
-        self.rules.takes_newcomers()
-    }
-
-    fn is_verbatim(&self) -> bool {
-        self.rules.verbatim("").is_some()
-    }
-
-    fn is_retold(&self) -> bool {
-        self.rules.is_retold()
-    }
-
-    fn caution(&self, seats: usize) -> Option<String> {
-        self.rules.caution(seats)
-    }
-
-    fn read(&self, lines: &[String]) -> Reading {
-        self.read_with(&self.vocabulary, lines)
-    }
-
-    fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {
-        let most = *self.about.seats.end();
-        if entrants.len() > most {
-            return Err(format!("{} has room for {}.", self.about.title, words::count(most, "player")));
-        }
-        self.rules.admit(entrants)
-    }
-
-    fn bots(&self) -> Result<&dyn Bots, Unmodelled> {
-        Ok(self)
-    }
-
-    fn start(self: Arc<Self>, entrants: &[Entrant], dice: &mut Dice) -> Result<(Box<dyn Table>, Vec<Event>), String> {
-        let fewest = *self.about.seats.start();
-        if entrants.len() < fewest {
-            return Err(format!("{} needs at least {}.", self.about.title, words::count(fewest, "player")));
-        }
-        self.admit(entrants)?;
-        let mut log = Log::default();
-        let state = self.rules.start(entrants, dice, &mut log)?;
-        let table = InPlay::new(self, state);
-        let events = table.told(log);
-        Ok((Box::new(table), events))
-    }
-
-    fn load(self: Arc<Self>, saved: &str) -> Result<Box<dyn Table>, String> {
-        let damaged = |error| format!("The saved game is damaged: {error}.");
-        if !saved.starts_with("{\"called_off\":") {
-            return Ok(Box::new(InPlay::new(self, serde_json::from_str(saved).map_err(damaged)?)));
-        }
-        let CalledOff { called_off, state } = serde_json::from_str(saved).map_err(damaged)?;
-        Ok(Box::new(InPlay { called_off: Some(called_off), ..InPlay::new(self, state) }))
-    }
-}
-
-impl<R: Rules> Bots for Hosted<R> {
-    fn options(&self, seated: &[Entrant], rng: &mut BotRng) -> Options {
-        self.rules.bot_options(seated, rng)
     }
 }
 
