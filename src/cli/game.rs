@@ -88,6 +88,7 @@ pub enum Command {
     Set {
         #[command(flatten)]
         target: Target,
+        /// As `game show --facts` lists it, such as seats.red.funds
         fact: String,
         /// "+2" adds to a number, and "-= 2" takes from it
         #[arg(allow_hyphen_values = true)]
@@ -282,7 +283,7 @@ fn found(office: &Office, New { name, rules, schedule, timezone, mut policy, ado
         times => {
             say!("The next deadlines on its schedule:\n  {}", times.join("\n  "));
             say!(
-                "One too soon after the start is passed over, and a step that the rules give a length of its own keeps that."
+                "A deadline that comes too soon after the start is skipped. Some games set the length of a step themselves."
             );
         }
     }

@@ -75,7 +75,7 @@ const KEYS: [(&str, &str); 24] = [
     ("early", "whether a step runs early once everyone has written 'ready'"),
     ("cooling-off", "the wait before a step that awaited several seats runs early"),
     ("misses", "missed steps in a row before the GM is told and the seat is offered on; 0 for never"),
-    ("absence", "how much absence each player may ask for in the whole game"),
+    ("absence", "how long each seat may be away in the whole game"),
     ("digest", "a schedule for digests; auto sends one whenever the rules have one"),
     ("lists", "further addresses that get each digest, such as a mailing list's"),
     ("press", "whether players may write to each other"),

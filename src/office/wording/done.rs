@@ -148,7 +148,7 @@ fn mailed(sitting: &Sitting, done: String) -> String {
     let mut addresses = sitting.game.players.iter().flat_map(|player| &player.addresses);
     match addresses.any(|address| is_pasted(sitting, address)) {
         true => format!("{done} Get the text to paste with `turnpost forum export {} FOLDER`.", sitting.game.name),
-        false => format!("{done} The daemon sends it all out."),
+        false => format!("{done} The mail is queued, for `turnpost run` to send."),
     }
 }
 
