@@ -21,7 +21,7 @@ const MOST_ENTRIES: usize = 50_000;
 const LARGEST_FILE: usize = 900 << 20;
 const SMALLEST_PATCHED: usize = 1 << 10;
 /// Each takes time to apply, whenever the file is needed.
-const MOST_PATCHES: usize = 8;
+const MOST_PATCHES: usize = 3;
 /// Left out of a GM's folder.
 const LITTER: [&str; 4] = [".git", "__pycache__", ".mypy_cache", ".ruff_cache"];
 
@@ -272,7 +272,7 @@ mod tests {
             stored.append(&mut files);
             listing = Some(hash);
         }
-        assert!(stored.values().map(|bytes| bytes.len()).sum::<usize>() < 6 * world.concat().len());
+        assert!(stored.values().map(|bytes| bytes.len()).sum::<usize>() < 12 * world.concat().len());
     }
 
     #[test]
