@@ -26,10 +26,19 @@ impl Lab {
 
     /// Returns when the server has accepted it.
     pub fn send(&self, player: Player, to: &str) -> Result<()> {
-        let envelope = Envelope::new(Some(player.address().parse()?), vec![format!("{to}@example.org").parse()?])?;
-        // Each player has a connection of their own. Exim would hold an eleventh mail on a shared one.
-        let exim = SmtpTransport::builder_dangerous("127.0.0.1").port(self.port).build();
-        exim.send_raw(&envelope, player.reply(to).as_bytes())?;
+        self.send_all(&[player], to)
+    }
+
+    /// Exim would hold an eleventh mail on one connection, and is slow to close each.
+    pub fn send_all(&self, players: &[Player], to: &str) -> Result<()> {
+        for players in players.chunks(10) {
+            let exim = SmtpTransport::builder_dangerous("127.0.0.1").port(self.port).build();
+            for player in players {
+                let envelope =
+                    Envelope::new(Some(player.address().parse()?), vec![format!("{to}@example.org").parse()?])?;
+                exim.send_raw(&envelope, player.reply(to).as_bytes())?;
+            }
+        }
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::club::{Club, Player, SEATS};
 use crate::lab::Lab;
 use crate::{median, report, responder, timed, wait_for};
 
-const SENDERS: usize = 4;
+const SENDERS: usize = 8;
 
 /// From the server accepting a mail to the answer in its sender's mailbox.
 pub fn round_trip(lab: &Lab, player: Player, to: &str) -> Result<Duration> {
@@ -64,10 +64,8 @@ pub fn flood(scale: usize) -> Result<()> {
 fn answer_all(lab: &Lab, players: &[Player], to: &str) -> Result<Duration> {
     let began = Instant::now();
     std::thread::scope(|scope| {
-        let send = |first| {
-            scope.spawn(move || players.iter().skip(first).step_by(SENDERS).try_for_each(|it| lab.send(*it, to)))
-        };
-        let senders: Vec<_> = (0..SENDERS).map(send).collect();
+        let shares = players.chunks(players.len().div_ceil(SENDERS));
+        let senders: Vec<_> = shares.map(|share| scope.spawn(move || lab.send_all(share, to))).collect();
         senders.into_iter().try_for_each(|sender| sender.join().map_err(|_| anyhow!("a sender panicked"))?)
     })?;
     players
