@@ -17,16 +17,27 @@ pub fn keep(sitting: &mut Sitting, actor: &Actor, letter: &Letter) {
     {
         writers.push(address.clone());
     }
+    let author = actor.addresses(&sitting.game).first().cloned();
     let named = |seats: Vec<&Seat>| {
         letter.channel.clone().map_or_else(|| seats.iter().map(ToString::to_string).collect(), |it| vec![it])
     };
-    let own =
-        Contents { writer: signed.clone(), is_own: true, company: named(readers.iter().collect()), text: &letter.text };
+    let own = Contents {
+        writer: signed.clone(),
+        is_own: true,
+        company: named(readers.iter().collect()),
+        text: &letter.text,
+        author: author.clone(),
+    };
     file(sitting, &writer, writers, &own);
     for reader in readers.iter().filter(|reader| **reader != writer) {
         let company = readers.iter().filter(|other| *other != reader && **other != writer).chain(&signed);
-        let contents =
-            Contents { writer: signed.clone(), is_own: false, company: named(company.collect()), text: &letter.text };
+        let contents = Contents {
+            writer: signed.clone(),
+            is_own: false,
+            company: named(company.collect()),
+            text: &letter.text,
+            author: author.clone(),
+        };
         let addresses = if reader.is_gm() { sitting.gms() } else { mailing::readers(sitting, reader) };
         file(sitting, reader, addresses, &contents);
     }
@@ -34,7 +45,9 @@ pub fn keep(sitting: &mut Sitting, actor: &Actor, letter: &Letter) {
 
 /// For words that went to some of one seat's people, such as an announcement, or a question that a GM was shown.
 pub fn keep_for(sitting: &mut Sitting, writer: &Seat, reader: &Seat, addresses: Vec<Address>, text: &str) {
-    let contents = Contents { writer: Some(writer.clone()), is_own: false, company: vec![writer.to_string()], text };
+    let author = sitting.game.player(writer).and_then(|player| player.addresses.first().cloned());
+    let contents =
+        Contents { writer: Some(writer.clone()), is_own: false, company: vec![writer.to_string()], text, author };
     file(sitting, reader, addresses, &contents);
 }
 
@@ -43,6 +56,7 @@ struct Contents<'a> {
     is_own: bool,
     company: Vec<String>,
     text: &'a str,
+    author: Option<Address>,
 }
 
 fn file(sitting: &mut Sitting, seat: &Seat, addresses: Vec<Address>, contents: &Contents) {
@@ -57,6 +71,7 @@ fn file(sitting: &mut Sitting, seat: &Seat, addresses: Vec<Address>, contents: &
         is_own: contents.is_own,
         company: company.clone(),
         text: contents.text.into(),
+        author: contents.author.clone(),
     };
     sitting.tray.batch.copies.extend(addresses.into_iter().map(copy));
 }

@@ -94,14 +94,14 @@ impl Store {
             "DELETE FROM outbox WHERE state != 'queued' AND envelope ->> 'key' IN (
                 SELECT key FROM keys WHERE (game, topic ->> '$.letter.with[0]') IN (
                     SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1))",
-            "DELETE FROM letter_copies WHERE address = ?1 OR (game, writer) IN (
-                 SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)",
+            "DELETE FROM letter_copies WHERE address = ?1 OR author = ?1",
             "DELETE FROM passes WHERE address = ?1",
             // The files that went with those. Any that a move or the game's record names stays.
             "DELETE FROM file_uses WHERE (game, owner) IN (
                     SELECT game, unpack(entry) ->> 'seat' FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1)
                 AND NOT instr((SELECT record FROM games WHERE id = file_uses.game), hash)
                 AND NOT EXISTS (SELECT 1 FROM journal WHERE game = file_uses.game AND kind != 'letter' AND instr(unpack(entry), hash))
+                AND NOT EXISTS (SELECT 1 FROM letter_copies WHERE game = file_uses.game AND instr(text, hash))
                 AND NOT EXISTS (SELECT 1 FROM outbox JOIN texts ON texts.id = text_id
                     WHERE game = file_uses.game AND state = 'queued' AND instr(unpack(packed), file_uses.hash))",
             "DELETE FROM journal WHERE kind = 'letter' AND unpack(entry) ->> 'from' = ?1",

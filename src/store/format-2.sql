@@ -148,7 +148,8 @@ CREATE TABLE letter_copies (
     writer TEXT,
     is_own INTEGER NOT NULL,
     company TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    author TEXT -- the address of whoever wrote it, even anonymously. Only `player forget` reads it
 ) STRICT;
 CREATE INDEX letter_copies_by_reader ON letter_copies (game, seat, address, is_own);
 

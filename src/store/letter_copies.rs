@@ -19,16 +19,19 @@ pub struct LetterCopy {
     /// The names of the others in its conversation as far as this reader was told, or else its channel's.
     pub company: Vec<String>,
     pub text: String,
+    /// Who wrote it, so that it can be erased with them. It is stored, and never read back.
+    pub author: Option<Address>,
 }
 
 impl Store {
     pub(super) fn keep_copy(&self, game: GameId, copy: &LetterCopy) -> Result<()> {
-        let LetterCopy { address, seat, at, writer, is_own, company, text } = copy;
+        let LetterCopy { address, seat, at, writer, is_own, company, text, author } = copy;
         let writer = writer.as_ref().map(Seat::as_str);
+        let author = author.as_ref().map(Address::as_str);
         let company = serde_json::to_string(company)?;
         self.run(
-            "INSERT INTO letter_copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            params![game.0, address.as_str(), seat.as_str(), at.timestamp(), writer, is_own, company, text],
+            "INSERT INTO letter_copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![game.0, address.as_str(), seat.as_str(), at.timestamp(), writer, is_own, company, text, author],
         )?;
         Ok(())
     }
@@ -47,6 +50,7 @@ impl Store {
                 is_own: row.get(4)?,
                 company: json(row, 5)?,
                 text: row.get(6)?,
+                author: None,
             })
         })
     }

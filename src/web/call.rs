@@ -87,7 +87,7 @@ async fn post(site: &Arc<Site>, route: Route, place: Place, request: Request) ->
     }?;
     let is_own_form = session.as_ref().is_none_or(|session| session.has_form_key(form.text("key")));
     if !is_own_form && route.access != Access::Anyone {
-        return Ok(site.view.trouble(&Trouble::Forged, session.as_ref(), form.text("text")));
+        return Ok(site.view.trouble(&Trouble::Forged, session.as_ref(), &form.prose()));
     }
     let own = site.clone();
     site.clerks.run(move |office| Ok(handle(&own, office, route, &place, session.filter(|_| is_own_form), &form))).await
@@ -105,8 +105,8 @@ fn handle(
     let is_shut_out = route.access != Access::Anyone && call.session.is_none();
     let reply = if is_shut_out { Err(Trouble::SignedOut) } else { (route.handler)(&call) };
     // Whatever someone wrote is given back, but a link cannot put words on the page.
-    let written = if form.has("key") && route.effort == Effort::Writing { form.text("text") } else { "" };
-    reply.unwrap_or_else(|trouble| site.view.trouble(&trouble, call.session.as_ref(), written))
+    let written = if form.has("key") && route.effort == Effort::Writing { form.prose() } else { String::new() };
+    reply.unwrap_or_else(|trouble| site.view.trouble(&trouble, call.session.as_ref(), &written))
 }
 
 struct Asker {

@@ -126,6 +126,13 @@ impl Form {
         self.files.iter().filter(move |(given, _)| given == name).map(|(_, file)| file)
     }
 
+    /// All that was written in its boxes: its one text, or a GM's part for each reader.
+    pub fn prose(&self) -> String {
+        let parts = self.group("text-").filter(|(_, text)| !text.trim().is_empty());
+        let parts: String = parts.map(|(reader, text)| format!("To {reader}:\n{text}\n\n")).collect();
+        parts + self.text("text")
+    }
+
     pub fn has_files(&self) -> bool {
         !self.files.is_empty()
     }

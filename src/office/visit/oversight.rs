@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Visit;
 use super::desk::Progress;
 use crate::engine::Seat;
+use crate::engine::enclosure;
 use crate::letter::Address;
 use crate::office::reads::log;
 use crate::office::record::{Aside, Player, Stage};
@@ -44,6 +45,8 @@ pub struct Oversight {
     applicants: Vec<(Address, bool)>,
     co_gms: Vec<Address>,
     words: Vec<(Seat, String)>,
+    /// By which a form shows that it was opened on these words.
+    words_mark: String,
     stray_mail: Vec<Listed>,
     policy: Vec<(&'static str, String, &'static str)>,
 }
@@ -105,6 +108,7 @@ impl Visit<'_> {
             applicants: game.applicants.iter().map(|it| (it.address.clone(), it.approved)).collect(),
             co_gms: game.co_gms.iter().cloned().collect(),
             words: self.unread_words(),
+            words_mark: self.mark_of_unread_words(usize::MAX),
             stray_mail: self.stray_mail()?,
             policy: game.policy.describe(),
         })
@@ -138,6 +142,11 @@ impl Visit<'_> {
     /// That a seat has written at all, as at night in Mafia, can then show its role.
     pub(super) fn may_not_know_who_acts(&self) -> bool {
         self.actor.is_blind(&self.sitting.game) && floor::is_secret(&self.sitting)
+    }
+
+    pub(in crate::office) fn mark_of_unread_words(&self, first: usize) -> String {
+        let words: Vec<_> = self.unread_words().into_iter().take(first).collect();
+        enclosure::hash(serde_json::json!(words).to_string().as_bytes())
     }
 
     /// A text is empty where all of it is kept from a blind GM.

@@ -42,7 +42,7 @@ pub fn direct(call: &Call) -> Reply {
     let form = call.form;
     let verb = form.text("do");
     if verb == "read" {
-        visit.mark_asides_read(form.number("count")? as usize)?;
+        visit.mark_asides_read(form.number("count")? as usize, form.text("mark"))?;
         return call.answered(&call.home(&visit), verb, &Answer::done("Done", "Those words are marked as read."));
     }
     let directive = match directive(form)? {

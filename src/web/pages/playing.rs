@@ -3,7 +3,7 @@
 use axum::response::IntoResponse;
 use tera::Context;
 
-use crate::office::{Deed, Intent, OrderBox, Visit, typed};
+use crate::office::{Answer, Deed, Intent, OrderBox, Visit, typed};
 use crate::web::call::{Call, Reply};
 use crate::web::notes::Note;
 use crate::web::trouble::Trouble;
@@ -86,7 +86,11 @@ pub fn save(call: &Call) -> Reply {
 
 /// The page comes back with the box as it was, still for the step and the orders that it was opened on.
 fn try_without_script(call: &Call, visit: &Visit) -> Reply {
-    let mut note = Note { form: "orders".into(), said: None, typed: call.typed("orders") };
+    let mut note = if call.form.has_files() {
+        call.noted("orders", &Answer::refusal("Files are not checked until they are saved. Nothing has been saved."))?
+    } else {
+        Note { form: "orders".into(), said: None, typed: call.typed("orders") }
+    };
     if call.form.text("do") == "mend" {
         let mended = visit.try_orders(&typed(call.form.text("text"))).and_then(|trial| trial.mended);
         note.typed.extend(mended.map(|text| ("orders_text".into(), text)));

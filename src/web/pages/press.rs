@@ -41,5 +41,22 @@ pub fn write(call: &Call) -> Reply {
 /// Sheets tell players to begin a secret with a line such as `press mafia`.
 fn opens_as_press(text: &str) -> bool {
     let words: Vec<&str> = text.trim_start().lines().take(1).flat_map(str::split_whitespace).collect();
-    matches!(words[..], [verb, name, ..] if verb.eq_ignore_ascii_case("press") && (words.len() == 2 || name.ends_with(':')))
+    let [verb, name, rest @ ..] = &words[..] else { return false };
+    let goes_on = |next: &&str| ["and", "&", "anonymously"].contains(&&*next.trim_end_matches(':').to_lowercase());
+    verb.eq_ignore_ascii_case("press") && (name.ends_with([':', ',']) || rest.first().is_none_or(goes_on))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_heading_of_a_private_letter_is_kept_from_the_public() {
+        for heading in
+            ["press mafia", "Press blue: hi", "press blue and green", "press blue, green", "press red anonymously"]
+        {
+            assert!(opens_as_press(&format!("{heading}\nA secret.")), "{heading}");
+        }
+        assert!(!opens_as_press("Press on with the vote"));
+    }
 }

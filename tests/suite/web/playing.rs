@@ -98,6 +98,28 @@ fn press_by_mail_joins_the_conversation_and_an_anonymous_writer_stays_so() {
 }
 
 #[test]
+fn forgetting_a_player_erases_their_letters_even_anonymous_ones_and_not_their_successors() {
+    let (post, red) = at_table();
+    post.ok("game policy friday anonymous=on");
+    let write = |writer: &Browser, fields: &[_]| writer.submit(&writer.get(GAME), "/games/friday/press", fields);
+    write(&red, &[("to", "green"), ("text", "Signed by the first.")]);
+    write(&red, &[("to", "green"), ("anonymous", "yes"), ("text", "Unsigned by the first.")]);
+    post.ok("player replace friday red alfred@example.org --yes");
+    write(&Browser::signed_in(&post, &red.host, "alfred"), &[("to", "green"), ("text", "Signed by the second.")]);
+    post.ok("player forget red@example.org --yes");
+    let page = Browser::signed_in(&post, &red.host, "green").get("/games/friday/press");
+    assert!(page.has("Signed by the second.") && !page.has("by the first."));
+}
+
+#[test]
+fn passing_does_not_throw_away_what_was_typed() {
+    let (post, red) = at_table();
+    let page = red.submit(&red.get(GAME), "/games/friday/orders", &[("do", "pass"), ("text", "launder")]);
+    page.says("empty the box to pass").says("launder</textarea>");
+    assert!(post.orders("red").is_null());
+}
+
+#[test]
 fn a_players_games_come_most_urgent_first() {
     let (post, red) = at_table();
     for (game, deadline) in [("soon", "+1d"), ("answered", "+1h")] {

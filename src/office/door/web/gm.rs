@@ -59,8 +59,12 @@ impl Visit<'_> {
     }
 
     /// The words that players wrote beside their orders need no longer come with this GM's next mail.
-    pub fn mark_asides_read(&self, first: usize) -> Result<()> {
+    pub fn mark_asides_read(&self, first: usize, mark: &str) -> Result<()> {
         let gm = self.actor.as_gm(&self.sitting)?;
+        // Those that were shown have gone with a mail since, and any that are unread now are new.
+        if self.mark_of_unread_words(first) != mark {
+            return Ok(());
+        }
         self.sitting.office().change(self.sitting.id, self.sitting.now(), |sitting| {
             let unread =
                 sitting.game.asides.iter_mut().filter(|aside| gm.address().is_some_and(|gm| !aside.told.contains(gm)));

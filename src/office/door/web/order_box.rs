@@ -58,11 +58,14 @@ struct Line {
 impl OrderBox {
     /// Its lines, and its files both kept and new.
     pub(super) fn contents(&self, sitting: &Sitting, actor: &Actor) -> Decided<(Vec<String>, Vec<Attachment>)> {
-        // As a word, since a game may have an order of that name.
+        let seat = actor.ordering_seat(sitting).ok_or(Refusal::NotPlayer)?;
         if self.intent == Intent::Pass {
+            let has_new_text = !self.text.trim().is_empty() && !is_untouched(sitting, &seat, &self.text);
+            let advice = "You have written orders that are not saved. Save them, or empty the box to pass.";
+            demand!(!has_new_text && self.files.is_empty(), Refusal::Misread(advice.into()));
+            // As a word, since a game may have an order of that name.
             return Ok((vec!["pass".into()], Vec::new()));
         }
-        let seat = actor.ordering_seat(sitting).ok_or(Refusal::NotPlayer)?;
         let stays =
             |file: &Enclosure| self.kept.contains(&file.hash) && self.files.iter().all(|new| new.name != file.name);
         let mut files = Vec::new();
