@@ -171,7 +171,7 @@ fn the_pass_button_gives_a_games_own_order_of_that_name() {
     let (post, red) = at_table();
     post.start_game("stars", "galactic-stronghold", &["red", "blue"]);
     for game in ["/games/stars", GAME] {
-        red.submit(&red.get(game), &format!("{game}/orders"), &[("do", "pass"), ("text", "launder")]).says("OK:");
+        red.submit(&red.get(game), &format!("{game}/orders"), &[("do", "pass"), ("text", "")]).says("OK:");
     }
     assert_eq!(post.json("game show stars --json")["orders"]["red"], json!(["pass"]));
     assert_eq!(post.json("game show friday --json")["answers"]["red"], "passed");
