@@ -16,6 +16,8 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 const SEATS: [&str; 4] = ["red", "blue", "green", "gold"];
 /// The game of one's own, which also has the undo, the held message, the password and the queued mail.
 const OWN: &str = "pearls";
+/// A game of an outside engine's.
+const HOSTED: &str = "hosted";
 const FINISHED: &str = "finished";
 const ANNOUNCEMENT: &str = "This was queued by an earlier release.";
 
@@ -143,8 +145,15 @@ fn write_fixture() {
     let rules = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/config/rules")).unwrap().flatten();
     let mut games: Vec<_> = rules.map(|file| file.path().file_stem().unwrap().to_str().unwrap().to_owned()).collect();
     games.sort();
+    post.ok(&format!("rules new --engine {HOSTED}"));
+    games.push(HOSTED.into());
     for game in &games {
         begin(&post, game, game);
+        if game == "mafia" {
+            // A day and a night in which nobody dies.
+            (0..2).for_each(|_| drop(post.ok("game resolve mafia --yes")));
+            post.ok("run --once");
+        }
         while post.run(&format!("game report {game}")).code != 0 || replies(&post, game).is_empty() {
             play_step(&post, game);
         }
@@ -198,7 +207,7 @@ fn person(seat: &str, game: &str) -> String {
 /// It has no deadlines, so that it is the same whenever it is opened.
 fn begin(post: &Installation, game: &str, rules: &str) {
     post.ok(&format!("game new {game} --rules {rules} --schedule manual --policy time-limits=off"));
-    for seat in SEATS {
+    for seat in SEATS.into_iter().chain((game == "mafia").then_some("white")) {
         post.ok(&format!("player add {game} {seat} {}", person(seat, game)));
     }
     post.ok(&format!("game start {game}"));
@@ -220,6 +229,8 @@ fn replies(post: &Installation, game: &str) -> Vec<Draft> {
 fn orders(game: &str, sheet: &Mail) -> String {
     match game {
         "freeform" => "I search the cellar.".into(),
+        "mafia" => "vote white".into(),
+        HOSTED => "dig 1".into(),
         "moonshine-kingdom" if sheet.has("Your Play") => "laylow".into(),
         "moonshine-kingdom" => {
             let offers = sheet.text.lines().skip_while(|line| !line.starts_with("Reply with"));
