@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::club::{Club, SEATS, mebibytes};
 use crate::{report, timed, wait_for};
@@ -102,8 +102,9 @@ fn at_rest(games: usize) -> Result<(f64, usize, usize)> {
 }
 
 pub fn soak(scale: usize) -> Result<()> {
-    let (floor, ..) = at_rest(1)?;
+    let one_turn = std::thread::spawn(|| at_rest(1));
     let (memory, mails, pictures) = at_rest(1360 * scale)?;
+    let (floor, ..) = one_turn.join().map_err(|_| anyhow!("the measure of one turn panicked"))??;
     let work = format!("the daemon at rest after {mails} mails and {pictures} pictures");
     report(&work, format!("{memory:.0} MiB"), format!("{floor:.0} MiB after one turn"));
     Ok(())

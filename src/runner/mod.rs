@@ -92,11 +92,23 @@ impl<C: Code> Guest<C> {
         Self { json, hash, kind: PhantomData }
     }
 
-    /// Blocks this thread, and no other.
+    /// Blocks this thread, and no other. A recent call's answer is given again.
     pub fn call(&self, call: &C::Call<'_>) -> Result<C::Answer, Stop> {
-        let call = serde_json::to_string(call).map_err(|error| Stop::Unstarted(error.to_string()))?;
+        let call = encoded(call)?;
         let key = Sha256::new_with_prefix(self.hash).chain_update(&call).finalize().into();
-        let answer = memo::recall_or(key, || pool::ask(self, &call))?;
-        serde_json::from_slice(&answer).map_err(|error| Stop::Crashed(error.to_string()))
+        decoded(&memo::recall_or(key, || pool::ask(self, &call))?)
     }
+
+    /// The same, for an answer that is not to be remembered.
+    pub fn call_afresh(&self, call: &C::Call<'_>) -> Result<C::Answer, Stop> {
+        decoded(&pool::ask(self, &encoded(call)?)?)
+    }
+}
+
+fn encoded(call: &impl Serialize) -> Result<String, Stop> {
+    serde_json::to_string(call).map_err(|error| Stop::Unstarted(error.to_string()))
+}
+
+fn decoded<T: DeserializeOwned>(answer: &[u8]) -> Result<T, Stop> {
+    serde_json::from_slice(answer).map_err(|error| Stop::Crashed(error.to_string()))
 }

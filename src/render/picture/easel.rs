@@ -1,5 +1,6 @@
 //! Draws in a worker. A picture takes megabytes for a moment, which the allocator would never give back.
 
+use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -35,10 +36,19 @@ impl Code for Easel {
     }
 }
 
-/// One at a time, so that a map that goes to every player is drawn once and then remembered by the runner.
+/// One at a time, so that a map that goes to every player is drawn once.
 pub fn draw(picture: &Picture) -> Result<Vec<u8>> {
-    static IN_USE: Mutex<()> = Mutex::new(());
-    let _turn = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-    let answer = Guest::new(&Easel).call(picture).map_err(|stop| anyhow!("Drawing it {stop}."))?;
-    Ok(BASE64_STANDARD.decode(answer.map_err(Error::msg)?)?)
+    /// The latest PNGs, by id. The runner's own memory of answers would grow to many megabytes of them.
+    static RECENT: Mutex<VecDeque<(String, Vec<u8>)>> = Mutex::new(VecDeque::new());
+    const MOST_KEPT: usize = 16;
+    let id = picture.id();
+    let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, png)) = recent.iter().find(|(known, _)| *known == id) {
+        return Ok(png.clone());
+    }
+    let answer = Guest::new(&Easel).call_afresh(picture).map_err(|stop| anyhow!("Drawing it {stop}."))?;
+    let png = BASE64_STANDARD.decode(answer.map_err(Error::msg)?)?;
+    recent.truncate(MOST_KEPT - 1);
+    recent.push_front((id, png.clone()));
+    Ok(png)
 }
