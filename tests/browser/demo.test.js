@@ -21,16 +21,43 @@ after(() => browser.close());
 /** The seat may be put out, as in Mafia, or the game may end. */
 const FINISHED = "#orders h2:has(.badge:text-is('Out')), .deadline:has-text('The game is over')";
 
-/** Sends the sheet's own example whenever orders are wanted, and waits for the page to move on by itself. */
-async function playStep(page) {
-  await page.locator(`#orders .badge.urgent, ${FINISHED}`).first().waitFor();
-  if ((await page.locator("#orders .badge.urgent").count()) === 0) return;
+/** A page that holds unsent text does not load itself again, but shows this. */
+const NEWS = "#moved:visible";
+
+/** In Mafia the bots may end the day first, which leaves the vote unsent in the box. */
+async function awaitOrdersOrEnd(page) {
+  for (;;) {
+    await page.locator(`#orders .badge.urgent, ${FINISHED}, ${NEWS}`).first().waitFor();
+    if ((await page.locator(NEWS).count()) === 0 || (await page.locator(FINISHED).count()) > 0) return;
+    await page.locator("#orders textarea").fill("");
+    await page.reload();
+  }
+}
+
+async function sendExample(page) {
   const step = await page.locator("#orders [name=step]").inputValue();
   const box = page.locator("#orders textarea");
   await box.fill((await box.getAttribute("placeholder")) ?? "I look around.");
   const ready = page.locator("#orders [value=ready]");
   await ((await ready.count()) > 0 ? ready : page.locator("#orders [value=save]")).click();
-  await page.locator(`#orders [name=step]:not([value="${step}"]), ${FINISHED}`).first().waitFor({ state: "attached" });
+  const movedOn = `#orders [name=step]:not([value="${step}"]), ${FINISHED}, ${NEWS}`;
+  await page.locator(movedOn).first().waitFor({ state: "attached" });
+}
+
+/** Sends the sheet's own example whenever orders are wanted, and waits for the page to move on by itself. */
+async function playStep(page) {
+  await awaitOrdersOrEnd(page);
+  if ((await page.locator("#orders .badge.urgent").count()) === 0) return;
+  await sendExample(page).catch(async (error) => {
+    // The box goes if the seat is put out meanwhile.
+    if ((await page.locator(FINISHED).count()) === 0) throw error;
+  });
+}
+
+/** A hidden page does not look for news, so it cannot load itself again while it is inspected. */
+async function holdStill(page) {
+  await page.addInitScript(() => Object.defineProperty(document, "hidden", { value: true }));
+  await page.reload();
 }
 
 for (const rules of listed.match(/^[a-z][a-z-]+(?= {2})/gm)) {
@@ -41,7 +68,8 @@ for (const rules of listed.match(/^[a-z][a-z-]+(?= {2})/gm)) {
     const page = await follow(browser, demo.match[0], DESKTOP);
     await page.getByRole("link", { name: "demo" }).click();
     for (let played = 0; played < STEPS; played += 1) await playStep(page);
-    await page.locator(`#orders .badge.urgent, ${FINISHED}`).first().waitFor();
+    await awaitOrdersOrEnd(page);
+    await holdStill(page);
     await inspect(page, rules);
     await page.setViewportSize(PHONE.viewport);
     await page.emulateMedia({ colorScheme: "dark" });
