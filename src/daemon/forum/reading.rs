@@ -12,7 +12,6 @@ use crate::channel::forum::api::{Forum, Listed, visible};
 use crate::channel::next_beat;
 use crate::daemon::{Mode, outage};
 use crate::letter::forum::Place;
-use crate::office::Office;
 use crate::store::{GameId, Part, Sighting, Store, Thread, Time};
 
 /// The forum's clock may be this far behind ours.
@@ -60,7 +59,7 @@ impl Outpost<'_> {
     async fn read(&self, threads: &[Thread], began: Time) -> Result<()> {
         let mut scopes = Vec::new();
         for thread in threads {
-            scopes.push(self.daemon.counter.read(|office| self.scope(office, thread, began)).await?);
+            scopes.push(self.scope(thread, began).await?);
         }
         let for_messages = |(scope, thread): (&Scope, &Thread)| match scope.heeds_edits {
             true => *scope,
@@ -80,9 +79,10 @@ impl Outpost<'_> {
         outcome
     }
 
-    fn scope(&self, office: &Office, thread: &Thread, began: Time) -> Result<Scope> {
+    async fn scope(&self, thread: &Thread, began: Time) -> Result<Scope> {
         let watching = self.daemon.mode == Mode::Daemon && self.last_read.get().is_some() && thread.failing.is_none();
-        let (opened, heeds_edits) = office.opened(thread.game)?;
+        let game = thread.game;
+        let (opened, heeds_edits) = self.daemon.counter.call(move |office| office.opened(game)).await?;
         Ok(Scope {
             floor: thread.linked,
             since: opened.min(thread.read) - SKEW,
