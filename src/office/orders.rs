@@ -131,23 +131,20 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let draft = &orders.draft;
     let earlier = sitting.game.turn.slip(seat);
     let clears = draft.cancel || draft.pass;
-    let mut kept = if clears { Vec::new() } else { earlier.lines() };
-    if table.rules().is_verbatim() {
-        // Texts add up, but the same text twice says no more than once.
-        kept = without(kept, &orders.reading.orders());
-    }
+    let kept = if clears { Vec::new() } else { still_standing(table, earlier.lines(), orders) };
     let repeated = if draft.same_again { last_orders(sitting, seat) } else { Vec::new() };
     let attempts = repeated.into_iter().chain(orders.reading.attempts.iter().cloned()).take(MOST_ORDERS + 1);
     let (judged, merged) = judge(table, seat, &kept, attempts.collect(), draft.add && !draft.same_again);
 
-    let is_faulty = orders.incomplete || judged.iter().any(|judged| judged.order.is_err());
+    let has_bad_order = judged.iter().any(|judged| judged.order.is_err());
+    let is_faulty = orders.incomplete || has_bad_order;
     let has_news = clears || judged.iter().any(|judged| judged.order.is_ok());
     // Orders from the future were filed before the clock jumped back, and must not bar all others until then.
     let is_overtaken = earlier.written.is_some_and(|later| written < later && later <= sitting.now());
     let effect = match () {
         _ if draft.check => Effect::Tried,
         _ if has_news && is_faulty && table.rules().is_all_or_nothing() => Effect::Withheld,
-        _ if has_news && sitting.is_hosted() && judged.iter().any(|it| it.order.is_err()) => Effect::Withheld,
+        _ if has_news && has_bad_order && sitting.is_hosted() => Effect::Withheld,
         _ if has_news && is_overtaken => Effect::Overtaken,
         _ => Effect::Filed,
     };
@@ -176,6 +173,11 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let mut dropped = if sitting.is_hosted() { Vec::new() } else { without(earlier.lines(), &slip.lines()) };
     dropped.retain(|line| !is_superseded(table, line, &sent));
     Ok(Weighed { dropped, slip, checked, judged, effect })
+}
+
+/// Free texts add up, but the same text twice says no more than once.
+fn still_standing(table: &dyn Table, on_file: Vec<String>, orders: &Orders) -> Vec<String> {
+    if table.rules().is_verbatim() { without(on_file, &orders.reading.orders()) } else { on_file }
 }
 
 /// What "same as last turn" stands for: the seat's orders in the latest step in which it could have had any.

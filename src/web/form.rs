@@ -102,7 +102,7 @@ impl Form {
 
     /// For a field of one line.
     pub fn line(&self, name: &str) -> String {
-        crate::office::typed(self.text(name)).split_whitespace().collect::<Vec<_>>().join(" ")
+        crate::office::one_line(self.text(name))
     }
 
     pub fn has(&self, name: &str) -> bool {

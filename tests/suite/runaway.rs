@@ -4,6 +4,7 @@
 use std::fs;
 use std::time::Duration;
 
+use crate::support::process::assert_gone;
 use crate::support::{Draft, Installation, watch_for};
 
 /// Rhai counts no operations inside a closure, so only the process's limits can stop these.
@@ -66,11 +67,6 @@ fn await_runaway(post: &Installation) -> Vec<u32> {
         children.iter().any(has_worked).then_some(children)
     });
     found.expect("no worker ran away")
-}
-
-fn assert_gone(processes: &[u32]) {
-    let is_gone = |process: &u32| stat(*process).first().is_none_or(|state| state == "Z");
-    watch_for(|| processes.iter().all(is_gone).then_some(())).expect("a process was left behind");
 }
 
 fn fates(post: &Installation) -> Vec<serde_json::Value> {

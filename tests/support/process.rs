@@ -1,5 +1,6 @@
 //! Running the binary.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -45,6 +46,12 @@ pub fn output(mut command: Command, input: &[u8]) -> Output {
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!stderr.contains("panicked"), "{stderr}");
     Output { code: output.status.code().unwrap(), stdout, stderr }
+}
+
+/// Waits for the processes with these ids to end.
+pub fn assert_gone(processes: &[impl Display]) {
+    let is_gone = |id| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty();
+    watch_for(|| processes.iter().all(is_gone).then_some(())).expect("a process was left behind");
 }
 
 /// Dropping it kills it, as a crash would.

@@ -62,6 +62,13 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
     }
     directives::obey_all(sitting, actor, request, &mut outcome, &mut suggestion)?;
     talk::pass_on(sitting, actor, request, &talk, &mut outcome, &mut suggestion)?;
+    account_for_the_rest(request, &mut outcome);
+    outcome.suggestion = suggest(sitting, actor, request, &outcome, suggestion);
+    Ok(outcome)
+}
+
+/// What nothing was done with has a fate too.
+fn account_for_the_rest(request: &Request, outcome: &mut Outcome) {
     for line in &request.postscript {
         outcome.add(Part::Prose, line, Fate::Talk);
     }
@@ -74,8 +81,6 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
         };
         outcome.add(part, text, Fate::Unread(unread.clone()));
     }
-    outcome.suggestion = suggest(sitting, actor, request, &outcome, suggestion);
-    Ok(outcome)
 }
 
 /// A player who writes nothing that the game can use is told where their orders stand.

@@ -33,7 +33,7 @@ pub use paste::Pasted;
 use route::Route;
 use screen::Screened;
 pub(super) use web::order_box;
-pub use web::{Answer, Deed, Intent, OrderBox, typed};
+pub use web::{Answer, Deed, Intent, OrderBox, one_line, typed};
 
 /// What became of a whole message, and why, for `turnpost inbox`.
 struct Settled(InboxStatus, String);

@@ -35,6 +35,15 @@ enum Left {
     Because(String),
 }
 
+impl Left {
+    fn unread(self, name: String) -> Unread {
+        match self {
+            Self::Unwanted => Unread::File(name),
+            Self::Because(why) => Unread::Unsent { name, why },
+        }
+    }
+}
+
 /// A player's message goes on without a file that has no place. Of the GM's, nothing then goes.
 pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut files: Vec<Sent>) -> Result<()> {
     // An engine's orders have their place already.
@@ -43,7 +52,7 @@ pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut file
     if files.is_empty() && !is_gms {
         return Ok(());
     }
-    let mut carriers = carriers(sitting, actor, request);
+    let carriers = carriers(sitting, actor, request);
     let mut room = Room::of(sitting, &actor.seat().unwrap_or_else(Seat::gm))?;
     let mut shares: Vec<Vec<Sent>> = vec![Vec::new(); carriers.len()];
     for (count, sent) in files.into_iter().enumerate() {
@@ -57,18 +66,13 @@ pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut file
                 request.obstacle.get_or_insert(Refusal::Files(format!("{}: {why}", sent.file)));
             }
             Err(left) => {
-                let name = sent.file.name.clone();
-                request.unread.push(if let Left::Because(why) = left {
-                    Unread::Unsent { name, why }
-                } else {
-                    Unread::File(name)
-                });
+                request.unread.push(left.unread(sent.file.name.clone()));
                 continue;
             }
         }
         request.enclosures.push(sent);
     }
-    for (carrier, share) in carriers.iter_mut().zip(&shares) {
+    for (carrier, share) in carriers.iter().zip(&shares) {
         let is_answer = carrier.place == Place::Turn && actor.ordering_seat(sitting).is_some_and(|seat| seat.is_gm());
         let text = if is_answer {
             answer(sitting, request, &carrier.text, share)

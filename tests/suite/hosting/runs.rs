@@ -5,6 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::{block, edit, mirrored, resolve, shown, start, started, with_mirror};
+use crate::support::process::assert_gone;
 use crate::support::{Installation, watch_for};
 
 /// Makes each run start a process outside its group, note both in `runs`, and wait until the file `go` exists.
@@ -22,11 +23,6 @@ fn runs(post: &Installation) -> Vec<Vec<String>> {
 
 fn await_run(post: &Installation, number: usize) -> Vec<String> {
     watch_for(|| runs(post).get(number - 1).cloned()).expect("the engine never ran")
-}
-
-fn assert_gone(processes: &[String]) {
-    let is_gone = |id: &String| fs::read(format!("/proc/{id}/cmdline")).unwrap_or_default().is_empty();
-    watch_for(|| processes.iter().all(is_gone).then_some(())).expect("a process was left behind");
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn lines_of(text: &str) -> Vec<String> {
     typed(text).lines().map(String::from).collect()
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     typed(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
