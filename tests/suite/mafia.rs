@@ -199,3 +199,16 @@ fn a_days_posts_are_pasted_as_it_grows_and_the_count_comes_back() {
     post.feed("forum paste friday", "=== ann ===\ncheck fay\n=== fay ===\nkill bob");
     assert_eq!(shown(&post)["orders"], json!({"ann": ["check fay"], "fay": ["kill bob"]}));
 }
+
+#[test]
+fn a_password_in_a_pasted_thread_is_neither_set_nor_kept() {
+    let post = Installation::new();
+    post.ok("game new friday --rules mafia");
+    SEATS.iter().for_each(|seat| drop(post.ok(&format!("player add friday {seat} forum:{seat}"))));
+    post.ok("game start friday");
+    let day = "=== ann ===\nvote gus\npassword sesame\n=== bob ===\nvote gus";
+    let answer = post.feed("forum paste friday", day).stdout;
+    assert!(answer.contains("gus (2)") && !answer.contains("password is set"), "{answer}");
+    let export = post.ok("game export friday");
+    assert!(export.contains("vote gus") && !export.contains("sesame") && !export.contains("argon2"));
+}

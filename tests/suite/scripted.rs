@@ -101,3 +101,20 @@ fn a_fault_pauses_that_game_alone_until_its_rules_are_mended() {
     assert_eq!(post.json("game show bay --json")["facts"]["seats"]["ann"]["score"], 3);
     assert!(!post.ok("game verify bay").contains("not replayed"));
 }
+
+#[test]
+fn a_blind_gm_is_not_shown_why_a_script_failed() {
+    let post = with_pearls();
+    edit(&post, "pearls/game.rhai", "game.seats[order.by].score +=", "game.seats[order.by].socre.x +=");
+    post.start_game("bay", "pearls", &["ann", "bob"]);
+    post.feed("orders set bay ann", "dive Lagoon");
+    post.ok("game resolve bay --yes");
+    post.feed("orders set bay ann", "sell");
+    post.ok("game policy bay blind=on");
+    post.ok("game deadline bay +0s");
+    post.ok("run --once");
+    assert_eq!(post.json("game show bay --json")["status"], "paused");
+    for shown in [post.next_saying("gm", "withheld").text, post.ok("game log bay"), post.ok("game show bay")] {
+        assert!(!shown.contains("socre"), "{shown}");
+    }
+}

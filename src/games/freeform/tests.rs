@@ -179,6 +179,14 @@ fn each_file_goes_to_the_part_that_asks_for_it() {
 }
 
 #[test]
+fn a_picture_stays_below_words_that_stand_beside_a_heading() {
+    let text = "To all:\nTo blue: Your coast.\nGuard it.\nTo red:";
+    let files = [Attached { shown_at: Some(2), ..attached("image.png", b"x") }];
+    let [_, blue, _] = told(&with_cast(|cast| draft::from_text(text, &files, cast)).unwrap());
+    assert!(blue.ends_with("Your coast.\n[File: image.png (1 byte)]\nGuard it."), "{blue}");
+}
+
+#[test]
 fn nothing_goes_when_it_is_unclear_whom_a_file_is_for() {
     for (text, name, why) in [
         ("To all:\nTo blue:\nTo red:\nHere.", "map.png", "Whom is map.png for?"),
