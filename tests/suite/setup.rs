@@ -1,10 +1,11 @@
 //! `init`, `doctor` and the systemd unit.
 
 use std::fs;
+use std::net::TcpListener;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::Installation;
+use crate::support::{Installation, watch_for};
 
 fn bare() -> Installation {
     let post = Installation::new();
@@ -40,6 +41,20 @@ fn doctor_catches_a_gm_who_is_the_game() {
     let post = bare();
     post.ok("init --address turns@example.org --gm turns+gm@example.org");
     assert!(post.fails("doctor").contains("the game's own mailbox"));
+}
+
+#[test]
+fn doctor_catches_a_web_page_that_is_not_served() {
+    let post = Installation::new();
+    post.start_daemon();
+    watch_for(|| post.ok("doctor").contains("a daemon is running").then_some(())).unwrap();
+    let listen = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    post.configure(&format!("[web]\nlisten = '{listen}'"));
+    assert!(post.ok("doctor").contains("Restart it"));
+    post.stop_daemon();
+    assert!(post.ok("doctor").contains(&format!("players open http://{listen}")));
+    let _other = TcpListener::bind(listen).unwrap();
+    assert!(post.fails("doctor").contains(&format!("Cannot serve the web page on {listen}")));
 }
 
 #[test]

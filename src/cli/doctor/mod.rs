@@ -3,6 +3,7 @@
 mod engines;
 mod round_trip;
 
+use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -12,7 +13,7 @@ use super::context::Context;
 use super::output::say;
 use super::unit::{self, Unit, shell};
 use crate::channel::mail::{Haul, Imap, Smtp, Sweep};
-use crate::config::{Config, Forum, Secret, Server};
+use crate::config::{Config, Forum, Secret, Server, Web};
 use crate::daemon;
 use crate::render::Templates;
 use crate::store::{Part, Store};
@@ -58,6 +59,9 @@ pub fn run(context: &Context, args: Args) -> Result<()> {
     }
     if let Some(settings) = &config.forum {
         report("forum", daemon::block_on(forum(&config, settings)));
+    }
+    if let Some(settings) = &config.web {
+        report("web", web(&config, settings));
     }
     ensure!(faults.is_empty(), "Mend this, and run doctor again.\n{}", faults.join("\n"));
     say!("All is well.");
@@ -221,6 +225,15 @@ fn quota(config: &Config) -> Result<Finding> {
 async fn forum(config: &Config, settings: &Forum) -> Result<Finding> {
     let (sound, doubts) = super::forum::examine(config, settings).await?;
     Ok(if doubts.is_empty() { Sound(sound) } else { Doubtful(format!("{sound}. {}", doubts.join(" "))) })
+}
+
+/// The daemon does not start if another program has its port.
+fn web(config: &Config, Web { listen, origin }: &Web) -> Result<Finding> {
+    match (TcpListener::bind(listen), daemon::is_running(config)) {
+        (Err(error), false) => bail!("Cannot serve the web page on {listen}: {error}. Check listen in [web]."),
+        (Ok(_), true) => Ok(Doubtful(format!("The daemon is not serving the page on {listen}. Restart it."))),
+        _ => Ok(Sound(format!("the page is on {listen}, and players open {origin}"))),
+    }
 }
 
 fn blocked(server: &Server, why: &str) -> anyhow::Error {

@@ -76,6 +76,16 @@ struct Usage<'a> {
     help: &'a str,
 }
 
+/// How each of the game's orders is written, and those of them that this reader is taught first.
+fn usages<'a>(table: &'a dyn Table, briefing: &Briefing) -> (Vec<Usage<'a>>, Vec<Usage<'a>>) {
+    let grammar = table.rules().grammar();
+    let all: Vec<Usage> = grammar.usage().map(|(order, help)| Usage { order, help }).collect();
+    let is_taught = |id: &String| briefing.forms.is_empty() || briefing.forms.contains(id);
+    let taught = grammar.forms().zip(&all).filter(|(form, _)| is_taught(&form.id));
+    let taught = taught.map(|(_, usage)| usage.clone()).collect();
+    (all, taught)
+}
+
 #[derive(Serialize)]
 struct Figure {
     id: String,
@@ -132,10 +142,7 @@ impl<'a> Variables<'a> {
         let events = journal::events(report.chapters, viewer, &voices);
         let news = journal::news(&events);
         let headline = front_page::headline(team.as_ref().map(std::slice::from_ref).or(winners.as_deref()), &news);
-        let grammar = table.rules().grammar();
-        let usage: Vec<Usage> = grammar.usage().map(|(order, help)| Usage { order, help }).collect();
-        let is_taught = |id: &String| briefing.forms.is_empty() || briefing.forms.contains(id);
-        let taught = grammar.forms().zip(&usage).filter(|(form, _)| is_taught(&form.id));
+        let (usage, first_orders) = usages(table, &briefing);
         let title = journal::title(report.chapters);
         let chart = Chart::new(report, board.as_ref()).map(Picture::Chart);
         let map = board.and_then(Picture::map);
@@ -162,7 +169,7 @@ impl<'a> Variables<'a> {
             story: report.story,
             notes: &report.notes,
             correction: report.correction.as_ref(),
-            first_orders: taught.map(|(_, usage)| usage.clone()).collect(),
+            first_orders,
             map: map.map(Figure::of),
             chart: chart.map(Figure::of),
             title,
