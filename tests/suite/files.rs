@@ -59,35 +59,6 @@ fn unproven_mail_cannot_fill_the_disk_with_files() {
 }
 
 #[test]
-fn a_turn_with_files_both_ways_over_real_servers() {
-    let post = Installation::on_lab();
-    post.start_daemon();
-    let [red, blue] = inn(&post);
-    let budget = noise(30_000);
-    let receipt = post.ask(red.reply("I build ships.").attach("../budget.xlsx", &budget));
-    assert!(receipt.says("OK:").says("[File: budget.xlsx").files().is_empty());
-    post.ask(blue.reply("").attach("plan.pdf", "%PDF")).says("[File: plan.pdf");
-    post.ok("game resolve inn --yes");
-    let bundle = post.next("gm", "sheet");
-    assert_eq!(bundle.files(), [("plan.pdf".into(), "%PDF".into()), ("budget.xlsx".into(), budget)]);
-
-    let answer = "To all:\n**War.**\n![](map.png)\nSeat\tShips\nred\t5\n\nTo each:\nYou have {Gold} gold.\n\nTo red:\nA spy reports.";
-    let sheet = "\u{feff}Seat;Gold\r\nRed;1,5\r\nBlue;*7*\r\n";
-    let with_files =
-        |text: &str| bundle.reply(text).attach("map.png", "PNG").attach("t.csv", sheet).attach("spy.pdf", "secret");
-    post.ask(with_files(answer)).says("Problem: nothing has gone out").says("Whom is spy.pdf for?");
-    post.ask(with_files(&format!("{answer}\nattach spy.pdf")))
-        .says("to all, with map.png")
-        .says("to red, with spy.pdf");
-    let digest = post.next("blue", "digest");
-    assert_eq!(names(&digest), ["map.png"]);
-    assert!(digest.text.contains("Seat  Ships\n----  -----\nred       5"), "{}", digest.text);
-    assert_eq!(names(post.next("red", "sheet").says("You have 1,5 gold.")), ["map.png", "spy.pdf"]);
-    assert_eq!(names(post.next("blue", "sheet").says("You have *7* gold.")), ["map.png"]);
-    post.ok("game verify inn");
-}
-
-#[test]
 fn files_go_with_letters_and_never_on_a_guess() {
     let (post, red) = Installation::with_welcome();
     post.ask(red.reply("press blue\nOur border.").attach("border.png", "x")).says("Sent to blue");
@@ -231,4 +202,38 @@ fn orders_typed_into_the_middle_of_the_quote_are_named_and_not_filed() {
     reply.text = reply.text.replacen("\n> \n", "\n> \n> hire thugs\n", 1);
     post.ask(reply).says("inside the quoted part").says("hire thugs");
     assert_eq!(post.orders("red"), serde_json::json!(["launder"]));
+}
+
+mod lab {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Dovecot and Exim"]
+    fn a_turn_with_files_both_ways_over_real_servers() {
+        let post = Installation::on_lab();
+        post.start_daemon();
+        let [red, blue] = inn(&post);
+        let budget = noise(30_000);
+        let receipt = post.ask(red.reply("I build ships.").attach("../budget.xlsx", &budget));
+        assert!(receipt.says("OK:").says("[File: budget.xlsx").files().is_empty());
+        post.ask(blue.reply("").attach("plan.pdf", "%PDF")).says("[File: plan.pdf");
+        post.ok("game resolve inn --yes");
+        let bundle = post.next("gm", "sheet");
+        assert_eq!(bundle.files(), [("plan.pdf".into(), "%PDF".into()), ("budget.xlsx".into(), budget)]);
+
+        let answer = "To all:\n**War.**\n![](map.png)\nSeat\tShips\nred\t5\n\nTo each:\nYou have {Gold} gold.\n\nTo red:\nA spy reports.";
+        let sheet = "\u{feff}Seat;Gold\r\nRed;1,5\r\nBlue;*7*\r\n";
+        let with_files =
+            |text: &str| bundle.reply(text).attach("map.png", "PNG").attach("t.csv", sheet).attach("spy.pdf", "secret");
+        post.ask(with_files(answer)).says("Problem: nothing has gone out").says("Whom is spy.pdf for?");
+        post.ask(with_files(&format!("{answer}\nattach spy.pdf")))
+            .says("to all, with map.png")
+            .says("to red, with spy.pdf");
+        let digest = post.next("blue", "digest");
+        assert_eq!(names(&digest), ["map.png"]);
+        assert!(digest.text.contains("Seat  Ships\n----  -----\nred       5"), "{}", digest.text);
+        assert_eq!(names(post.next("red", "sheet").says("You have 1,5 gold.")), ["map.png", "spy.pdf"]);
+        assert_eq!(names(post.next("blue", "sheet").says("You have *7* gold.")), ["map.png"]);
+        post.ok("game verify inn");
+    }
 }

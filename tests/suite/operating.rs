@@ -66,19 +66,7 @@ fn a_restore_pauses_the_games_and_holds_newer_mail_until_the_gm_decides() {
 }
 
 #[test]
-fn a_backup_that_is_copied_into_place_is_a_restore() {
-    let post = Installation::on_lab();
-    post.start_usual_game();
-    post.ok("run --once");
-    post.ok("backup copy.db");
-    play_on(&post);
-    fs::remove_dir_all(post.path("state")).unwrap();
-    post.write("state/turnpost.db", fs::read(post.path("copy.db")).unwrap());
-    assert_waits_for_the_gm(&post);
-}
-
-#[test]
-fn so_is_a_plain_copy_of_the_file() {
+fn a_plain_copy_of_the_file_is_a_restore() {
     let post = Installation::new();
     post.start_usual_game();
     post.ok("run --once");
@@ -203,35 +191,53 @@ begin retry
 * * F,1h,1m
 ";
 
-#[test]
-fn the_manuals_alias_line_works_under_exim_which_keeps_what_cannot_be_stored() {
-    let (post, welcome) = Installation::with_welcome();
-    let here = post.path("").to_str().unwrap().trim_end_matches('/').to_owned();
-    // Exim runs no pipe as root, and the build's folder may be closed to others.
-    fs::copy(env!("CARGO_BIN_EXE_turnpost"), post.path("turnpost")).unwrap();
-    let (user, group) = match post.path("").metadata().map(|folder| (folder.uid(), folder.gid())).unwrap() {
-        (0, _) => (65534, 65534),
-        own => own,
-    };
-    post.write("aliases", line_of_manual("turns: ", &format!("{here}/turnpost"), &post) + "\n");
-    post.write("exim.conf", format!("HERE = {here}\nexim_user = {user}\nexim_group = {group}\n{EXIM}"));
-    fs::set_permissions(post.path("exim.conf"), fs::Permissions::from_mode(0o644)).unwrap();
-    assert!(Command::new("chown").args(["-R", &format!("{user}:{group}"), &here]).status().unwrap().success());
-    let exim = |arguments: &[&str], input: &[u8]| {
-        let mut command = Command::new("/usr/sbin/exim4");
-        std::os::unix::process::CommandExt::uid(&mut command, user);
-        std::os::unix::process::CommandExt::gid(&mut command, group);
-        command.args(["-C", &format!("{here}/exim.conf")]).args(arguments).current_dir(&here);
-        let output = process::output(command, input);
-        output.stderr + &fs::read_to_string(post.path("main.log")).unwrap_or_default()
-    };
+mod lab {
+    use super::*;
 
-    let sound = fs::read(post.path("config/turnpost.toml")).unwrap();
-    post.write("config/turnpost.toml", "half an edit");
-    let log = exim(&["-odf", "-oi", "turns"], &welcome.reply("launder").bytes());
-    assert!(log.contains("defer") && log.contains("returned 75"), "{log}");
-    post.write("config/turnpost.toml", sound);
-    let log = exim(&["-qff"], b"");
-    assert!(log.contains("Completed") && !log.contains(" ** "), "{log}");
-    assert_eq!(post.orders("red")[0], "launder");
+    #[test]
+    #[ignore = "needs Dovecot and Exim"]
+    fn a_backup_that_is_copied_into_place_is_a_restore() {
+        let post = Installation::on_lab();
+        post.start_usual_game();
+        post.ok("run --once");
+        post.ok("backup copy.db");
+        play_on(&post);
+        fs::remove_dir_all(post.path("state")).unwrap();
+        post.write("state/turnpost.db", fs::read(post.path("copy.db")).unwrap());
+        assert_waits_for_the_gm(&post);
+    }
+
+    #[test]
+    #[ignore = "needs Dovecot and Exim"]
+    fn the_manuals_alias_line_works_under_exim_which_keeps_what_cannot_be_stored() {
+        let (post, welcome) = Installation::with_welcome();
+        let here = post.path("").to_str().unwrap().trim_end_matches('/').to_owned();
+        // Exim runs no pipe as root, and the build's folder may be closed to others.
+        fs::copy(env!("CARGO_BIN_EXE_turnpost"), post.path("turnpost")).unwrap();
+        let (user, group) = match post.path("").metadata().map(|folder| (folder.uid(), folder.gid())).unwrap() {
+            (0, _) => (65534, 65534),
+            own => own,
+        };
+        post.write("aliases", line_of_manual("turns: ", &format!("{here}/turnpost"), &post) + "\n");
+        post.write("exim.conf", format!("HERE = {here}\nexim_user = {user}\nexim_group = {group}\n{EXIM}"));
+        fs::set_permissions(post.path("exim.conf"), fs::Permissions::from_mode(0o644)).unwrap();
+        assert!(Command::new("chown").args(["-R", &format!("{user}:{group}"), &here]).status().unwrap().success());
+        let exim = |arguments: &[&str], input: &[u8]| {
+            let mut command = Command::new("/usr/sbin/exim4");
+            std::os::unix::process::CommandExt::uid(&mut command, user);
+            std::os::unix::process::CommandExt::gid(&mut command, group);
+            command.args(["-C", &format!("{here}/exim.conf")]).args(arguments).current_dir(&here);
+            let output = process::output(command, input);
+            output.stderr + &fs::read_to_string(post.path("main.log")).unwrap_or_default()
+        };
+
+        let sound = fs::read(post.path("config/turnpost.toml")).unwrap();
+        post.write("config/turnpost.toml", "half an edit");
+        let log = exim(&["-odf", "-oi", "turns"], &welcome.reply("launder").bytes());
+        assert!(log.contains("defer") && log.contains("returned 75"), "{log}");
+        post.write("config/turnpost.toml", sound);
+        let log = exim(&["-qff"], b"");
+        assert!(log.contains("Completed") && !log.contains(" ** "), "{log}");
+        assert_eq!(post.orders("red")[0], "launder");
+    }
 }

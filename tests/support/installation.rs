@@ -29,6 +29,12 @@ impl Installation {
 
     /// On a Dovecot and an Exim of its own.
     pub fn on_lab() -> Self {
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let is_run_with_lab = test.contains("lab::") || test == "faults::long";
+        assert!(
+            is_run_with_lab,
+            "{test} must be in a `mod lab`, which scripts/test runs once the servers are installed"
+        );
         Self::with(Some(Lab::start()))
     }
 

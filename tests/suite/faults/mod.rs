@@ -80,7 +80,7 @@ mod lab {
 }
 
 #[test]
-#[ignore = "takes half an hour"]
+#[ignore = "takes ten minutes or more"]
 fn long() {
     let (wanted, mut rng) = (setting("FAULTS_KILLS", 1000), Rng::seed_from_u64(setting("FAULTS_SEED", 1)));
     let mut plan = Vec::new();
