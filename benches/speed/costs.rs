@@ -89,7 +89,7 @@ pub fn long_game(scale: usize) -> Result<()> {
 }
 
 /// The daemon's memory at rest, once it has run a turn in so many games and sent all their mail.
-fn at_rest(games: usize) -> Result<(f64, usize, usize)> {
+fn at_rest(games: usize) -> Result<(String, usize, usize)> {
     let club = Club::new(games + 1, 3, "")?;
     // So that no two games have the same pictures.
     club.db.execute("UPDATE games SET state = json_set(state, '$.seats.red.name', 'Gang ' || id)", [])?;
@@ -98,7 +98,8 @@ fn at_rest(games: usize) -> Result<(f64, usize, usize)> {
     let left = || Ok(club.count(&format!("games WHERE wake <= {deadline}"))? + club.count("outbox WHERE first")?);
     wait_for("The last mail", Duration::from_millis(500), || left().map(|left: usize| left == 0))?;
     std::thread::sleep(REST);
-    Ok((daemon.mebibytes("VmRSS")?, club.count("outbox WHERE state = 'sent'")?, club.count("pictures")? - before))
+    let memory = format!("{:.1} MiB ({:.0} of data)", daemon.mebibytes("VmRSS")?, daemon.mebibytes("RssAnon")?);
+    Ok((memory, club.count("outbox WHERE state = 'sent'")?, club.count("pictures")? - before))
 }
 
 pub fn soak(scale: usize) -> Result<()> {
@@ -106,6 +107,6 @@ pub fn soak(scale: usize) -> Result<()> {
     let (memory, mails, pictures) = at_rest(1360 * scale)?;
     let (floor, ..) = one_turn.join().map_err(|_| anyhow!("the measure of one turn panicked"))??;
     let work = format!("the daemon at rest after {mails} mails and {pictures} pictures");
-    report(&work, format!("{memory:.0} MiB"), format!("{floor:.0} MiB after one turn"));
+    report(&work, memory, format!("{floor} after one turn"));
     Ok(())
 }
