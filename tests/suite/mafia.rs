@@ -173,12 +173,18 @@ fn a_modkill_is_at_once_drops_votes_and_can_make_a_majority() {
     assert!(!post.ok("game verify friday").contains("not replayed"));
 }
 
-#[test]
-fn a_days_posts_are_pasted_as_it_grows_and_the_count_comes_back() {
+/// On the forum, ann is `ann_99`.
+fn played_by_paste() -> Installation {
     let post = Installation::new();
     post.ok("game new friday --rules mafia");
     SEATS.iter().for_each(|seat| drop(post.ok(&format!("player add friday {seat} forum:{seat}_99"))));
     post.ok("game start friday");
+    post
+}
+
+#[test]
+fn a_days_posts_are_pasted_as_it_grows_and_the_count_comes_back() {
+    let post = played_by_paste();
     cast(&post);
     let mut day = "=== ann_99 https://example.org/p/1 ===\n[b]vote gus[/b]\n=== bob ===\n[vote]gus[/vote]\n\
                    === ann ===\nunvote\n=== bob ===\nunvote\n=== cat https://example.org/p/5 ===\nVOTE: gus\n\
@@ -202,10 +208,7 @@ fn a_days_posts_are_pasted_as_it_grows_and_the_count_comes_back() {
 
 #[test]
 fn a_password_in_a_pasted_thread_is_neither_set_nor_kept() {
-    let post = Installation::new();
-    post.ok("game new friday --rules mafia");
-    SEATS.iter().for_each(|seat| drop(post.ok(&format!("player add friday {seat} forum:{seat}"))));
-    post.ok("game start friday");
+    let post = played_by_paste();
     let day = "=== ann ===\nvote gus\npassword sesame\n=== bob ===\nvote gus";
     let answer = post.feed("forum paste friday", day).stdout;
     assert!(answer.contains("gus (2)") && !answer.contains("password is set"), "{answer}");
