@@ -26,18 +26,12 @@ pub fn keep(sitting: &mut Sitting, actor: &Actor, letter: &Letter) {
         is_own: true,
         company: named(readers.iter().collect()),
         text: &letter.text,
-        author: author.clone(),
+        author,
     };
     file(sitting, &writer, writers, &own);
     for reader in readers.iter().filter(|reader| **reader != writer) {
         let company = readers.iter().filter(|other| *other != reader && **other != writer).chain(&signed);
-        let contents = Contents {
-            writer: signed.clone(),
-            is_own: false,
-            company: named(company.collect()),
-            text: &letter.text,
-            author: author.clone(),
-        };
+        let contents = Contents { is_own: false, company: named(company.collect()), ..own.clone() };
         let addresses = if reader.is_gm() { sitting.gms() } else { mailing::readers(sitting, reader) };
         file(sitting, reader, addresses, &contents);
     }
@@ -51,6 +45,7 @@ pub fn keep_for(sitting: &mut Sitting, writer: &Seat, reader: &Seat, addresses: 
     file(sitting, reader, addresses, &contents);
 }
 
+#[derive(Clone)]
 struct Contents<'a> {
     writer: Option<Seat>,
     is_own: bool,
