@@ -50,7 +50,7 @@ pub fn explain(error: &toml::de::Error) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => words::unknown("setting", key, quoted),
-        _ => error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+        _ => words::single_spaced(&error.to_string()),
     }
 }
 

@@ -5,7 +5,7 @@ use super::record::{Alteration, Phase, Wish};
 use super::{Actor, Decided, Refusal, Sitting, demand, seating};
 use crate::engine::facts::{self, Change};
 use crate::engine::grammar::fold;
-use crate::engine::{JoinOption, Ruleset, Seat, Viewer};
+use crate::engine::{JoinOption, Ruleset, Seat, Viewer, words};
 
 const NAME: &str = "name";
 const LONGEST: usize = 40;
@@ -28,7 +28,7 @@ pub fn take_name(rules: &dyn Ruleset, wish: &mut Wish) -> Option<String> {
 
 /// A name that passes for nobody else's.
 pub fn checked(sitting: &Sitting, seat: &Seat, typed: &str) -> Result<String, Refusal> {
-    let name = typed.trim_matches([' ', '"', '“', '”']).split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = words::single_spaced(typed.trim_matches([' ', '"', '“', '”']));
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || " -'’.,&!".contains(c)) && !fold(&name).is_empty();
     demand!(is_plain && name.chars().count() <= LONGEST, Refusal::BadSideName(LONGEST));
     let others = sitting.game.players.iter().filter(|player| player.seat != *seat);

@@ -11,7 +11,7 @@ use super::library::{self, BUILT_IN, COMMON, Wanted};
 use super::overlay::Overlay;
 use super::variables::{AtlasVariables, DiceVariables, ReceiptVariables, Variables};
 use super::{Notice, Picture, Receipt, Report, rehearsal};
-use crate::engine::{Ruleset, Table, Viewer};
+use crate::engine::{Ruleset, Table, Viewer, words};
 use crate::games::{self, Rulebook};
 
 const HOW_TO_CHECK: &str = include_str!("../../assets/dice.md");
@@ -130,7 +130,7 @@ impl Templates {
         let markdown =
             attempts.into_iter().find_map(|attempt| attempt()?.map_err(|why| fault = fault.take().or(Some(why))).ok());
         let markdown = markdown.unwrap_or_else(|| "This message could not be written. Please tell the GM.".into());
-        let subject = subject.split_whitespace().collect::<Vec<_>>().join(" ");
+        let subject = words::single_spaced(subject);
         Rendered { document: Document { subject, markdown, pictures: Vec::new() }, fault }
     }
 }

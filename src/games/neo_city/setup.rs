@@ -142,7 +142,7 @@ impl NeoCity {
 }
 
 fn tidy_name(typed: &str) -> String {
-    typed.replace(is_invisible, "").split_whitespace().collect::<Vec<_>>().join(" ")
+    words::single_spaced(&typed.replace(is_invisible, ""))
 }
 
 /// Orders may call a seat by its own name, its organisation's or its colour, so each must mean one seat.

@@ -107,7 +107,7 @@ impl Results {
             ));
         }
         if let Some(title) = &mut results.title {
-            *title = title.replace(EDGE, "").split_whitespace().collect::<Vec<_>>().join(" ");
+            *title = words::single_spaced(&title.replace(EDGE, ""));
             let fits = (1..=LONGEST_TITLE).contains(&title.chars().count());
             require!(fits, "out/result.json: a title has 1 to {LONGEST_TITLE} characters.");
         }

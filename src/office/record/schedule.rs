@@ -8,6 +8,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 use super::when;
+use crate::engine::words;
 use crate::store::Time;
 
 const MANUAL: &str = "manual";
@@ -23,7 +24,7 @@ impl FromStr for Schedule {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let schedule = Self(typed.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase());
+        let schedule = Self(words::single_spaced(typed).to_lowercase());
         if !schedule.is_manual() {
             let times = schedule.times()?;
             times

@@ -7,6 +7,7 @@ mod tags;
 mod tests;
 
 use crate::engine::enclosure::EDGE;
+use crate::engine::words;
 use crate::letter::Incoming;
 
 /// The post's lines, without quotes, struck-out text, formatting or padding. A blank line stands where a quote was cut out.
@@ -29,15 +30,12 @@ enum Marks {
 
 fn lines(post: &str, marks: Marks) -> Vec<String> {
     let post = post.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n").replace(['\u{feff}', EDGE], "");
-    let mut lines: Vec<String> = markdown::plain(&tags::strip(&post, marks), marks).trim().lines().map(tidy).collect();
+    // Cutting a word out leaves two spaces.
+    let mut lines: Vec<String> =
+        markdown::plain(&tags::strip(&post, marks), marks).trim().lines().map(words::single_spaced).collect();
     padding::strip(&mut lines);
     lines.dedup_by(|next, last| next.is_empty() && last.is_empty());
     lines
-}
-
-/// Cutting a word out leaves two spaces.
-fn tidy(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Whether a line is what a forum's page shows above a quote.

@@ -120,7 +120,7 @@ fn lines_of(text: &str) -> Vec<String> {
 }
 
 pub fn one_line(text: &str) -> String {
-    typed(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    words::single_spaced(&typed(text))
 }
 
 /// What is to be parsed. The text of a letter or a plan is not, so that no line of it can be taken for anything else.
