@@ -6,9 +6,12 @@ use rusqlite::Params;
 use super::{InboxId, Store};
 
 impl Store {
-    /// The note goes by itself when the message is settled.
+    /// The note goes by itself when the message is settled. A command may have settled it since it was picked, and a
+    /// note made then would stay for good.
     pub fn note_in_hand(&self, message: InboxId) -> Result<()> {
-        self.run_unsynced("INSERT INTO attempts VALUES (?, 1, 0) ON CONFLICT DO UPDATE SET in_hand = 1", [message.0])
+        let sql = "INSERT INTO attempts SELECT id, 1, 0 FROM inbox WHERE id = ? AND fate = 'new'
+                   ON CONFLICT DO UPDATE SET in_hand = 1";
+        self.run_unsynced(sql, [message.0])
     }
 
     pub fn note_put_down(&self, message: InboxId) -> Result<()> {
@@ -33,5 +36,24 @@ impl Store {
         let ran = self.run(sql, params);
         self.db.pragma_update(None, "synchronous", "FULL")?;
         ran.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Arrival, Time};
+
+    #[test]
+    fn a_crash_counts_only_against_a_message_that_is_yet_to_be_taken() {
+        let state = tempfile::tempdir().unwrap();
+        let store = Store::open(state.path()).unwrap();
+        let arrival = Arrival { received: Time::UNIX_EPOCH, junk: false };
+        let [settled, untaken] = ["one", "two"].map(|identity| store.receive(identity, b"", arrival).unwrap().unwrap());
+        store.run("UPDATE inbox SET fate = 'accepted' WHERE id = ?", [settled.0]).unwrap();
+        store.note_in_hand(settled).unwrap();
+        assert!(!store.count_crashes().unwrap());
+        store.note_in_hand(untaken).unwrap();
+        assert!(store.count_crashes().unwrap());
     }
 }
