@@ -172,9 +172,9 @@ mod tests {
 
     fn keeps_the_contract(id: &str) {
         let rules = Rulebook::built_in(id).unwrap().open().unwrap();
-        let Coverage { met, mut varied } = contract::holds_disclosing(&rules, disclosures(id));
-        // Fallen Sons' list of questions cannot be set, and dropping a step's only question shows in the public phase.
-        varied.insert("questions".into());
+        let mut coverage = contract::holds_disclosing(&rules, disclosures(id));
+        contract::vary_by_questions(&rules, disclosures(id), &mut coverage);
+        let Coverage { met, varied } = coverage;
         assert_eq!(met.difference(&varied).collect::<Vec<_>>(), [""; 0], "these secrets were never varied");
         assert_eq!(met.is_empty(), id == "neo-city", "only Neo-City has no secrets, but {id} has {met:?}");
     }

@@ -62,6 +62,19 @@ pub fn holds_disclosing(rules: &Arc<dyn Ruleset>, disclosures: Disclosures) -> C
     coverage
 }
 
+/// Plays further games, until questions for the GM have varied what [`holds_disclosing`] could not.
+pub fn vary_by_questions(rules: &Arc<dyn Ruleset>, disclosures: Disclosures, coverage: &mut Coverage) {
+    const MOST_GAMES: u64 = 30;
+    for number in 0..MOST_GAMES {
+        if coverage.met == coverage.varied {
+            return;
+        }
+        let (moments, _) = record(rules, rules.about().usual_seats, number);
+        let mut probe = Probe { disclosures, coverage, rng: &mut BotRng::seed_from_u64(number) };
+        assert_eq!(probe.hides_questions(&moments), Ok(()), "{}", rules.about().id);
+    }
+}
+
 /// About this many of a game's steps, to keep the test quick.
 fn spread(moments: &[Moment], count: usize) -> impl Iterator<Item = &Moment> {
     moments.iter().step_by(moments.len().div_ceil(count))

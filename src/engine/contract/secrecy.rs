@@ -83,6 +83,21 @@ impl Probe<'_> {
         Ok(())
     }
 
+    /// Leaves out each order of the steps that gave the GM several questions. A step's only question cannot be left out
+    /// unseen, since everyone sees whether the GM is waited for.
+    pub fn hides_questions(&mut self, moments: &[Moment]) -> Result<(), String> {
+        let asks_several = |pair: &&[Moment]| pair[1].filing.get(&Seat::gm()).is_some_and(|answers| answers.len() > 1);
+        for moment in moments.windows(2).filter(asks_several).map(|pair| &pair[0]) {
+            for (seat, orders) in &moment.filing {
+                let mut places = 0..orders.len();
+                let hidden =
+                    places.try_for_each(|index| self.hides_an_order(moment, (seat, index), &Viewer::Public, &[]));
+                hidden.map_err(|why| blame(moment, &Viewer::Public, &why))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Compares the table with its twin, and then runs both: with the step's orders, and in silence.
     fn hides_the_facts(
         &mut self,
