@@ -145,8 +145,8 @@ fn warnings(settings: &Settings, view: &View, me: &Me) -> Vec<String> {
     let (cut_off, needed) = (view.known.cut_off(&me.seat), settings.needed_to_hold(view.known.event));
     if !cut_off.is_empty() {
         warnings.push(format!(
-            "Cut off from your home: {}. At the end of the round you keep such a territory only on a D6 of {needed} or \
-             more.",
+            "No ground of yours links your home to {}. At the end of the round you keep such a territory only on a \
+             D6 of {needed} or more.",
             words::list(cut_off)
         ));
     }

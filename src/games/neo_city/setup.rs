@@ -37,7 +37,7 @@ impl NeoCity {
         let homes = words::either(self.map.homes());
         vec![
             JoinOption::new(NAME, "Your organisation's name.").also("Organization").also("Organisation"),
-            JoinOption::new(TYPE, "family, pwmc, syndicate, vigilantes or megachurch."),
+            JoinOption::new(TYPE, "family, pwmc (military contractors), syndicate, vigilantes or megachurch."),
             JoinOption::new(HOME, format!("A free apartment district: {homes}."))
                 .also("Starting D-t")
                 .also("Starting District")

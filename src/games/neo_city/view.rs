@@ -52,6 +52,8 @@ struct Profile<'a> {
     name: &'a str,
     #[serde(rename = "type")]
     kind: &'static str,
+    /// With any initials spelt out.
+    full_type: &'static str,
     color: &'a str,
     home: &'a str,
     alive: bool,
@@ -117,6 +119,7 @@ fn profile<'a>(position: &Position<'a>) -> Profile<'a> {
         seat: position.seat,
         name: &gang.name,
         kind: gang.kind.title(),
+        full_type: gang.kind.full_title(),
         color: &gang.color,
         home: &gang.home,
         alive: gang.alive,

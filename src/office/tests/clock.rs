@@ -57,6 +57,20 @@ fn all_ready_runs_early_after_cooling_off_and_leaves_a_gap() {
 }
 
 #[test]
+fn a_ready_that_crosses_with_an_early_run_does_not_pass_the_next_turn() {
+    let mut club = Club::new("");
+    club.wait_until("01-08 12:00");
+    club.reply("red", "launder\nready");
+    club.reply("blue", "launder\nready");
+    let receipt = club.mail("blue", Kind::Receipt)[0].0.clone();
+    club.wait_until("01-08 12:11");
+    club.reply("red", "launder\nready");
+    assert!(club.write("blue", "ready", Some(receipt)).contains("too late"));
+    club.wait_until("01-08 13:00");
+    assert_eq!(club.step(), 2);
+}
+
+#[test]
 fn grace_is_given_once_and_only_for_missing_orders() {
     let mut club = Club::new("grace=6h reminders=none");
     club.reply("red", "launder");

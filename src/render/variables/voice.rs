@@ -66,6 +66,11 @@ impl Voice {
                     rest = &rest[2..];
                     telling.possessive();
                 }
+                Token::Side(side @ Side::Other(name)) if name.ends_with('s') && rest.starts_with("'s") => {
+                    rest = &rest[2..];
+                    telling.side(side);
+                    telling.text.push('\'');
+                }
                 Token::Side(side) => telling.side(side),
                 Token::Word(word) => telling.word(word),
                 Token::Other(other) => telling.other(other),
@@ -207,6 +212,7 @@ mod tests {
             ("blue attacked red and was thrown back.", "You attacked The Reds and were thrown back."),
             ("Blue Note now has its home in Riga.", "You now have your home in Riga."),
             ("blue's Boss takes a marker of blue's off.", "Your Boss takes a marker of yours off."),
+            ("blue bombed red's turf.", "You bombed The Reds' turf."),
             ("Your order 'ally red' failed.", "Your order 'ally red' failed."),
             ("red offers blue a deal: \"blue's fair\".", "The Reds offers you a deal: \"blue's fair\"."),
             ("blueprints for red.3, by Zoë, are red-hot", "blueprints for red.3, by Zoë, are red-hot"),

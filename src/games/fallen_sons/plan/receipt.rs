@@ -80,7 +80,7 @@ fn summary(plan: &Plan) -> Vec<String> {
     let (left, gang) = (plan.points_left(), plan.gang);
     let mut summary = vec![match left {
         0 => format!("That uses all {} of your AP.", gang.actions),
-        _ => format!("That leaves {left} of your {} AP unused, and they cannot be saved.", gang.actions),
+        _ => format!("That leaves {left} of your {} AP unused, and they do not carry over to next turn.", gang.actions),
     }];
     let staked: u64 = plan.tasks.iter().map(|task| task.action.power).sum();
     if staked > gang.power {
