@@ -46,14 +46,15 @@ pub fn open(config: &Config) -> Result<impl Future<Output = ()> + use<>> {
     })
 }
 
+pub fn bind(Web { listen, .. }: &Web) -> Result<std::net::TcpListener> {
+    std::net::TcpListener::bind(listen)
+        .with_context(|| format!("Cannot serve the web page on {listen}. Check listen in [web]"))
+}
+
 fn serve(config: &Config, web: &Web) -> Result<impl Future<Output = ()> + use<>> {
-    let bind = || {
-        let listener = std::net::TcpListener::bind(web.listen)?;
-        listener.set_nonblocking(true)?;
-        TcpListener::from_std(listener)
-    };
-    let listener =
-        bind().with_context(|| format!("Cannot serve the web page on {}. Check listen in [web]", web.listen))?;
+    let listener = bind(web)?;
+    listener.set_nonblocking(true)?;
+    let listener = TcpListener::from_std(listener)?;
     let site = Site {
         config: config.clone(),
         web: web.clone(),

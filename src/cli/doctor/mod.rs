@@ -3,7 +3,6 @@
 mod engines;
 mod round_trip;
 
-use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -228,9 +227,9 @@ async fn forum(config: &Config, settings: &Forum) -> Result<Finding> {
 }
 
 /// The daemon does not start if another program has its port.
-fn web(config: &Config, Web { listen, origin }: &Web) -> Result<Finding> {
-    match (TcpListener::bind(listen), daemon::is_running(config)) {
-        (Err(error), false) => bail!("Cannot serve the web page on {listen}: {error}. Check listen in [web]."),
+fn web(config: &Config, web @ Web { listen, origin }: &Web) -> Result<Finding> {
+    match (crate::web::bind(web), daemon::is_running(config)) {
+        (Err(error), false) => Err(error),
         (Ok(_), true) => Ok(Doubtful(format!("The daemon is not serving the page on {listen}. Restart it."))),
         _ => Ok(Sound(format!("the page is on {listen}, and players open {origin}"))),
     }
