@@ -42,7 +42,7 @@ function choose(map, spot, box) {
   if (box) {
     const put = () => {
       box.put(name);
-      actions.replaceChildren(button(`Back to: ${box.line()}`, box.show), close);
+      actions.replaceChildren(button(`Back to my order: ${box.line()}`, box.show), close);
     };
     if (box.wantsName()) put();
     else actions.append(button(`Put ${name} in my orders`, put), close);

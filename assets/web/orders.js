@@ -4,6 +4,8 @@ import { complete, formsOf } from "./completion.js";
 import { button, element, part } from "./dom.js";
 
 const PAUSE_MILLISECONDS = 250;
+/** For a check that runs an outside engine. */
+const SLOW_PAUSE_MILLISECONDS = 1500;
 const MOST_FORMS_SHOWN = 2;
 
 /**
@@ -30,7 +32,7 @@ export function assist(form) {
     box.dispatchEvent(new Event("input"));
   };
   box.setSelectionRange(box.value.length, box.value.length);
-  if ("live" in form.dataset) checkAsTyped(form, box);
+  checkAsTyped(form, box);
   if (grammar.forms.length > 0) offerCompletions(form, box, () => [grammar, line()], insert);
   return {
     wantsName: () => formsOf(grammar, line()).length > 0 && /^\s*\S+$|[\s=]$/.test(line()),
@@ -47,20 +49,25 @@ export function assist(form) {
 function checkAsTyped(form, box) {
   const trial = part(form, ".trial", HTMLElement);
   const key = part(form, "[name=key]", HTMLInputElement).value;
-  let latest = 0;
+  let timer = 0;
+  let isAsking = false;
+  const checkSoon = () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(check, "slow" in form.dataset ? SLOW_PAUSE_MILLISECONDS : PAUSE_MILLISECONDS);
+  };
+  // One check at a time, so that a slow one does not pile up behind a fast typist.
   const check = async () => {
-    const asked = ++latest;
-    const request = { method: "POST", body: new URLSearchParams({ key, text: box.value }) };
-    const html = await fetch(form.dataset.check ?? "", request).then((answer) => (answer.ok ? answer.text() : null), () => null);
-    if (asked !== latest) return;
-    if (html === null) trial.replaceChildren(element("p", "alert", "This could not be checked just now. Save will tell you why."));
+    if (isAsking) return;
+    isAsking = true;
+    const text = box.value;
+    const request = { method: "POST", body: new URLSearchParams({ key, text }) };
+    const html = await fetch(form.dataset.check ?? "", request).then((answer) => (answer.ok ? answer.text() : null)).catch(() => null);
+    isAsking = false;
+    if (text !== box.value) checkSoon();
+    else if (html === null) trial.replaceChildren(element("p", "alert", "This could not be checked just now. Save will tell you why."));
     else trial.innerHTML = html;
   };
-  let timer = 0;
-  box.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(check, PAUSE_MILLISECONDS);
-  });
+  box.addEventListener("input", checkSoon);
   trial.addEventListener("click", (event) => {
     if (!(event.target instanceof HTMLElement) || event.target.dataset.mended === undefined) return;
     event.preventDefault();

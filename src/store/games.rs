@@ -34,6 +34,13 @@ pub struct GameUpdate {
     pub members: Option<BTreeSet<Address>>,
 }
 
+pub struct RulebookUse {
+    pub hash: String,
+    pub id: String,
+    /// The name of the newest game that has it.
+    pub game: String,
+}
+
 fn game_id(row: &Row) -> rusqlite::Result<GameId> {
     row.get(0).map(GameId)
 }
@@ -137,6 +144,19 @@ impl Store {
     pub fn rulebook(&self, hash: &str) -> Result<Rulebook> {
         let found = self.one("SELECT rulebook FROM rulebooks WHERE hash = ?", [hash], |row| json(row, 0))?;
         found.context("The game's copy of its rules is missing from the database.")
+    }
+
+    pub fn rulebook_of(&self, game: &str) -> Result<Option<Rulebook>> {
+        let sql = "SELECT rulebook FROM games JOIN rulebooks ON hash = record ->> 'rulebook' WHERE name = ?";
+        self.one(sql, [game], |row| json(row, 0))
+    }
+
+    /// The rulebooks that games were lately made with, newest first.
+    pub fn rulebooks_in_use(&self, most: u32) -> Result<Vec<RulebookUse>> {
+        let sql = "SELECT hash, rulebook ->> 'id', name FROM rulebooks JOIN (
+                       SELECT record ->> 'rulebook' AS hash, name, max(id) AS newest FROM games GROUP BY hash
+                   ) USING (hash) ORDER BY newest DESC LIMIT ?";
+        self.all(sql, [most], |row| Ok(RulebookUse { hash: row.get(0)?, id: row.get(1)?, game: row.get(2)? }))
     }
 
     pub(super) fn keep_rulebook(&self, rulebook: &Rulebook) -> Result<()> {

@@ -44,7 +44,7 @@ pub use documents::{DocumentHead, StoredDocument};
 pub use erasing::FORGOTTEN;
 pub use files::{ENGINE, FileReader, FileUse, NOBODY, PackedFile};
 pub use forum::{Progress, Sighting, Thread};
-pub use games::{GameId, GameUpdate};
+pub use games::{GameId, GameUpdate, RulebookUse};
 pub use health::{Health, Part};
 pub use inbox::{Arrival, InboxId, InboxStatus, Settlement};
 pub use intake::{Cursor, Fetched, Listed, Untaken, Withheld};

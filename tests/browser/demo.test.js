@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
-import { BINARY, DESKTOP, PHONE, follow, inspect, launch, start } from "./support.js";
+import { BINARY, DESKTOP, follow, inspect, launch, start } from "./support.js";
 
 const STEPS = 3;
 const listed = execFileSync(BINARY, ["rules", "list"], { encoding: "utf8" });
@@ -71,9 +71,8 @@ for (const rules of listed.match(/^[a-z][a-z-]+(?= {2})/gm)) {
     await awaitOrdersOrEnd(page);
     await holdStill(page);
     await inspect(page, rules);
-    await page.setViewportSize(PHONE.viewport);
     await page.emulateMedia({ colorScheme: "dark" });
-    await inspect(page, rules);
+    await inspect(page, `${rules}-dark`);
     await page.context().close();
   });
 }

@@ -60,7 +60,9 @@ test("on a phone, orders are completed, tapped in from the map, checked as they 
   await page.getByRole("link", { name: "My games" }).click();
   await inspect(page, "home");
   await page.getByRole("link", { name: "Account" }).click();
+  await inspect(page, "account");
   await press(page, "Sign out");
+  await inspect(page, "signed-out");
   assert.equal(await page.evaluate(() => localStorage.length), 0);
 });
 
@@ -149,7 +151,7 @@ test("players write to each other with a file, and make their plans", async () =
   assert.equal(readFileSync(await download.path(), "utf8"), "<p>Terms");
   await blue.getByLabel("Answer red").fill("Agreed.");
   await press(blue, "Send");
-  await inspect(blue, "press");
+  await inspect(blue, "press-dark");
   await red.reload();
   await says(red, "Agreed.", ".conversation");
   await inspect(red, "press");
@@ -171,6 +173,7 @@ test("past turns are stepped through, and the browser checks the dice and finds 
   post.run("game resolve past");
   post.run("game resolve past");
   await tab(page, "History");
+  await inspect(page, "history");
   await page.getByRole("link", { name: /^Turn 2/ }).click();
   await page.getByRole("link", { name: "Earlier" }).click();
   await says(page, "Turn 1", ".centred");
@@ -202,6 +205,7 @@ test("a GM makes a game, seats and starts it, steers it, corrects it and ends it
     await form.locator("[name=address]").fill(`${seat}@example.org`);
     await press(page, "Seat them");
   }
+  await inspect(page, "gm-forming");
   await press(page, "Start the game");
   await unfold(page, "Policies");
   await page.locator("[name=policy-grace]").fill("2h");
@@ -226,6 +230,10 @@ test("a GM makes a game, seats and starts it, steers it, corrects it and ends it
   await page.setViewportSize(PHONE.viewport);
   await tab(page, "Log");
   await inspect(page, "log");
+  await page.goto(`${post.url}/games/made/gm/sheets/red`);
+  await inspect(page, "gm-sheet");
+  await tab(page, "Press");
+  await inspect(page, "gm-press");
   await tab(page, "Run");
   await unfold(page, "Undo the last step");
   await press(page, "Undo it");
@@ -265,6 +273,18 @@ test("in freeform a player sends words and a file, and the GM answers each seat 
   assert.doesNotMatch(post.run("game report tale --seat blue"), /key/);
 });
 
+test("an outside engine checks orders as they are typed", async () => {
+  post.run(`rules new --engine ${post.path("mine")}`);
+  post.startGame("hosted", post.path("mine"), ["red", "blue"]);
+  const page = await post.signIn(browser, "red", PHONE);
+  await page.goto(`${post.url}/games/hosted`);
+  await page.locator("#orders textarea").pressSequentially("dig 9");
+  await says(page, "a depth from 1 to 5", ".trial");
+  await inspect(page, "hosted");
+  await page.locator("#orders textarea").fill("dig 2");
+  await says(page, "You will dig to depth 2.", ".trial");
+});
+
 test("a stranger reads the archive and asks to join", async () => {
   post.startGame("public", "neo-city", ["red", "blue"]);
   post.run("game resolve public");
@@ -283,4 +303,8 @@ test("a stranger reads the archive and asks to join", async () => {
   await says(page, "Look in your mail");
   await page.getByRole("link", { name: "Sign in" }).click();
   await inspect(page, "sign-in");
+  await page.goto(post.run("web link red@example.org").trim());
+  await inspect(page, "link");
+  await page.goto(`${post.url}/games/nowhere`);
+  await inspect(page, "missing");
 });

@@ -120,7 +120,7 @@ export async function says(page, words, selector = "main") {
 }
 
 /** Fails on a serious finding of axe-core, or on a page wider than its window. SHOTS names a folder for pictures. */
-export async function inspect(page, name) {
+async function inspectAtOneSize(page, name) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
@@ -131,4 +131,13 @@ export async function inspect(page, name) {
   assert.deepEqual(serious.map(({ id, nodes }) => `${name}: ${id} at ${nodes[0].html}`), []);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth), `${name} is too wide`);
   assert.deepEqual(page.faults, []);
+}
+
+/** At the sizes of a phone and of a desktop, ending with the page's own. */
+export async function inspect(page, name) {
+  const own = page.viewportSize();
+  for (const size of [own.width === PHONE.viewport.width ? DESKTOP.viewport : PHONE.viewport, own]) {
+    await page.setViewportSize(size);
+    await inspectAtOneSize(page, name);
+  }
 }

@@ -54,7 +54,7 @@ impl View {
     pub fn briefing(&self) -> Briefing {
         match self.stage {
             Stage::Writing if self.playing => Briefing {
-                wanted: "Reply with what you do, in your own words. Only the GM reads it.".into(),
+                wanted: "Write what you do, in your own words. Only the GM reads it.".into(),
                 silence: "If you send nothing, the GM is told so.".into(),
                 examples: vec![DEEDS[0].into()],
                 ..Briefing::default()

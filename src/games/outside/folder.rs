@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use super::depot::Files;
+use super::depot::{Depot, Files};
 use super::manifest::Manifest;
 use super::tree::{Source, Tree, cannot};
 use crate::engine::require;
@@ -33,6 +33,14 @@ impl std::fmt::Debug for Folder {
 }
 
 impl Folder {
+    /// A stored folder as it was when it was read, for another game to start from.
+    pub fn afresh(&self, depot: &Depot) -> Result<Self, String> {
+        let fetch = &|hash: &str| depot.file(hash);
+        let mut unstored = Tree::load(&self.listing, fetch)?.files(fetch)?;
+        unstored.insert(self.listing.clone(), fetch(&self.listing)?);
+        Ok(Self { listing: self.listing.clone(), adopted: None, unstored })
+    }
+
     pub fn adopt(&mut self, folder: &Path) -> Result<(), String> {
         let (listing, mut files) = Tree::capture(folder, Source::Gm)?;
         self.adopted = Some(listing);

@@ -124,7 +124,7 @@ impl Hosted {
                 format!("You come into the game when {title} runs, and then get your first report.")
             }
             _ if !self.awaits(seat) => format!("No orders are needed from you for {title}."),
-            _ => format!("Reply with all your orders, in the message or in an attached file.{}", self.engine.markers()),
+            _ => format!("Send all your orders, as text or in a file.{}", self.engine.markers()),
         };
         Briefing { wanted, ..Briefing::default() }
     }

@@ -130,6 +130,12 @@ impl Tree {
         Ok(written)
     }
 
+    /// Every file whole, by its hash.
+    pub fn files(&self, fetch: Fetch) -> Result<Files, String> {
+        let files = self.0.values().filter_map(|entry| if let Entry::File(file) = entry { Some(file) } else { None });
+        files.map(|file| Ok((file.hash.clone(), file.bytes(fetch)?))).collect()
+    }
+
     /// Reads every file, to see that it is what the listing says.
     pub fn examine(&self, fetch: Fetch) -> Result<(), String> {
         for (name, entry) in &self.0 {

@@ -25,8 +25,8 @@ pub struct Desk {
     may_hurry: bool,
     runs_at_once: bool,
     is_free_text: bool,
-    /// Trying orders is cheap enough to do at each keystroke.
-    pub checks_live: bool,
+    /// An outside engine checks the orders, which takes too long to do at each keystroke.
+    pub is_hosted: bool,
     briefing: Briefing,
     completions: Completions,
 }
@@ -106,7 +106,7 @@ impl Visit<'_> {
             may_hurry: sitting.game.policy.early && !runs_when_answered,
             runs_at_once: crate::office::clock::deadline::waits_only_for(sitting, &seat),
             is_free_text: sitting.rules.is_verbatim(),
-            checks_live: !sitting.is_hosted(),
+            is_hosted: sitting.is_hosted(),
             briefing,
             completions,
             seat,

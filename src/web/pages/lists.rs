@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::daemon;
-use crate::games::{self, Rulebook};
 use crate::office::Answer;
 use crate::web::call::{Call, Reply};
 use crate::web::trouble::Trouble;
@@ -50,11 +49,10 @@ pub fn archive(call: &Call) -> Reply {
 /// For the installation's own GMs: its health, its stray mail, and a new game.
 pub fn office(call: &Call) -> Reply {
     let post_room = call.office.post_room(&call.signed_in()?.address, call.now)?.ok_or(Trouble::Forbidden)?;
-    let titled = |id| Some((id, Rulebook::built_in(id).ok()?.open().ok()?.about().title.clone()));
     let mut context = call.context(&call.note());
     context.insert("post_room", &post_room);
     context.insert("health", &health(call)?);
-    context.insert("rules", &games::ids().filter_map(titled).collect::<Vec<_>>());
+    context.insert("rules", &call.office.rules_choices()?);
     call.page("office.html", &context)
 }
 

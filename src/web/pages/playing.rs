@@ -36,7 +36,7 @@ pub fn add_desk(visit: &Visit, note: &Note, context: &mut Context) -> Result<(),
     if let Some(desk) = &desk {
         let text = note.typed.get("orders_text").unwrap_or(&desk.text);
         let is_asked = note.form == "orders" && note.said.is_none();
-        context.insert("trial", &(desk.checks_live || is_asked).then(|| visit.try_orders(text)).flatten());
+        context.insert("trial", &(!desk.is_hosted || is_asked).then(|| visit.try_orders(text)).flatten());
         context.insert("text", text);
     }
     context.insert("desk", &desk);

@@ -167,6 +167,28 @@ fn an_outside_engines_orders_are_checked_saved_and_run() {
 }
 
 #[test]
+fn rules_that_the_shell_installed_make_a_game_that_outlives_the_first() {
+    let post = Installation::new();
+    let gm = Browser::signed_in(&post, &serve(&post), "gm");
+    for (first, second, kind) in [("script", "sequel", ""), ("engine", "encore", "--engine")] {
+        post.ok(&format!("rules new {kind} {first}"));
+        post.ok(&format!("game new {first} --rules ./{first}"));
+        std::fs::remove_dir_all(post.path(first)).unwrap();
+        let (office, rules) = (gm.get("/office"), format!("as-in:{first}"));
+        office.says(&format!(", as in {first}</option>"));
+        gm.submit(&office, "/office", &[("name", second), ("rules", &rules)]).says("The game is made");
+        post.ok(&format!("game delete {first} --yes"));
+        gm.submit(&office, "/office", &[("name", "third"), ("rules", &rules)]).says("There is no game called");
+        for seat in ["red", "blue"] {
+            post.ok(&format!("player add {second} {seat} {seat}@example.org"));
+        }
+        post.ok(&format!("game start {second}"));
+        post.ok(&format!("game resolve {second} --yes"));
+        assert_eq!(post.json(&format!("game show {second} --json"))["step"], 2);
+    }
+}
+
+#[test]
 fn the_pass_button_gives_a_games_own_order_of_that_name() {
     let (post, red) = at_table();
     post.start_game("stars", "galactic-stronghold", &["red", "blue"]);

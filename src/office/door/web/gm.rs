@@ -3,12 +3,9 @@
 use anyhow::Result;
 
 use super::{Answer, typed};
-use crate::games::Rulebook;
-use crate::letter::Address;
 use crate::office::centre::directives;
 use crate::office::outcome::Done;
-use crate::office::{Directive, Founding, Office, Page, Paper, Refusal, Sent, Tense, Visit, wording};
-use crate::store::Time;
+use crate::office::{Directive, Page, Paper, Refusal, Sent, Tense, Visit, wording};
 
 impl Visit<'_> {
     /// `open` is the step that was open when the form was written.
@@ -74,27 +71,7 @@ impl Visit<'_> {
     }
 }
 
-impl Office {
-    /// Only a built-in game, since any other names a folder on the machine.
-    pub fn found_as(
-        &self,
-        gm: &Address,
-        name: &str,
-        rules: &str,
-        policy: Vec<(String, String)>,
-        now: Time,
-    ) -> Result<Answer> {
-        let found = || {
-            crate::office::demand!(self.config.gm.contains(gm), Refusal::NotGm);
-            let rulebook = Rulebook::built_in(rules).map_err(Refusal::Misread)?;
-            self.found(Founding { name: name.into(), rulebook, policy }, now)?;
-            Ok(Answer::done("The game is made", "Seat its players, or let them ask to join. Then start it.").paper)
-        };
-        answer(found())
-    }
-}
-
-fn answer(done: Result<Paper>) -> Result<Answer> {
+pub(super) fn answer(done: Result<Paper>) -> Result<Answer> {
     done.map(Answer::well).or_else(refused)
 }
 

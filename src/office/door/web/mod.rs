@@ -2,6 +2,7 @@
 //! answer differs: that is handed back, and not sent.
 
 mod gm;
+mod new_game;
 pub mod order_box;
 
 use anyhow::Result;
