@@ -51,11 +51,11 @@ fn fault(table: &dyn Table, text: &str, label: &str) -> Option<String> {
         _ if label == "-" && !reading.orders().is_empty() => "misread",
         _ if label == "-" && has_error => "needless error",
         _ if label == "-" => return None,
-        Some(_) if !reading.has_attempts() => "silent",
+        Some(_) if reading.attempts.is_empty() => "silent",
         Some(_) if !has_error => "misread",
         Some(likeliest) if !likeliest.is_empty() && suggested != canonical(likeliest) => "wrong suggestion",
         Some(_) => return None,
-        None if !reading.has_attempts() => "silent",
+        None if reading.attempts.is_empty() => "silent",
         None if has_error => "not filed",
         None if reading.orders() != canonical(label) => "misread",
         None => return None,
@@ -64,8 +64,18 @@ fn fault(table: &dyn Table, text: &str, label: &str) -> Option<String> {
     Some(format!("{kind}: {text} => {label}\n    {orders:?}"))
 }
 
+/// `!` marks a line that gets an error and should not, and `!!` an attempt that is taken for talk. None may be misread.
+fn is_known(mark: &str, fault: &str) -> bool {
+    match fault.split(':').next() {
+        Some("misread") => false,
+        Some("silent") => mark == "!!",
+        _ => mark == "!",
+    }
+}
+
 #[test]
 fn phrases_read_as_labelled() {
+    let shows_known = std::env::var_os("PHRASES_ALL").is_some();
     let mut faults = Vec::new();
     let mut count = 0;
     let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/phrases")).unwrap();
@@ -76,10 +86,9 @@ fn phrases_read_as_labelled() {
             match line.rsplit_once(" => ") {
                 Some((text, label)) => {
                     count += 1;
-                    let is_known_miss = text.starts_with("! ");
-                    let found = fault(game.as_deref().unwrap(), text.trim_start_matches("! "), label.trim());
-                    let is_harmless = |fault: &String| !fault.starts_with("misread");
-                    faults.extend(found.filter(|fault| !(is_known_miss && is_harmless(fault))));
+                    let (mark, text) = text.split_once(' ').filter(|_| text.starts_with('!')).unwrap_or(("", text));
+                    let found = fault(game.as_deref().unwrap(), text, label.trim());
+                    faults.extend(found.filter(|fault| shows_known || !is_known(mark, fault)));
                 }
                 None => game = Some(table(line.trim_matches(['[', ']']))),
             }
@@ -166,6 +175,6 @@ fn dress_never_changes_a_bots_order() {
 fn a_verb_far_into_a_sentence_is_read_without_a_panic() {
     for words in [63, 64, 127, 128, 130, 1000] {
         let reading = read(&*table("neo-city"), &format!("{}, claim Port", "Riga ".repeat(words)));
-        assert!(reading.has_attempts() && !reading.orders().contains(&"claim Riga".into()), "{words}");
+        assert!(!reading.attempts.is_empty() && !reading.orders().contains(&"claim Riga".into()), "{words}");
     }
 }

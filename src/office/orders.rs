@@ -106,6 +106,11 @@ impl Orders {
 
     /// Whether they would do anything about what is on file.
     pub fn any(&self) -> bool {
+        self.draft.has_command() || !self.reading.attempts.is_empty()
+    }
+
+    /// The same, but for lines that may well be talk.
+    pub fn are_clear(&self) -> bool {
         self.draft.has_command() || self.reading.has_attempts()
     }
 }
@@ -182,9 +187,7 @@ fn still_standing(table: &dyn Table, on_file: Vec<String>, orders: &Orders) -> V
 
 /// What "same as last turn" stands for: the seat's orders in the latest step in which it could have had any.
 fn last_orders(sitting: &Sitting, seat: &Seat) -> Vec<Attempt> {
-    let fault = |why: &str, suggestions| {
-        vec![Attempt { text: "same as last turn".into(), order: Err(why.into()), suggestions }]
-    };
+    let fault = |why: &str, suggestions| vec![Attempt::faulty("same as last turn", why, suggestions)];
     let Ok(steps) = sitting.steps_from(sitting.game.turn.number.saturating_sub(STEPS_IN_A_TURN)) else {
         return fault("Your last orders could not be looked up. Please write them out.", Vec::new());
     };
@@ -198,7 +201,7 @@ fn last_orders(sitting: &Sitting, seat: &Seat) -> Vec<Attempt> {
     if sitting.rules.is_all_or_nothing() {
         return fault(&format!("Orders here run at once. Did you mean {}?", words::list(&lines)), lines);
     }
-    lines.into_iter().map(|line| Attempt { text: line.clone(), order: Ok(line), suggestions: Vec::new() }).collect()
+    lines.into_iter().map(|line| Attempt::new(line.clone(), Ok(line))).collect()
 }
 
 /// Each attempt's verdict and, if any is good, the orders that would then be on file.

@@ -175,3 +175,12 @@ fn same_again_under_an_order_repeats_that_order() {
     post.ask(welcome.reply("1) Launder funds\n2) Same again\n3) Hire thugs")).says("OK:");
     assert_eq!(post.orders("red"), serde_json::json!(["launder", "launder", "hire thugs"]));
 }
+
+#[test]
+fn a_line_that_may_be_talk_gets_an_error_reaches_the_gm_and_hides_no_attached_orders() {
+    let (post, welcome) = Installation::with_welcome();
+    let line = "The Outfit launders its takings by night, hurrah.";
+    post.ask(welcome.reply(line).attach("orders.txt", "hire thugs\n")).says("Did you mean launder?");
+    assert_eq!(post.orders("red"), json!(["hire thugs"]));
+    assert!(post.ok("game show friday").contains(line));
+}

@@ -27,12 +27,16 @@ impl Said {
         self.attempts.iter().any(|attempt| attempt.order.is_ok())
     }
 
+    pub fn has_attempts(&self) -> bool {
+        self.attempts.iter().any(|attempt| !attempt.is_faint)
+    }
+
     pub fn is_faultless(&self) -> bool {
         self.prose.is_empty() && self.has_order() && self.attempts.iter().all(|attempt| attempt.order.is_ok())
     }
 
     fn order(&mut self, text: &str, order: String) {
-        self.attempts.push(Attempt { text: text.trim().into(), order: Ok(order), suggestions: Vec::new() });
+        self.attempts.push(Attempt::new(text.trim(), Ok(order)));
     }
 
     /// Adds a line to the free text.
@@ -45,6 +49,20 @@ impl Said {
 }
 
 pub fn read(listener: &Listener, line: &str) -> Said {
+    let said = read_pieces(listener, line);
+    let fields = line.split_once(';').or_else(|| line.split_once(". ").filter(|(_, rest)| rest.contains(':')));
+    let is_form = fields.is_some_and(|(first, _)| first.contains(':'));
+    if !is_form || said.is_faultless() || said.free_text.is_some() {
+        return said;
+    }
+    // In "Attack: Quarry; From: Ashgate" the semicolons part one order's fields.
+    let whole = read_pieces(listener, &line.replace(';', ",").replace(". ", ", "));
+    let drops_field =
+        said.prose.iter().any(|piece| piece.contains(':')) && line.contains(';') && !whole.attempts.is_empty();
+    if whole.is_faultless() || drops_field { whole } else { said }
+}
+
+fn read_pieces(listener: &Listener, line: &str) -> Said {
     let mut said = Said::default();
     if line.starts_with('>') {
         return Said { prose: vec![line.into()], ..said };

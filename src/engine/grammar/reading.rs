@@ -25,6 +25,18 @@ pub struct Attempt {
     pub order: Result<String, String>,
     /// The canonical orders that a reply of `yes` would file in place of a faulty line. Empty if no reading is likeliest.
     pub suggestions: Vec<String>,
+    /// It may well be talk. It gets its error, but decides nothing else, such as where a letter or a sentence ends.
+    pub is_faint: bool,
+}
+
+impl Attempt {
+    pub fn new(text: impl Into<String>, order: Result<String, String>) -> Self {
+        Self { text: text.into(), order, suggestions: Vec::new(), is_faint: false }
+    }
+
+    pub fn faulty(text: impl Into<String>, why: impl Into<String>, suggestions: Vec<String>) -> Self {
+        Self { suggestions, ..Self::new(text, Err(why.into())) }
+    }
 }
 
 impl Reading {
@@ -32,7 +44,7 @@ impl Reading {
     pub fn verbatim(lines: &[String]) -> Self {
         let text =
             lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned();
-        let attempt = (!text.is_empty()).then(|| Attempt { order: Ok(text.clone()), text, suggestions: Vec::new() });
+        let attempt = (!text.is_empty()).then(|| Attempt::new(&text, Ok(text.clone())));
         Self { attempts: attempt.into_iter().collect(), ignored: Vec::new() }
     }
 
@@ -40,9 +52,9 @@ impl Reading {
         self.attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
     }
 
-    /// Whether anything was meant as an order, even a faulty one.
+    /// Whether anything was clearly meant as an order, even a faulty one.
     pub fn has_attempts(&self) -> bool {
-        !self.attempts.is_empty()
+        self.attempts.iter().any(|attempt| !attempt.is_faint)
     }
 }
 
@@ -57,6 +69,7 @@ impl Grammar {
                 break;
             }
         }
+        reading.attempts.dedup_by(|next, earlier| reader.joins_report(earlier, next));
         reading
     }
 }
@@ -74,6 +87,24 @@ struct Reader<'g>(Listener<'g>);
 impl Reader<'_> {
     fn line(&self, line: &str) -> Said {
         line::read(&self.0, line)
+    }
+
+    /// Makes one order of figures that are given a line each, as in "Rating: 930" above "Gangers: 3".
+    fn joins_report(&self, earlier: &mut Attempt, next: &Attempt) -> bool {
+        let Listener { grammar, vocabulary, .. } = self.0;
+        let (Ok(first), Ok(second)) = (&earlier.order, &next.order) else { return false };
+        let Some((verb, figures)) = second.split_once(' ').filter(|(_, figures)| figures.contains('=')) else {
+            return false;
+        };
+        if first.split(' ').next() != Some(verb) || self.0.starts_with_verb(tidy::unmarked(&next.text)) {
+            return false;
+        }
+        let joined = grammar.matching(&format!("{first} {figures}"), vocabulary);
+        let is_report = |id: &str| grammar.forms().any(|form| form.id == id && form.reports);
+        let Some(joined) = joined.filter(|joined| is_report(joined.form())) else { return false };
+        earlier.text.extend([", ", &next.text]);
+        earlier.order = Ok(joined.into_canonical());
+        true
     }
 
     /// Returns whether it holds `end`.
@@ -149,7 +180,7 @@ impl Reader<'_> {
         rest: &'l [Cow<'t, str>],
     ) -> Option<(Said, &'l [Cow<'t, str>])> {
         let may_announce = line.ends_with(':') && self.0.grammar.has_free_text();
-        let may_be_broken = !said.attempts.is_empty() && self.0.starts_with_verb(tidy::unmarked(line));
+        let may_be_broken = said.has_attempts() && self.0.starts_with_verb(tidy::unmarked(line));
         if !may_be_broken && !may_announce || said.free_text.is_some() || said.has_comment || said.ends_reading {
             return None;
         }
@@ -161,7 +192,7 @@ impl Reader<'_> {
                 if announced {
                     alone.has_order() && !alone.is_spoken
                 } else {
-                    !alone.attempts.is_empty() && (!alone.is_spoken || self.0.starts_with_verb(tidy::unmarked(next)))
+                    alone.has_attempts() && (!alone.is_spoken || self.0.starts_with_verb(tidy::unmarked(next)))
                 }
             };
             if !(announced || wrap::is_full(last, next)) || is_end(next) || has_own(self.line(next)) {
@@ -190,7 +221,11 @@ impl Reader<'_> {
         rest: &'l [Cow<'t, str>],
     ) -> Option<(Said, &'l [Cow<'t, str>])> {
         const MOST_WORDS: usize = 5;
-        if !line.contains(':') || line.split(' ').nth(MOST_WORDS).is_some() || said.has_order() || said.has_comment {
+        if !line.contains(':')
+            || line.split(' ').nth(MOST_WORDS).is_some()
+            || said.free_text.is_some()
+            || said.has_comment
+        {
             return None;
         }
         let is_entry = |next: &&Cow<str>| {
@@ -233,7 +268,7 @@ impl Reader<'_> {
             true
         } else if alone.has_order() || alone.ends_reading {
             wrapped && wrap::finishes_sentence(last, next)
-        } else if alone.attempts.is_empty() {
+        } else if !alone.has_attempts() {
             true
         } else {
             // A short faulty order gets its error, where it could have been meant as one.

@@ -179,7 +179,7 @@ impl Reader<'_> {
                 let is_meant = setting.is_marked && !self.goes_on(rest)
                     || is_plain && rest.first().is_none_or(|word| is_in(SEQUELS, &word.key));
                 if is_meant && !setting.is_doubtful {
-                    return Some((Attempt { text, order: Ok(order), suggestions: Vec::new() }, end));
+                    return Some((Attempt::new(text, Ok(order)), end));
                 }
                 let is_talk = setting.is_reported || setting.is_doubtful && !setting.is_marked && !is_plain;
                 (!is_talk).then(|| (unclear(text, order), end))
@@ -190,7 +190,7 @@ impl Reader<'_> {
                     true => setting.lead != Lead::Talk || !tail.is_empty(),
                     false => is_plain && is_terse && !setting.is_doubtful,
                 };
-                let attempt = Attempt { text, order: Err(why), suggestions: Vec::from_iter(likeliest) };
+                let attempt = Attempt::faulty(text, why, Vec::from_iter(likeliest));
                 (is_meant && !setting.is_reported).then_some((attempt, at + 1 + tail.len()))
             }
         }
@@ -277,12 +277,12 @@ impl Reader<'_> {
         let is_asked = line.last()?.trail.contains('?');
         let text = words::joined(Some(line).filter(|_| line.len() <= LONGEST_ORDER && !is_asked)?);
         let order = self.order(&text).ok().filter(|_| self.verb(&line[0]).is_none())?;
-        Some(Attempt { text, order: Ok(order), suggestions: Vec::new() })
+        Some(Attempt::new(text, Ok(order)))
     }
 }
 
 fn unclear(text: String, order: String) -> Attempt {
     let why =
         format!("It is not clear that you meant this to count. If you did, write '{order}' on a line of its own.");
-    Attempt { text, order: Err(why), suggestions: vec![order] }
+    Attempt::faulty(text, why, vec![order])
 }

@@ -3,7 +3,7 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "territory, district, area";
-const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, crew, guys";
+const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, crew, guys, lads, boys";
 const HQ: &str = "hq, headquarters";
 
 pub fn add(form: Form) -> Form {
@@ -11,7 +11,9 @@ pub fn add(form: Form) -> Form {
     let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use");
     match form.id.as_str() {
         "send" => form.verbs("move, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
-        "move" => form.verbs("go, travel, head, walk, drive").fillers("character, self, over, back"),
+        "move" => {
+            form.verbs("go, travel, head, walk, drive, take character, make way").fillers("character, self, over, back")
+        }
         "draw" => form
             .verbs("gather, collect, harvest")
             .word("by", "with")
@@ -24,18 +26,19 @@ pub fn add(form: Form) -> Form {
         "recruit" => {
             form.spoken("recruit two [day <day:number>]").word("two", "2").verbs("hire, enlist").fillers(HENCHMEN)
         }
-        "consolidate" => {
-            form.verbs("fortify").word("amount", "power").fillers("fort, fortifications, defences, defenses")
-        }
+        "consolidate" => form
+            .verbs("fortify, build fort, build fortifications, build power")
+            .word("amount", "power")
+            .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
-            .verbs("invade, storm, strike, assault, capture?, take?")
+            .verbs("invade, storm, strike, assault, capture?, take?, hit")
             .word("base", "forward base, command base, forward command base, forward command")
             .fillers("tactical, position"),
         "assist" => form
-            .verbs("help, support, aid, back up, join, join attack")
+            .verbs("help, support, aid, back up, join, join attack, give hand, lend hand")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
-        "defend" => form.verbs("guard, protect, hold").fillers("tactical, position, actively"),
+        "defend" => form.verbs("guard, protect, hold").fillers("tactical, position, actively, fort"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ),
         "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
@@ -49,8 +52,10 @@ pub fn add(form: Form) -> Form {
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),
         "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
-        "release" => form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner, free"),
-        "infiltrate" => form.verbs("sneak into, go undercover, infiltration"),
+        "release" => {
+            form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner, free, from captivity")
+        }
+        "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, build base")
             .fillers("bring, move"),

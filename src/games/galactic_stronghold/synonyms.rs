@@ -6,7 +6,7 @@ use crate::engine::grammar::Form;
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
 const OFFER: &str = "alliance, offer, proposal, request, ally, from, with";
-const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running";
+const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs";
 
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
@@ -46,10 +46,10 @@ pub fn add(form: Form) -> Form {
         "ally" => form
             .verbs(
                 "alliance, offer alliance, propose alliance, form alliance, request alliance, seek alliance, \
-                 ask alliance, ally up, team up",
+                 ask alliance, ally up, team up, become allies, ask ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
-            .fillers("offer, proposal, with"),
+            .fillers("offer, proposal, with, to be"),
         "accept" => form.verbs("agree, say yes").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no").fillers(OFFER),
         "declare" => form
@@ -61,7 +61,7 @@ pub fn add(form: Form) -> Form {
             .verbs_for("route", "trade route")
             .word("route", "trading route")
             .word("destination", "with")
-            .fillers("trade, empty, fleet")
+            .fillers("trade, empty, fleet, going")
             .fillers(WORLD),
         "trade" => form
             .verbs("send caravan, run caravan, dispatch caravan")
@@ -70,14 +70,18 @@ pub fn add(form: Form) -> Form {
             .fillers("caravan, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
-        "claim" => form.verbs("take over, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
+        "claim" => form.verbs("take over, bid for, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
         "raid" => form
             .verbs("ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
             .word("x", "from")
             .fillers(ROUTE),
-        "protect" => form.verbs("guard, defend, patrol, cover, watch").word("x", "from").fillers(ROUTE),
-        "visit" => form.verbs("pay visit, defend?, protect?, go to?").fillers(WORLD),
+        "protect" => form
+            .verbs("guard, defend, patrol, cover, watch")
+            .word("x", "from")
+            .fillers(ROUTE)
+            .fillers("task force, fleet"),
+        "visit" => form.verbs("pay visit, defend?, protect?, go to?").fillers(WORLD).fillers("task force, fleet"),
         _ => form,
     }
 }

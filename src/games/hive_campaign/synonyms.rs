@@ -10,13 +10,13 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, take?, \
+                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, territories:, hexes:, take?, \
                  claim?",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, starting, me, order"),
         "challenge" => form
-            .verbs("fight, take on, call out, play, battle, face, attack, scrap, pair, throw down")
+            .verbs("fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, put up against")
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
             .verbs("rating, members, gangers")
@@ -25,6 +25,7 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, update, roster, currently, stands, total, figures, numbers, them, whom, left, gone, went")
             .reporting(),
         "choose" => form
+            .spoken("<scenario> in <site>")
             .verbs(
                 "pick, select, fight, play, go for, go with, choice, site:, region:, location:, scenario:, \
                  battlefield:",
@@ -35,7 +36,7 @@ pub fn add(form: Form) -> Form {
             .fillers("play, playing, fight, settlement, location, as the scenario, for the scenario"),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
-            .verbs_for("won", "won, win, beat, defeated, victory")
+            .verbs_for("won", "won, win, beat, defeated, victory, were victorious, was victorious")
             .verbs_for(
                 "lost",
                 "lost, lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
@@ -58,7 +59,7 @@ pub fn add(form: Form) -> Form {
             .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
             .verbs_for(
                 "unplayed",
-                "unplayed, not played, never played, did not play, does not play, never managed, \
+                "unplayed, not played, never played, never fought, never got played, did not play, does not play, never managed, \
                  does not manage, never got to, does not get to",
             )
             .word("rival", "against, with")
@@ -70,10 +71,10 @@ pub fn add(form: Form) -> Form {
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, collect income, take income, income:")
+            .verbs("work, collect income, take income, take credits, income:")
             .fillers(GROUND)
             .fillers("income, credits, contact, gangers, from"),
-        "pass" => form.verbs("skip, sit out").fillers("round, turn, one"),
+        "pass" => form.verbs("skip, sit out, nothing from me, nothing to send, have nothing to send").fillers("round, turn, one"),
         _ => form,
     }
 }

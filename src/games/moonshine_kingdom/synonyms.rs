@@ -13,16 +13,16 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, dice:").fillers(DIE).fillers("order"),
+        "draft" => form.verbs("pick, take, choose, grab, give me, dice:").fillers(DIE).fillers("order"),
         "split" => form.verbs("brew").fillers("batch, brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted"),
+        "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted, picks"),
         "drop" => form.verbs("abandon, give up, discard").fillers("card"),
         "move" => form
             .verbs("send, bring, carry, haul, ship, march, transport, take, run, drive, shift, invade?, attack?")
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
-        "skiff" => form.verbs("sail, take skiff").fillers("move"),
+        "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
         "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
         "unload" => form.verbs("sell, sell off, offload").fillers("barrels, speakeasy"),
         "trade" => form
@@ -36,17 +36,19 @@ pub fn add(form: Form) -> Form {
             .fillers("Shylock, money, cash, 1500"),
         "repay" => form
             .verbs_for("repay", "repay, square up, pay back, pay off, pay shylock, clear mark, settle up")
-            .fillers("Shylock, loan, mark, debt, one"),
-        "rat" => form.verbs("snitch, call cops, call police, call raid, trigger raid, tip off").fillers("cops, police"),
-        "bribe" => form.verbs("buy influence").fillers("influence, marker, cops, police, officials"),
+            .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
+        "rat" => form
+            .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
+            .fillers("cops, police, to the cops, to the coppers, to the police"),
+        "bribe" => form.verbs("buy influence").fillers("influence, marker, cops, police, officials, with a bribe"),
         "recruit" => form.verbs("hire, enlist, buy, get").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse").fillers("safehouse"),
-        "rise" => form.verbs("raise boss, bring boss").fillers("boss, ward"),
+        "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise").fillers("boss, ward"),
         "extort" => form.verbs("shake down, extortion").fillers("districts, turf, money, all, protection"),
         "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
         "laylow" => form.verbs("end day, call it a day, keep head down").fillers("rest, day"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
-        "consigliere" => form.fillers("heat, marker, remove, clear, take, off, from"),
+        "consigliere" => form.fillers("heat, marker, remove, clear, take, off, from, newest, latest"),
         "ambush" => form.fillers(RIVAL),
         "hold" => form.fillers("fire, your fire"),
         "fold" => form.verbs("surrender").fillers("run, flee, and flee, and run, and retreat, back"),
@@ -54,8 +56,10 @@ pub fn add(form: Form) -> Form {
         "hit" => form.fillers("boss, their, his"),
         "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
         "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place"),
-        "advance" => form.verbs("push on, move on").fillers("barrels"),
-        "fallback" => form.verbs("retreat, withdraw, pull back, pull out, back off").fillers("men"),
+        "advance" => form.verbs("push on, move on").fillers("barrels, pinned, mobsters, men, only"),
+        "fallback" => form
+            .verbs("retreat, withdraw, pull back, pull out, back off")
+            .fillers("men, to where we came from, to where i came from, the way we came"),
         "defend" => form
             .verbs("standing order, standing defence, standing defense")
             .word("stance", "with, by")
@@ -64,14 +68,14 @@ pub fn add(form: Form) -> Form {
             .word("fold", "folding")
             .fillers("fire, always, invaders, intruders, anyone, anyone who invades"),
         "attack" => form
-            .verbs("standing order")
+            .verbs("standing order, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
             .fillers("mobsters, up to, for up to, fire"),
         "flee" => form.verbs("refuges"),
-        "unqueue" => {
-            form.verbs("clear queue, empty queue, clear queued, cancel queued").fillers("queue, everything, all, plays")
-        }
+        "unqueue" => form
+            .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
+            .fillers("queue, everything, all, plays"),
         "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
         "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),

@@ -7,13 +7,16 @@ const POLICE: &str = "cops, police, PD, police department, law, feds, officers";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
-        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up").verbs(
+        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going").verbs(
             "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
              increase influence, exert influence",
         ),
-        "claim" => {
-            form.verbs("take, take over, grab, seize, annex, occupy, buy, stake claim, expand into?").fillers(DISTRICT)
-        }
+        "claim" => form
+            .verbs(
+                "take, take over, grab, seize, annex, occupy, buy, buy up, stake claim, make my turf, make our turf, \
+                expand into?",
+            )
+            .fillers(DISTRICT),
         "launder" => {
             form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little")
         }
@@ -23,8 +26,8 @@ pub fn add(form: Form) -> Form {
             .fillers("few, bunch, off the streets"),
         "hire" => form
             .verbs(
-                "recruit, enlist, employ, get, procure, bring in, take on, put on the payroll, \
-                 add to the payroll, sign, sign up, specialist:",
+                "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
+                 add to the payroll, sign, sign up, try for, specialist:",
             )
             .fillers("spec"),
         "assassinate" => form
@@ -37,7 +40,9 @@ pub fn add(form: Form) -> Form {
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous"),
-        "expand" => form.verbs("grow").fillers("organization, organisation, org, gang, operation, business, empire"),
+        "expand" => {
+            form.verbs("grow, expansion").fillers("organization, organisation, org, gang, operation, business, empire")
+        }
         "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form

@@ -84,10 +84,9 @@ impl Engine {
         }
         rest.retain(|line| !line.trim().is_empty());
         let orders: Result<Vec<String>, String> = files.iter().map(|file| self.as_filed(file)).collect();
-        let attempt = |text, order| Attempt { text, order, suggestions: Vec::new() };
         let attempts = match orders {
-            Ok(orders) => orders.into_iter().map(|order| attempt(order.clone(), Ok(order))).collect(),
-            Err(why) => vec![attempt(enclosure::below("", &files), Err(why))],
+            Ok(orders) => orders.into_iter().map(|order| Attempt::new(order.clone(), Ok(order))).collect(),
+            Err(why) => vec![Attempt::new(enclosure::below("", &files), Err(why))],
         };
         Reading { attempts, ignored: rest }
     }

@@ -37,7 +37,9 @@ pub fn decide(sitting: &mut Sitting, actor: &Actor, request: &Request) -> Result
     }
     let mut outcome = Outcome::default();
     let mut suggestion = Suggestion::default();
-    let mut talk = request.talk().to_vec();
+    // A line that may well be talk gets its error, and also reaches the GM as talk does.
+    let faint = request.orders.reading.attempts.iter().filter(|attempt| attempt.is_faint);
+    let mut talk: Vec<String> = request.talk().iter().chain(faint.map(|attempt| &attempt.text)).cloned().collect();
     for line in &request.headings {
         outcome.add(Part::Command, line, Fate::Done(Done::Noted));
     }

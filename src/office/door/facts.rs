@@ -27,11 +27,11 @@ pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Result<
     let is_letter = matches!(answering, Answering::Topic(Topic::Letter { .. } | Topic::Channel { .. }));
     let may_hold_orders = !(is_letter || sitting.rules.is_verbatim() && has_letter);
     for file in &message.letter.files {
-        let is_wanted = may_hold_orders && !request.orders.any();
+        let is_wanted = may_hold_orders && !request.orders.are_clear();
         let lines = file.lines.as_deref().filter(|lines| is_wanted && !message::is_too_long(lines));
         let with_file =
             lines.map(|lines| parse(&[&take_passwords(lines).0, &[String::new()][..], &message.lines].concat()));
-        match with_file.filter(|with_file| with_file.orders.any()) {
+        match with_file.filter(|with_file| with_file.orders.are_clear()) {
             Some(with_file) => request = with_file,
             None if file.is_wrapper() || sender.actor.seat().is_none() => unread.push(Unread::File(file.name.clone())),
             None => {
@@ -75,7 +75,7 @@ fn in_quote(sitting: &Sitting, message: &Message, request: &Request) -> Vec<Unre
     let is_telling = !sitting.rules.is_verbatim() || !request.has_business();
     let table = sitting.live_table().ok().filter(|_| is_telling && !quoted.is_empty());
     let attempts = table.map(|table| table.read(&quoted).attempts).unwrap_or_default();
-    attempts.into_iter().map(|attempt| Unread::InQuote(attempt.text)).collect()
+    attempts.into_iter().filter(|attempt| !attempt.is_faint).map(|attempt| Unread::InQuote(attempt.text)).collect()
 }
 
 fn origin(sitting: &Sitting, message: &Message, sender: &Sender) -> Origin {
@@ -144,7 +144,7 @@ fn content(Handling { sitting, message, sender, request, .. }: &Handling) -> Con
     let reply = request.reply.or(request.has(|command| *command == Command::Confirm).then_some(Reply::Yes));
     let confirms_orders = reply == Some(Reply::Yes) && sender.asked.as_ref().is_some_and(|hold| hold.has_orders());
     let may_order = sitting.is_live() && !matches!(sender.actor, Actor::Stranger(_));
-    let has_orders = request.orders.any() && (may_order || !message.is_public());
+    let has_orders = if may_order { request.orders.any() } else { request.orders.are_clear() && !message.is_public() };
     let files = may_order && request.files();
     let commands = !request.commands.is_empty() || !request.instructions.is_empty();
     let asks_gm =

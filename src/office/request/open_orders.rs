@@ -171,6 +171,6 @@ impl Request {
 fn exposed(table: &dyn Table, seat: &Seat, lines: &[String]) -> Vec<Attempt> {
     let orders = lines.iter().map(|line| tidy(line)).filter(|line| table.takes_as(Manner::Sealed, line));
     let orders: Vec<String> = orders.take(MOST_EXPOSED).collect();
-    let fault = |text| Attempt { text, order: Err(SECRET.into()), suggestions: Vec::new() };
+    let fault = |text: String| Attempt::new(text, Err(SECRET.into()));
     table.check(seat, &orders).accepted().into_iter().map(fault).collect()
 }

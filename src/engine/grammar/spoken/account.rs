@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, remark, verbless};
+use super::{Listener, inkling, remark, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Account<'a> {
     pub doubts: Vec<Doubt>,
     /// Whether suggesting `orders` would leave out something that was meant.
     pub is_partial: bool,
+    /// Only its [`inkling`] tells it from talk.
+    pub is_faint: bool,
     pub talk: Vec<String>,
 }
 
@@ -68,6 +70,10 @@ impl<'a> Accountant<'_, 'a> {
         }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::new("'or' leaves it open which you want."));
+        } else if self.restates(&heard, joint) {
+            // To pass twice is to pass.
+            let doubt = Doubt::new("It is unclear whether you want this once or twice.");
+            self.account.doubts.extend((heard.order.as_deref() != Some("pass")).then_some(doubt));
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
         }
@@ -76,12 +82,29 @@ impl<'a> Accountant<'_, 'a> {
         next
     }
 
+    /// Whether it only says the order before in other words: "I do nothing, I pass".
+    fn restates(&self, heard: &Heard, joint: Option<Joint>) -> bool {
+        let is_same = |last: &Heard| {
+            last.head.outline.entry == heard.head.outline.entry
+                && last.head.verb != heard.head.verb
+                && targets(last) == targets(heard)
+        };
+        !heard.head.outline.reports
+            && matches!(joint, Some(Joint::Subject | Joint::Comma | Joint::Dash | Joint::Colon | Joint::So))
+            && self.account.orders.last().is_some_and(is_same)
+    }
+
     fn run(&self, clause: usize) -> Option<Run<'a>> {
         let previous = self.account.orders.last();
         let setting = Setting { previous: previous.or(self.setting.previous), ..self.setting };
         let own = self.sentence.order(clause, setting);
         let Some(previous) = previous.filter(|_| self.after_order) else { return own };
-        let Some((mut heard, next)) = own else { return self.further_target(clause, previous, setting) };
+        let further = || self.further_target(clause, previous, setting);
+        let Some((mut heard, next)) = own else { return further() };
+        // "defend Ashgate and my HQ".
+        if let Some(run) = (!heard.is_sure()).then(further).flatten().filter(|(further, _)| further.is_sure()) {
+            return Some(run);
+        }
         if self.sentence.clauses[clause].joint != Some(Joint::Then) && lacks_opening(&heard, previous) {
             heard.doubts.push(Doubt::new("It is unclear whether the first words go with every order here."));
         }
@@ -130,7 +153,11 @@ impl<'a> Accountant<'_, 'a> {
         if !words.iter().all(leads_in) {
             self.account.talk.push(quoted(self.sentence.whole(clause)));
         }
-        self.scope.add(self.listener, self.sentence, clause, !self.account.orders.is_empty());
+        // In "draw Ashgate, method: by henchmen", what follows the label is still beside the order.
+        let is_label = matches!(words, [only] if only.role == Role::Plain) && self.sentence.is_heading(clause);
+        if !(is_label && self.after_order) {
+            self.scope.add(self.listener, self.sentence, clause, !self.account.orders.is_empty());
+        }
         self.after_order = false;
     }
 
@@ -138,8 +165,9 @@ impl<'a> Accountant<'_, 'a> {
         let Self { mut account, sentence, .. } = self;
         let is_question = sentence.words.last().is_some_and(|last| last.stop == Some('?'));
         if account.orders.is_empty() {
-            let verbless = (!is_question).then(|| verbless::account(self.listener, sentence, self.setting));
-            return verbless.flatten().unwrap_or(account);
+            let inkling = || Some(Account { is_faint: true, ..inkling::account(self.listener, sentence)? });
+            let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(inkling);
+            return (!is_question).then(attempt).flatten().unwrap_or(account);
         }
         // "claim Riga, OK?" and "Could you claim Riga?" want an answer, and "Claim Riga?" does not.
         let is_tagged = !self.after_order && account.orders.iter().all(Heard::is_sure);
@@ -173,6 +201,12 @@ fn lacks_opening(heard: &Heard, previous: &Heard) -> bool {
     let parts = heard.head.outline.parts.iter().enumerate();
     let mut unfilled = parts.filter(|(index, part)| !part.is_required() && !heard.fit.has(*index));
     unfilled.any(|(_, part)| previous.fit.fronted.iter().any(|at| previous.head.outline.parts[*at].name == part.name))
+}
+
+/// The values of the parts that an order needs.
+fn targets<'h>(heard: &'h Heard) -> Vec<&'h str> {
+    let needed = heard.fit.args.iter().filter(|(part, _)| heard.head.outline.parts[*part].is_required());
+    needed.map(|(_, value)| value.as_str()).collect()
 }
 
 /// The optional parts that an order has, and how often it is given.

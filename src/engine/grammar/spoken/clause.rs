@@ -82,7 +82,9 @@ pub fn hear<'a>(
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
     let is_infinitive =
         matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none() && fit.fronted.is_empty();
-    let lead = if is_infinitive { Lead::Noun } else { lead };
+    // "Yes to Eve's alliance".
+    let is_owned = lead == Lead::Sure && last.is_some_and(|last| listener.is_rivals(&words[last]));
+    let lead = if is_infinitive || is_owned { Lead::Noun } else { lead };
     let is_anothers = matches!(lead, Lead::Strange(_)) && before.iter().skip(1).any(|word| listener.is_seat(word));
     let bare = fit.bare.map(|at| &words[at]);
     if lead == Lead::Talk || is_anothers || bare.is_some_and(|bare| is_subject(listener, head, bare, words)) {

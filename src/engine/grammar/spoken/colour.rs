@@ -27,8 +27,7 @@ const LONGEST_PHRASE: usize = 6;
 
 impl Fitter<'_> {
     pub fn pass_over_colour(&mut self) {
-        let is_whole = (0..self.parts.len()).all(|part| !self.parts[part].is_required() || self.fit.has(part));
-        if !is_whole || self.head.trust >= Trust::Guess {
+        if !self.is_whole() || self.head.trust >= Trust::Guess {
             return;
         }
         let mut colour: Vec<usize> = self.fit.lead.iter().copied().filter(|at| self.colours_lead(*at)).collect();
@@ -54,10 +53,12 @@ impl Fitter<'_> {
         let is_name = word.is_capitalised() && !self.is_before_verb(at)
             || word.owner().is_some()
             || values::name_length(listener.vocabulary, self.words, at).is_some();
-        // "Stealthily" and "use Stealth to" may mean another order than the verb's.
+        // "Stealthily", "use Stealth to" and "by skiff" may mean another order than the verb's.
         let is_derived = (5..word.key.len())
             .any(|length| word.key.get(..length).is_some_and(|stem| listener.lexicon.has_word(stem)));
-        let names_order = is_derived || self.is_before_verb(at) && listener.lexicon.is_verb(&word.key);
+        let names_order = is_derived
+            || self.is_before_verb(at) && listener.lexicon.is_verb(&word.key)
+            || listener.grammar.has_verb(&word.key);
         matches!(word.role, Role::Plain | Role::Followers)
             && !names_order
             && word.key.bytes().all(|byte| byte.is_ascii_alphabetic())

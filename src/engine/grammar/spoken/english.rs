@@ -104,17 +104,19 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of the-one-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
-        spending offering burning allocating investing"),
+        spending offering burning allocating investing adding paying-for"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
-    (Role::Link(Link::As), "and-make-it making-it and-turn-it-into"),
+    (Role::Link(Link::As), "and-make-it make-it making-it and-turn-it-into"),
     (Role::Link(Link::Via), "via through by-way-of"),
     (Role::Link(Link::Of), "of"),
     (Role::Link(Link::Between), "between"),
     (Role::Link(Link::About), "about"),
+    (Role::Joint(Joint::Comma), "comma"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then after-that after-this afterwards followed-by after-which before"),
+    (Role::Joint(Joint::Then), "then after-that after-this afterwards followed-by after-which before thereafter \
+        full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or"),
@@ -127,13 +129,16 @@ const ROLES: &[(Role, &str)] = &[
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another this more extra new additional one-more"),
+    (Role::Article, "a an the some another this more extra new additional further one-more a-bit-of bit-of a-spot-of a-force-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose \
         chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets \
         time-to have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to \
-        honored-to proud-to keen-to"),
+        honored-to proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
+        be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
+        would-be-grateful-if-you-would would-be-grateful-if-you-could"),
     (Role::Would, "would"),
-    (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to"),
+    (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
+        be-honored-to"),
     (Role::Be, "am is are be"),
     (Role::Have, "have has got"),
     (Role::Light, "make making do doing launch launching start starting begin perform use play run stage mount put \
@@ -141,7 +146,8 @@ const ROLES: &[(Role, &str)] = &[
         change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead \
         spring report record log reporting recording logging mark announce announcing put-me-down put-us-down \
         sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off \
-        end-with"),
+        end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
+        have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
         firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
@@ -151,13 +157,16 @@ const ROLES: &[(Role, &str)] = &[
         if-you-does-not-mind many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha \
         fingers-crossed wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else \
         anything-else something-else not-much-else allocated committed assigned invested just-to-let-you-know fyi \
-        for-the-record this-one sorry-not-sorry"),
+        for-the-record this-one sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate besides on-my-behalf on-our-behalf from-me \
+        thanks-a-million behind-it to-back-it to-the-roll for-luck"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say i-am-afraid \
-        one-more-thing diplomacy diplomatic politics standoff phase fine specialists"),
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say \
+        pleased-to-say happy-to-say glad-to-say i-am-afraid \
+        one-more-thing diplomacy diplomatic politics standoff phase fine specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that \
+        i-regret-to-say"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
@@ -187,7 +196,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
-    (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings"),
+    (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations"),
 ];
 
@@ -197,7 +206,7 @@ pub const PURPOSES: &str = "get keep make lower reduce stop see find be help sav
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
     as-a-spare as-spare as-spares spare spares as-a-backup as-backup as-backups best-first in-that-order \
-    in-order-of-preference in-order preference list";
+    in-order-of-preference in-order preference preferences prefs priority list";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
     cost costs f";
@@ -235,6 +244,20 @@ const ALIKE: [&str; 20] = [
     "pass skip rest",
     "heal cure save",
 ];
+
+/// What is typed on a phone, and the word that it stands for.
+pub const SHORTHAND: [(&str, &str); 7] = [
+    ("u", "you"),
+    ("2day", "today"),
+    ("tmrw", "tomorrow"),
+    ("2moro", "tomorrow"),
+    ("ppl", "people"),
+    ("em", "them"),
+    ("smth", "something"),
+];
+
+/// Words that name a part of any order on a form, before a colon.
+pub const FIELDS: &str = "type kind owner method district location qty quantity amount number payee recipient victim";
 
 /// Words that open sentences, and are no slip for any verb.
 pub const NO_SLIPS: &str = "hers way paid real fine take good best";
@@ -300,7 +323,8 @@ pub enum Ending {
 /// What a word would be without its ending, itself first. Most are no words.
 pub fn stems(key: &str) -> Vec<(String, Ending)> {
     let mut stems = vec![(key.to_owned(), Ending::None)];
-    if let Some(stem) = key.strip_suffix("ing").filter(|stem| stem.len() > 1) {
+    let clipped = || key.strip_suffix("in").filter(|stem| stem.len() > 3);
+    if let Some(stem) = key.strip_suffix("ing").filter(|stem| stem.len() > 1).or_else(clipped) {
         stems.extend([stem.to_owned(), format!("{stem}e")].map(|stem| (stem, Ending::Ing)));
         let mut letters = stem.chars();
         if letters.next_back().is_some_and(|last| letters.as_str().ends_with(last)) {

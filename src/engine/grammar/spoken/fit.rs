@@ -86,7 +86,7 @@ impl Fitter<'_> {
             }
         }
         let taken = self.cost(at).or_else(|| self.value(at)).or_else(|| self.label(at)).or_else(|| self.filler(at));
-        let taken = taken.or_else(|| self.restates_verb(at).then_some(1));
+        let taken = taken.or_else(|| self.restates_verb(at).then_some(1)).or_else(|| self.on_it(at));
         taken.unwrap_or_else(|| {
             self.small_word(at);
             1
@@ -95,6 +95,11 @@ impl Fitter<'_> {
 
     pub fn is_before_verb(&self, at: usize) -> bool {
         at < self.head.at()
+    }
+
+    /// Whether it has every part that the order needs.
+    pub fn is_whole(&self) -> bool {
+        (0..self.parts.len()).all(|part| !self.parts[part].is_required() || self.fit.has(part))
     }
 
     fn leave(&mut self, at: usize) {
@@ -283,7 +288,8 @@ impl Fitter<'_> {
             self.fit.named.push(index);
         } else {
             // "by henchmen" is also said as "my henchmen will".
-            let is_subject = self.is_before_verb(at) && at > 0 && self.words[at - 1].role == Role::Mine;
+            let is_subject =
+                self.is_before_verb(at) && at > 0 && matches!(self.words[at - 1].role, Role::Mine | Role::Article);
             let has_link = is_subject || self.link.is_some_and(|(link, _)| part.takes(link));
             let is_repeated = self.fit.has(index)
                 && self.words[..=at].iter().skip(1).any(|word| !word.follows_on() || word.joint().is_some());
@@ -314,6 +320,8 @@ impl Fitter<'_> {
             Role::Number if self.head.outline.is_counted && self.fit.times.is_none() && !self.is_before_verb(at) => {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }
+            // "hire one Hacker".
+            Role::Number if word.number.as_deref() == Some("1") && self.counts_only_a_name(at) => {}
             // "in the district of Riga".
             Role::Link(Link::Of) if self.link.is_some() => {}
             Role::Link(link) => self.take_link(link, at),

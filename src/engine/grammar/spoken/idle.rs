@@ -25,6 +25,13 @@ impl Fitter<'_> {
         self.price(at, self.is_set_off(at))
     }
 
+    /// The length of the last words of "defend Quarry, and spend 2 power on it".
+    pub fn on_it(&self, at: usize) -> Option<usize> {
+        let follows_number = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].is_number());
+        (self.words[at].key == "on" && self.next_has(at, |next| next.key == "it") && follows_number && self.is_whole())
+            .then_some(2)
+    }
+
     /// Whether a comma, a dash or "and" stands before a word.
     fn is_set_off(&self, at: usize) -> bool {
         self.words[at].gap.is_some_and(|gap| gap != Joint::Colon)
@@ -84,13 +91,19 @@ impl Fitter<'_> {
         Some(length)
     }
 
+    pub fn counts_only_a_name(&self, at: usize) -> bool {
+        !self.parts.iter().any(Part::is_number) && self.parts.iter().any(|part| self.offers(part, at + 1))
+    }
+
     pub fn is_origin(&self, at: usize) -> bool {
         self.parts.iter().any(|part| part.takes(Link::From) && self.offers(part, at))
     }
 
     /// "Target: Riga".
     fn is_target_label(&self, at: usize, word: &Word) -> bool {
-        is_in("target targets targeting", &word.key) && self.parts.iter().any(|part| self.offers(part, at + 1))
+        let is_field = is_in(english::FIELDS, &word.key) && self.next_has(at, |next| next.gap == Some(Joint::Colon));
+        is_field
+            || is_in("target targets targeting", &word.key) && self.parts.iter().any(|part| self.offers(part, at + 1))
     }
 
     /// "war" in "fight a turf war", and "bribe" in "grease some palms and bribe the police".
@@ -130,9 +143,13 @@ impl Fitter<'_> {
     /// Whether a filler may stand before the verb, where it could as well be somebody else's name for themselves.
     fn may_lead(&self, at: usize) -> bool {
         let is_mine = self.words[at.saturating_sub(2)..at].iter().any(|word| word.role == Role::Mine);
-        let is_set_off =
-            self.words[at + 1..=self.head.at()].iter().any(|word| !word.follows_on() || word.joint().is_some());
+        let is_set_off = self.words[at + 1..=self.head.at()]
+            .iter()
+            .any(|word| !word.follows_on() || word.joint().is_some() || word.role == Role::Me);
+        // "The task force" is the writer, in an order that only the task force can give.
+        let is_own_side = self.words[at].role == Role::Followers && (at == 0 || self.words[at - 1].key == "the");
         is_mine
+            || is_own_side
             || is_set_off
             || self.is_sent(at)
             || self.words[at].key.ends_with("ly")
@@ -142,7 +159,7 @@ impl Fitter<'_> {
 
     /// Whether a word only strengthens the preposition after it: "back to", "straight into".
     pub fn is_direction(&self, at: usize) -> bool {
-        let is_adverb = is_in("over back across straight directly right up down out on", &self.words[at].key);
+        let is_adverb = is_in("over back across straight directly right up down out on off", &self.words[at].key);
         is_adverb && self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At)) && next.follows_on())
     }
 
@@ -153,7 +170,7 @@ impl Fitter<'_> {
         let follows_verb = self.head.places.contains(&(at - 1));
         let has_name = self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind().is_some());
         match word.role {
-            Role::Article | Role::Mine | Role::Courtesy | Role::Now | Role::Joint(Joint::And) => true,
+            Role::Article | Role::Mine | Role::Courtesy | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
             Role::All => {
                 let is_of_a_whole = self.next_has(at, |next| matches!(next.role, Role::Mine | Role::Article));
                 (is_of_a_whole || !self.head.outline.hints.is_empty()) && !self.parts.iter().any(Part::is_number)
@@ -172,7 +189,13 @@ impl Fitter<'_> {
                 self.label.is_some() || self.head.outline.reports || is_before_values && is_mine
             }
             _ => match &*word.key {
-                "me" | "us" => follows_verb && self.next_has(at, |next| next.role == Role::Article),
+                "me" | "us" => {
+                    follows_verb
+                        && self
+                            .next_has(at, |next| matches!(next.role, Role::Article | Role::Link(Link::At | Link::To)))
+                }
+                "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
+                "its" => has_name || self.head.places.contains(&(at + 1)),
                 "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
                 "there" => has_name && self.link.is_none(),
                 "action" => word.follows_on() && self.link.is_none(),
@@ -185,11 +208,10 @@ impl Fitter<'_> {
 
     /// "Blue's" in "raid Blue's Goldman".
     fn is_owner_of_next(&self, at: usize) -> bool {
-        let is_seat = self.words[at].owner().is_some_and(|name| self.listener.vocabulary.find("seat", name).is_some());
         let owns_filler =
             || values::spelt(self.head.outline.fillers.iter(), self.words, at + 1, english::is_same_noun).is_some();
         let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
-        is_seat
+        self.listener.is_rivals(&self.words[at])
             && (!takes_name && !self.head.outline.reports && owns_filler()
                 || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1)))
     }

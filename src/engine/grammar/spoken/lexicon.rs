@@ -55,7 +55,12 @@ pub struct Head<'g> {
     pub places: Vec<usize>,
 }
 
-impl Head<'_> {
+impl<'g> Head<'g> {
+    /// For words that have no verb, whose first is taken for one.
+    pub fn standing_in(outline: &'g Outline) -> Self {
+        Self { outline, verb: "", trust: Trust::Own, ending: Ending::None, places: vec![0] }
+    }
+
     pub fn at(&self) -> usize {
         self.places.first().copied().unwrap_or_default()
     }

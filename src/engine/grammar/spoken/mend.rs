@@ -148,8 +148,12 @@ impl<'m, 'a> Mender<'m, 'a> {
                 || self.listener.vocabulary.find(kind, name).is_some()
         };
         let is_new = |(_, name): &&(usize, String)| self.fit.args.iter().all(|(_, taken)| taken != name);
-        let names: Vec<&(usize, String)> =
+        let mut names: Vec<&(usize, String)> =
             previous.fit.args.iter().filter(is_name).filter(suits).filter(is_new).collect();
+        // After "from Ashgate to Quarry", "there" is Quarry.
+        if names.len() > 1 && self.fit.strays.iter().any(|at| self.words[*at].key == "there") {
+            names.retain(|(filled, _)| previous.head.outline.parts[*filled].links.contains(&Link::To));
+        }
         let strays: Vec<Role> = self.fit.strays.iter().map(|at| self.words[*at].role).collect();
         let ([(_, name)], [] | [Role::Pronoun] | [Role::Link(_), Role::Pronoun]) = (&names[..], &strays[..]) else {
             return false;
@@ -213,6 +217,10 @@ impl<'m, 'a> Mender<'m, 'a> {
             (Some(number), _) if !takes_numbers => {
                 let times = number.number.as_ref().and_then(|number| number.parse().ok());
                 self.fit.times = times.filter(|times| (1..=MOST_GUESSED_REPEATS).contains(times) && strays.len() <= 3);
+                // In "my three territories" it counts the names.
+                if self.head.outline.parts.iter().any(|part| part.repeats) {
+                    self.fit.times = self.fit.times.and(Some(1));
+                }
                 format!("This order takes no number, so '{}' is unclear.", number.text)
             }
             (_, word) if word.role == Role::Hedge => format!("'{}' leaves it open whether you want this.", word.text),

@@ -9,6 +9,7 @@ mod colour;
 mod english;
 mod fit;
 mod idle;
+mod inkling;
 mod lead;
 mod lexicon;
 mod mend;
@@ -84,6 +85,11 @@ impl<'a> Listener<'a> {
         self.vocabulary.spellings("seat").is_some_and(|seats| seats.contains_key(&word.key))
     }
 
+    /// "Eve's".
+    fn is_rivals(&self, word: &Word) -> bool {
+        word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
+    }
+
     /// Whether text starts with a verb just as a pattern has it.
     pub fn starts_with_verb(&self, text: &str) -> bool {
         let first = text.split([' ', ':']).next().map(super::fold).unwrap_or_default();
@@ -122,7 +128,7 @@ impl<'a> Listener<'a> {
         }
         if self.fits.get() > MOST_FITS && words.iter().any(|word| self.lexicon.is_verb(&word.key)) {
             let why = "Your message is too long for this to be read. Put each order on a line of its own, with no other words.";
-            let attempt = Attempt { text: text.trim().into(), order: Err(why.into()), suggestions: Vec::new() };
+            let attempt = Attempt::new(text.trim(), Err(why.into()));
             return Spoken { attempts: vec![attempt], talk: Vec::new() };
         }
         if spoken.attempts.is_empty() {
@@ -158,7 +164,7 @@ impl<'a> Listener<'a> {
             }
             for heard in &account.orders {
                 let text = if account.orders.len() == 1 { written.into() } else { mend::quoted(&heard.words) };
-                let attempt = |order| Attempt { text: text.clone(), order: Ok(order), suggestions: Vec::new() };
+                let attempt = |order| Attempt::new(&text, Ok(order));
                 spoken.attempts.extend(repeated(heard).into_iter().flatten().map(attempt));
             }
             return spoken.talk.extend(account.talk);
@@ -172,7 +178,7 @@ impl<'a> Listener<'a> {
             Some(heard) => format!("{} Write: {}", doubt.why, self.grammar.entries[heard.head.outline.entry].usage()),
             None => doubt.why.clone(),
         };
-        spoken.attempts.push(Attempt { text: written.into(), order: Err(why), suggestions });
+        spoken.attempts.push(Attempt { is_faint: account.is_faint, ..Attempt::faulty(written, why, suggestions) });
     }
 
     /// The error for "claimRiga".
@@ -181,6 +187,6 @@ impl<'a> Listener<'a> {
         let (verb, name) = self.lexicon.unstuck(&first.key, self.vocabulary)?;
         let mended = self.grammar.matching(&format!("{verb} {name}{}", &text[first.end()..]), self.vocabulary)?;
         let why = format!("No order '{}'. Did you mean {}?", first.text, mended.canonical());
-        Some(Attempt { text: text.trim().into(), order: Err(why), suggestions: vec![mended.into_canonical()] })
+        Some(Attempt::faulty(text.trim(), why, vec![mended.into_canonical()]))
     }
 }

@@ -136,6 +136,9 @@ fn in_words(words: &[Word]) -> Option<(String, usize)> {
         let small = || place(&SMALL, &word.key).or_else(|| Some(place(&TENS, &word.key)? * 10 + 20));
         match &*word.key {
             "a" if length == 1 => continue,
+            "half" if matches!(words, [_, a, dozen, ..] if length == 1 && a.key == "a" && dozen.key == "dozen") => {
+                return Some(("6".into(), 3));
+            }
             "and" if room == 100 && read.is_some() => continue,
             "dozen" if value < 10 => (value, room) = (value.max(1) * 12, 0),
             "hundred" if value < 100 => (value, room) = (value.max(1) * 100, 100),

@@ -6,6 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::sentence::leads_in;
 use super::word::Word;
 use super::{Listener, values};
+use crate::engine::grammar::pattern::Kind;
 
 /// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
 const SHORT: usize = 3;
@@ -25,6 +26,7 @@ fn qualifies(words: &[Word]) -> bool {
     };
     let is_caveat = |word: &Word| {
         matches!(word.role, Role::Not | Role::Later | Role::Past | Role::Hedge | Role::Dated | Role::Reports)
+            && word.key != "knows"
     };
     words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
 }
@@ -39,12 +41,28 @@ fn adds_to(words: &[Word], order: &Heard) -> bool {
     let parts = order.head.outline.parts.iter().enumerate().filter(|(index, _)| !order.fit.has(*index));
     parts.into_iter().any(|(_, part)| {
         let is_label = |key: &str| part.labels.iter().any(|label| english::is_same_noun(label, key));
-        if part.is_number() {
-            counts(words, is_label)
-        } else {
-            part.kind.is_none() && words.iter().any(|word| is_label(&word.key))
+        let has = |test: &dyn Fn(&Word) -> bool| words.iter().any(test);
+        match &part.kind {
+            Some(Kind::Choice(_)) => has(&|word| part.aliases.iter().any(|(key, _)| *key == word.key)),
+            Some(kind) if !kind.is_number() => false,
+            // "of whom six are gangers".
+            Some(_) if !has(&|word| word.role.marks_talk()) => {
+                has(&|word| word.role == Role::Number) && has(&|word| is_label(&word.key))
+            }
+            Some(_) => counts(words, is_label),
+            None => has(&|word| is_label(&word.key)),
         }
     })
+}
+
+/// Whether they could go on with the order's list, as "my second choice is the 2" does.
+fn lengthens(listener: &Listener, words: &[Word], order: &Heard) -> bool {
+    let lists = order.head.outline.parts.iter().filter(|part| part.repeats);
+    let is_value = |part, at: usize| {
+        words[at].role != Role::Article && values::of(listener, &order.head, part, words, at).is_some()
+    };
+    !words.iter().any(|word| word.role.marks_talk())
+        && lists.into_iter().any(|part| (0..words.len()).any(|at| is_value(part, at)))
 }
 
 /// Why a clause that is no order cannot be passed over, after an order in its sentence.
@@ -73,12 +91,15 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     });
     let has_verb = words.iter().any(|word| listener.lexicon.is_verb(&word.key));
     let is_cost = words.iter().any(|word| english::is_in(english::COSTS, &word.key));
+    let has_subject = words.iter().any(|word| matches!(word.role, Role::Me | Role::Other | Role::Pronoun));
     let is_unfinished = match is_sentence {
         true if joint == Some(Joint::But) => {
             !is_put_off && !has_verb && words.iter().any(|word| word.role == Role::Not)
         }
         true => {
             goes_on && acts && !is_put_off
+                || joint == Some(Joint::Then) && !is_put_off && !has_subject
+                || goes_on && lengthens(listener, words, order)
                 || joint == Some(Joint::And)
                     && is_put_off
                     && !is_for_now

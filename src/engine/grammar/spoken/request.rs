@@ -6,7 +6,7 @@ use super::word::Word;
 
 const PLEADING: &str = "please pls plz kindly thanks thankyou thx ta cheers manythanks";
 
-/// Turns each such request into the order that it asks for.
+/// Turns each such request into the order that it asks for, and gives a question the mark that it lacks.
 pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
     let mut start = 0;
     while start < words.len() {
@@ -16,9 +16,18 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;
             words[end - 1].stop = Some('.');
+        } else if opens_question(&words[start..end]) {
+            words[end - 1].stop = Some('?');
         }
         start = end;
     }
+}
+
+/// "Is influence lost", "do I need". "Don't", which is read as "does not", is none.
+fn opens_question(words: &[Word]) -> bool {
+    let [asks, next, ..] = words else { return false };
+    next.follows_on()
+        && (is_in("is are does did", &asks.key) && next.role != Role::Not || asks.key == "do" && next.role == Role::Me)
 }
 
 fn opens_request(lexicon: &Lexicon, words: &[Word], at: usize) -> bool {

@@ -45,9 +45,15 @@ pub fn settle_roles(words: &mut [Word]) {
             "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
             "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
             "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
-            "that" if then_me && !opens && words[at - 1].role == Role::Opener => Role::Opener,
+            "that" if then_me && !opens && matches!(words[at - 1].role, Role::Opener | Role::Light) => Role::Opener,
+            "n" if word.text == "n" && !opens && close.is_some() => Role::Joint(Joint::And),
+            // As it is dictated, or signed with a kiss.
+            "period" | "x" | "xx" if next.is_none() && !opens && !english::is_in("next last", &words[at - 1].key) => {
+                Role::Courtesy
+            }
+            "should" if close.is_some_and(|next| next.role == Role::Like) => Role::Would,
             "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
-            "have" if opens && close.is_some_and(|next| next.role == Role::Mine || next.key == "the") => Role::Light,
+            "have" if opens && close.is_some_and(|next| matches!(next.role, Role::Mine | Role::Article)) => Role::Light,
             // "as planned", "mark it as unplayed".
             "as" if close.is_some_and(|next| is_past_tense(&next.key)) => Role::Courtesy,
             "should"
@@ -61,6 +67,9 @@ pub fn settle_roles(words: &mut [Word]) {
             "should" if at >= 2 && words[at - 1].role == Role::Followers && words[at - 2].role == Role::Mine => {
                 Role::Will
             }
+            // "I need a loan, please".
+            "should" | "need" if !opens && !then_me && sentence_pleads(words, at) => Role::Will,
+            "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
             "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
@@ -77,6 +86,10 @@ pub fn settle_roles(words: &mut [Word]) {
         };
     }
     count_actions(words);
+    if let Some(at) = words.windows(3).position(|three| three[0].role == Role::Mine && three[2].key == "actions") {
+        // "My three actions are".
+        words[at + 1].role = if words[at + 1].role == Role::Number { Role::Opener } else { words[at + 1].role };
+    }
     if let [number, noun, ..] = words
         && english::is_in("attempts tries goes", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
@@ -104,6 +117,12 @@ fn count_actions(words: &mut [Word]) {
         words[at + 1].role = Role::Times(times);
         words[at + 2].role = Role::Courtesy;
     }
+}
+
+fn sentence_pleads(words: &[Word], at: usize) -> bool {
+    const REACH: usize = 12;
+    let sentence = words[at..words.len().min(at + REACH)].split_inclusive(|word| word.stop.is_some()).next();
+    sentence.is_some_and(|rest| rest.iter().any(Word::pleads))
 }
 
 fn is_past_tense(key: &str) -> bool {

@@ -109,7 +109,7 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| first.key == "thanks");
-    let names_orders = words.iter().any(|word| is_in("order orders action actions picks", &word.key));
+    let names_orders = words.iter().any(|word| is_in("order orders action actions picks play plays status", &word.key));
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
     let is_about_others = tells && !has(words, Role::Me) && !is_heading;

@@ -23,7 +23,7 @@ pub struct Clause<'a> {
     pub span: Range<usize>,
     /// Where its own words start.
     pub body: usize,
-    heads: Vec<Head<'a>>,
+    pub heads: Vec<Head<'a>>,
 }
 
 impl Clause<'_> {
@@ -49,7 +49,13 @@ impl<'s, 'a> Sentence<'s, 'a> {
                 && at > 0
                 && !leads_in(&words[at - 1])
                 && !english::is_in("can could should may might did was were", &words[at - 1].key);
-            let joint = word.gap.max(word.joint()).max(starts_subject.then_some(Joint::Subject));
+            // "launder launder".
+            let repeats = at > 0 && words[at - 1].key == word.key && listener.lexicon.is_verb(&word.key);
+            let joint = word
+                .gap
+                .max(word.joint())
+                .max(repeats.then_some(Joint::Comma))
+                .max(starts_subject.then_some(Joint::Subject));
             let body = at + usize::from(word.joint().is_some());
             match clauses.last_mut() {
                 Some(last) if last.body == at => {
@@ -85,6 +91,11 @@ impl<'s, 'a> Sentence<'s, 'a> {
 
     pub fn body(&self, clause: usize) -> &'s [Word<'a>] {
         &self.words[self.clauses[clause].body..self.clauses[clause].span.end]
+    }
+
+    /// Whether a colon follows a clause.
+    pub fn is_heading(&self, clause: usize) -> bool {
+        self.clauses.get(clause + 1).is_some_and(|next| next.joint == Some(Joint::Colon))
     }
 
     /// The order that starts at a clause, with a verb of its own.
@@ -194,9 +205,7 @@ impl<'s, 'a> Sentence<'s, 'a> {
             let before = *strays.get_or_insert_with(|| fit(self.listener, head, &words).strays.len());
             words.extend(self.words[clause.span.clone()].iter().take(MOST_WORDS).cloned());
             // "Target" and "From" make sense only with what follows their colon.
-            if clause.span.len() == 1
-                && self.clauses.get(next + 1).is_some_and(|value| value.joint == Some(Joint::Colon))
-            {
+            if clause.span.len() == 1 && self.is_heading(next) {
                 continue;
             }
             if words.len() > MOST_WORDS

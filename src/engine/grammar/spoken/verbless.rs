@@ -2,9 +2,9 @@
 
 use super::account::Account;
 use super::clause::{Heard, Setting};
-use super::english::{self, Ending, Link, Role};
+use super::english::{self, Link, Role};
 use super::fit::fit;
-use super::lexicon::{Head, Trust};
+use super::lexicon::Head;
 use super::mend::{Doubt, Mender};
 use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
@@ -29,7 +29,10 @@ enum Use {
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
     let words = sentence.words;
     let talks_beyond = |allowed: &[Role]| words.iter().any(|word| is_talk(word) && !allowed.contains(&word.role));
-    if let Some(verb) = passive_verb(listener, words).filter(|_| !talks_beyond(&[Role::Did])) {
+    // "I want the Captain who works for Green killed".
+    let beside_passive: &[Role] =
+        if wants_it_done(words) { &[Role::Did, Role::Have, Role::Asks, Role::Might] } else { &[Role::Did] };
+    if let Some(verb) = passive_verb(listener, words).filter(|_| !talks_beyond(beside_passive)) {
         let why = format!("'{}' is not filed as an order. Start with the order's verb.", verb.text);
         return Some(Account { doubts: vec![Doubt { why, advises: true }], is_partial: true, ..Account::default() });
     }
@@ -37,7 +40,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     if words.len() > MOST_WORDS || talks_beyond(allowed) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
-    if let Some(order) = without_verb(listener, words) {
+    if let Some(order) = without_verb(listener, words).or_else(|| wished_for(listener, words)) {
         return Some(Account { orders: vec![order], ..Account::default() });
     }
     let survey = Survey { listener, words, uses: uses(listener, words) };
@@ -61,6 +64,22 @@ fn is_talk(word: &Word) -> bool {
 fn has_it_done(words: &[Word]) -> bool {
     let [first, next, ..] = words else { return false };
     english::is_in("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the")
+}
+
+fn wants_it_done(words: &[Word]) -> bool {
+    let mut opening = words.iter().skip_while(|word| matches!(word.role, Role::Me | Role::Will));
+    let is_perfect = matches!(words, [me, have, ..] if me.role == Role::Me && have.role == Role::Have);
+    opening.next().is_some_and(|first| english::is_in("have get", &first.key)) && !is_perfect || is_a_wish(words)
+}
+
+/// "I'd like", "we want", "please".
+fn is_a_wish(words: &[Word]) -> bool {
+    let wishes = match words {
+        [me, would, like, ..] if would.role == Role::Would => me.role == Role::Me && like.role == Role::Like,
+        [me, want, ..] => me.role == Role::Me && want.key == "want",
+        _ => false,
+    };
+    wishes || words.iter().any(Word::pleads)
 }
 
 /// A sentence, with what each of its words could be.
@@ -112,16 +131,18 @@ impl Survey<'_, '_> {
     }
 }
 
-/// "declined" in "Bob's offer is declined".
+/// "declined" in "Bob's offer is declined", and "bumped" in "have the Judge bumped off".
 fn passive_verb<'w>(listener: &Listener, words: &'w [Word]) -> Option<&'w Word<'w>> {
-    let [.., is, verb] = words.iter().filter(|word| word.role != Role::Courtesy).collect::<Vec<_>>()[..] else {
-        return None;
+    let is_verb = |verb: &Word, particle: &str| {
+        let mut stems = ["d", "ed"].iter().filter_map(|ending| verb.key.strip_suffix(ending));
+        verb.role == Role::Did && stems.any(|stem| listener.lexicon.is_verb(&format!("{stem}{particle}")))
     };
-    let is_verb = ["d", "ed"]
-        .iter()
-        .filter_map(|ending| verb.key.strip_suffix(ending))
-        .any(|stem| listener.lexicon.is_verb(stem));
-    (is.key == "is" && verb.role == Role::Did && is_verb).then_some(verb)
+    let (before, verb) = match words.iter().filter(|word| word.role != Role::Courtesy).collect::<Vec<_>>()[..] {
+        [.., before, verb] if is_verb(verb, "") => (before, verb),
+        [.., before, verb, particle] if is_verb(verb, &particle.key) => (before, verb),
+        _ => return None,
+    };
+    (before.key == "is" || wants_it_done(words)).then_some(verb)
 }
 
 /// Whether it opens as a command or with "we" does, and has enough in it of what orders are made of.
@@ -173,7 +194,12 @@ fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
 }
 
 /// Suggests the order that the words would make, if only one has room for them all.
-fn with_likeliest<'a>(listener: &Listener<'a>, words: &[Word<'a>], verb: Option<usize>, why: String) -> Account<'a> {
+pub fn with_likeliest<'a>(
+    listener: &Listener<'a>,
+    words: &[Word<'a>],
+    verb: Option<usize>,
+    why: String,
+) -> Account<'a> {
     let after_verb = &words[verb.map_or(0, |verb| verb + 1)..];
     let fits = filled(listener, listener.lexicon.outlines.iter(), after_verb);
     let orders = || words::either(fits.iter().filter_map(|heard| heard.order.as_deref()));
@@ -184,7 +210,12 @@ fn with_likeliest<'a>(listener: &Listener<'a>, words: &[Word<'a>], verb: Option<
         _ => Doubt { why: format!("{why} Start with the order's verb. Reply 'help' for the list."), advises: true },
     };
     let is_partial = fits.len() != 1;
-    Account { orders: if is_partial { Vec::new() } else { fits }, doubts: vec![doubt], is_partial, talk: Vec::new() }
+    Account {
+        orders: if is_partial { Vec::new() } else { fits },
+        doubts: vec![doubt],
+        is_partial,
+        ..Account::default()
+    }
 }
 
 /// The order that the words make by a pattern that has no verb, or with a plus sign for one: "military +2".
@@ -202,6 +233,13 @@ fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard
     })
 }
 
+/// The only order that has room for a wish, if the wish has a word that the order needs: "another caravan, please".
+fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
+    let mut fits = is_a_wish(words).then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
+    let is_named = |only: &Heard| only.head.outline.parts.iter().any(|part| part.is_required() && part.kind.is_none());
+    fits.pop().filter(|only| fits.is_empty() && is_named(only))
+}
+
 /// Each order that has room for all the words, but for those that lead in.
 fn filled<'a>(
     listener: &Listener<'a>,
@@ -209,12 +247,14 @@ fn filled<'a>(
     words: &[Word<'a>],
 ) -> Vec<Heard<'a>> {
     let is_lead = |word: &&Word| {
-        leads_in(word) && !matches!(word.role, Role::Link(_) | Role::Hedge) && !listener.vocabulary.knows(&word.key)
+        let is_known = listener.vocabulary.knows(&word.key)
+            || word.role == Role::Followers && listener.lexicon.is_label(&word.key);
+        leads_in(word) && !matches!(word.role, Role::Link(_) | Role::Hedge) && !is_known
     };
     // The first word stands in for the verb.
     let words: Vec<Word> = words.iter().take(1).chain(words.iter().skip_while(is_lead)).cloned().collect();
     let fits = outlines.filter(|_| listener.may_fit()).filter_map(|outline| {
-        let head = Head { outline, verb: "", trust: Trust::Own, ending: Ending::None, places: vec![0] };
+        let head = Head::standing_in(outline);
         let fit = Some(fit(listener, &head, &words)).filter(|fit| fit.strays.is_empty() && !fit.args.is_empty())?;
         let mut mender = Mender::new(listener, &head, &words, fit);
         mender.mend_parts(None);

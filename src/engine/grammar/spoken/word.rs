@@ -41,6 +41,10 @@ impl Word<'_> {
         }
     }
 
+    pub fn pleads(&self) -> bool {
+        english::is_in("please pls plz", &self.key)
+    }
+
     pub fn is_capitalised(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
     }
@@ -116,6 +120,17 @@ impl Cutter<'_> {
     fn word(&mut self, start: usize, length: usize, vocabulary: &Vocabulary) {
         let text = &self.line[start..start + length];
         let key = fold(text);
+        if let Some((_, word)) = english::SHORTHAND.iter().find(|(short, _)| *short == key && !vocabulary.knows(short))
+        {
+            return self.push(start, length, (*word).into());
+        }
+        if let [b'd', b'1'..=b'9'] = key.as_bytes()
+            && length == 2
+            && !vocabulary.knows(&key)
+        {
+            self.push(start, 1, "day".into());
+            return self.push(start + 1, 1, key[1..].into());
+        }
         let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_count = unit.len() < length && !unit.is_empty() && unit.bytes().all(|byte| byte.is_ascii_alphabetic());
         if is_count && numbers::ordinal(&key).is_none() && !vocabulary.knows(&key) {
@@ -198,6 +213,7 @@ impl Cutter<'_> {
 fn contraction(text: &str, key: &str) -> Option<[String; 2]> {
     let written = text.split_once(['\'', '’']).map(|(first, _)| fold(first));
     let first = match key {
+        "whats" => "what",
         "ill" | "im" | "ive" | "id" => "i",
         "dont" | "wont" | "cant" | "didnt" | "isnt" | "wasnt" | "doesnt" => key.trim_end_matches('t'),
         _ => written.as_deref()?,
