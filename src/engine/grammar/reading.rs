@@ -23,7 +23,7 @@ pub struct Attempt {
     pub text: String,
     /// The canonical order, or why it is faulty and how to mend it.
     pub order: Result<String, String>,
-    /// The canonical orders that a reply of `yes` would file in place of a faulty line. Empty if no reading is likeliest.
+    /// The canonical orders that a reply of `yes` would file in place of a faulty line, if any are likeliest.
     pub suggestions: Vec<String>,
     /// It may well be talk. It gets its error, but decides nothing else, such as where a letter or a sentence ends.
     pub is_faint: bool,

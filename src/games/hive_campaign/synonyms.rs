@@ -10,13 +10,16 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, territories:, hexes:, take?, \
-                 claim?",
+                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, \
+                 territories:, hexes:, take?, claim?",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, starting, me, order"),
         "challenge" => form
-            .verbs("fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, put up against")
+            .verbs(
+                "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
+                 game against, put up against",
+            )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
             .verbs("rating, members, gangers")
@@ -59,8 +62,8 @@ pub fn add(form: Form) -> Form {
             .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
             .verbs_for(
                 "unplayed",
-                "unplayed, not played, never played, never fought, never got played, did not play, does not play, never managed, \
-                 does not manage, never got to, does not get to",
+                "unplayed, not played, never played, never fought, never got played, did not play, \
+                 does not play, never managed, does not manage, never got to, does not get to",
             )
             .word("rival", "against, with")
             .fillers(BATTLE)
@@ -74,7 +77,9 @@ pub fn add(form: Form) -> Form {
             .verbs("work, collect income, take income, take credits, income:")
             .fillers(GROUND)
             .fillers("income, credits, contact, gangers, from"),
-        "pass" => form.verbs("skip, sit out, nothing from me, nothing to send, have nothing to send").fillers("round, turn, one"),
+        "pass" => form
+            .verbs("skip, sit out, nothing from me, nothing to send, have nothing to send")
+            .fillers("round, turn, one"),
         _ => form,
     }
 }

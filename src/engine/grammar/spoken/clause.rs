@@ -83,7 +83,7 @@ pub fn hear<'a>(
     let is_infinitive =
         matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none() && fit.fronted.is_empty();
     // "Yes to Eve's alliance".
-    let is_owned = lead == Lead::Sure && last.is_some_and(|last| listener.is_rivals(&words[last]));
+    let is_owned = lead == Lead::Sure && last.is_some_and(|last| listener.is_seats_own(&words[last]));
     let lead = if is_infinitive || is_owned { Lead::Noun } else { lead };
     let is_anothers = matches!(lead, Lead::Strange(_)) && before.iter().skip(1).any(|word| listener.is_seat(word));
     let bare = fit.bare.map(|at| &words[at]);

@@ -27,7 +27,7 @@ const LONGEST_PHRASE: usize = 6;
 
 impl Fitter<'_> {
     pub fn pass_over_colour(&mut self) {
-        if !self.is_whole() || self.head.trust >= Trust::Guess {
+        if !self.fit.is_whole(self.parts) || self.head.trust >= Trust::Guess {
             return;
         }
         let mut colour: Vec<usize> = self.fit.lead.iter().copied().filter(|at| self.colours_lead(*at)).collect();

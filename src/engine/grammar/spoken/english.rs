@@ -129,11 +129,12 @@ const ROLES: &[(Role, &str)] = &[
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another this more extra new additional further one-more a-bit-of bit-of a-spot-of a-force-of"),
-    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose \
-        chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets \
-        time-to have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to \
-        honored-to proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
+    (Role::Article, "a an the some another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
+        a-force-of"),
+    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
+        decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
+        have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to honored-to \
+        proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
         be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
         would-be-grateful-if-you-would would-be-grateful-if-you-could"),
     (Role::Would, "would"),
@@ -145,28 +146,27 @@ const ROLES: &[(Role, &str)] = &[
         place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
         change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead \
         spring report record log reporting recording logging mark announce announcing put-me-down put-us-down \
-        sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off \
-        end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
+        sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with \
+        have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare"),
-    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
-        firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
-        as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
-        right-away straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end \
-        to-begin-with additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin \
-        last-but-not-least in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would \
-        if-you-does-not-mind many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha \
-        fingers-crossed wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else \
-        anything-else something-else not-much-else allocated committed assigned invested just-to-let-you-know fyi \
-        for-the-record this-one sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate besides on-my-behalf on-our-behalf from-me \
-        thanks-a-million behind-it to-back-it to-the-roll for-luck"),
+    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
+        second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
+        as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
+        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end to-begin-with \
+        additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
+        in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
+        many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
+        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else \
+        not-much-else allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one \
+        sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate \
+        besides on-my-behalf on-our-behalf from-me thanks-a-million behind-it to-back-it to-the-roll for-luck"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say \
-        pleased-to-say happy-to-say glad-to-say i-am-afraid \
-        one-more-thing diplomacy diplomatic politics standoff phase fine specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that \
-        i-regret-to-say"),
+        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
+        happy-to-say glad-to-say i-am-afraid one-more-thing diplomacy diplomatic politics standoff phase fine \
+        specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \

@@ -36,6 +36,11 @@ impl Fit {
     pub fn has(&self, part: usize) -> bool {
         self.args.iter().any(|(filled, _)| *filled == part)
     }
+
+    /// Whether it has every part that the order needs.
+    pub fn is_whole(&self, parts: &[Part]) -> bool {
+        parts.iter().enumerate().all(|(index, part)| !part.is_required() || self.has(index))
+    }
 }
 
 pub struct Fitter<'a> {
@@ -95,11 +100,6 @@ impl Fitter<'_> {
 
     pub fn is_before_verb(&self, at: usize) -> bool {
         at < self.head.at()
-    }
-
-    /// Whether it has every part that the order needs.
-    pub fn is_whole(&self) -> bool {
-        (0..self.parts.len()).all(|part| !self.parts[part].is_required() || self.fit.has(part))
     }
 
     fn leave(&mut self, at: usize) {

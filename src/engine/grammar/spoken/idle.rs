@@ -28,8 +28,11 @@ impl Fitter<'_> {
     /// The length of the last words of "defend Quarry, and spend 2 power on it".
     pub fn on_it(&self, at: usize) -> Option<usize> {
         let follows_number = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].is_number());
-        (self.words[at].key == "on" && self.next_has(at, |next| next.key == "it") && follows_number && self.is_whole())
-            .then_some(2)
+        (self.words[at].key == "on"
+            && self.next_has(at, |next| next.key == "it")
+            && follows_number
+            && self.fit.is_whole(self.parts))
+        .then_some(2)
     }
 
     /// Whether a comma, a dash or "and" stands before a word.
@@ -211,7 +214,7 @@ impl Fitter<'_> {
         let owns_filler =
             || values::spelt(self.head.outline.fillers.iter(), self.words, at + 1, english::is_same_noun).is_some();
         let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
-        self.listener.is_rivals(&self.words[at])
+        self.listener.is_seats_own(&self.words[at])
             && (!takes_name && !self.head.outline.reports && owns_filler()
                 || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1)))
     }

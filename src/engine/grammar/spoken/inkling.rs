@@ -1,5 +1,5 @@
-//! The last look at a sentence that was taken for talk. If it has the makings of an order, speaks for its writer and has
-//! no sign of being talk, it gets an error however many of its words are strange: "I'll throw a caravan on the bill".
+//! The last look at a sentence that was taken for talk. If it has the makings of an order, speaks for its writer and
+//! has no sign of being talk, it gets an error, however many of its words are strange.
 
 use super::account::Account;
 use super::clause::Heard;
@@ -8,6 +8,7 @@ use super::fit::{Fit, fit};
 use super::lead::Lead;
 use super::lexicon::{Head, Trust};
 use super::mend::Mender;
+use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
 use super::{Listener, values, verbless};
@@ -61,7 +62,7 @@ fn by_its_verb<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, clause:
     let heads = sentence.clauses[clause].heads.iter().filter(|head| head.trust <= Trust::Synonym && listener.may_fit());
     let readings = heads.filter_map(|head| {
         let head = Head { places: head.places.iter().map(|place| place - start).collect(), ..head.clone() };
-        let fit = Some(fit(listener, &head, words)).filter(|fit| is_meant(listener, &head, words, fit))?;
+        let fit = Some(fit(listener, &head, words)).filter(|fit| Cut::new(&head, words, fit).is_meant(listener))?;
         let mut mender = Mender::new(listener, &head, words, fit);
         mender.mend_lead(Lead::Noun, None);
         mender.mend_parts(None);
@@ -70,62 +71,114 @@ fn by_its_verb<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, clause:
     readings.min_by_key(Heard::strain)
 }
 
-fn is_meant(listener: &Listener, head: &Head, words: &[Word], fit: &Fit) -> bool {
-    let (lead, rest) = words.split_at(head.at());
-    let lead = match lead {
-        [you, can, lead @ ..] if you.key == "you" && is_in("can may", &can.key) && lead.is_empty() => lead,
-        _ => lead,
-    };
-    let has = |role: Role| lead.iter().any(|word| word.role == role);
-    let mut predicate = rest.iter().skip(1).take_while(|word| !opens_description(word));
-    if lead.iter().any(denies) || predicate.any(makes_a_statement) {
-        return false;
-    }
-    let looks_ahead = has(Role::Will) || lead.iter().any(|word| word.key == "to");
-    let is_state = !looks_ahead && (has(Role::Be) && head.ending != Ending::Ing || has(Role::Have));
-    let is_noun = lead.last().is_some_and(|last| {
-        matches!(last.role, Role::Article | Role::Mine | Role::Link(_)) && last.key != "to" || last.owner().is_some()
-    });
-    let has_target = fit.args.len() > fit.fronted.len() + usize::from(head.is_part());
-    let is_own = head.trust == Trust::Own;
-    let needs_nothing = is_own && head.outline.parts.iter().all(|part| !part.is_required());
-    let is_titled = lead.windows(2).any(|pair| pair[0].key == "the" && pair[1].is_capitalised() && pair[1].key != "gm");
-    let takes_link =
-        rest.get(1).is_some_and(|next| matches!(next.role, Role::Link(link) if head.outline.links.contains(&link)));
-    let has_substance = fit.fitting > 0 || needs_nothing;
-    match subject(listener, lead) {
-        _ if head.outline.reports && lead.iter().any(|word| word.key == "report") => has_substance,
-        Subject::Another => false,
-        _ if is_state => false,
-        Subject::Writer if head.outline.reports => has_substance && !wills(lead) && !is_noun,
-        Subject::Nobody if head.outline.reports && has(Role::Light) => has_substance,
-        Subject::Writer | Subject::Nobody if wills(lead) => has_substance,
-        _ if words.iter().any(Word::pleads) && is_own => true,
-        _ if is_noun && has(Role::Mine) && is_own && has_target && lead.iter().all(leads_in) => true,
-        _ if is_noun => needs_nothing && lead.iter().all(leads_in) && !has(Role::Mine) && fit.strays.is_empty(),
-        Subject::Writer => has_substance && !has(Role::Like),
-        Subject::Nobody => {
-            let is_whole_clause = match rest {
-                [verb] => verb.bracket.is_some(),
-                [_, whom] if whom.key == "it" => true,
-                [_, whom, ..] if is_in("him her them", &whom.key) => true,
-                _ if rest.iter().any(|word| word.role == Role::Vague) => true,
-                _ => rest.len() > 3 && (fit.fitting > 0 || takes_link),
-            };
-            has_target && head.ending != Ending::S || head.ending == Ending::None && is_own && is_whole_clause
-        }
-        Subject::Unknown => has_target || is_titled && (has_substance || is_own),
-    }
+/// A clause, cut at one of its verbs.
+struct Cut<'c> {
+    head: &'c Head<'c>,
+    fit: &'c Fit,
+    lead: &'c [Word<'c>],
+    /// From the verb on.
+    rest: &'c [Word<'c>],
 }
 
-fn subject(listener: &Listener, lead: &[Word]) -> Subject {
-    let opens = |word: &&Word| !leads_in(word) || matches!(word.role, Role::Me | Role::Will | Role::Light);
-    match lead.iter().find(opens).map(|first| first.role) {
-        _ if lead.iter().any(|word| listener.is_seat(word) || word.role == Role::Pronoun) => Subject::Another,
-        Some(Role::Me) => Subject::Writer,
-        None | Some(Role::Will | Role::Light) => Subject::Nobody,
-        _ if lead.iter().any(|word| is_rival(listener, word)) => Subject::Another,
-        Some(_) => Subject::Unknown,
+impl<'c> Cut<'c> {
+    fn new(head: &'c Head<'c>, words: &'c [Word<'c>], fit: &'c Fit) -> Self {
+        let (lead, rest) = words.split_at(head.at());
+        // "You can let Green go" is said to the GM.
+        let permits = matches!(lead, [you, can] if you.key == "you" && is_in("can may", &can.key));
+        Self { head, fit, lead: if permits { &[] } else { lead }, rest }
+    }
+
+    fn is_meant(&self, listener: &Listener) -> bool {
+        let mut predicate = self.rest.iter().skip(1).take_while(|word| !opens_description(word));
+        if self.lead.iter().any(denies) || predicate.any(makes_a_statement) {
+            return false;
+        }
+        let (reports, wills) = (self.head.outline.reports, wills(self.lead));
+        match self.subject(listener) {
+            _ if reports && self.lead.iter().any(|word| word.key == "report") => self.has_substance(),
+            Subject::Another => false,
+            _ if self.is_state() => false,
+            Subject::Writer if reports => self.has_substance() && !wills && !self.is_noun(),
+            Subject::Nobody if reports && self.leads_with(Role::Light) => self.has_substance(),
+            Subject::Writer | Subject::Nobody if wills => self.has_substance(),
+            _ if self.is_own() && self.lead.iter().chain(self.rest).any(Word::pleads) => true,
+            _ if self.is_noun() => self.noun_is_meant(),
+            Subject::Writer => self.has_substance() && !self.leads_with(Role::Like),
+            Subject::Nobody => self.has_target() && self.head.ending != Ending::S || self.commands(),
+            Subject::Unknown => self.has_target() || self.is_titled() && (self.has_substance() || self.is_own()),
+        }
+    }
+
+    fn subject(&self, listener: &Listener) -> Subject {
+        let opens = |word: &&Word| !leads_in(word) || matches!(word.role, Role::Me | Role::Will | Role::Light);
+        match self.lead.iter().find(opens).map(|first| first.role) {
+            _ if self.lead.iter().any(|word| listener.is_seat(word) || word.role == Role::Pronoun) => Subject::Another,
+            Some(Role::Me) => Subject::Writer,
+            None | Some(Role::Will | Role::Light) => Subject::Nobody,
+            _ if self.lead.iter().any(|word| listener.is_seats_own(word)) => Subject::Another,
+            Some(_) => Subject::Unknown,
+        }
+    }
+
+    fn leads_with(&self, role: Role) -> bool {
+        self.lead.iter().any(|word| word.role == role)
+    }
+
+    fn is_own(&self) -> bool {
+        self.head.trust == Trust::Own
+    }
+
+    fn needs_nothing(&self) -> bool {
+        self.is_own() && self.head.outline.parts.iter().all(|part| !part.is_required())
+    }
+
+    fn has_substance(&self) -> bool {
+        self.fit.fitting > 0 || self.needs_nothing()
+    }
+
+    /// Whether a name or a number of the order follows the verb.
+    fn has_target(&self) -> bool {
+        self.fit.args.len() > self.fit.fronted.len() + usize::from(self.head.is_part())
+    }
+
+    /// "I am lost", "we have a deal".
+    fn is_state(&self) -> bool {
+        let looks_ahead = self.leads_with(Role::Will) || self.lead.iter().any(|word| word.key == "to");
+        !looks_ahead && (self.leads_with(Role::Be) && self.head.ending != Ending::Ing || self.leads_with(Role::Have))
+    }
+
+    fn is_noun(&self) -> bool {
+        let Some(last) = self.lead.last() else { return false };
+        matches!(last.role, Role::Article | Role::Mine | Role::Link(_)) && last.key != "to" || last.owner().is_some()
+    }
+
+    /// "My challenge goes to Bob", "just a pass".
+    fn noun_is_meant(&self) -> bool {
+        let is_whole = match self.leads_with(Role::Mine) {
+            true => self.is_own() && self.has_target(),
+            false => self.needs_nothing() && self.fit.strays.is_empty(),
+        };
+        is_whole && self.lead.iter().all(leads_in)
+    }
+
+    /// "The Syndicate".
+    fn is_titled(&self) -> bool {
+        self.lead.windows(2).any(|pair| pair[0].key == "the" && pair[1].is_capitalised() && pair[1].key != "gm")
+    }
+
+    /// Whether it is a command with no clear target: "attack them", "collect from the best ones".
+    fn commands(&self) -> bool {
+        let is_its_link =
+            |word: &Word| matches!(word.role, Role::Link(link) if self.head.outline.links.contains(&link));
+        let has_object = match self.rest {
+            [verb] => verb.bracket.is_some(),
+            [_, object] if object.key == "it" => true,
+            [_, object, ..] if is_in("him her them", &object.key) => true,
+            rest if rest.iter().any(|word| word.role == Role::Vague) => true,
+            [_, next, _, _, ..] => self.fit.fitting > 0 || is_its_link(next),
+            _ => false,
+        };
+        self.head.ending == Ending::None && self.is_own() && has_object
     }
 }
 
@@ -149,14 +202,17 @@ fn has_all_parts(listener: &Listener, sentence: &Sentence) -> bool {
     }
     // The first word is there twice, to stand in for the verb.
     let words: Vec<Word> = words.iter().take(1).chain(words).cloned().collect();
-    listener.lexicon.outlines.iter().filter(|_| listener.may_fit()).any(|outline| {
-        let fit = fit(listener, &Head::standing_in(outline), &words);
-        let is_whole = outline.parts.iter().enumerate().all(|(index, part)| !part.is_required() || fit.has(index));
-        let is_seat = |(_, value): &&(usize, String)| listener.vocabulary.find("seat", value).is_some();
-        let has_target = fit.args.iter().filter(|arg| !is_seat(arg)).any(|(part, _)| !outline.parts[*part].is_number());
-        let is_full = fit.fitting >= FEWEST_PARTS && fit.args.len() > 1 || fit.fitting > 1 && fit.strays.is_empty();
-        is_whole && (is_full || is_asked_for && has_target && !outline.reports)
-    })
+    let mut outlines = listener.lexicon.outlines.iter().filter(|_| listener.may_fit());
+    outlines.any(|outline| fills(listener, outline, &words, is_asked_for))
+}
+
+fn fills(listener: &Listener, outline: &Outline, words: &[Word], is_asked_for: bool) -> bool {
+    let fit = fit(listener, &Head::standing_in(outline), words);
+    let is_target = |(part, value): &(usize, String)| {
+        !outline.parts[*part].is_number() && listener.vocabulary.find("seat", value).is_none()
+    };
+    let is_full = fit.fitting >= FEWEST_PARTS && fit.args.len() > 1 || fit.fitting > 1 && fit.strays.is_empty();
+    fit.is_whole(&outline.parts) && (is_full || is_asked_for && !outline.reports && fit.args.iter().any(is_target))
 }
 
 fn wills(lead: &[Word]) -> bool {
@@ -165,7 +221,7 @@ fn wills(lead: &[Word]) -> bool {
 }
 
 fn is_rival(listener: &Listener, word: &Word) -> bool {
-    listener.is_seat(word) || listener.is_rivals(word)
+    listener.is_seat(word) || listener.is_seats_own(word)
 }
 
 /// A side's own "its" and "their" do not, nor does "the caravan goes".

@@ -86,7 +86,7 @@ impl<'a> Listener<'a> {
     }
 
     /// "Eve's".
-    fn is_rivals(&self, word: &Word) -> bool {
+    fn is_seats_own(&self, word: &Word) -> bool {
         word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
     }
 

@@ -86,9 +86,11 @@ pub fn settle_roles(words: &mut [Word]) {
         };
     }
     count_actions(words);
-    if let Some(at) = words.windows(3).position(|three| three[0].role == Role::Mine && three[2].key == "actions") {
+    if let [mine, number, actions, ..] = words
+        && (mine.role, number.role, &*actions.key) == (Role::Mine, Role::Number, "actions")
+    {
         // "My three actions are".
-        words[at + 1].role = if words[at + 1].role == Role::Number { Role::Opener } else { words[at + 1].role };
+        number.role = Role::Opener;
     }
     if let [number, noun, ..] = words
         && english::is_in("attempts tries goes", &noun.key)
