@@ -14,7 +14,7 @@ pub fn add(form: Form) -> Form {
                  territories:, hexes:, take?, claim?",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, starting, me, order"),
+            .fillers("gang, home, base, starting, me, order, like"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \

@@ -33,7 +33,7 @@ pub fn add(form: Form) -> Form {
         "assassinate" => form
             .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
             .word("seat", "from, for, by")
-            .fillers("gang, attempt, belonging, working, who works, employed, owned"),
+            .fillers("gang, attempt, belonging, working, who works, that works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
             .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off")

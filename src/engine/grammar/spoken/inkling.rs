@@ -97,11 +97,12 @@ impl<'c> Cut<'c> {
         match self.subject(listener) {
             _ if reports && self.lead.iter().any(|word| word.key == "report") => self.has_substance(),
             Subject::Another => false,
-            _ if self.is_state() => false,
+            // "Dustgate is my choice".
+            _ if self.is_state() => self.is_noun() && self.rest.len() == 1 && !self.fit.fronted.is_empty(),
             Subject::Writer if reports => self.has_substance() && !wills && !self.is_noun(),
             Subject::Nobody if reports && self.leads_with(Role::Light) => self.has_substance(),
             Subject::Writer | Subject::Nobody if wills => self.has_substance(),
-            _ if self.is_own() && self.lead.iter().chain(self.rest).any(Word::pleads) => true,
+            _ if self.lead.iter().chain(self.rest).any(Word::pleads) => true,
             _ if self.is_noun() => self.noun_is_meant(),
             Subject::Writer => self.has_substance() && !self.leads_with(Role::Like),
             Subject::Nobody => self.has_target() && self.head.ending != Ending::S || self.commands(),

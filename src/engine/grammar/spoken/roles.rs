@@ -73,6 +73,7 @@ pub fn settle_roles(words: &mut [Word]) {
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
             "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
+            "better" if opens && close.is_some() => Role::Will,
             "before" if opens => Role::Joint(Joint::If),
             "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
                 Role::Joint(Joint::If)

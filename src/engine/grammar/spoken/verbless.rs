@@ -36,11 +36,14 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
         let why = format!("'{}' is not filed as an order. Start with the order's verb.", verb.text);
         return Some(Account { doubts: vec![Doubt { why, advises: true }], is_partial: true, ..Account::default() });
     }
+    if let Some(order) = (!talks_beyond(&[Role::Have])).then(|| wished_for(listener, words)).flatten() {
+        return Some(Account { orders: vec![order], ..Account::default() });
+    }
     let allowed: &[Role] = if has_it_done(words) { &[Role::Have, Role::Did] } else { &[] };
     if words.len() > MOST_WORDS || talks_beyond(allowed) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
-    if let Some(order) = without_verb(listener, words).or_else(|| wished_for(listener, words)) {
+    if let Some(order) = without_verb(listener, words) {
         return Some(Account { orders: vec![order], ..Account::default() });
     }
     let survey = Survey { listener, words, uses: uses(listener, words) };
@@ -76,6 +79,7 @@ fn wants_it_done(words: &[Word]) -> bool {
 fn is_a_wish(words: &[Word]) -> bool {
     let wishes = match words {
         [me, would, like, ..] if would.role == Role::Would => me.role == Role::Me && like.role == Role::Like,
+        [me, will, have, ..] if have.key == "have" => me.role == Role::Me && will.role == Role::Will,
         [me, want, ..] => me.role == Role::Me && want.key == "want",
         _ => false,
     };
@@ -233,11 +237,18 @@ fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard
     })
 }
 
-/// The only order that has room for a wish, if the wish has a word that the order needs: "another caravan, please".
+/// The order that a wish can only be for. It has a word that the order needs, as "another caravan, please" does, or is a
+/// list for an order that the game lets one `like`.
 fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
-    let mut fits = is_a_wish(words).then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
-    let is_named = |only: &Heard| only.head.outline.parts.iter().any(|part| part.is_required() && part.kind.is_none());
-    fits.pop().filter(|only| fits.is_empty() && is_named(only))
+    let is_wish = is_a_wish(words) && words.len() <= MOST_WORDS;
+    let mut fits = is_wish.then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
+    let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.fillers.iter().any(|it| it == "like");
+    let is_named =
+        |heard: &Heard| heard.head.outline.parts.iter().any(|part| part.is_required() && part.kind.is_none());
+    match fits.iter().position(is_liked) {
+        Some(liked) => Some(fits.swap_remove(liked)),
+        None => fits.pop().filter(|only| fits.is_empty() && is_named(only)),
+    }
 }
 
 /// Each order that has room for all the words, but for those that lead in.

@@ -224,7 +224,7 @@ fn contraction(text: &str, key: &str) -> Option<[String; 2]> {
         "d" => "would",
         "m" | "re" => "am",
         "ve" => "have",
-        "s" if english::is_in("it that he she there here what who", first) => "is",
+        "s" if english::is_in("it that he she there here what who whoever", first) => "is",
         _ => return None,
     };
     Some([first.into(), second.into()])
