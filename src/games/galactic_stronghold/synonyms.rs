@@ -36,7 +36,7 @@ pub fn add(form: Form) -> Form {
             .fillers("trade, trading")
             .fillers(WORLD),
         "licence" => form
-            .verbs("purchase, get, acquire, obtain")
+            .verbs("purchase, get, acquire, obtain, take out")
             .word(
                 "licence",
                 "licence to attack, license to attack, attack licence, attack license, right to attack, \

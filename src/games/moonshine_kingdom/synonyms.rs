@@ -3,7 +3,7 @@
 use crate::engine::grammar::Form;
 
 const RUNNERS: &str = "men, guys, boys";
-const DIE: &str = "die, dice, face, pool";
+const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
 const BREACH: &str = "claim, accusation, breaking, welshing, welching, reneging, them, it, i broke, that i broke";
 const RIVAL: &str = "them, him, her, invader, intruder, bastards";

@@ -52,8 +52,7 @@ fn stands_alone(listener: &Listener, sentence: &Sentence, clause: usize) -> bool
             .body(clause)
             .first()
             .is_some_and(|first| first.role == Role::Me || first.key == "the" || first.pleads());
-    // "Go back where I came from (fallback)".
-    let is_gloss = matches!(sentence.body(clause), [only] if only.bracket.is_some());
+    let is_gloss = matches!(sentence.body(clause), [only] if sums_up(only));
     joint != Some(Joint::If) && (is_gloss || is_fresh || !follows_talk && joint != Some(Joint::Because))
 }
 
@@ -172,7 +171,7 @@ impl<'c> Cut<'c> {
         let is_its_link =
             |word: &Word| matches!(word.role, Role::Link(link) if self.head.outline.links.contains(&link));
         let has_object = match self.rest {
-            [verb] => verb.bracket.is_some(),
+            [verb] => sums_up(verb),
             [_, object] if object.key == "it" => true,
             [_, object, ..] if is_in("him her them", &object.key) => true,
             rest if rest.iter().any(|word| word.role == Role::Vague) => true,
@@ -196,7 +195,7 @@ fn has_all_parts(listener: &Listener, sentence: &Sentence) -> bool {
                 && listener.lexicon.has_word(word.key.trim_end_matches('s'))
     };
     let Some(first) = (0..words.len()).find(is_of_the_game) else { return false };
-    let is_asked_for = wills(&words[..first]) || words.iter().any(Word::pleads);
+    let is_asked_for = words[0].role == Role::Light || wills(&words[..first]) || words.iter().any(Word::pleads);
     let is_anothers = words[..=first].iter().any(|word| is_rival(listener, word)) && !words.iter().any(Word::pleads);
     if is_anothers || !is_asked_for && (0..words.len()).filter(is_of_the_game).count() < 2 {
         return false;
@@ -214,6 +213,11 @@ fn fills(listener: &Listener, outline: &Outline, words: &[Word], is_asked_for: b
     };
     let is_full = fit.fitting >= FEWEST_PARTS && fit.args.len() > 1 || fit.fitting > 1 && fit.strays.is_empty();
     fit.is_whole(&outline.parts) && (is_full || is_asked_for && !outline.reports && fit.args.iter().any(is_target))
+}
+
+/// The last word of "go back where I came from (fallback)", and of "no need to wait for me, pass".
+fn sums_up(verb: &Word) -> bool {
+    verb.bracket.is_some() || verb.key == "pass"
 }
 
 fn wills(lead: &[Word]) -> bool {
