@@ -9,6 +9,8 @@ fn bots_play_a_whole_game_by_mail() {
     for part in ["Turn 12", "A receipt", "A private sheet", "Victory for", "demo/state/sent"] {
         assert!(shown.contains(part), "no {part} in {shown}");
     }
+    let turns: Vec<&str> = shown.lines().filter(|line| line.starts_with("[demo] Turn")).collect();
+    assert!(turns.len() == 12 && turns.iter().all(|turn| turn.contains(": ")), "a turn has no headline in {shown}");
     post.ok("--config demo/turnpost.toml game verify demo");
     assert_eq!(post.json("--config demo/turnpost.toml inbox --json"), serde_json::json!([]));
     assert!(post.fails("demo --dir demo").contains("in use"));

@@ -136,12 +136,13 @@ impl Demo {
     }
 
     fn play_alone(&mut self) -> Result<()> {
-        let first = address(&self.first)?;
+        // A seat that is out gets no more digests, and the GM always does.
+        let (first, gm) = (address(&self.first)?, address(&Seat::gm())?);
         let mut shown = BTreeSet::new();
         while let Some((step, title, awaiting)) = self.open_step()? {
             self.let_bots_write(&awaiting)?;
             self.hurry(step)?;
-            match self.post.latest(&first, Kind::Digest).filter(|digest| shown.insert(digest.subject.clone())) {
+            match self.post.latest(&gm, Kind::Digest).filter(|digest| shown.insert(digest.subject.clone())) {
                 Some(digest) => say!("{}", digest.subject),
                 None => say!("[{NAME}] {title}"),
             }
