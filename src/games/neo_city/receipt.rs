@@ -69,7 +69,7 @@ fn effect(position: &Position, order: &Order, terms: &Terms) -> Option<String> {
         Order::War(district, thugs) => match war_odds(position, district, *thugs)? {
             (Purse::EMPTY, chance, _) => format!("{chance} chance, unless they hire Thugs to defend it. "),
             (defenders, worst, best) => {
-                format!("{worst} chance against their {defenders}; {best} if they spend them all. ")
+                format!("{worst} chance against their {defenders}, or {best} if their own orders use those up. ")
             }
         },
         Order::Deal(partner) => format!(
