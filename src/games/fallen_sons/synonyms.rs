@@ -10,7 +10,7 @@ pub fn add(form: Form) -> Form {
     let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
     let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use");
     match form.id.as_str() {
-        "send" => form.verbs("move, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
+        "send" => form.verbs("move, go, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
         "move" => {
             form.verbs("go, travel, head, walk, drive, take character, make way").fillers("character, self, over, back")
         }
@@ -21,11 +21,13 @@ pub fn add(form: Form) -> Form {
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
-            .verbs("sell, swap, exchange")
+            .verbs("sell, swap, exchange, barter")
             .fillers("commodity, away, in"),
-        "recruit" => {
-            form.spoken("recruit two [day <day:number>]").word("two", "2").verbs("hire, enlist").fillers(HENCHMEN)
-        }
+        "recruit" => form
+            .spoken("recruit two [day <day:number>]")
+            .word("two", "2")
+            .verbs("hire, enlist, recruitment")
+            .fillers(HENCHMEN),
         "consolidate" => form
             .verbs("fortify, build fort, build fortifications, build power")
             .word("amount", "power")
@@ -38,7 +40,7 @@ pub fn add(form: Form) -> Form {
             .verbs("help, support, aid, back up, join, join attack, give hand, lend hand")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
-        "defend" => form.verbs("guard, protect, hold").fillers("tactical, position, actively, fort"),
+        "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ),
         "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
@@ -47,7 +49,7 @@ pub fn add(form: Form) -> Form {
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
-        "spy" => form.verbs("scout, scout out, watch, recon, investigate"),
+        "spy" => form.verbs("scout, scout out, watch, recon, investigate, espionage"),
         "counterspy" => form.verbs("counter espionage, search for spies, sweep for spies, hunt spies"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),

@@ -15,7 +15,7 @@ pub fn add(form: Form) -> Form {
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
-                 strengthen, put, invest, bump, bump up",
+                 strengthen, put, invest, bump, bump up, beef up",
             )
             .word("military", "army")
             .word("trading", "trade")
@@ -25,8 +25,8 @@ pub fn add(form: Form) -> Form {
             .fillers("stat, strength, skill, force, up")
             .fillers(WORLD),
         "recruit" => form
-            .verbs("hire, buy, add, purchase, get, increase population, raise population, grow population")
-            .word("people", "population, pop, citizens, men, soldiers, by")
+            .verbs("hire, enlist, buy, add, purchase, get, increase population, raise population, grow population")
+            .word("people", "population, pop, persons, citizens, men, soldiers, by")
             .word("world", "for, of")
             .fillers(WORLD),
         "caravan" => form

@@ -74,7 +74,7 @@ pub fn add(form: Form) -> Form {
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, collect income, take income, take credits, income:")
+            .verbs("work, collect income, take income, take credits, income")
             .fillers(GROUND)
             .fillers("income, credits, contact, gangers, from"),
         "pass" => form

@@ -19,12 +19,12 @@ pub fn add(form: Form) -> Form {
         "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted, picks"),
         "drop" => form.verbs("abandon, give up, discard").fillers("card"),
         "move" => form
-            .verbs("send, bring, carry, haul, ship, march, transport, take, run, drive, shift, invade?, attack?")
+            .verbs("send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, invade?, attack?")
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
         "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
         "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
-        "unload" => form.verbs("sell, sell off, offload").fillers("barrels, speakeasy"),
+        "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
         "trade" => form
             .verbs("swap, exchange, convert")
             .word("n", "moonshine, shine")
@@ -46,7 +46,7 @@ pub fn add(form: Form) -> Form {
         "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise").fillers("boss, ward"),
         "extort" => form.verbs("shake down, extortion").fillers("districts, turf, money, all, protection"),
         "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
-        "laylow" => form.verbs("end day, call it a day, keep head down").fillers("rest, day"),
+        "laylow" => form.verbs("lie low, end day, call it a day, keep head down").fillers("rest, day"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
         "consigliere" => form.fillers("heat, marker, remove, clear, take, off, from, newest, latest"),
         "ambush" => form.fillers(RIVAL),

@@ -13,7 +13,7 @@ pub fn add(form: Form) -> Form {
         ),
         "claim" => form
             .verbs(
-                "take, take over, grab, seize, annex, occupy, buy, buy up, stake claim, make my turf, make our turf, \
+                "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, make my turf, make our turf, \
                 expand into?",
             )
             .fillers(DISTRICT),

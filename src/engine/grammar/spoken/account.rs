@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, inkling, remark, verbless};
+use super::{Listener, inkling, remark, request, stance, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Account<'a> {
     pub doubts: Vec<Doubt>,
     /// Whether suggesting `orders` would leave out something that was meant.
     pub is_partial: bool,
-    /// Only its [`inkling`] tells it from talk.
+    /// Only its [`inkling`] or its [`stance`] tells it from talk.
     pub is_faint: bool,
     pub talk: Vec<String>,
 }
@@ -30,6 +30,8 @@ struct Accountant<'s, 'a> {
     scope: Scope,
     /// Whether the clause before was an order's.
     after_order: bool,
+    /// The clause after the last order's.
+    talk_from: usize,
     is_conditional: bool,
 }
 
@@ -42,6 +44,7 @@ pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 
         account: Account::default(),
         scope: Scope::default(),
         after_order: false,
+        talk_from: 0,
         is_conditional: false,
     };
     let mut clause = 0;
@@ -63,13 +66,13 @@ impl<'a> Accountant<'_, 'a> {
             self.talk(clause);
             return clause + 1;
         };
-        let before = clause.checked_sub(1).filter(|_| !self.after_order).map(|before| self.sentence.body(before));
-        if let Some(loose) = before.filter(|before| remark::is_loose_part(self.listener, before)) {
+        let mut before = (self.talk_from..clause).map(|before| self.sentence.body(before));
+        if let Some(loose) = before.find(|before| remark::is_loose_part(self.listener, before, &heard)) {
             self.account.doubts.push(Doubt::new(format!("'{}' is unclear here.", quoted(loose))));
             self.account.is_partial = true;
         }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
-            self.account.doubts.push(Doubt::new("'or' leaves it open which you want."));
+            self.account.doubts.push(Doubt::choice());
         } else if self.restates(&heard, joint) {
             // To pass twice is to pass.
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
@@ -79,6 +82,7 @@ impl<'a> Accountant<'_, 'a> {
         }
         self.scope = Scope::default();
         self.after_order = true;
+        self.talk_from = next;
         next
     }
 
@@ -165,9 +169,16 @@ impl<'a> Accountant<'_, 'a> {
         let Self { mut account, sentence, .. } = self;
         let is_question = sentence.words.last().is_some_and(|last| last.stop == Some('?'));
         if account.orders.is_empty() {
-            let inkling = || Some(Account { is_faint: true, ..inkling::account(self.listener, sentence)? });
-            let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(inkling);
-            return (!is_question).then(attempt).flatten().unwrap_or(account);
+            let faint = || {
+                let found =
+                    inkling::account(self.listener, sentence).or_else(|| stance::account(self.listener, sentence));
+                Some(Account { is_faint: true, ..found? })
+            };
+            let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(faint);
+            return (!is_question || request::asked_for(sentence.words).is_some())
+                .then(attempt)
+                .flatten()
+                .unwrap_or(account);
         }
         // "claim Riga, OK?" and "Could you claim Riga?" want an answer, and "Claim Riga?" does not.
         let is_tagged = !self.after_order && account.orders.iter().all(Heard::is_sure);
@@ -176,17 +187,18 @@ impl<'a> Accountant<'_, 'a> {
         // "If I were you, I'd claim Riga", "I'd claim Riga, but I'm broke".
         let is_unreal = |heard: &Heard| heard.lead_has(Role::Would) && !heard.lead_has(Role::Like);
         let has_but = sentence.clauses.last().is_some_and(|last| last.joint == Some(Joint::But));
-        if only_asks || (self.is_conditional || has_but) && account.orders.iter().all(is_unreal) {
+        let has_fallback = sentence.words.iter().any(|word| word.key == "otherwise");
+        if only_asks || (self.is_conditional || has_but) && !has_fallback && account.orders.iter().all(is_unreal) {
             return Account::default();
         }
         if is_question {
             account.doubts.push(Doubt::new("A question is not filed as an order."));
         }
         if self.is_conditional {
-            account.doubts.insert(0, Doubt::new("An order cannot have a condition: it is given or it is not."));
+            account.doubts.insert(0, Doubt::condition());
         }
         if sentence.words.iter().take(2).any(|word| word.key == "sameas") {
-            account.doubts.insert(0, Doubt::new("Last turn's orders can be repeated only whole."));
+            account.doubts.insert(0, Doubt::partial_repeat());
             account.is_partial = true;
         }
         account

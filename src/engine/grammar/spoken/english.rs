@@ -113,7 +113,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::Of), "of"),
     (Role::Link(Link::Between), "between"),
     (Role::Link(Link::About), "about"),
-    (Role::Joint(Joint::Comma), "comma"),
+    (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
     (Role::Joint(Joint::Then), "then after-that after-this afterwards followed-by after-which before thereafter \
         full-stop new-line"),
@@ -123,14 +123,14 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as so-long-as as-soon-as in-case failing-that on-condition only-if"),
+        depending except as-long-as so-long-as as-soon-as in-case failing-that on-condition only-if but-only"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
     (Role::Article, "a an the some another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
-        a-force-of"),
+        a-force-of a-few a-little a-round-of one-more-round-of another-round-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
         decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
         have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to honored-to \
@@ -148,7 +148,8 @@ const ROLES: &[(Role, &str)] = &[
         spring report record log reporting recording logging mark announce announcing put-me-down put-us-down \
         sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with \
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
-        have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare"),
+        have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
+        put-in note-down propose"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -159,7 +160,8 @@ const ROLES: &[(Role, &str)] = &[
         wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else \
         not-much-else allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one \
         sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate \
-        besides on-my-behalf on-our-behalf from-me thanks-a-million behind-it to-back-it to-the-roll for-luck"),
+        besides on-my-behalf on-our-behalf from-me thanks-a-million behind-it to-back-it to-the-roll for-luck \
+        at-long-last at-last with-regret with-pleasure thanks-ever-so-much"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
@@ -170,7 +172,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now"),
+        right-now this-step"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
@@ -182,7 +184,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Did, "was were had did been went took made gave came saw forgot meant"),
     (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
         next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
-        at-some-point"),
+        at-some-point in-a-round in-a-turn in-a-week"),
     (Role::Might, "might may can could should ought does seems looks sounds goes works fails means costs gets always \
         usually often"),
     (Role::Asks, "what who how why where whether"),
@@ -191,7 +193,7 @@ const ROLES: &[(Role, &str)] = &[
         asked asks bet fear afraid promise promised swear considering imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
     (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
-        anything somewhere anywhere"),
+        anything somewhere anywhere as-far-as as-much-as as-many-as as-high-as"),
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
@@ -326,6 +328,7 @@ pub fn stems(key: &str) -> Vec<(String, Ending)> {
     let clipped = || key.strip_suffix("in").filter(|stem| stem.len() > 3);
     if let Some(stem) = key.strip_suffix("ing").filter(|stem| stem.len() > 1).or_else(clipped) {
         stems.extend([stem.to_owned(), format!("{stem}e")].map(|stem| (stem, Ending::Ing)));
+        stems.extend(stem.strip_suffix('y').map(|stem| (format!("{stem}ie"), Ending::Ing)));
         let mut letters = stem.chars();
         if letters.next_back().is_some_and(|last| letters.as_str().ends_with(last)) {
             stems.push((letters.as_str().into(), Ending::Ing));

@@ -1,4 +1,4 @@
-//! The last look at a sentence that was taken for talk. If it has the makings of an order, speaks for its writer and
+//! A second look at a sentence that was taken for talk. If it has the makings of an order, speaks for its writer and
 //! has no sign of being talk, it gets an error, however many of its words are strange.
 
 use super::account::Account;
@@ -13,7 +13,7 @@ use super::sentence::{Sentence, leads_in};
 use super::word::Word;
 use super::{Listener, values, verbless};
 
-const MOST_WORDS: usize = 32;
+pub const MOST_WORDS: usize = 32;
 /// So many of an order's names, numbers and words make an attempt with nothing else to show it.
 const FEWEST_PARTS: usize = 3;
 
@@ -28,8 +28,7 @@ enum Subject {
 }
 
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Option<Account<'a>> {
-    let is_of_another_time = |word: &Word| matches!(word.role, Role::Later | Role::Past | Role::Dated);
-    if sentence.words.len() > MOST_WORDS || sentence.words.iter().any(is_of_another_time) {
+    if sentence.words.len() > MOST_WORDS || sentence.words.iter().any(Word::is_of_another_time) {
         return None;
     }
     let mut clauses = (0..sentence.clauses.len()).filter(|clause| stands_alone(listener, sentence, *clause));
@@ -225,21 +224,21 @@ fn wills(lead: &[Word]) -> bool {
     has(Role::Will) || has(Role::Would) && has(Role::Like) || lead.iter().any(Word::pleads)
 }
 
-fn is_rival(listener: &Listener, word: &Word) -> bool {
+pub fn is_rival(listener: &Listener, word: &Word) -> bool {
     listener.is_seat(word) || listener.is_seats_own(word)
 }
 
 /// A side's own "its" and "their" do not, nor does "the caravan goes".
-fn denies(word: &Word) -> bool {
+pub fn denies(word: &Word) -> bool {
     word.role.marks_talk() && !is_in("its their his goes", &word.key) || word.role == Role::Chat
 }
 
 /// "that" in "the gang that insulted us".
-fn opens_description(word: &Word) -> bool {
+pub fn opens_description(word: &Word) -> bool {
     word.key == "that" || matches!(word.role, Role::Asks | Role::Vague)
 }
 
 /// "was" in "the raid on Port was cruel".
-fn makes_a_statement(word: &Word) -> bool {
+pub fn makes_a_statement(word: &Word) -> bool {
     matches!(word.role, Role::Be | Role::Did | Role::Have | Role::Might | Role::Would | Role::Not) && word.key != "goes"
 }

@@ -28,6 +28,18 @@ impl Doubt {
         Self { why: why.into(), advises: false }
     }
 
+    pub fn choice() -> Self {
+        Self::new("'or' leaves it open which you want.")
+    }
+
+    pub fn condition() -> Self {
+        Self::new("An order cannot have a condition: it is given or it is not.")
+    }
+
+    pub fn partial_repeat() -> Self {
+        Self::new("Last turn's orders can be repeated only whole, with 'same as last turn'.")
+    }
+
     pub fn stray(text: &str) -> Self {
         Self::new(format!("'{text}' does not belong there."))
     }
@@ -94,6 +106,16 @@ impl<'m, 'a> Mender<'m, 'a> {
             }
         }
         self.mend_strays();
+        self.mend_change();
+    }
+
+    /// A report gives a figure as it stands, which "two more members" does not.
+    fn mend_change(&mut self) {
+        let is_change = |pair: &&[Word]| pair[0].role == Role::Number && is_in("more extra new", &pair[1].key);
+        if let Some(change) = self.words.windows(2).find(is_change).filter(|_| self.head.outline.reports) {
+            self.doubt(format!("'{}' does not say how many there are in all.", quoted(change)));
+            self.is_likely = false;
+        }
     }
 
     fn is_wanted(&self, index: usize, part: &Part) -> bool {

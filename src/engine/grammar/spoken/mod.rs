@@ -20,6 +20,7 @@ mod request;
 mod roles;
 mod scope;
 mod sentence;
+mod stance;
 mod values;
 mod verbless;
 mod word;

@@ -73,7 +73,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         return None;
     }
     if joint == Some(Joint::Or) {
-        return Some(Doubt::new("'or' leaves it open which you want."));
+        return Some(Doubt::choice());
     }
     let goes_on = matches!(joint, Some(Joint::And | Joint::Then | Joint::Slash));
     let first = words.iter().find(|word| !leads_in(word));
@@ -111,13 +111,15 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         .then(|| Doubt::new(format!("'{}' is unclear here.", quoted(words))))
 }
 
-/// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may.
-pub fn is_loose_part(listener: &Listener, words: &[Word]) -> bool {
+/// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may, or an order that
+/// is given by its noun: "A bribe, and then ...".
+pub fn is_loose_part(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     let has_value = (0..words.len())
         .any(|at| words[at].role == Role::Number || values::name_length(listener.vocabulary, words, at).is_some());
-    words.first().is_some_and(|first| matches!(first.role, Role::Link(_)))
-        && has_value
-        && !words.iter().any(|word| word.role.is_of_a_sentence())
+    let is_placed = words.first().is_some_and(|first| matches!(first.role, Role::Link(_))) && has_value;
+    let is_noun =
+        matches!(words, [article, noun] if article.role == Role::Article && listener.grammar.has_verb(&noun.key));
+    (is_placed || is_noun || adds_to(words, order)) && !words.iter().any(|word| word.role.is_of_a_sentence())
 }
 
 /// Why a sentence of talk cannot be passed over, after one that gave this order.

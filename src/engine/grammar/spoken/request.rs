@@ -23,6 +23,12 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
     }
 }
 
+/// The words after "could you", which may ask for an order though they end in a question mark.
+pub fn asked_for<'w, 't>(words: &'w [Word<'t>]) -> Option<&'w [Word<'t>]> {
+    let [asks, you, rest @ ..] = words else { return None };
+    (is_in("can could would", &asks.key) && you.key == "you").then_some(rest)
+}
+
 /// "Is influence lost", "do I need". "Don't", which is read as "does not", is none.
 fn opens_question(words: &[Word]) -> bool {
     let [asks, next, ..] = words else { return false };

@@ -69,6 +69,9 @@ pub fn settle_roles(words: &mut [Word]) {
             }
             // "I need a loan, please".
             "should" | "need" if !opens && !then_me && sentence_pleads(words, at) => Role::Will,
+            "gladly" | "happily" if !opens && words[at - 1].role == Role::Would => Role::Like,
+            // "In two weeks I will".
+            "weeks" | "turns" | "rounds" | "months" if (2..=4).contains(&at) && words[0].key == "in" => Role::Later,
             "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,

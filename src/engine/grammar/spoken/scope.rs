@@ -113,7 +113,10 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
     let is_about_others = tells && !has(words, Role::Me) && !is_heading;
-    if greets || is_heading && names_orders && is_mine {
+    // "With a heavy heart".
+    let is_manner =
+        words.first().is_some_and(|first| first.key == "with") && is_mine && !tells && !has(words, Role::Hedge);
+    if greets || is_manner || is_heading && names_orders && is_mine {
         Talk::Greeting
     } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {
         Talk::None

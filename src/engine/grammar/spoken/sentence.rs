@@ -251,6 +251,14 @@ fn best(mut runs: Vec<Run>) -> Option<Run> {
     });
     let mut runs = runs.into_iter();
     let (mut heard, end) = runs.next()?;
+    // In "my men go to Quarry", the order that counts men is meant, though it lacks a part.
+    let counts_subject = |(other, _): &Run| {
+        let is_counted = |at: &usize| heard.words[*at].role == Role::Followers && !other.fit.lead.contains(at);
+        other.head.places == heard.head.places && !other.fit.named.is_empty() && heard.fit.lead.iter().any(is_counted)
+    };
+    if let Some(other) = runs.as_slice().iter().find(|other| counts_subject(other)) {
+        return Some(other.clone());
+    }
     // In "standing order: ambush", the reading that takes the first words for its verb leaves less over.
     let skips_verb =
         |other: &Heard| heard.head.places.len() > 1 && heard.head.places.iter().all(|at| other.fit.lead.contains(at));

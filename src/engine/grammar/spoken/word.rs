@@ -45,6 +45,10 @@ impl Word<'_> {
         english::is_in("please pls plz", &self.key)
     }
 
+    pub fn is_of_another_time(&self) -> bool {
+        matches!(self.role, Role::Later | Role::Past | Role::Dated)
+    }
+
     pub fn is_capitalised(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
     }

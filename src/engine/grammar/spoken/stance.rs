@@ -1,0 +1,226 @@
+//! Notices an attempt by its shape alone, where no order can be made of it: "Ashby or Riga", "sort out an alliance".
+//! It needs only one of the game's words, so it asks for a shape that talk seldom has.
+
+use super::account::Account;
+use super::english::{self, Ending, Joint, Role, is_in};
+use super::inkling::{MOST_WORDS, denies, is_rival, makes_a_statement, opens_description};
+use super::mend::Doubt;
+use super::sentence::{Sentence, leads_in};
+use super::word::Word;
+use super::{Listener, request, values, verbless};
+
+/// Verbs that open a command, beside the light ones and the game's own.
+const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
+
+pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Option<Account<'a>> {
+    if sentence.words.len() > MOST_WORDS {
+        return None;
+    }
+    let stance = Stance { listener, sentence };
+    let mut clauses = (0..sentence.clauses.len()).filter(|clause| stance.is_of_now(*clause));
+    let doubt = match stance.joint_after_bare_part() {
+        Some(Joint::Or) => Doubt::choice(),
+        Some(Joint::If) => Doubt::condition(),
+        _ if stance.repeats_a_part() => Doubt::partial_repeat(),
+        _ if !stance.reports() && !clauses.any(|clause| stance.is_meant(clause)) => return None,
+        _ if stance.has_condition() => Doubt::condition(),
+        _ => {
+            let why = "It is unclear which order this is.".into();
+            return Some(verbless::with_likeliest(listener, sentence.words, None, why));
+        }
+    };
+    Some(Account { doubts: vec![doubt], is_partial: true, ..Account::default() })
+}
+
+struct Stance<'s, 'a> {
+    listener: &'s Listener<'a>,
+    sentence: &'s Sentence<'s, 'a>,
+}
+
+impl Stance<'_, '_> {
+    fn is_name(&self, words: &[Word], at: usize) -> bool {
+        values::name_length(self.listener.vocabulary, words, at).is_some()
+    }
+
+    /// A name, or a noun or verb of some order.
+    fn is_of_the_game(&self, words: &[Word], at: usize) -> bool {
+        let word = &words[at];
+        let is_known = |(stem, _): &(String, Ending)| self.listener.lexicon.has_word(stem);
+        self.is_name(words, at)
+            || self.listener.is_seats_own(word)
+            || match word.role {
+                Role::Plain => english::stems(&word.key).iter().any(is_known),
+                Role::Light => self.listener.grammar.has_verb(&word.key),
+                _ => false,
+            }
+    }
+
+    fn names_the_game(&self, words: &[Word]) -> bool {
+        (0..words.len()).any(|at| self.is_of_the_game(words, at))
+    }
+
+    fn has_condition(&self) -> bool {
+        self.sentence.clauses.iter().any(|clause| clause.joint == Some(Joint::If))
+    }
+
+    /// Whether no punctuation parts a clause from the next.
+    fn runs_on(&self, clause: usize) -> bool {
+        clause + 1 < self.sentence.clauses.len() && self.sentence.whole(clause + 1)[0].follows_on()
+    }
+
+    /// Another time covers its whole sentence, but for a plea: "We played last night, please record the result".
+    fn is_of_now(&self, clause: usize) -> bool {
+        let words = self.sentence.body(clause);
+        let reach = if words.iter().any(Word::pleads) { words } else { self.sentence.words };
+        !reach.iter().any(Word::is_of_another_time)
+    }
+
+    /// "Same hexes as last time", "carry on as before", and "same as yesterday", which need not be the last turn.
+    fn repeats_a_part(&self) -> bool {
+        let [first, rest @ ..] = self.sentence.words else { return false };
+        let has = |keys: &str| rest.iter().take(3).any(|word| is_in(keys, &word.key));
+        let looks_back = rest.iter().take(3).any(|word| word.role == Role::Past);
+        match &*first.key {
+            "same" if looks_back && self.is_of_the_game(rest, 0) => true,
+            "same" | "sameas" | "repeat" => has("yesterday yesterdays"),
+            "do" | "carry" => looks_back || has("same sameas asbefore"),
+            _ => false,
+        }
+    }
+
+    /// "or" in "Riga or Port", and "if" in "2B3 if it is free". Before a comma, the name may be a greeting.
+    fn joint_after_bare_part(&self) -> Option<Joint> {
+        let joint = self.sentence.clauses.get(1)?.joint?;
+        let goes_on = match joint {
+            Joint::Or => self.sentence.words[0].key == "either" || self.is_bare_part(1),
+            _ => self.runs_on(0),
+        };
+        (goes_on && self.is_bare_part(0) && self.is_of_now(0)).then_some(joint)
+    }
+
+    /// Whether a clause is nothing but a name or a choice.
+    fn is_bare_part(&self, clause: usize) -> bool {
+        let Listener { lexicon, vocabulary, .. } = self.listener;
+        let words = self.sentence.body(clause);
+        let start = words.iter().take_while(|word| leads_in(word) && !word.role.is_of_a_sentence()).count();
+        match &words[start..] {
+            [] => false,
+            [only] if lexicon.is_choice(&only.key) || lexicon.is_label(&only.key) => true,
+            rest => values::name_length(vocabulary, words, start) == Some(rest.len()),
+        }
+    }
+
+    fn is_meant(&self, clause: usize) -> bool {
+        let body = self.sentence.body(clause);
+        let words = request::asked_for(body).unwrap_or(body);
+        match self.sentence.clauses[clause].joint {
+            Some(Joint::If) => self.ends_in_an_order(clause),
+            Some(Joint::Because) => false,
+            Some(Joint::Dash) if matches!(words, [verb] if self.listener.lexicon.is_verb(&verb.key)) => true,
+            _ if self.states_a_part(words) || self.declares(clause) => true,
+            _ if self.goes_on_with_talk(clause) => false,
+            _ if self.is_the_writers(words) => true,
+            _ => !is_talk(words) && (self.commands(clause, words) || self.is_titled(words)),
+        }
+    }
+
+    /// "bomb Goldman" in "I won't raid Port, bomb Goldman or claim Riga".
+    fn goes_on_with_talk(&self, clause: usize) -> bool {
+        let is_fresh = matches!(self.sentence.clauses[clause].joint, Some(Joint::So | Joint::But))
+            || self.sentence.body(clause).iter().any(Word::pleads);
+        let earlier = (0..clause).filter(|earlier| self.sentence.clauses[*earlier].joint != Some(Joint::If));
+        let mut earlier = earlier.flat_map(|earlier| self.sentence.body(earlier));
+        !is_fresh && earlier.any(|word| denies(word) || is_rival(self.listener, word))
+    }
+
+    /// "Sort out an alliance", "get my boss somewhere safe".
+    fn commands(&self, clause: usize, words: &[Word]) -> bool {
+        let mut words = words.iter();
+        let Some(verb) = words.find(|word| !matches!(word.role, Role::Courtesy | Role::Now)) else { return false };
+        let is_light = verb.role == Role::Light && !verb.key.ends_with("ing") && verb.key != "have";
+        let is_verb = is_light || is_in(COMMANDS, &verb.key) || self.listener.lexicon.is_verb(&verb.key);
+        // The object of "go after Bob" and of "mark it as a win" is in the next clause.
+        let next = self.sentence.clauses.get(clause + 1).and_then(|next| next.joint);
+        let goes_on =
+            words.clone().all(|word| word.key == "it") && next >= Some(Joint::Because) && self.runs_on(clause);
+        let object = if goes_on { self.sentence.body(clause + 1) } else { words.as_slice() };
+        let follows_condition = clause > 0 && self.has_condition() && self.listener.grammar.has_verb(&verb.key);
+        is_verb && (self.names_the_game(object) || follows_condition)
+    }
+
+    /// "We make some trouble in Poitou", "I'd like one of the easy Jobs", "a high die, please".
+    fn is_the_writers(&self, words: &[Word]) -> bool {
+        let (lead, rest) = words.split_at(words.iter().take_while(|word| leads_in(word)).count());
+        let has = |role: Role| lead.iter().any(|word| word.role == role);
+        let is_state = has(Role::Be) || has(Role::Have) || has(Role::Like) != has(Role::Would);
+        // Any other verb may be in the past: "we held Ashgate".
+        let acts = has(Role::Light) || lead.last().is_some_and(|last| last.key.starts_with("offer"));
+        let wishes = (has(Role::Will) || has(Role::Like)) && rest.len() > 1;
+        let is_anothers = matches!(rest, [seat, to, ..] if self.listener.is_seat(seat) && to.key == "to");
+        let is_asked = words.iter().any(Word::pleads) || has(Role::Me) && acts || wishes;
+        is_asked && !is_state && !is_anothers && !is_talk(rest) && self.names_the_game(words)
+    }
+
+    /// "The Kings hire a Hitman" and "Black Orchid will launder", where the title may be the writer's own side.
+    fn is_titled(&self, words: &[Word]) -> bool {
+        let [first, title, next, ..] = words else { return false };
+        let is_strange = |at: usize| words[at].is_capitalised() && !self.is_name(words, at);
+        let opens = first.key == "the" || first.role == Role::Plain && is_strange(0) && next.role == Role::Will;
+        opens && is_strange(1) && title.key != "gm" && self.names_the_game(undescribed(&words[2..]))
+    }
+
+    /// "Bob, I challenge you", "if Bob attacks me I attack him back".
+    fn declares(&self, clause: usize) -> bool {
+        let [me, verb, object, ..] = self.sentence.body(clause) else { return false };
+        let is_reported = self.sentence.words.iter().any(|word| matches!(word.role, Role::Reports | Role::Asks));
+        me.role == Role::Me
+            && self.listener.grammar.has_verb(&verb.key)
+            && is_in("you him her them", &object.key)
+            && !is_reported
+    }
+
+    /// "We finished in a draw", "the game ended as a tie". A report is the one order that is given in the past tense.
+    fn reports(&self) -> bool {
+        let words = self.sentence.words;
+        let is_outcome = |at: usize| {
+            let heads = self.listener.lexicon.heads(words, at);
+            words[at - 1].key == "a" && heads.iter().any(|head| head.outline.reports && head.is_part())
+        };
+        let is_other_talk = |word: &Word| {
+            denies(word) && word.role != Role::Did
+                || matches!(word.role, Role::Will | Role::Would)
+                || is_rival(self.listener, word)
+        };
+        (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
+    }
+
+    /// "Site is 2B2".
+    fn states_a_part(&self, words: &[Word]) -> bool {
+        let [heading, is, _, ..] = words else { return false };
+        is.key == "is"
+            && heading.role == Role::Plain
+            && !self.listener.lexicon.headings(&words[..1], 0).is_empty()
+            && self.is_name(words, 2)
+    }
+
+    /// "If Green won't deal bomb Poitou", where the comma is missing.
+    fn ends_in_an_order(&self, clause: usize) -> bool {
+        let [only] = &self.sentence.clauses[..] else { return false };
+        let words = self.sentence.body(clause);
+        only.heads.iter().filter(|head| head.ending == Ending::None).any(|head| {
+            let (before, order) = words.split_at(head.at() - only.body);
+            let ends_condition =
+                matches!(before, [_, .., last] if last.role == Role::Plain && !is_rival(self.listener, last));
+            ends_condition && self.names_the_game(&order[1..])
+        })
+    }
+}
+
+/// The words without what only describes an order's target: "whichever world is weakest".
+fn undescribed<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
+    words.split(opens_description).next().unwrap_or_default()
+}
+
+fn is_talk(words: &[Word]) -> bool {
+    undescribed(words).iter().any(|word| denies(word) || makes_a_statement(word))
+}
