@@ -180,7 +180,17 @@ fn same_again_under_an_order_repeats_that_order() {
 fn a_line_that_may_be_talk_gets_an_error_reaches_the_gm_and_hides_no_attached_orders() {
     let (post, welcome) = Installation::with_welcome();
     let line = "The Outfit launders its takings by night, hurrah.";
-    post.ask(welcome.reply(line).attach("orders.txt", "hire thugs\n")).says("Did you mean launder?");
+    let receipt = post.ask(welcome.reply(line).attach("orders.txt", "hire thugs\n"));
+    assert!(!receipt.says("Did you mean launder?").has("Not read as orders"));
     assert_eq!(post.orders("red"), json!(["hire thugs"]));
     assert!(post.ok("game show friday").contains(line));
+}
+
+#[test]
+fn an_unread_line_about_the_game_comes_with_the_way_to_make_it_an_order() {
+    let (post, welcome) = Installation::with_welcome();
+    assert!(!post.ask(welcome.reply("launder\nWhat a lovely map.")).has("taken for talk"));
+    let receipt = post.ask(welcome.reply("launder\nI may hire thugs next turn."));
+    post.ask(receipt.says("taken for talk").says("reply 'add'").reply("add\nhire thugs"));
+    assert_eq!(post.orders("red"), json!(["launder", "hire thugs"]));
 }

@@ -1,5 +1,7 @@
 //! Words where a seat's orders stand.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::subject;
@@ -13,6 +15,8 @@ use crate::office::{Paper, Sitting, mailing};
 use crate::render::{Block, Receipt, ReceiptLine};
 
 const OFFER: &str = "What you probably meant is shown below. If it is right, just reply 'yes'.";
+const TAKEN_FOR_TALK: &str = "What was not read was taken for talk. If you meant it as an order, reply 'add' and write \
+    it below that, starting with its verb. 'help' lists the orders.";
 const MOST_TALK_SHOWN: usize = 12;
 const LONGEST_LINE_SHOWN: usize = 400;
 
@@ -82,8 +86,14 @@ fn advice(sitting: &Sitting, outcome: &Outcome, on_file: &OnFile) -> Vec<Block> 
     let OnFile { weighed, is_awaited, opening, .. } = on_file;
     let mut notes = Vec::new();
     let mut say = |text: &str| notes.push(Block::Text(text.into()));
+    let has_grammar = !sitting.rules.is_verbatim() && !sitting.is_hosted();
+    // Where players debate, talk of the game is the point.
+    let is_debate = speech::of(sitting, &on_file.seat).is_some();
+    if has_grammar && !is_debate && talk(outcome).iter().any(|line| on_file.table.is_mentioned_in(line)) {
+        say(TAKEN_FOR_TALK);
+    }
     let is_partly_filed = weighed.effect == Effect::Filed && weighed.faults() > 0 && !weighed.slip.orders.is_empty();
-    if is_partly_filed && !sitting.rules.is_verbatim() && !sitting.is_hosted() {
+    if is_partly_filed && has_grammar {
         let other = if outcome.suggestion.is_some() { "To mend it another way" } else { "To mend this" };
         say(&format!("{other}, reply with all your orders again. Or write 'add', and below it only the mended lines."));
     }
@@ -152,7 +162,11 @@ pub fn talk(outcome: &Outcome) -> Vec<String> {
         |fate: &Fate| matches!(fate, Fate::Talk | Fate::Held(_) | Fate::PassedOn(Relay::ToGm | Relay::ToGmLater));
     let filed = outcome.on_file.as_ref().map(|on_file| on_file.weighed.good()).unwrap_or_default();
     let talk = outcome.entries.iter().filter(|entry| entry.part == Part::Prose && is_talk(&entry.fate));
-    abridged(talk.filter(|entry| !filed.contains(&entry.text)).flat_map(|entry| entry.text.lines()))
+    // A faint attempt reaches the GM as talk, but the receipt has it among the faults.
+    let judged = outcome.on_file.iter().flat_map(|on_file| &on_file.weighed.judged);
+    let faint: BTreeSet<&str> = judged.filter(|it| it.attempt.is_faint).map(|it| it.attempt.text.as_str()).collect();
+    let lines = talk.filter(|entry| !filed.contains(&entry.text)).flat_map(|entry| entry.text.lines());
+    abridged(lines.filter(|line| !faint.contains(line)))
 }
 
 pub fn abridged<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<String> {
