@@ -63,6 +63,10 @@ pub trait Table: super::Proceedings + Send + Sync {
     fn plight(&self, seat: &Seat) -> Option<Plight>;
     /// Finds the orders in what someone wrote.
     fn read(&self, lines: &[String]) -> Reading;
+    /// The same for a writer who is known, and may speak of themselves by name or of what is their own.
+    fn read_from(&self, _writer: &Seat, lines: &[String]) -> Reading {
+        self.read(lines)
+    }
     /// Judges orders, one to a line.
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked;
     /// The same, for orders that were accepted before.

@@ -37,8 +37,10 @@ fn table(id: &str) -> Box<dyn Table> {
     Trial::start(rules(id), seats).unwrap().table
 }
 
+/// The writer is red or ann.
 fn read(table: &dyn Table, text: &str) -> Reading {
-    table.read(&text.split('⏎').map(|line| line.trim().into()).collect::<Vec<_>>())
+    let writer = table.seat_named("red").or_else(|| table.seat_named("ann")).unwrap_or_else(|| table.seats().remove(0));
+    table.read_from(&writer, &text.split('⏎').map(|line| line.trim().into()).collect::<Vec<_>>())
 }
 
 /// What is wrong with the reading of a phrase, if anything.
@@ -124,7 +126,8 @@ const AFTER: [&str; 9] = [
     " because it suits me",
     ". Good luck!",
 ];
-const BETWEEN: [&str; 5] = [", then ", " and then ", " / ", ". Next I ", " ⏎ also "];
+const BETWEEN: [&str; 7] =
+    [", then ", " and then ", " / ", ". Next I ", " ⏎ also ", ", it suits me, and ", " because it suits me, then "];
 const NUMBERS: [&str; 7] = ["zero", "one", "two", "three", "four", "five", "six"];
 
 /// The order with a word in place of each small number.

@@ -84,8 +84,8 @@ impl Draft {
 }
 
 impl Orders {
-    pub fn read(table: &dyn Table, draft: Draft) -> Self {
-        Self { reading: table.read(&draft.lines), draft, incomplete: false }
+    pub fn read(table: &dyn Table, writer: &Seat, draft: Draft) -> Self {
+        Self { reading: table.read_from(writer, &draft.lines), draft, incomplete: false }
     }
 
     /// Joins on those of a later message.

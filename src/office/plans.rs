@@ -119,7 +119,7 @@ pub fn file_standing(sitting: &mut Sitting) {
 fn file(sitting: &mut Sitting, seat: &Seat, lines: Vec<String>, only_if_any: bool) -> Option<Weighed> {
     // Blank lines keep one order's free text from running on into the next.
     let lines = lines.iter().flat_map(|line| line.lines().chain([""])).map(String::from).collect();
-    let orders = Orders::read(&**sitting.table().ok()?, Draft { lines, add: true, ..Draft::default() });
+    let orders = Orders::read(&**sitting.table().ok()?, seat, Draft { lines, add: true, ..Draft::default() });
     let written = sitting.game.turn.slip(seat).written;
     let mut weighed = orders::weigh(sitting, seat, &orders, sitting.now()).ok()?;
     if weighed.accepted() > 0 {

@@ -48,6 +48,16 @@ fn weak_signs_of_a_robot_do_not_outweigh_a_key_and_orders() {
 }
 
 #[test]
+fn a_player_may_speak_of_themselves_by_name_and_of_what_is_their_own() {
+    let (post, welcome) = Installation::with_welcome();
+    let receipt = post.ask(welcome.reply("Red claims Ashby.\n\nBlue claims Riga."));
+    receipt.says("It speaks of you by name").says("Did you mean claim Ashby?");
+    post.ask(receipt.reply("yes"));
+    assert_eq!(post.orders("red"), json!(["claim Ashby"]));
+    post.ask(welcome.reply("Have my own Lawyer killed")).says("No specialist works for red");
+}
+
+#[test]
 fn caps_never_silence_a_gm_or_lose_orders() {
     let (post, _) = Installation::with_welcome();
     post.configure("[limits]\nother_replies_per_day = 2");

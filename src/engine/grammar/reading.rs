@@ -59,9 +59,9 @@ impl Reading {
 }
 
 impl Grammar {
-    /// `docs/reading.md` says what counts.
-    pub fn read(&self, lines: &[String], vocabulary: &Vocabulary) -> Reading {
-        let reader = Reader(Listener::new(self, vocabulary));
+    /// `docs/reading.md` says what counts. `writer` is the writer's seat, where that is known.
+    pub fn read(&self, lines: &[String], vocabulary: &Vocabulary, writer: Option<&str>) -> Reading {
+        let reader = Reader(Listener::new(self, vocabulary, writer));
         let lines: Vec<Cow<str>> = lines.iter().map(|line| tidy::visible(line)).collect();
         let mut reading = Reading::default();
         for paragraph in lines.split(|line| line.is_empty()) {

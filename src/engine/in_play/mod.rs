@@ -40,11 +40,11 @@ impl<R: Rules> Hosted<R> {
         Ok((parsed.into_canonical(), order))
     }
 
-    fn read_with(&self, vocabulary: &Vocabulary, lines: &[String]) -> Reading {
+    fn read_with(&self, vocabulary: &Vocabulary, writer: Option<&Seat>, lines: &[String]) -> Reading {
         if self.is_verbatim() {
             return Reading::verbatim(lines);
         }
-        let mut reading = self.grammar.read(lines, vocabulary);
+        let mut reading = self.grammar.read(lines, vocabulary, writer.map(Seat::as_str));
         for attempt in &mut reading.attempts {
             if let Ok(line) = &attempt.order {
                 attempt.order = self.parse(vocabulary, line).map(|(line, _)| line);
@@ -185,7 +185,11 @@ impl<R: Rules> Table for InPlay<R> {
     }
 
     fn read(&self, lines: &[String]) -> Reading {
-        self.host.read_with(&self.vocabulary, lines)
+        self.host.read_with(&self.vocabulary, None, lines)
+    }
+
+    fn read_from(&self, writer: &Seat, lines: &[String]) -> Reading {
+        self.host.read_with(&self.vocabulary, Some(writer), lines)
     }
 
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked {

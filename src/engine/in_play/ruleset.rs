@@ -45,7 +45,7 @@ impl<R: Rules> Ruleset for Hosted<R> {
     }
 
     fn read(&self, lines: &[String]) -> Reading {
-        self.read_with(&self.vocabulary, lines)
+        self.read_with(&self.vocabulary, None, lines)
     }
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {

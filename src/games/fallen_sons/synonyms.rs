@@ -17,11 +17,12 @@ pub fn add(form: Form) -> Form {
         "draw" => form
             .verbs("gather, collect, harvest")
             .word("by", "with")
-            .fillers("commodity, supplies, power, henchmen, resources"),
+            .fillers("commodity, supplies, power, henchmen, resources, stock"),
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
-            .verbs("sell, swap, exchange, barter")
+            .verbs("sell, swap, exchange, barter, change")
+            .word("wanted", "against")
             .fillers("commodity, away, in"),
         "recruit" => form
             .spoken("recruit two [day <day:number>]")
@@ -29,19 +30,20 @@ pub fn add(form: Form) -> Form {
             .verbs("hire, enlist, recruitment")
             .fillers(HENCHMEN),
         "consolidate" => form
-            .verbs("fortify, build fort, build fortifications, build power")
+            .verbs("fortify, put fort, put fortifications, build fort, build fortifications, build power")
             .word("amount", "power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
             .verbs("invade, storm, strike, assault, capture?, take?, hit")
             .word("base", "forward base, command base, forward command base, forward command")
-            .fillers("tactical, position"),
+            .word("with", "strong")
+            .fillers("tactical, position, forward"),
         "assist" => form
-            .verbs("help, support, aid, back up, join, join attack, give hand, lend hand")
+            .verbs("help, support, aid, back up, join, join attack, give hand, lend hand, be sidekick")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort"),
-        "defend hq" => form.verbs("guard, protect").word("hq", HQ),
+        "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively"),
         "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
@@ -50,7 +52,7 @@ pub fn add(form: Form) -> Form {
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
         "spy" => form.verbs("scout, scout out, watch, recon, investigate, espionage"),
-        "counterspy" => form.verbs("counter espionage, search for spies, sweep for spies, hunt spies"),
+        "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),
         "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
@@ -59,17 +61,17 @@ pub fn add(form: Form) -> Form {
         }
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
-            .verbs("forward base, command base, forward command, forward command base, open base, build base")
-            .fillers("bring, move"),
-        "sow" => form.fillers("among, henchmen, garrison, there"),
-        "convert" => form.fillers("henchmen, garrison, followers, there, cause, side"),
-        "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, there"),
+            .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
+            .fillers("bring, move, forward"),
+        "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
+        "convert" => form.fillers("henchmen, garrison, followers, there, cause, side, to my cause, to our cause"),
+        "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" | "steal" => form.fillers("supplies, their, there"),
+        "spoil" | "steal" => form.fillers("supplies, stores, their, there"),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
-            .word("loud", "loudly, dramatic exit, dramatically")
-            .fillers("quietly, stealthily, stealth"),
+            .word("loud", "loudly, dramatic exit, dramatic, dramatically")
+            .fillers("quietly, stealthily, stealth, by stealthy means"),
         "allow" => form.verbs("approve"),
         "deny" => form.verbs("reject"),
         _ => form,

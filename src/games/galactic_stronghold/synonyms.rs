@@ -6,12 +6,12 @@ use crate::engine::grammar::Form;
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
 const OFFER: &str = "alliance, offer, proposal, request, ally, from, with";
-const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs";
+const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
 
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
-        "pass" => form.verbs("skip, sit out, do nothing").fillers("turn, day, go, one"),
+        "pass" => form.verbs("skip, sit out, do nothing").fillers("turn, day, go, one, step"),
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
@@ -22,10 +22,10 @@ pub fn add(form: Form) -> Form {
             .word("police", "police force")
             .word("levels", "points")
             .word("world", "for")
-            .fillers("stat, strength, skill, force, up")
+            .fillers("stat, stats, strength, skill, force, up")
             .fillers(WORLD),
         "recruit" => form
-            .verbs("hire, enlist, buy, add, purchase, get, increase population, raise population, grow population")
+            .verbs("hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, grow population")
             .word("people", "population, pop, persons, citizens, men, soldiers, by")
             .word("world", "for, of")
             .fillers(WORLD),
@@ -36,7 +36,8 @@ pub fn add(form: Form) -> Form {
             .fillers("trade, trading")
             .fillers(WORLD),
         "licence" => form
-            .verbs("purchase, get, acquire, obtain, take out")
+            .verbs("purchase, get, acquire, obtain, take out, pay for")
+            .counted()
             .word(
                 "licence",
                 "licence to attack, license to attack, attack licence, attack license, right to attack, \
@@ -45,13 +46,13 @@ pub fn add(form: Form) -> Form {
             .fillers("trading planets"),
         "ally" => form
             .verbs(
-                "alliance, offer alliance, propose alliance, form alliance, request alliance, seek alliance, \
-                 ask alliance, ally up, team up, become allies, ask ally",
+                "alliance, offer alliance, offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
+                 ask alliance, ally up, team up, become allies, be allies, be allied, become allied, ask ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
-        "accept" => form.verbs("agree, say yes").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down, say no").fillers(OFFER),
+        "accept" => form.verbs("agree, say yes, yes to").fillers(OFFER),
+        "decline" => form.verbs("reject, refuse, turn down, say no, no to?, knock back").fillers(OFFER),
         "declare" => form
             .verbs_for("war", "go to war, war declaration, declaration of war")
             .word("planet", "with")
@@ -70,10 +71,10 @@ pub fn add(form: Form) -> Form {
             .fillers("caravan, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
-        "claim" => form.verbs("take over, bid for, take?").fillers("abandoned, destroyed, empty, for").fillers(WORLD),
+        "claim" => form.verbs("take over, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
         "raid" => form
-            .verbs("ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
+            .verbs("ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
             .word("x", "from")
             .fillers(ROUTE),
         "protect" => form

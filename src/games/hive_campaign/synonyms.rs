@@ -14,7 +14,7 @@ pub fn add(form: Form) -> Form {
                  territories:, hexes:, take?, claim?",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, starting, me, order, like"),
+            .fillers("gang, home, base, starting, extra, me, order, like, wish list, in reserve"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
@@ -23,26 +23,27 @@ pub fn add(form: Form) -> Form {
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
             .verbs("rating, members, gangers")
-            .word("rating", "gang rating")
+            .verbs_for("rating", "rated, is rated")
+.word("rating", "gang rating")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, roster, currently, stands, total, figures, numbers, them, whom, left, gone, went")
+            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went")
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
             .verbs(
-                "pick, select, fight, play, go for, go with, choice, site:, region:, location:, scenario:, \
-                 battlefield:",
+                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, choice, site:, region:, location:, scenario:, \
+                 battlefield:, battle:, scrap:",
             )
             .word("site", "for")
-            .word("scenario", "with, for")
+            .word("scenario", "with, for, as")
             .fillers(GROUND)
-            .fillers("play, playing, fight, settlement, location, as the scenario, for the scenario"),
+            .fillers("play, playing, fight, battle, game, settlement, major settlement, location, as the scenario, for the scenario"),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
-            .verbs_for("won", "won, win, beat, defeated, victory, were victorious, was victorious")
+            .verbs_for("won", "won, win, did win, beat, defeated, victory, were victorious, was victorious")
             .verbs_for(
                 "lost",
-                "lost, lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
+                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
                  bottled out",
             )
             .verbs_for("capture", "capture, captured")
@@ -62,24 +63,25 @@ pub fn add(form: Form) -> Form {
             .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
             .verbs_for(
                 "unplayed",
-                "unplayed, not played, never played, never fought, never got played, did not play, \
+                "unplayed, not played, not fought, never played, never fought, never got played, did not play, \
                  does not play, never managed, does not manage, never got to, does not get to",
             )
+            .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
             .fillers(BATTLE)
-            .fillers("was, ended, went, down, play, to play")
+            .fillers("was, ended, ended in, ended as, finished, finished in, finished as, went, down, play, to play")
             .reporting(),
         "downed" => form
             .verbs("out of action, gangers down, ganger down, OOA, casualties, lost gangers?, lost ganger?")
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, collect income, take income, take credits, income")
+            .verbs("work, gangers work, collect income, take income, take credits, income")
             .fillers(GROUND)
-            .fillers("income, credits, contact, gangers, from"),
+            .fillers("income, credits, collection, contact, gangers, from"),
         "pass" => form
             .verbs("skip, sit out, nothing from me, nothing to send, have nothing to send")
-            .fillers("round, turn, one"),
+            .fillers("round, turn, one, step"),
         _ => form,
     }
 }

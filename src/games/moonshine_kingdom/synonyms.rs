@@ -11,15 +11,17 @@ const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 pub fn add(form: Form) -> Form {
     let form =
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
-    let form = form.word("takeover", "take over the safehouse");
+    let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, give me, dice:").fillers(DIE).fillers("order, like"),
+        "draft" => form.verbs("pick, take, choose, grab, give me, dice:, die:").fillers(DIE).fillers("order, like"),
         "split" => form.verbs("brew").fillers("batch, brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
         "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted, picks"),
-        "drop" => form.verbs("abandon, give up, discard").fillers("card"),
+        "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
-            .verbs("send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, invade?, attack?")
+            .verbs(
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade?, attack?",
+            )
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
         "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
@@ -29,13 +31,13 @@ pub fn add(form: Form) -> Form {
             .verbs("swap, exchange, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
-        "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street"),
+        "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow")
-            .fillers("Shylock, money, cash, 1500"),
+            .fillers("Shylock, money, cash, 1500, trip"),
         "repay" => form
-            .verbs_for("repay", "repay, square up, pay back, pay off, pay shylock, clear mark, settle up")
+            .verbs_for("repay", "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, settle up")
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
@@ -44,14 +46,20 @@ pub fn add(form: Form) -> Form {
         "recruit" => form.verbs("hire, enlist, buy, get").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse").fillers("safehouse"),
         "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise").fillers("boss, ward"),
-        "extort" => form.verbs("shake down, extortion").fillers("districts, turf, money, all, protection"),
+        "extort" => form
+            .verbs("shake down, extortion")
+            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
         "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
-        "laylow" => form.verbs("lie low, end day, call it a day, keep head down").fillers("rest, day"),
+        "laylow" => form
+            .verbs("lie low, end day, call it a day, keep head down, done for the day")
+            .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
-        "consigliere" => form.fillers("heat, marker, remove, clear, take, off, from, newest, latest"),
+        "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, off, from, newest, latest"),
         "ambush" => form.fillers(RIVAL),
         "hold" => form.fillers("fire, your fire"),
-        "fold" => form.verbs("surrender").fillers("run, flee, and flee, and run, and retreat, back"),
+        "fold" => form.verbs("surrender").fillers(
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, back, take refuge, for",
+        ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his"),
         "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
@@ -66,17 +74,20 @@ pub fn add(form: Form) -> Form {
             .word("ambush", "ambushing")
             .word("hold", "holding")
             .word("fold", "folding")
-            .fillers("fire, always, invaders, intruders, anyone, anyone who invades"),
+            .fillers(
+                "fire, always, invaders, intruders, anyone, anyone who invades, if invaded, when invaded, \
+                 whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
+            ),
         "attack" => form
             .verbs("standing order, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
-            .fillers("mobsters, up to, for up to, fire"),
-        "flee" => form.verbs("refuges"),
+            .fillers("mobsters, up to, for up to, fire, when pinned, while i have, as long as i have"),
+        "flee" => form.verbs("refuges").fillers("mobsters"),
         "unqueue" => form
             .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
             .fillers("queue, everything, all, plays"),
-        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash"),
+        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
         "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),

@@ -3,7 +3,7 @@
 use crate::engine::grammar::Form;
 
 const DISTRICT: &str = "d-t, suburb, area, turf, territory, neighbourhood, neighborhood";
-const POLICE: &str = "cops, police, PD, police department, law, feds, officers";
+const POLICE: &str = "cops, police, PD, Neo-City PD, police department, law, feds, officers";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
@@ -21,7 +21,7 @@ pub fn add(form: Form) -> Form {
             form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little")
         }
         "thugs" => form
-            .verbs("recruit, enlist, get, buy")
+            .verbs("recruit, enlist, get, buy, take on, round up")
             .word("thugs", "men, muscle, goons")
             .fillers("few, bunch, off the streets"),
         "hire" => form
@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
                 "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
                  add to the payroll, sign, sign up, try for, specialist:",
             )
-            .fillers("spec"),
+            .fillers("spec, services"),
         "assassinate" => form
             .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
             .word("seat", "from, for, by")

@@ -110,7 +110,7 @@ fn replay<'d>(
     written: Time,
 ) -> Result<()> {
     for draft in drafts {
-        let orders = Orders::read(&**sitting.table()?, draft.clone());
+        let orders = Orders::read(&**sitting.table()?, seat, draft.clone());
         let slip = orders::weigh(sitting, seat, &orders, written)?.slip;
         sitting.game.turn.slips.insert(seat.clone(), slip);
     }

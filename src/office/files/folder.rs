@@ -134,7 +134,7 @@ fn answer(sitting: &mut Sitting, by: &Actor, pages: &[Page], step: Option<u32>, 
     let draft = Draft { lines: text.lines().map(String::from).collect(), cancel: true, ..Draft::default() };
     let gm = Seat::gm();
     let written = sitting.now().max(sitting.game.turn.slip(&gm).written.unwrap_or_default());
-    let on_file = filing::try_out(sitting, &gm, &Orders::read(&*table, draft), written)?;
+    let on_file = filing::try_out(sitting, &gm, &Orders::read(&*table, &gm, draft), written)?;
     if let Some(why) = on_file.weighed.judged.iter().find_map(|judged| judged.order.clone().err()) {
         return Err(Refusal::Rules(why).into());
     }

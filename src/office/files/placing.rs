@@ -53,7 +53,8 @@ pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut file
         return Ok(());
     }
     let carriers = carriers(sitting, actor, request);
-    let mut room = Room::of(sitting, &actor.seat().unwrap_or_else(Seat::gm))?;
+    let writer = actor.seat().unwrap_or_else(Seat::gm);
+    let mut room = Room::of(sitting, &writer)?;
     let mut shares: Vec<Vec<Sent>> = vec![Vec::new(); carriers.len()];
     for (count, sent) in files.into_iter().enumerate() {
         let takers = takers(sitting, request, &carriers, &sent.file).and_then(|takers| match count {
@@ -81,7 +82,7 @@ pub fn enclose(sitting: &Sitting, actor: &Actor, request: &mut Request, mut file
         };
         match text {
             Ok(text) if text == carrier.text => {}
-            Ok(text) => write_back(sitting, request, carrier.place, text),
+            Ok(text) => write_back(sitting, &writer, request, carrier.place, text),
             Err(why) => drop(request.obstacle.get_or_insert(Refusal::Files(why))),
         }
     }
@@ -197,7 +198,7 @@ pub fn with_cast<T>(sitting: &Sitting, work: impl FnOnce(&Cast) -> T) -> T {
     work(&Cast { seats: &seats, playing: &playing })
 }
 
-fn write_back(sitting: &Sitting, request: &mut Request, place: Place, new: String) {
+fn write_back(sitting: &Sitting, writer: &Seat, request: &mut Request, place: Place, new: String) {
     match place {
         Place::Letter(index) => {
             if let Command::Write(letter, _) = &mut request.commands[index].meaning {
@@ -213,7 +214,7 @@ fn write_back(sitting: &Sitting, request: &mut Request, place: Place, new: Strin
             let Ok(table) = sitting.table() else { return };
             let mut draft = request.orders.draft.clone();
             draft.lines = new.lines().map(String::from).collect();
-            request.orders = Orders { incomplete: request.orders.incomplete, ..Orders::read(&**table, draft) };
+            request.orders = Orders { incomplete: request.orders.incomplete, ..Orders::read(&**table, writer, draft) };
         }
     }
 }

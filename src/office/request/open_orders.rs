@@ -131,7 +131,8 @@ impl Request {
             None => false,
         };
         let own: Vec<String> = lines.iter().filter(is_meant).cloned().collect();
-        let mut request = Self { lines: lines.into(), ..Self::parse_for(sitting, &own, voice, Answering::Anything) };
+        let mut request =
+            Self { lines: lines.into(), ..Self::parse_for(sitting, &own, Some(&seat), voice, Answering::Anything) };
         request.commands.retain(|written| !matches!(written.meaning, Command::Write(..) | Command::Count));
         request.orders = Default::default();
         request.filing.clear();

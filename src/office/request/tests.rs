@@ -16,6 +16,7 @@ fn parse_as(rules: &str, voice: Voice, answering: Answering, text: &str) -> Requ
     entrants.iter_mut().zip(&seats).for_each(|(entrant, seat)| entrant.seat = seat.clone());
     let (table, _) = rules.clone().start(&entrants, &mut Dice::seeded(Seed::draw(&mut rand::rng()))).unwrap();
     let context = Context {
+        writer: None,
         rules: &*rules,
         table: Some(&*table),
         seats,

@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, inkling, remark, request, stance, verbless};
+use super::{Listener, inkling, recast, remark, request, sieve, stance, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Account<'a> {
     pub doubts: Vec<Doubt>,
     /// Whether suggesting `orders` would leave out something that was meant.
     pub is_partial: bool,
-    /// Only its [`inkling`] or its [`stance`] tells it from talk.
+    /// Only a second look tells it from talk.
     pub is_faint: bool,
     pub talk: Vec<String>,
 }
@@ -33,9 +33,37 @@ struct Accountant<'s, 'a> {
     /// The clause after the last order's.
     talk_from: usize,
     is_conditional: bool,
+    /// The clauses that were taken for talk.
+    unread: Vec<usize>,
 }
 
+impl Account<'_> {
+    fn is_sure(&self) -> bool {
+        !self.orders.is_empty() && self.doubts.is_empty() && self.orders.iter().all(Heard::is_sure)
+    }
+}
+
+/// The account of the words as they stand or, if that is better, as they are [`recast`].
 pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
+    let written = as_written(listener, words, setting);
+    if written.is_sure() && written.talk.is_empty() {
+        return written;
+    }
+    let mut recasts =
+        recast::all(listener, words).map(|recast| (as_written(listener, &recast.words, setting), recast.doubt));
+    let is_better = |(account, doubt): &(Account, Option<Doubt>)| match written.orders.len() {
+        // In "Port is claimed, so I claim Riga" the news is no further order.
+        count if written.is_sure() => account.is_sure() && doubt.is_none() && account.orders.len() > count,
+        0 if written.doubts.is_empty() => !account.orders.is_empty() && !account.is_faint,
+        _ => account.is_sure(),
+    };
+    let Some((mut account, doubt)) = recasts.find(is_better) else { return written };
+    account.is_faint = doubt.is_some() && written.orders.is_empty();
+    account.doubts.extend(doubt.filter(|_| account.is_sure()));
+    account
+}
+
+fn as_written<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
     let sentence = &Sentence::new(listener, words);
     let mut accountant = Accountant {
         listener,
@@ -46,6 +74,7 @@ pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 
         after_order: false,
         talk_from: 0,
         is_conditional: false,
+        unread: Vec::new(),
     };
     let mut clause = 0;
     while clause < sentence.clauses.len() {
@@ -59,6 +88,9 @@ impl<'a> Accountant<'_, 'a> {
     fn take(&mut self, clause: usize) -> usize {
         let joint = self.sentence.clauses[clause].joint;
         self.is_conditional |= joint == Some(Joint::If);
+        if self.resumes_orders(clause) {
+            self.scope.resume(!self.sentence.whole(clause)[0].follows_on());
+        }
         let is_otherwise = self.sentence.whole(clause).iter().any(|word| is_in("otherwise else", &word.key));
         let may_be_order = joint < Some(Joint::Because) || is_otherwise;
         let run = may_be_order.then(|| self.run(clause)).flatten();
@@ -68,15 +100,17 @@ impl<'a> Accountant<'_, 'a> {
         };
         let mut before = (self.talk_from..clause).map(|before| self.sentence.body(before));
         if let Some(loose) = before.find(|before| remark::is_loose_part(self.listener, before, &heard)) {
-            self.account.doubts.push(Doubt::new(format!("'{}' is unclear here.", quoted(loose))));
+            self.account.doubts.push(Doubt::unclear(loose));
             self.account.is_partial = true;
         }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::choice());
         } else if self.restates(&heard, joint) {
-            // To pass twice is to pass.
+            // To pass twice is to pass, and a report is one however often it is made.
+            let is_once = heard.order.as_deref() == Some("pass") || heard.head.outline.reports && heard.is_sure();
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
-            self.account.doubts.extend((heard.order.as_deref() != Some("pass")).then_some(doubt));
+            self.account.doubts.extend((!is_once).then_some(doubt));
+            self.account.orders.extend((!is_once && joint.is_none()).then_some(heard));
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
         }
@@ -86,6 +120,16 @@ impl<'a> Accountant<'_, 'a> {
         next
     }
 
+    /// Whether a clause may go on with the orders before a remark. Most remarks can have an "and" of their own, as in
+    /// "claim Riga, cheap and cheerful".
+    fn resumes_orders(&self, clause: usize) -> bool {
+        let clauses = &self.sentence.clauses;
+        let ends_remark =
+            || !self.sentence.whole(clause)[0].follows_on() || clauses[clause - 1].joint == Some(Joint::Because);
+        let joint = clauses[clause].joint;
+        !self.account.orders.is_empty() && (joint == Some(Joint::Then) || joint == Some(Joint::And) && ends_remark())
+    }
+
     /// Whether it only says the order before in other words: "I do nothing, I pass".
     fn restates(&self, heard: &Heard, joint: Option<Joint>) -> bool {
         let is_same = |last: &Heard| {
@@ -93,9 +137,17 @@ impl<'a> Accountant<'_, 'a> {
                 && last.head.verb != heard.head.verb
                 && targets(last) == targets(heard)
         };
-        !heard.head.outline.reports
-            && matches!(joint, Some(Joint::Subject | Joint::Comma | Joint::Dash | Joint::Colon | Joint::So))
-            && self.account.orders.last().is_some_and(is_same)
+        let is_said_twice =
+            |last: &Heard| if last.head.outline.reports { last.order == heard.order } else { is_same(last) };
+        let is_another =
+            heard.words.iter().any(|word| word.role == Role::Again || is_in("another more onemore", &word.key));
+        let may_restate = match joint {
+            None if !heard.is_sure() => false,
+            Some(Joint::Subject | Joint::Comma | Joint::Dash | Joint::Colon | Joint::So) => true,
+            None | Some(Joint::And) => !is_another && heard.head.outline.parts.iter().all(|part| !part.is_number()),
+            _ => false,
+        };
+        may_restate && self.account.orders.last().or(self.setting.previous).is_some_and(is_said_twice)
     }
 
     fn run(&self, clause: usize) -> Option<Run<'a>> {
@@ -147,14 +199,12 @@ impl<'a> Accountant<'_, 'a> {
     fn talk(&mut self, clause: usize) {
         let joint = self.sentence.clauses[clause].joint;
         let words = self.sentence.body(clause);
-        if let Some(previous) = self.account.orders.last() {
-            let harm = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
-            if let Some(doubt) = remark::retraction(words).or_else(harm) {
-                self.account.doubts.push(doubt);
-                self.account.is_partial |= joint != Some(Joint::Or);
-            }
+        if let Some(doubt) = self.account.orders.last().and_then(|previous| self.harm(clause, previous)) {
+            self.account.doubts.push(doubt);
+            self.account.is_partial |= joint != Some(Joint::Or);
         }
         if !words.iter().all(leads_in) {
+            self.unread.push(clause);
             self.account.talk.push(quoted(self.sentence.whole(clause)));
         }
         // In "draw Ashgate, method: by henchmen", what follows the label is still beside the order.
@@ -165,13 +215,53 @@ impl<'a> Accountant<'_, 'a> {
         self.after_order = false;
     }
 
+    /// Why a clause of talk cannot be passed over after an order.
+    fn harm(&self, clause: usize, previous: &Heard) -> Option<Doubt> {
+        let (words, joint) = (self.sentence.body(clause), self.sentence.clauses[clause].joint);
+        let beside = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
+        remark::retraction(words).or_else(beside).or_else(|| {
+            let would_be_lost = self.adds_part(clause, previous)
+                || self.adds_report(clause, previous)
+                || self.lacks_main_clause(clause);
+            would_be_lost.then(|| Doubt::unclear(words))
+        })
+    }
+
+    /// Whether it has a part that the order lacks, whatever remark came between.
+    fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
+        let words = self.sentence.body(clause);
+        self.sentence.clauses[clause].joint < Some(Joint::Because)
+            && !self.scope.is_elsewhere()
+            && !words.iter().any(|word| word.role.marks_talk())
+            && remark::adds_to(self.listener, words, previous)
+    }
+
+    /// The reason in "three gangers are down, but it was worth it because we won" does.
+    fn adds_report(&self, clause: usize, previous: &Heard) -> bool {
+        let is_further = |(heard, _): Run| {
+            heard.is_sure() && heard.head.outline.reports && heard.head.outline.entry != previous.head.outline.entry
+        };
+        previous.head.outline.reports
+            && self.sentence.clauses[clause].joint == Some(Joint::Because)
+            && self.sentence.order(clause, self.setting).is_some_and(is_further)
+    }
+
+    /// In "and as a favour tip off Green" no comma ends the reason, so what it is a reason for must be inside it.
+    fn lacks_main_clause(&self, clause: usize) -> bool {
+        let opens_step = matches!(self.sentence.whole(clause)[0].joint(), Some(Joint::And | Joint::Then));
+        opens_step
+            && self.sentence.clauses[clause].joint == Some(Joint::Because)
+            && clause + 1 == self.sentence.clauses.len()
+    }
+
     fn close(self) -> Account<'a> {
         let Self { mut account, sentence, .. } = self;
         let is_question = sentence.words.last().is_some_and(|last| last.stop == Some('?'));
         if account.orders.is_empty() {
             let faint = || {
-                let found =
-                    inkling::account(self.listener, sentence).or_else(|| stance::account(self.listener, sentence));
+                let found = inkling::account(self.listener, sentence)
+                    .or_else(|| stance::account(self.listener, sentence))
+                    .or_else(|| sieve::account(self.listener, sentence, self.setting));
                 Some(Account { is_faint: true, ..found? })
             };
             let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(faint);
@@ -179,6 +269,10 @@ impl<'a> Accountant<'_, 'a> {
                 .then(attempt)
                 .flatten()
                 .unwrap_or(account);
+        }
+        if let Some(attempt) = self.unread.iter().find(|clause| is_step(self.listener, sentence, **clause)) {
+            account.doubts.push(Doubt::unclear(sentence.body(*attempt)));
+            account.is_partial = true;
         }
         // "claim Riga, OK?" and "Could you claim Riga?" want an answer, and "Claim Riga?" does not.
         let is_tagged = !self.after_order && account.orders.iter().all(Heard::is_sure);
@@ -203,6 +297,12 @@ impl<'a> Accountant<'_, 'a> {
         }
         account
     }
+}
+
+/// Whether a clause of talk is an attempt in a row of orders, as in "I'm off to see Shylock, and then I'll recruit".
+fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
+    let joint = sentence.clauses.get(clause.max(1)).and_then(|clause| clause.joint);
+    matches!(joint, Some(Joint::And | Joint::Then)) && sieve::is_attempt(listener, sentence, clause)
 }
 
 /// Whether an order has room for a part that stood before the verb of the last, as "Day 1:" may.

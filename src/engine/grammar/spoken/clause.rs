@@ -77,6 +77,7 @@ pub fn hear<'a>(
             is_own: head.trust == Trust::Own,
             announces,
             follows_part,
+            is_asked_for: words.iter().any(Word::asks_for),
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".

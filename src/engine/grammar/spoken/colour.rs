@@ -139,6 +139,11 @@ impl Fitter<'_> {
             && english::alike(&self.words[at].key).is_none()
             && self.follows(at, |before| matches!(before.role, Role::Article | Role::Mine | Role::Light));
         let is_manner = self.words[at + 1].follows_on() && self.is_adverb(at);
-        is_manner || (is_subject || is_sent) && self.is_harmless(at)
+        // "an anonymous tip-off", "our glorious forces".
+        let is_adjective = self.follows(at, |before| matches!(before.role, Role::Article | Role::Mine))
+            && self.words[at + 1].follows_on()
+            && (self.words[at + 1].role == Role::Followers
+                || at + 1 == verb && is_in("a an another", &self.words[at - 1].key));
+        is_manner || (is_subject || is_sent || is_adjective) && self.is_harmless(at)
     }
 }

@@ -98,13 +98,13 @@ pub enum Joint {
 const ROLES: &[(Role, &str)] = &[
     (Role::All, "all every everything"),
     (Role::Times(1), "once"),
-    (Role::Times(2), "twice"),
+    (Role::Times(2), "twice twice-over"),
     (Role::Times(3), "thrice"),
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of the-one-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
-        spending offering burning allocating investing adding paying-for"),
+        spending offering burning allocating investing adding paying-for throw-in throwing-in"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
@@ -119,11 +119,11 @@ const ROLES: &[(Role, &str)] = &[
         full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
-    (Role::Joint(Joint::Or), "or"),
+    (Role::Joint(Joint::Or), "or failing-that"),
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as so-long-as as-soon-as in-case failing-that on-condition only-if but-only"),
+        depending except as-long-as so-long-as as-soon-as in-case on-condition only-if but-only"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
@@ -136,7 +136,8 @@ const ROLES: &[(Role, &str)] = &[
         have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to honored-to \
         proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
         be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
-        would-be-grateful-if-you-would would-be-grateful-if-you-could"),
+        would-be-grateful-if-you-would would-be-grateful-if-you-could had-better i-mean-to wanting am-off-to it-is-time-for \
+        it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
         be-honored-to"),
@@ -149,34 +150,37 @@ const ROLES: &[(Role, &str)] = &[
         sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with \
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
-        put-in note-down propose"),
+        put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
-        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end to-begin-with \
+        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end at-the-end to-begin-with \
         additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
         in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
         many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
         wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else \
         not-much-else allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one \
         sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate \
-        besides on-my-behalf on-our-behalf from-me thanks-a-million behind-it to-back-it to-the-roll for-luck \
-        at-long-last at-last with-regret with-pleasure thanks-ever-so-much"),
+        besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us thanks-a-million behind-it to-back-it to-the-roll for-luck \
+        at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
+        if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
+        thanks-so-much thank-you-so-much i-am-sorry-to-say"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
-        gladly happily reluctantly sadly unfortunately officially formally really one-action correction with-that \
+        gladly happily reluctantly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
         happy-to-say glad-to-say i-am-afraid one-more-thing diplomacy diplomatic politics standoff phase fine \
-        specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say"),
+        specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say oh-dear before-anything-else before-the-week-begins \
+        before-the-week-starts off-we-go here-goes last-ap apart-from-that other-than-that next-play"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now this-step"),
+        right-now this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
-        tentatively"),
+        tentatively or-so or-thereabouts roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
@@ -190,16 +194,16 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Asks, "what who how why where whether"),
     (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
-        asked asks bet fear afraid promise promised swear considering imagine doubt advice advise example"),
+        asked asks bet fear afraid promise promised swear considering mark-my-words according-to imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
     (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
-        anything somewhere anywhere as-far-as as-much-as as-many-as as-high-as"),
+        anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as as-high-as"),
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
-    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations"),
+    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations take-it-easy"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
@@ -245,6 +249,21 @@ const ALIKE: [&str; 20] = [
     "gather collect harvest mine dig fish dive draw",
     "pass skip rest",
     "heal cure save",
+];
+
+/// Past participles that do not end in "ed", and their verbs.
+const IRREGULAR: [(&str, &str); 11] = [
+    ("bought", "buy"),
+    ("broken", "break"),
+    ("built", "build"),
+    ("chosen", "choose"),
+    ("given", "give"),
+    ("left", "leave"),
+    ("paid", "pay"),
+    ("sent", "send"),
+    ("sold", "sell"),
+    ("spent", "spend"),
+    ("taken", "take"),
 ];
 
 /// What is typed on a phone, and the word that it stands for.
@@ -320,6 +339,8 @@ pub enum Ending {
     None,
     S,
     Ing,
+    /// It makes a noun of a verb: "payment", "protection".
+    Noun,
 }
 
 /// What a word would be without its ending, itself first. Most are no words.
@@ -337,8 +358,25 @@ pub fn stems(key: &str) -> Vec<(String, Ending)> {
         stems.push((stem.into(), Ending::S));
         stems.extend(stem.strip_suffix('e').map(|stem| (stem.into(), Ending::S)));
         stems.extend(stem.strip_suffix("ie").map(|stem| (format!("{stem}y"), Ending::S)));
+    } else {
+        let verbs = ["ion", "ation", "ment", "ance"].iter().filter_map(|ending| key.strip_suffix(ending));
+        let verbs = verbs.filter(|verb| verb.len() > 2).flat_map(|verb| [verb.to_owned(), format!("{verb}e")]);
+        stems.extend(verbs.map(|verb| (verb, Ending::Noun)));
     }
     stems
+}
+
+/// What a past participle would be in the present. Most are no words.
+pub fn presents(key: &str) -> Vec<String> {
+    if let Some((_, present)) = IRREGULAR.iter().find(|(past, _)| *past == key) {
+        return vec![(*present).into()];
+    }
+    let Some(stem) = key.strip_suffix("ed").filter(|stem| stem.len() > 1) else { return Vec::new() };
+    let mut letters = stem.chars();
+    let undoubled =
+        letters.next_back().filter(|last| letters.as_str().ends_with(*last)).map(|_| letters.as_str().into());
+    let with_y = stem.strip_suffix('i').map(|stem| format!("{stem}y"));
+    [stem.into(), format!("{stem}e")].into_iter().chain(undoubled).chain(with_y).collect()
 }
 
 impl Role {

@@ -128,6 +128,14 @@ impl Fitter<'_> {
         if self.words[at].role != Role::Number && is_count && unit.is_none() && !self.counts_what_follows(at) {
             return None;
         }
+        // "one of Cat's markers" is not the first.
+        if self.words[at].key == "one"
+            && unit.is_none()
+            && self.link.is_none()
+            && self.words.get(at + 1).is_some_and(|next| next.key == "of")
+        {
+            return None;
+        }
         // "a crew of 3" is not one of anything.
         let is_counted_after = |(_, end): (usize, usize)| matches!(self.words.get(end..end + 2), Some([of, number]) if of.key == "of" && number.role == Role::Number);
         if self.words[at].role == Role::Article && unit.is_some_and(is_counted_after) {
@@ -185,7 +193,12 @@ impl Fitter<'_> {
                 return (!self.labels_lead(place)).then_some((part, place + length));
             }
             let is_filler = values::spelt(self.head.outline.fillers.iter(), self.words, place, english::is_same_noun);
-            if is_filler.is_none() && !matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of)) {
+            // "six are gangers".
+            let is_count = word.role == Role::Be && self.head.outline.reports;
+            if is_filler.is_none()
+                && !is_count
+                && !matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of))
+            {
                 break;
             }
         }

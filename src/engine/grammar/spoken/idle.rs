@@ -25,11 +25,10 @@ impl Fitter<'_> {
         self.price(at, self.is_set_off(at))
     }
 
-    /// The length of the last words of "defend Quarry, and spend 2 power on it".
+    /// The length of the last words of "defend Quarry, and spend 2 power on it" and "attack Quarry with 6 of them".
     pub fn on_it(&self, at: usize) -> Option<usize> {
         let follows_number = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].is_number());
-        (self.words[at].key == "on"
-            && self.next_has(at, |next| next.key == "it")
+        (matches!(&self.words[at..], [link, it, ..] if is_in("on into", &link.key) && it.key == "it" || link.key == "of" && it.key == "them")
             && follows_number
             && self.fit.is_whole(self.parts))
         .then_some(2)
@@ -200,7 +199,15 @@ impl Fitter<'_> {
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
                 "its" => has_name || self.head.places.contains(&(at + 1)),
                 "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
-                "there" => has_name && self.link.is_none(),
+                "those" | "these" | "that" if follows_verb => {
+                    self.next_has(at, |next| next.role == Role::Number) && word.key != "that"
+                        || self.names_filler(at + 1)
+                        || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1))
+                }
+                "there" => {
+                    (has_name || !self.parts.iter().any(|part| part.name_kind().is_some())) && self.link.is_none()
+                }
+                "action" | "actions" | "attempt" | "attempts" | "roll" if follows_verb => true,
                 "action" => word.follows_on() && self.link.is_none(),
                 "number" => self.next_has(at, |next| next.role == Role::Number),
                 "order" | "play" => follows_verb,
@@ -209,14 +216,17 @@ impl Fitter<'_> {
         }
     }
 
+    fn names_filler(&self, at: usize) -> bool {
+        values::spelt(self.head.outline.fillers.iter(), self.words, at, english::is_same_noun).is_some()
+    }
+
     /// "Blue's" in "raid Blue's Goldman".
     fn is_owner_of_next(&self, at: usize) -> bool {
-        let owns_filler =
-            || values::spelt(self.head.outline.fillers.iter(), self.words, at + 1, english::is_same_noun).is_some();
+        let name = at + 1 + usize::from(self.names_filler(at + 1));
         let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
         self.listener.is_seats_own(&self.words[at])
-            && (!takes_name && !self.head.outline.reports && owns_filler()
-                || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1)))
+            && (!takes_name && !self.head.outline.reports && self.names_filler(at + 1)
+                || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, name)))
     }
 
     /// "casinos" in "raid the Goldman casinos".

@@ -41,7 +41,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Opti
 }
 
 /// Whether a clause is neither a condition, nor goes on with a denial or with what somebody else does or says.
-fn stands_alone(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
+pub fn stands_alone(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
     let joint = sentence.clauses[clause].joint;
     let earlier = (0..clause).filter(|earlier| sentence.clauses[*earlier].joint != Some(Joint::If));
     let follows_talk =

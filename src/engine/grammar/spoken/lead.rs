@@ -27,6 +27,8 @@ pub struct Verb {
     pub announces: bool,
     /// Some of the order stands just before it, as in "my Boss moves".
     pub follows_part: bool,
+    /// Its clause has a "please" or a "for me".
+    pub is_asked_for: bool,
 }
 
 pub fn has(words: &[&Word], role: Role) -> bool {
@@ -54,10 +56,26 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
             false
         }
         Some(last) if last.role == Role::Mine => !verb.announces,
-        Some(last) => last.role == Role::Article && !is_in("another onemore more", &last.key),
-        None => verb.ending == Ending::S,
+        Some(last) if last.role == Role::Article => {
+            !is_in("another onemore more", &last.key) && !orders_by_noun(&words, verb)
+        }
+        Some(_) => verb.ending == Ending::Noun && !verb.announces,
+        None => {
+            matches!(verb.ending, Ending::S | Ending::Noun)
+                && !verb.is_asked_for
+                && !(verb.ending == Ending::Noun && verb.announces)
+        }
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
+}
+
+/// "A bribe, please", "my last action is a raid".
+fn orders_by_noun(words: &[&Word], verb: &Verb) -> bool {
+    match words {
+        [article] => verb.is_asked_for && !is_in("the this", &article.key),
+        [.., action, is, _] => has(words, Role::Mine) && is_in("action order move play", &action.key) && is.key == "is",
+        _ => false,
+    }
 }
 
 fn is_idle(word: &Word) -> bool {

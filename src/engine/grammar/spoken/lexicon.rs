@@ -22,6 +22,8 @@ pub struct Lexicon {
     choices: BTreeSet<String>,
     /// Every word of any order.
     words: BTreeSet<String>,
+    /// The game's own terms, which its help spells with a capital: "Notoriety".
+    terms: BTreeSet<String>,
 }
 
 type Verbs = BTreeMap<String, Vec<Verb>>;
@@ -80,6 +82,7 @@ impl Lexicon {
             labels: BTreeSet::new(),
             choices: BTreeSet::new(),
             words: BTreeSet::from(["target".into()]),
+            terms: entries.iter().flat_map(|entry| terms(&entry.form.help)).collect(),
         };
         for (index, entry) in entries.iter().enumerate() {
             let Some(canonical) = entry.patterns.first() else { continue };
@@ -136,6 +139,16 @@ impl Lexicon {
         self.outlines.iter().any(|outline| !outline.hints.is_empty())
     }
 
+    pub fn is_term(&self, key: &str) -> bool {
+        self.terms.contains(key)
+    }
+
+    /// Whether a word fills or names a part of some order, or heads one.
+    pub fn is_part(&self, key: &str) -> bool {
+        let mut parts = self.outlines.iter().flat_map(|outline| &outline.parts);
+        self.headings.contains_key(key) || parts.any(|part| part.words().any(|word| word == key))
+    }
+
     pub fn is_choice(&self, key: &str) -> bool {
         self.choices.contains(key)
     }
@@ -166,7 +179,11 @@ impl Lexicon {
 
     fn heads_among<'g>(&'g self, verbs: &'g Verbs, words: &[Word], at: usize) -> Vec<Head<'g>> {
         let mut heads = Vec::new();
-        for (stem, ending) in english::stems(&words[at].key) {
+        let key = &words[at].key;
+        // A game's "settlement" is a place, and no settling.
+        let stems =
+            english::stems(key).into_iter().filter(|(_, ending)| *ending != Ending::Noun || !self.has_word(key));
+        for (stem, ending) in stems {
             for (verb, meanings) in verbs.range::<String, _>(&stem..) {
                 let Some(rest) = verb.strip_prefix(&stem) else { break };
                 let Some(places) = spelt(rest, words, at) else { continue };
@@ -217,6 +234,12 @@ impl Lexicon {
         let halves = (3..key.len().min(16)).filter_map(|length| key.split_at_checked(length));
         halves.into_iter().find(|(verb, name)| self.is_verb(verb) && vocabulary.knows(name))
     }
+}
+
+fn terms(help: &str) -> impl Iterator<Item = String> {
+    let within_sentences = help.split(['.', ':']).flat_map(|sentence| sentence.split_whitespace().skip(1));
+    let capitalised = within_sentences.filter(|word| word.len() > 2 && word.starts_with(char::is_uppercase));
+    capitalised.map(fold).filter(|key| english::role(key) == Role::Plain)
 }
 
 /// The places of the word at `at` and of those after it that spell `rest`.

@@ -40,6 +40,10 @@ impl Doubt {
         Self::new("Last turn's orders can be repeated only whole, with 'same as last turn'.")
     }
 
+    pub fn unclear(words: &[Word]) -> Self {
+        Self::new(format!("'{}' is unclear here.", quoted(words)))
+    }
+
     pub fn stray(text: &str) -> Self {
         Self::new(format!("'{text}' does not belong there."))
     }
@@ -133,7 +137,9 @@ impl<'m, 'a> Mender<'m, 'a> {
                 true
             }
             Some(kind) if kind.is_number() => self.mend_number(index, part, kind),
-            Some(_) => self.borrow_name(index, part, previous) || self.mend_name(index, part),
+            Some(_) => {
+                self.name_writer(index, part) || self.borrow_name(index, part, previous) || self.mend_name(index, part)
+            }
         };
         if !is_mended {
             self.is_likely &= !part.is_required() && self.fit.named.contains(&index);
@@ -159,6 +165,14 @@ impl<'m, 'a> Mender<'m, 'a> {
         self.fit.times = None;
         self.fit.args.push((index, guess));
         true
+    }
+
+    /// The seat in "assassinate my own Lawyer".
+    fn name_writer(&mut self, index: usize, part: &Part) -> bool {
+        let is_own = self.fit.first_value.is_some_and(|first| is_in("myown ourown", &self.words[first - 1].key));
+        let writer = self.listener.writer.filter(|_| is_own && part.name_kind() == Some("seat"));
+        self.fit.args.extend(writer.map(|writer| (index, writer.into())));
+        writer.is_some()
     }
 
     /// Takes the name that "it" stands for from the order before.

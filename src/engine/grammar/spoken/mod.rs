@@ -15,11 +15,13 @@ mod lexicon;
 mod mend;
 mod numbers;
 mod outline;
+mod recast;
 mod remark;
 mod request;
 mod roles;
 mod scope;
 mod sentence;
+mod sieve;
 mod stance;
 mod values;
 mod verbless;
@@ -46,6 +48,8 @@ const MOST_FITS: usize = 10_000;
 pub struct Listener<'a> {
     pub grammar: &'a Grammar,
     pub vocabulary: &'a Vocabulary,
+    /// The writer's seat, where that is known.
+    writer: Option<&'a str>,
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
     fits: Cell<usize>,
@@ -68,8 +72,8 @@ pub fn is_small_word(key: &str) -> bool {
 }
 
 impl<'a> Listener<'a> {
-    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary) -> Self {
-        Self { grammar, vocabulary, lexicon: &grammar.lexicon, searches: Cell::new(0), fits: Cell::new(0) }
+    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary, writer: Option<&'a str>) -> Self {
+        Self { grammar, vocabulary, writer, lexicon: &grammar.lexicon, searches: Cell::new(0), fits: Cell::new(0) }
     }
 
     fn may_search(&self) -> bool {
@@ -89,6 +93,12 @@ impl<'a> Listener<'a> {
     /// "Eve's".
     fn is_seats_own(&self, word: &Word) -> bool {
         word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
+    }
+
+    /// "donwed". A shorter word is as likely to be another word, and so is a longer form of the verb.
+    fn is_slip_of_verb(&self, word: &Word) -> bool {
+        let is_slip = |verb: &str| !word.key.starts_with(verb) && strsim::osa_distance(&word.key, verb) == 1;
+        word.key.len() > 5 && self.grammar.spellings().any(|verb| is_slip(&verb.key))
     }
 
     /// Whether text starts with a verb just as a pattern has it.
@@ -115,7 +125,7 @@ impl<'a> Listener<'a> {
                 Setting { listed, ending: written.chars().next_back(), previous, text: None },
             );
             let is_talk = account.orders.is_empty() && account.doubts.is_empty();
-            let amendment = previous.filter(|_| is_talk).and_then(|order| remark::amendment(sentence, order));
+            let amendment = previous.filter(|_| is_talk).and_then(|order| remark::amendment(self, sentence, order));
             if let (Some(doubt), Some((_, earlier))) = (amendment, earlier) {
                 earlier.doubts.push(doubt);
                 earlier.is_partial = true;

@@ -5,7 +5,7 @@ use super::english::{self, Joint, Role};
 use super::mend::{Doubt, quoted};
 use super::sentence::leads_in;
 use super::word::Word;
-use super::{Listener, values};
+use super::{Listener, numbers, values};
 use crate::engine::grammar::pattern::Kind;
 
 /// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
@@ -37,17 +37,26 @@ fn counts(words: &[Word], is_unit: impl Fn(&str) -> bool) -> bool {
     words.windows(2).any(|pair| is_count(&pair[0], &pair[1]) || is_count(&pair[1], &pair[0]))
 }
 
-fn adds_to(words: &[Word], order: &Heard) -> bool {
+pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     let parts = order.head.outline.parts.iter().enumerate().filter(|(index, _)| !order.fit.has(*index));
     parts.into_iter().any(|(_, part)| {
         let is_label = |key: &str| part.labels.iter().any(|label| english::is_same_noun(label, key));
         let has = |test: &dyn Fn(&Word) -> bool| words.iter().any(test);
         match &part.kind {
             Some(Kind::Choice(_)) => has(&|word| part.aliases.iter().any(|(key, _)| *key == word.key)),
-            Some(kind) if !kind.is_number() => false,
+            // "choose 1B3, and the scenario is a Shoot-Out", or is "something special".
+            Some(kind) if !kind.is_number() => {
+                let is_named = has(&|word| word.key == part.name) && !has(&|word| word.role.is_of_a_sentence());
+                let is_given = (0..words.len()).any(|at| values::of(listener, &order.head, part, words, at).is_some());
+                !part.marked
+                    && !order.head.outline.reports
+                    && (is_named || is_given)
+                    && !has(&|word| word.role.marks_talk())
+            }
             // "of whom six are gangers".
             Some(_) if !has(&|word| word.role.marks_talk()) => {
-                has(&|word| word.role == Role::Number) && has(&|word| is_label(&word.key))
+                has(&|word| word.role == Role::Number || numbers::ordinal(&word.key).is_some())
+                    && has(&|word| is_label(&word.key))
             }
             Some(_) => counts(words, is_label),
             None => has(&|word| is_label(&word.key)),
@@ -107,8 +116,11 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         }
         false => goes_on || matches!(joint, Some(Joint::Colon | Joint::But)) || acts || has_value && !is_cost,
     };
-    (qualifies(words) || adds_to(words, order) || is_unfinished)
-        .then(|| Doubt::new(format!("'{}' is unclear here.", quoted(words))))
+    (qualifies(words)
+        || adds_to(listener, words, order)
+        || is_unfinished
+        || first.is_some_and(|first| listener.is_slip_of_verb(first)))
+    .then(|| Doubt::unclear(words))
 }
 
 /// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may, or an order that
@@ -119,17 +131,25 @@ pub fn is_loose_part(listener: &Listener, words: &[Word], order: &Heard) -> bool
     let is_placed = words.first().is_some_and(|first| matches!(first.role, Role::Link(_))) && has_value;
     let is_noun =
         matches!(words, [article, noun] if article.role == Role::Article && listener.grammar.has_verb(&noun.key));
-    (is_placed || is_noun || adds_to(words, order)) && !words.iter().any(|word| word.role.is_of_a_sentence())
+    // "On day four I slip away, extracting".
+    let is_of_now = !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Me);
+    (is_placed || is_noun) && !words.iter().any(|word| word.role.is_of_a_sentence())
+        || is_of_now && adds_to(listener, words, order)
 }
 
 /// Why a sentence of talk cannot be passed over, after one that gave this order.
-pub fn amendment(words: &[Word], order: &Heard) -> Option<Doubt> {
+pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt> {
     const LONGEST_CONDITION: usize = 8;
     let opens = |word: &&Word| word.joint().is_some();
     let is_condition = words.iter().take_while(opens).any(|word| word.joint() == Some(Joint::If))
         && words.len() <= LONGEST_CONDITION
         && words.iter().skip(1).all(Word::follows_on);
-    let changes = qualifies(words) || is_condition || adds_to(words, order);
+    // "Do that twice", "send them out today", but not "do it".
+    let start = words.iter().take_while(|word| matches!(word.role, Role::Opener | Role::Courtesy)).count();
+    let refers = matches!(&words[start..], [verb, it, more, ..] if verb.role == Role::Light && it.role == Role::Pronoun && !english::is_in("me us", &it.key) && more.follows_on() && more.role != Role::Courtesy);
+    let repeats = words.iter().any(|word| matches!(word.role, Role::Times(_)))
+        && words.iter().all(|word| leads_in(word) || matches!(word.role, Role::Times(_)));
+    let changes = refers || repeats || qualifies(words) || is_condition || adds_to(listener, words, order);
     retraction(words).or_else(|| changes.then(|| Doubt::new(format!("'{}' seems to change it.", quoted(words)))))
 }
 
@@ -176,9 +196,11 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
         return true;
     }
     // "escorted" may be the game's own word, and no past tense.
-    let is_sentence = words
-        .iter()
-        .any(|word| word.role.is_of_a_sentence() && !(word.role == Role::Did && listener.lexicon.has_word(&word.key)));
+    let is_sentence = words.iter().any(|word| {
+        word.role.is_of_a_sentence()
+            && word.key != "them"
+            && !(word.role == Role::Did && listener.lexicon.has_word(&word.key))
+    });
     let has_part = counts(words, |key| listener.lexicon.is_label(key))
         || words.iter().any(|word| listener.lexicon.is_label(&word.key)) && !is_sentence;
     let is_parts = !is_sentence && (0..words.len()).find(|at| !leads_in(&words[*at])).is_some_and(is_games);

@@ -4,7 +4,7 @@ use super::english::{Role, is_in};
 use super::lexicon::Lexicon;
 use super::word::Word;
 
-const PLEADING: &str = "please pls plz kindly thanks thankyou thx ta cheers manythanks";
+const PLEADING: &str = "please pls plz kindly thanks thankyou thx ta cheers manythanks forme forus putmedown putusdown";
 
 /// Turns each such request into the order that it asks for, and gives a question the mark that it lacks.
 pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
@@ -16,6 +16,11 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;
             words[end - 1].stop = Some('.');
+        } else if let [_, .., would, you] = &mut words[start..end]
+            && (would.gap.is_some() && is_in("would will could", &would.key) && is_in("you ya", &you.key))
+        {
+            // "Claim Riga, would you?"
+            (would.role, you.role, you.stop) = (Role::Courtesy, Role::Courtesy, Some('.'));
         } else if opens_question(&words[start..end]) {
             words[end - 1].stop = Some('?');
         }
@@ -33,7 +38,8 @@ pub fn asked_for<'w, 't>(words: &'w [Word<'t>]) -> Option<&'w [Word<'t>]> {
 fn opens_question(words: &[Word]) -> bool {
     let [asks, next, ..] = words else { return false };
     next.follows_on()
-        && (is_in("is are does did", &asks.key) && next.role != Role::Not || asks.key == "do" && next.role == Role::Me)
+        && (is_in("is are does did why", &asks.key) && next.role != Role::Not
+            || is_in("do am", &asks.key) && next.role == Role::Me)
 }
 
 fn opens_request(lexicon: &Lexicon, words: &[Word], at: usize) -> bool {
@@ -47,6 +53,6 @@ fn opens_request(lexicon: &Lexicon, words: &[Word], at: usize) -> bool {
         && (is_in("can could may", &asks.key) && is_in("i we you", &person.key)
             || is_in("would will", &asks.key) && person.key == "you")
         && verb.is_some_and(|verb| {
-            matches!(words[verb].role, Role::Light | Role::Will) || !lexicon.heads(words, verb).is_empty()
+            matches!(words[verb].role, Role::Light | Role::Will | Role::Have) || !lexicon.heads(words, verb).is_empty()
         })
 }

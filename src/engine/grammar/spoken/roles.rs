@@ -1,6 +1,6 @@
 //! The roles that a word has only beside certain others.
 
-use super::english::{self, Joint, Role};
+use super::english::{self, Joint, Link, Role};
 use super::values;
 use super::word::{Word, merged, run_together};
 use crate::engine::grammar::Vocabulary;
@@ -45,15 +45,30 @@ pub fn settle_roles(words: &mut [Word]) {
             "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
             "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
             "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
-            "that" if then_me && !opens && matches!(words[at - 1].role, Role::Opener | Role::Light) => Role::Opener,
+            "that"
+                if (then_me || close.is_some_and(|next| next.role == Role::Mine))
+                    && !opens
+                    && matches!(words[at - 1].role, Role::Opener | Role::Light) =>
+            {
+                Role::Opener
+            }
             "n" if word.text == "n" && !opens && close.is_some() => Role::Joint(Joint::And),
             // As it is dictated, or signed with a kiss.
             "period" | "x" | "xx" if next.is_none() && !opens && !english::is_in("next last", &words[at - 1].key) => {
                 Role::Courtesy
             }
-            "should" if close.is_some_and(|next| next.role == Role::Like) => Role::Would,
+            "should" if words[at..].iter().take(3).any(|next| next.role == Role::Like) => Role::Would,
             "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
-            "have" if opens && close.is_some_and(|next| matches!(next.role, Role::Mine | Role::Article)) => Role::Light,
+            "have"
+                if opens
+                    && close.is_some_and(|next| matches!(next.role, Role::Mine | Role::Article | Role::Number)) =>
+            {
+                Role::Light
+            }
+            // "As a standing order", "as third action".
+            "as" if opens && words[at..].iter().take(4).any(|word| english::is_in("order action", &word.key)) => {
+                Role::Opener
+            }
             // "as planned", "mark it as unplayed".
             "as" if close.is_some_and(|next| is_past_tense(&next.key)) => Role::Courtesy,
             "should"
@@ -64,6 +79,18 @@ pub fn settle_roles(words: &mut [Word]) {
             {
                 Role::Joint(Joint::If)
             }
+            // "should anyone come", "and should that fail".
+            "should" if !opens && close.is_some_and(|next| next.role == Role::Vague || next.key == "that") => {
+                Role::Joint(Joint::If)
+            }
+            "order"
+                if (opens || words[at - 1].role == Role::Me)
+                    && close.is_some_and(|next| next.role == Role::Article) =>
+            {
+                Role::Light
+            }
+            key if thanks(key) && close.is_some_and(|next| next.key == "for") => Role::Chat,
+            "let" if close.is_some_and(|next| next.role == Role::Mine) => Role::Light,
             "should" if at >= 2 && words[at - 1].role == Role::Followers && words[at - 2].role == Role::Mine => {
                 Role::Will
             }
@@ -81,6 +108,11 @@ pub fn settle_roles(words: &mut [Word]) {
             "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
                 Role::Joint(Joint::If)
             }
+            "put" | "putting"
+                if !opens && close.is_some_and(|next| next.role == Role::Number) && has_it(&words[at..]) =>
+            {
+                Role::Link(Link::With)
+            }
             "plus" if word.gap.is_some() || opens => Role::Joint(Joint::And),
             "to" if close.is_some_and(|next| english::is_in(english::PURPOSES, &next.key)) && ends_order(words, at) => {
                 Role::Joint(Joint::Because)
@@ -96,7 +128,8 @@ pub fn settle_roles(words: &mut [Word]) {
         // "My three actions are".
         number.role = Role::Opener;
     }
-    if let [number, noun, ..] = words
+    let start = usize::from(words.first().is_some_and(|first| english::is_in("have make", &first.key)));
+    if let [number, noun, ..] = &mut words[start..]
         && english::is_in("attempts tries goes", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
@@ -122,7 +155,20 @@ fn count_actions(words: &mut [Word]) {
         words[at].role = Role::Courtesy;
         words[at + 1].role = Role::Times(times);
         words[at + 2].role = Role::Courtesy;
+        // "with all three actions".
+        if let Some(with) = words[..at].last_mut().filter(|with| with.key == "with") {
+            with.role = Role::Courtesy;
+        }
     }
+}
+
+pub fn thanks(key: &str) -> bool {
+    key.starts_with("thank") || english::is_in("manythanks cheers thx ta", key)
+}
+
+/// "put 4 power into it".
+fn has_it(words: &[Word]) -> bool {
+    words.iter().take(5).any(|word| english::is_in("it behindit", &word.key))
 }
 
 fn sentence_pleads(words: &[Word], at: usize) -> bool {

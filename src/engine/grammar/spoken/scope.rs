@@ -1,10 +1,10 @@
 //! What the talk so far in a sentence makes of an order after it.
 
-use super::Listener;
 use super::clause::Heard;
 use super::english::{Joint, Role, is_in};
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
+use super::{Listener, roles};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Talk {
@@ -24,6 +24,10 @@ pub struct Scope {
     talk: Talk,
     /// Whether the talk has had a verb of the game's, another person or a doubt in it.
     is_pointed: bool,
+    /// Whether a later verb could go on with it, as with "blue will".
+    is_open: bool,
+    /// Whether it interrupts a row of orders, and may have ended.
+    may_be_over: bool,
 }
 
 pub enum Standing {
@@ -35,7 +39,21 @@ pub enum Standing {
 impl Scope {
     /// Whether there has been no talk to speak of.
     pub fn is_clear(&self) -> bool {
-        self.talk <= Talk::Greeting
+        self.talk <= Talk::Greeting || self.may_be_over
+    }
+
+    pub fn is_elsewhere(&self) -> bool {
+        self.talk == Talk::Elsewhere
+    }
+
+    /// Takes up a row of orders again at an "and" or a "then": "launder, I'm short, and claim Riga".
+    pub fn resume(&mut self, has_comma: bool) {
+        match (has_comma, self.is_open) {
+            _ if self.talk == Talk::Elsewhere => {}
+            (true, false) => *self = Self::default(),
+            (false, true) => {}
+            _ => self.may_be_over = true,
+        }
     }
 
     /// Takes in a clause that is no order.
@@ -63,6 +81,9 @@ impl Scope {
                     Role::Other | Role::Vague | Role::Reports | Role::Hedge | Role::Asks | Role::Might
                 )
         };
+        self.may_be_over = false;
+        self.is_open |= sentence.clauses[clause].has_verb()
+            || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might));
         self.is_pointed |= sentence.clauses[clause].has_verb() || words.len() == 1 || words.iter().any(is_pointed);
     }
 
@@ -77,11 +98,20 @@ impl Scope {
         let is_fresh = matches!(joint, Some(Joint::Comma | Joint::Dash)) && has_substance && !self.is_pointed;
         match self.talk {
             Talk::None | Talk::Greeting => Standing::Order,
-            _ if heard.fit.fitting == 0 && !heard.is_sure() && !heard.lead_has(Role::Will) => Standing::Talk,
+            _ if heard.fit.fitting == 0 && !heard.is_sure() && !self.may_be_over && !heard.lead_has(Role::Will) => {
+                Standing::Talk
+            }
             Talk::Elsewhere if is_for_now && !goes_on => Standing::Order,
             Talk::Elsewhere => Standing::Talk,
             _ if is_conditional || turns || is_fresh => Standing::Order,
             Talk::Aside if is_mine && !goes_on => Standing::Order,
+            // "No wars from me, just launder".
+            Talk::Aside
+                if self.may_be_over
+                    || joint == Some(Joint::Comma) && is_in("just only simply", &heard.words[0].key) =>
+            {
+                Standing::Unclear
+            }
             Talk::Aside if !is_mine && (goes_on || joint == Some(Joint::Colon) || self.is_pointed) => Standing::Talk,
             Talk::Chat if is_mine && joint != Some(Joint::Subject) => Standing::Order,
             Talk::Aside | Talk::Chat => Standing::Unclear,
@@ -108,7 +138,7 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
 }
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
-    let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| first.key == "thanks");
+    let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| roles::thanks(&first.key));
     let names_orders = words.iter().any(|word| is_in("order orders action actions picks play plays status", &word.key));
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));

@@ -13,7 +13,7 @@ use super::{Listener, values};
 /// An order has at most this many words.
 const MOST_WORDS: usize = 64;
 /// Its verb is in one of its first clauses, as in "OK, first, on day 2: spy".
-const MOST_LEADING_CLAUSES: usize = 4;
+const MOST_LEADING_CLAUSES: usize = 5;
 /// And is among the first of a clause's words that could be one.
 const MOST_VERBS: usize = 4;
 
@@ -68,7 +68,7 @@ impl<'s, 'a> Sentence<'s, 'a> {
             }
         }
         for clause in &mut clauses {
-            let places = (clause.body..clause.span.end).take(MOST_WORDS);
+            let places = (clause.body..clause.span.end).take(MOST_WORDS).filter(|at| !only_wills(listener, words, *at));
             let heads = places.map(|at| listener.lexicon.heads(&words[..clause.span.end], at));
             clause.heads = heads.filter(|heads| !heads.is_empty()).take(MOST_VERBS).flatten().collect();
         }
@@ -234,6 +234,12 @@ impl<'s, 'a> Sentence<'s, 'a> {
             _ => false,
         }
     }
+}
+
+/// "going" in "going to ambush" goes nowhere.
+fn only_wills(listener: &Listener, words: &[Word], at: usize) -> bool {
+    matches!(&words[at..], [going, to, verb, ..]
+        if going.key == "going" && to.key == "to" && listener.lexicon.is_verb(&verb.key) && !listener.vocabulary.knows(&verb.key))
 }
 
 /// Whether a word could stand before an order's verb and mean nothing.

@@ -7,7 +7,7 @@ use super::inkling::{MOST_WORDS, denies, is_rival, makes_a_statement, opens_desc
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, request, values, verbless};
+use super::{Listener, request, sieve, values, verbless};
 
 /// Verbs that open a command, beside the light ones and the game's own.
 const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
@@ -23,13 +23,17 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Opti
         Some(Joint::If) => Doubt::condition(),
         _ if stance.repeats_a_part() => Doubt::partial_repeat(),
         _ if !stance.reports() && !clauses.any(|clause| stance.is_meant(clause)) => return None,
-        _ if stance.has_condition() => Doubt::condition(),
-        _ => {
-            let why = "It is unclear which order this is.".into();
-            return Some(verbless::with_likeliest(listener, sentence.words, None, why));
-        }
+        _ => return Some(unclear(listener, sentence)),
     };
     Some(Account { doubts: vec![doubt], is_partial: true, ..Account::default() })
+}
+
+/// For an attempt of which no more is known than that it is one.
+pub fn unclear<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Account<'a> {
+    if (Stance { listener, sentence }).has_condition() {
+        return Account { doubts: vec![Doubt::condition()], is_partial: true, ..Account::default() };
+    }
+    verbless::with_likeliest(listener, sentence.words, None, "It is unclear which order this is.".into())
 }
 
 struct Stance<'s, 'a> {
@@ -77,11 +81,12 @@ impl Stance<'_, '_> {
 
     /// "Same hexes as last time", "carry on as before", and "same as yesterday", which need not be the last turn.
     fn repeats_a_part(&self) -> bool {
-        let [first, rest @ ..] = self.sentence.words else { return false };
+        let lead = self.sentence.words.iter().take_while(|word| word.role == Role::Courtesy).count();
+        let [first, rest @ ..] = &self.sentence.words[lead..] else { return false };
         let has = |keys: &str| rest.iter().take(3).any(|word| is_in(keys, &word.key));
         let looks_back = rest.iter().take(3).any(|word| word.role == Role::Past);
         match &*first.key {
-            "same" if looks_back && self.is_of_the_game(rest, 0) => true,
+            "same" if looks_back && (self.is_of_the_game(rest, 0) || rest[0].role == Role::Number) => true,
             "same" | "sameas" | "repeat" => has("yesterday yesterdays"),
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
@@ -120,6 +125,7 @@ impl Stance<'_, '_> {
             _ if self.states_a_part(words) || self.declares(clause) => true,
             _ if self.goes_on_with_talk(clause) => false,
             _ if self.is_the_writers(words) => true,
+            _ if self.leaves_it_to_gm(clause, words) => true,
             _ => !is_talk(words) && (self.commands(clause, words) || self.is_titled(words)),
         }
     }
@@ -148,6 +154,36 @@ impl Stance<'_, '_> {
         is_verb && (self.names_the_game(object) || follows_condition)
     }
 
+    /// "Pour all my Exp into it", "I have a scheme, make it work". Only a verb opens a clause and has an object.
+    fn leaves_it_to_gm(&self, clause: usize, words: &[Word]) -> bool {
+        let start = words.iter().take_while(|word| matches!(word.role, Role::Courtesy | Role::Now)).count();
+        let is_command = match &words[start..] {
+            [phrase, ..] if is_in("makeit putmedown putusdown", &phrase.key) => true,
+            // "Silly me", "deal me in".
+            [_, me] | [_, me, _] if is_in("me us", &me.key) => false,
+            [verb, object, rest @ ..] => {
+                let is_bare = english::stems(&verb.key).len() == 1 && english::presents(&verb.key).is_empty();
+                let is_object =
+                    matches!(object.role, Role::Article | Role::Mine | Role::All | Role::Pronoun | Role::Vague);
+                // "consider it accepted".
+                let is_done = matches!(rest, [last] if !english::presents(&last.key).is_empty()) && object.key == "it";
+                matches!(verb.role, Role::Plain | Role::Light)
+                    && !is_rival(self.listener, verb)
+                    && !is_in("have shame", &verb.key)
+                    && is_bare
+                    && is_object
+                    && (is_done
+                        || object.role == Role::Vague
+                        || verb.key == "let" && !rest.iter().any(|word| word.role == Role::Reports)
+                        || !is_talk(rest))
+            }
+            _ => false,
+        };
+        let goes_on =
+            clause > 0 && matches!(self.sentence.clauses[clause].joint, Some(Joint::And | Joint::Or | Joint::Then));
+        is_command && !goes_on && sieve::has_games_word(self.listener, self.sentence.words)
+    }
+
     /// "We make some trouble in Poitou", "I'd like one of the easy Jobs", "a high die, please".
     fn is_the_writers(&self, words: &[Word]) -> bool {
         let (lead, rest) = words.split_at(words.iter().take_while(|word| leads_in(word)).count());
@@ -172,7 +208,9 @@ impl Stance<'_, '_> {
     /// "Bob, I challenge you", "if Bob attacks me I attack him back".
     fn declares(&self, clause: usize) -> bool {
         let [me, verb, object, ..] = self.sentence.body(clause) else { return false };
-        let is_reported = self.sentence.words.iter().any(|word| matches!(word.role, Role::Reports | Role::Asks));
+        let is_reported = self.sentence.words[..self.sentence.clauses[clause].body]
+            .iter()
+            .any(|word| matches!(word.role, Role::Reports | Role::Asks));
         me.role == Role::Me
             && self.listener.grammar.has_verb(&verb.key)
             && is_in("you him her them", &object.key)
@@ -210,7 +248,8 @@ impl Stance<'_, '_> {
         only.heads.iter().filter(|head| head.ending == Ending::None).any(|head| {
             let (before, order) = words.split_at(head.at() - only.body);
             let ends_condition =
-                matches!(before, [_, .., last] if last.role == Role::Plain && !is_rival(self.listener, last));
+                matches!(before, [_, .., last] if last.role == Role::Plain && !is_rival(self.listener, last))
+                || matches!(before, [only] if only.role == Role::Did);
             ends_condition && self.names_the_game(&order[1..])
         })
     }

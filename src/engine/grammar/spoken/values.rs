@@ -28,8 +28,19 @@ pub fn of(listener: &Listener, head: &Head, part: &Part, words: &[Word], at: usi
         }
         // "no gangers down".
         _ if head.outline.reports && english::is_in("no none", &words[at].key) => Some((kind.number("0")?, 1)),
-        _ => Some((kind.number(&count(&words[at])?)?, 1)),
+        _ => {
+            let count = count(&words[at])?;
+            let whole = without_thousands_stop(&count).filter(|_| matches!(kind, Kind::Number | Kind::Amount));
+            Some((kind.number(&whole.unwrap_or(count))?, 1))
+        }
     }
+}
+
+/// 1200 for "1.200", as much of Europe writes it.
+fn without_thousands_stop(number: &str) -> Option<String> {
+    let (thousands, rest) = number.split_once('.')?;
+    (rest.len() == 3 && (1..=3).contains(&thousands.len()) && !thousands.starts_with('0'))
+        .then(|| number.replace('.', ""))
 }
 
 /// The number that a word is, or may stand for.

@@ -29,13 +29,6 @@ enum Use {
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
     let words = sentence.words;
     let talks_beyond = |allowed: &[Role]| words.iter().any(|word| is_talk(word) && !allowed.contains(&word.role));
-    // "I want the Captain who works for Green killed".
-    let beside_passive: &[Role] =
-        if wants_it_done(words) { &[Role::Did, Role::Have, Role::Asks, Role::Might] } else { &[Role::Did] };
-    if let Some(verb) = passive_verb(listener, words).filter(|_| !talks_beyond(beside_passive)) {
-        let why = format!("'{}' is not filed as an order. Start with the order's verb.", verb.text);
-        return Some(Account { doubts: vec![Doubt { why, advises: true }], is_partial: true, ..Account::default() });
-    }
     if let Some(order) = (!talks_beyond(&[Role::Have])).then(|| wished_for(listener, words)).flatten() {
         return Some(Account { orders: vec![order], ..Account::default() });
     }
@@ -69,12 +62,6 @@ fn has_it_done(words: &[Word]) -> bool {
     english::is_in("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the")
 }
 
-fn wants_it_done(words: &[Word]) -> bool {
-    let mut opening = words.iter().skip_while(|word| matches!(word.role, Role::Me | Role::Will));
-    let is_perfect = matches!(words, [me, have, ..] if me.role == Role::Me && have.role == Role::Have);
-    opening.next().is_some_and(|first| english::is_in("have get", &first.key)) && !is_perfect || is_a_wish(words)
-}
-
 /// "I'd like", "we want", "please".
 fn is_a_wish(words: &[Word]) -> bool {
     let wishes = match words {
@@ -83,7 +70,7 @@ fn is_a_wish(words: &[Word]) -> bool {
         [me, want, ..] => me.role == Role::Me && want.key == "want",
         _ => false,
     };
-    wishes || words.iter().any(Word::pleads)
+    wishes || words.iter().any(Word::asks_for)
 }
 
 /// A sentence, with what each of its words could be.
@@ -133,20 +120,6 @@ impl Survey<'_, '_> {
         let is_order = is_verb || has_it_done(words) || has_shape_of_order(words, &self.uses);
         is_order && named > 0 && (wills || !self.has(Role::Be))
     }
-}
-
-/// "declined" in "Bob's offer is declined", and "bumped" in "have the Judge bumped off".
-fn passive_verb<'w>(listener: &Listener, words: &'w [Word]) -> Option<&'w Word<'w>> {
-    let is_verb = |verb: &Word, particle: &str| {
-        let mut stems = ["d", "ed"].iter().filter_map(|ending| verb.key.strip_suffix(ending));
-        verb.role == Role::Did && stems.any(|stem| listener.lexicon.is_verb(&format!("{stem}{particle}")))
-    };
-    let (before, verb) = match words.iter().filter(|word| word.role != Role::Courtesy).collect::<Vec<_>>()[..] {
-        [.., before, verb] if is_verb(verb, "") => (before, verb),
-        [.., before, verb, particle] if is_verb(verb, &particle.key) => (before, verb),
-        _ => return None,
-    };
-    (before.key == "is" || wants_it_done(words)).then_some(verb)
 }
 
 /// Whether it opens as a command or with "we" does, and has enough in it of what orders are made of.
@@ -224,7 +197,8 @@ pub fn with_likeliest<'a>(
 
 /// The order that the words make by a pattern that has no verb, or with a plus sign for one: "military +2".
 fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
-    let adds = words.iter().any(|word| word.role == Role::Number && word.text.starts_with('+'));
+    let adds = words.iter().any(|word| word.role == Role::Number && word.text.starts_with('+'))
+        || words.windows(2).any(|pair| pair[0].key == "up" && pair[1].key == "by");
     let can_add = |outline: &Outline| outline.parts.iter().any(|part| part.is_number() && part.takes(Link::By));
     let outlines = listener.lexicon.outlines.iter().filter(|outline| !outline.has_verb || adds && can_add(outline));
     let mut fits = filled(listener, outlines, words);

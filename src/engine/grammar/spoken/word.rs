@@ -45,6 +45,11 @@ impl Word<'_> {
         english::is_in("please pls plz", &self.key)
     }
 
+    /// Whether it makes a request of a bare noun: "a bribe, please", "a pass for me".
+    pub fn asks_for(&self) -> bool {
+        self.pleads() || english::is_in("ta forme forus fromme fromus", &self.key)
+    }
+
     pub fn is_of_another_time(&self) -> bool {
         matches!(self.role, Role::Later | Role::Past | Role::Dated)
     }

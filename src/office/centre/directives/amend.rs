@@ -21,7 +21,7 @@ use crate::store::EntryKind;
 /// Files orders for a seat, which is told.
 pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String]) -> Decided<Done> {
     let seat = sitting.seat_named(seat)?;
-    let request = Request::parse_for(sitting, lines, Voice::Player, Answering::Anything);
+    let request = Request::parse_for(sitting, lines, Some(&seat), Voice::Player, Answering::Anything);
     let draft = &request.orders.draft;
     if seat.is_gm()
         && !draft.check

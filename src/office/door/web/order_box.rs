@@ -165,7 +165,7 @@ pub fn try_out(sitting: &Sitting, seat: &Seat, text: &str) -> Result<Trial, Refu
     let letter = super::sealed(sitting, Incoming { lines: lines_of(text), ..Incoming::default() });
     let lines = take_passwords(&letter.lines).0;
     demand!(!is_too_long(&lines), Refusal::TextTooLong(LONGEST_TEXT));
-    let mut request = Request::parse_for(sitting, &lines, Voice::Player, Answering::Anything);
+    let mut request = Request::parse_for(sitting, &lines, Some(seat), Voice::Player, Answering::Anything);
     request.orders.draft.cancel |= text.trim().is_empty() || must_clear(sitting, seat, &request.orders)?;
     request.orders.draft.check = true;
     let weighed = orders::weigh(sitting, seat, &request.orders, sitting.now())?;

@@ -23,6 +23,7 @@ pub struct Context<'a> {
     pub seats: Vec<Seat>,
     /// The open step, while the game is live.
     pub period: Option<Period>,
+    pub writer: Option<&'a Seat>,
     pub voice: Voice,
     pub answering: Answering,
     /// Whether a word is the name of a game here.
@@ -66,11 +67,12 @@ impl Answering {
 
 impl Context<'_> {
     pub fn read(&self, lines: &[String]) -> Reading {
-        match self.table {
-            Some(table) => table.read(lines),
+        match (self.table, self.writer) {
+            (Some(table), Some(writer)) => table.read_from(writer, lines),
+            (Some(table), None) => table.read(lines),
             // A newcomer to a game of free text has no turn to write yet.
-            None if self.rules.is_verbatim() => as_talk(lines),
-            None => self.rules.read(lines),
+            (None, _) if self.rules.is_verbatim() => as_talk(lines),
+            (None, _) => self.rules.read(lines),
         }
     }
 
@@ -91,13 +93,20 @@ impl Context<'_> {
 }
 
 impl Request {
-    pub fn parse_for(sitting: &Sitting, lines: &[String], voice: Voice, answering: Answering) -> Self {
+    pub fn parse_for(
+        sitting: &Sitting,
+        lines: &[String],
+        writer: Option<&Seat>,
+        voice: Voice,
+        answering: Answering,
+    ) -> Self {
         let store = &sitting.office().store;
         let context = Context {
             rules: &*sitting.rules,
             table: sitting.table().ok().map(|table| &**table),
             seats: sitting.game.players.iter().map(|player| player.seat.clone()).collect(),
             period: sitting.is_live().then(|| periods::open(sitting)),
+            writer,
             voice,
             answering,
             is_game: &|name| store.game_named(name).is_ok_and(|game| game.is_some()),
@@ -246,7 +255,7 @@ impl Parser<'_> {
     }
 
     fn is_order(&self, text: &str) -> bool {
-        !self.context.is_story() && self.context.table.is_some_and(|table| table.read(&[text.into()]).has_attempts())
+        !self.context.is_story() && self.context.table.is_some() && self.context.read(&[text.into()]).has_attempts()
     }
 
     fn is_sure_order(&self, text: &str) -> bool {

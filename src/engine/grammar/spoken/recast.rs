@@ -1,0 +1,180 @@
+//! Says a sentence again as a command, where it may hold an order in another shape: "Fenwick is claimed".
+
+use std::ops::Range;
+
+use super::english::{self, Joint, Role, is_in};
+use super::mend::{Doubt, quoted};
+use super::word::Word;
+use super::{Listener, values};
+
+const MOST_WORDS: usize = 32;
+/// With an order's noun to say which it is, these only choose: "for the split I'll have Flushing".
+const CHOOSING: &str = "take pick choose name preferred wish";
+
+pub struct Recast<'t> {
+    pub words: Vec<Word<'t>>,
+    /// Why what they make is only suggested.
+    pub doubt: Option<Doubt>,
+}
+
+type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
+
+pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
+    let shapes: [Shape; 4] = [writer_by_name, passive, named_by_noun, addressed];
+    let stop = words.last().and_then(|last| last.stop);
+    let shapes = shapes.into_iter().filter(move |_| words.len() <= MOST_WORDS && stop != Some('?'));
+    shapes.filter_map(|shape| shape(listener, words)).map(move |mut recast| {
+        recast.words.iter_mut().for_each(|word| word.stop = None);
+        if let Some(first) = recast.words.first_mut() {
+            first.gap = None;
+        }
+        if let Some(last) = recast.words.last_mut() {
+            last.stop = stop;
+        }
+        recast
+    })
+}
+
+/// "Ann passes", from Ann.
+fn writer_by_name<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let start = words.iter().take(2).position(|word| word.key != "the")?;
+    let (name, rest) = words[start..].split_at(values::name_length(listener.vocabulary, words, start)?);
+    let is_writer = listener.vocabulary.find("seat", &quoted(name)) == Some(listener.writer?);
+    (is_writer && rest.first()?.follows_on()).then(|| Recast {
+        words: [Word { role: Role::Me, key: "i".into(), ..name[0].clone() }]
+            .into_iter()
+            .chain(rest.iter().cloned())
+            .collect(),
+        doubt: Some(Doubt::new("It speaks of you by name, so it may only tell a story.")),
+    })
+}
+
+/// "Have Green's Judge killed" is a command, but "Green's Judge is killed" may be news.
+fn passive<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let wish = wish_length(words);
+    let mut recast: Vec<Word> = Vec::new();
+    let mut turned = None;
+    for clause in words[wish..].chunk_by(|_, next| next.follows_on() && next.joint().is_none()) {
+        let active = in_active_voice(listener, clause, wish > 0);
+        turned = turned.or_else(|| active.as_ref().and(clause.iter().rfind(|word| is_participle(word))));
+        recast.extend(active.unwrap_or_else(|| clause.to_vec()));
+    }
+    let why = format!("'{}' may only tell what has happened.", turned?.text);
+    let is_meant = wish > 0 || words.iter().any(|word| word.key == "hereby");
+    Some(Recast { words: recast, doubt: (!is_meant).then(|| Doubt::new(why)) })
+}
+
+/// How many words open "I'd like it done", "let's get it done" or "I'm having it done".
+fn wish_length(words: &[Word]) -> usize {
+    let opens = |word: &&Word| matches!(word.role, Role::Me | Role::Will | Role::Would | Role::Courtesy | Role::Be);
+    let lead = words.iter().take_while(|word| opens(word) && !is_in("want wish", &word.key)).count();
+    let has = |role: Role| words[..lead].iter().any(|word| word.role == role);
+    let wishes = words.get(lead).is_some_and(|verb| match &*verb.key {
+        "want" | "wish" => !has(Role::Would),
+        "like" => has(Role::Would),
+        "having" => has(Role::Be),
+        // "I have two gangers downed".
+        "have" | "get" => !has(Role::Would) && (has(Role::Will) || !has(Role::Me)),
+        _ => false,
+    });
+    let has_it_done =
+        matches!(words.get(lead + 1..lead + 3), Some([to, have]) if to.key == "to" && is_in("have get", &have.key));
+    if wishes { lead + 1 + 2 * usize::from(has_it_done) } else { 0 }
+}
+
+fn is_participle(word: &Word) -> bool {
+    matches!(word.role, Role::Did | Role::Plain | Role::Chat) && !english::presents(&word.key).is_empty()
+}
+
+fn in_active_voice<'t>(listener: &Listener, clause: &[Word<'t>], is_wish: bool) -> Option<Vec<Word<'t>>> {
+    let (joint, body) = clause.split_at(usize::from(clause[0].joint().is_some()));
+    let at = body.iter().rposition(is_participle)?;
+    let is_helper = |word: &&Word| {
+        is_in("is are be to being", &word.key) || matches!(word.role, Role::Courtesy | Role::Opener | Role::Now)
+    };
+    let (subject, helpers) = body[..at].split_at(at - body[..at].iter().rev().take_while(is_helper).count());
+    // "I wish I had folded".
+    let has_own_verb = subject.iter().any(|word| {
+        matches!(word.role, Role::Me | Role::Did | Role::Would | Role::Have) || is_in("you he she they", &word.key)
+    });
+    if subject.is_empty() || has_own_verb || !is_wish && !helpers.iter().any(|word| is_in("is are", &word.key)) {
+        return None;
+    }
+    let particle = body.get(at + 1).map_or("", |next| &next.key);
+    let is_verb = |stem: &String| {
+        listener.lexicon.is_verb(stem)
+            || listener.lexicon.is_verb(&format!("{stem}{particle}"))
+            || english::role(stem) == Role::Light
+    };
+    let key = english::presents(&body[at].key).into_iter().find(is_verb)?;
+    let verb = Word { role: english::role(&key), key, gap: subject[0].gap, ..body[at].clone() };
+    let is_of_verb = listener.lexicon.is_verb(&format!("{}{particle}", verb.key)) && !particle.is_empty();
+    let (particle, rest) = body[at + 1..].split_at(usize::from(is_of_verb));
+    let mut object = subject.to_vec();
+    object.retain(|word| !is_in("who works", &word.key));
+    object.first_mut()?.gap = None;
+    Some([joint, &[verb], particle, &object, rest].concat())
+}
+
+/// "Site is 2B2", "2 for the mash", "for my starting hexes I'd like 2B3 and 2B2".
+fn named_by_noun<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let (noun, is_heading) = (0..words.len()).find_map(|at| noun_at(listener, words, at))?;
+    let is_describing = |word: &&Word| {
+        matches!(word.role, Role::Article | Role::Mine | Role::Courtesy)
+            || word.key == "starting"
+            || is_in(CHOOSING, &word.key)
+    };
+    let start = noun.start - words[..noun.start].iter().rev().take_while(is_describing).count();
+    let after = &words[noun.end..];
+    let is = after.iter().position(|word| word.role != Role::Now).filter(|at| is_in("is are", &after[*at].key));
+    // "for the raid on Port" speaks of one that there is.
+    let is_open = start < noun.start && !after.first().is_some_and(|next| matches!(next.role, Role::Link(_)));
+    let rest = match (&words[..start], is) {
+        ([before @ .., link], _) if is_open && is_in("for as", &link.key) => [before, after].concat(),
+        ([], Some(is)) if is_heading => after[is + 1..].to_vec(),
+        _ => return None,
+    };
+    Some(Recast { words: [&words[noun], &chosen(listener, rest)?].concat(), doubt: None })
+}
+
+/// Where an order's noun stands, if one starts at a word, and whether the game lists it as a heading.
+fn noun_at(listener: &Listener, words: &[Word], at: usize) -> Option<(Range<usize>, bool)> {
+    if words[at].role != Role::Plain || is_in(CHOOSING, &words[at].key) {
+        return None;
+    }
+    let headings = listener.lexicon.headings(words, at).into_iter().map(|head| (head, true));
+    let verbs = listener.lexicon.heads(words, at).into_iter().map(|head| (head, false));
+    let (head, is_heading) = headings.chain(verbs).find(|(head, _)| !head.outline.reports)?;
+    Some((at..head.places.last()? + 1, is_heading))
+}
+
+/// The words as they would follow a colon, if they do no more than choose some names or numbers.
+fn chosen<'t>(listener: &Listener, mut words: Vec<Word<'t>>) -> Option<Vec<Word<'t>>> {
+    let has = |role: Role| words.iter().any(|word| word.role == role);
+    let is_unreal = has(Role::Would) != has(Role::Like) && !words.iter().any(|word| word.key == "prefer");
+    let wills = has(Role::Will);
+    words.retain(|word| {
+        let is_lead = matches!(word.role, Role::Me | Role::Will | Role::Would | Role::Like);
+        !(is_lead || is_in(CHOOSING, &word.key) || word.key == "have" && wills)
+    });
+    words.first_mut()?.gap = Some(Joint::Colon);
+    let is_value =
+        |at: usize| words[at].role == Role::Number || values::name_length(listener.vocabulary, &words, at).is_some();
+    let is_talk =
+        is_unreal || words.iter().any(|word| word.role.marks_talk() || matches!(word.role, Role::Be | Role::Chat));
+    (!is_talk && (0..words.len()).any(is_value)).then_some(words)
+}
+
+/// "Bob, I challenge you" does it, but "Sorry Bob, I'll attack your planet" may only be a threat.
+fn addressed<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let me = words.iter().position(|word| matches!(word.role, Role::Me | Role::Mine))?;
+    let (opening, rest) = words.split_at(me);
+    let is_formula = |word: &&Word| matches!(word.role, Role::Greeting | Role::Opener | Role::Joint(_));
+    let [seat] = opening.iter().filter(|word| !is_formula(word)).collect::<Vec<_>>()[..] else { return None };
+    let you = rest.iter().position(|word| is_in("you your", &word.key)).filter(|_| listener.is_seat(seat))?;
+    let does_it = rest.get(1)?.key == "hereby" || you == 2 && listener.grammar.has_verb(&rest[1].key);
+    Some(Recast {
+        words: [&rest[..you], &[Word { gap: None, ..seat.clone() }], &rest[you + 1..]].concat(),
+        doubt: (!does_it).then(|| Doubt::new(format!("This may only be said to {}.", seat.text))),
+    })
+}
