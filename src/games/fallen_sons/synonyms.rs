@@ -37,7 +37,7 @@ pub fn add(form: Form) -> Form {
             .verbs("invade, storm, strike, assault, capture?, take?, hit")
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
-            .fillers("tactical, position, forward"),
+            .fillers("tactical, position"),
         "assist" => form
             .verbs("help, support, aid, back up, join, join attack, give hand, lend hand, be sidekick")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
@@ -62,7 +62,7 @@ pub fn add(form: Form) -> Form {
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
-            .fillers("bring, move, forward"),
+            .fillers("bring, move"),
         "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
         "convert" => form.fillers("henchmen, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),

@@ -11,7 +11,7 @@ pub fn add(form: Form) -> Form {
         "place" => form
             .verbs(
                 "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, \
-                 territories:, hexes:, take?, claim?",
+                 territories:, hexes:, stake, stake out, take?, claim?",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, starting, extra, me, order, like, wish list, in reserve"),
@@ -22,7 +22,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
-            .verbs("rating, members, gangers")
+            .verbs("rating, members, gangers, amend rating")
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating")
             .word("members", "gang members, models, fighters")
@@ -32,7 +32,7 @@ pub fn add(form: Form) -> Form {
             .spoken("<scenario> in <site>")
             .verbs(
                 "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, choice, site:, region:, location:, scenario:, \
-                 battlefield:, battle:, scrap:",
+                 battlefield:, battleground:, battle:, scrap:",
             )
             .word("site", "for")
             .word("scenario", "with, for, as")
@@ -50,7 +50,7 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 they captured, they took the territory, they took the hex",
+                 he captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me?, beat us?")
             .word("rival", "against, to, by")

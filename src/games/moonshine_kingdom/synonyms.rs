@@ -44,7 +44,7 @@ pub fn add(form: Form) -> Form {
             .fillers("cops, police, to the cops, to the coppers, to the police"),
         "bribe" => form.verbs("buy influence").fillers("influence, marker, cops, police, officials, with a bribe"),
         "recruit" => form.verbs("hire, enlist, buy, get").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
-        "secure" => form.verbs("safehouse, build safehouse, move safehouse").fillers("safehouse"),
+        "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
         "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise").fillers("boss, ward"),
         "extort" => form
             .verbs("shake down, extortion")
@@ -58,7 +58,7 @@ pub fn add(form: Form) -> Form {
         "ambush" => form.fillers(RIVAL),
         "hold" => form.fillers("fire, your fire"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, back, take refuge, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his"),
@@ -79,11 +79,11 @@ pub fn add(form: Form) -> Form {
                  whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
             ),
         "attack" => form
-            .verbs("standing order, fire volleys?")
+            .verbs("standing order, when pinned, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
-            .fillers("mobsters, up to, for up to, fire, when pinned, while i have, as long as i have"),
-        "flee" => form.verbs("refuges").fillers("mobsters"),
+            .fillers("mobsters, up to, for up to, fire, when pinned, while i have, while we have, as long as i have"),
+        "flee" => form.verbs("refuges").fillers("mobsters, places"),
         "unqueue" => form
             .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
             .fillers("queue, everything, all, plays"),

@@ -164,15 +164,15 @@ const ROLES: &[(Role, &str)] = &[
         besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us thanks-a-million behind-it to-back-it to-the-roll for-luck \
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
-        thanks-so-much thank-you-so-much i-am-sorry-to-say"),
+        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
-        happy-to-say glad-to-say i-am-afraid one-more-thing diplomacy diplomatic politics standoff phase fine \
+        happy-to-say glad-to-say one-more-thing diplomacy diplomatic politics standoff phase fine \
         specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say oh-dear before-anything-else before-the-week-begins \
-        before-the-week-starts off-we-go here-goes last-ap apart-from-that other-than-that next-play"),
+        before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \

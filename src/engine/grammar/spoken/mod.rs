@@ -111,6 +111,7 @@ impl<'a> Listener<'a> {
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
         let mut words = remark::unbracketed(self, word::split(text, self.vocabulary));
         request::settle(self.lexicon, &mut words);
+        roles::keep_games_conditions(self.lexicon, &mut words);
         let mut accounts: Vec<(&str, Account)> = Vec::new();
         let mut start = 0;
         for sentence in words.split_inclusive(|word| word.stop.is_some()) {

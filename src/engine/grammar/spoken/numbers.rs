@@ -64,7 +64,7 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         let compound = before.and_then(|before| {
             let heads_line =
                 word.bracket.is_some() || words.as_slice().first().is_some_and(|next| next.gap == Some(Joint::Colon));
-            let numbers_order = heads_line && is_in("play ap order", &before.key);
+            let numbers_order = heads_line && is_in("play ap order priority", &before.key);
             let role = after_word(&before.key, &number).or(numbers_order.then_some(Role::Opener))?;
             merged(line, &[before.clone(), word.clone()], 2, role)
         });

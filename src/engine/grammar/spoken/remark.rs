@@ -107,6 +107,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         }
         true => {
             goes_on && acts && !is_put_off
+                || acts && has_value && !has_subject && !words.iter().any(|word| word.role.marks_talk())
                 || joint == Some(Joint::Then) && !is_put_off && !has_subject
                 || goes_on && lengthens(listener, words, order)
                 || joint == Some(Joint::And)

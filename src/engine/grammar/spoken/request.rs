@@ -2,16 +2,19 @@
 
 use super::english::{Role, is_in};
 use super::lexicon::Lexicon;
+use super::roles;
 use super::word::Word;
 
-const PLEADING: &str = "please pls plz kindly thanks thankyou thx ta cheers manythanks forme forus putmedown putusdown";
+const PLEADING: &str = "please pls plz kindly besogoodasto besokindasto forme forus putmedown putusdown";
 
 /// Turns each such request into the order that it asks for, and gives a question the mark that it lacks.
 pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
     let mut start = 0;
     while start < words.len() {
         let end = (start..words.len()).find(|at| words[*at].stop.is_some()).map_or(words.len(), |last| last + 1);
-        let is_pleading = words[start..words.len().min(end + 1)].iter().any(|word| is_in(PLEADING, &word.key));
+        let is_pleading = words[start..words.len().min(end + 1)]
+            .iter()
+            .any(|word| is_in(PLEADING, &word.key) || roles::thanks(&word.key));
         if let Some(asks) = (start..end).take(6).find(|at| is_pleading && opens_request(lexicon, &words[..end], *at)) {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;

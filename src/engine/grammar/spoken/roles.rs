@@ -1,6 +1,7 @@
 //! The roles that a word has only beside certain others.
 
 use super::english::{self, Joint, Link, Role};
+use super::lexicon::Lexicon;
 use super::values;
 use super::word::{Word, merged, run_together};
 use crate::engine::grammar::Vocabulary;
@@ -196,6 +197,18 @@ pub fn keep_names_whole(words: &mut [Word], vocabulary: &Vocabulary) {
         {
             words[at].role = Role::Plain;
             words[at + 1].gap = None;
+        }
+    }
+}
+
+/// "when invaded" is no condition on an order where the game lists it as one of an order's own phrases.
+pub fn keep_games_conditions(lexicon: &Lexicon, words: &mut [Word]) {
+    for at in 0..words.len() {
+        let fillers = lexicon.outlines.iter().flat_map(|outline| &outline.fillers);
+        let opens_condition = words[at].joint() >= Some(Joint::Because);
+        let length = opens_condition.then(|| values::spelt(fillers, words, at, |typed, known| typed == known));
+        if let Some(length @ 2..) = length.flatten() {
+            words[at..at + length].iter_mut().for_each(|word| word.role = Role::Plain);
         }
     }
 }

@@ -243,14 +243,17 @@ impl Stance<'_, '_> {
 
     /// "If Green won't deal bomb Poitou", where the comma is missing.
     fn ends_in_an_order(&self, clause: usize) -> bool {
-        let [only] = &self.sentence.clauses[..] else { return false };
+        let only = &self.sentence.clauses[clause];
         let words = self.sentence.body(clause);
         only.heads.iter().filter(|head| head.ending == Ending::None).any(|head| {
             let (before, order) = words.split_at(head.at() - only.body);
             let ends_condition =
                 matches!(before, [_, .., last] if last.role == Role::Plain && !is_rival(self.listener, last))
                 || matches!(before, [only] if only.role == Role::Did);
-            ends_condition && self.names_the_game(&order[1..])
+            let is_whole = self.sentence.clauses.len() == 1 && self.names_the_game(&order[1..]);
+            // "If he ambushes fall back, if not open fire".
+            let has_no_main = self.sentence.clauses.iter().all(|clause| clause.joint == Some(Joint::If));
+            ends_condition && (is_whole || has_no_main && head.places.len() > 1)
         })
     }
 }
