@@ -46,7 +46,7 @@ pub fn add(form: Form) -> Form {
             .fillers("trading planets"),
         "ally" => form
             .verbs(
-                "alliance, offer alliance, offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
+                "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
                  ask alliance, ally up, team up, become allies, be allies, be allied, become allied, ask ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
@@ -54,7 +54,7 @@ pub fn add(form: Form) -> Form {
         "accept" => form.verbs("agree, say yes, yes to").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to?, knock back").fillers(OFFER),
         "declare" => form
-            .verbs_for("war", "go to war, war declaration, declaration of war")
+            .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")
             .word("planet", "with")
             .fillers(WORLD),
         "route" => form

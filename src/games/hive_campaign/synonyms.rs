@@ -22,7 +22,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
-            .verbs("rating, members, gangers, amend rating")
+            .verbs("rating, members, gangers, amend rating, amend roster")
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating")
             .word("members", "gang members, models, fighters")
@@ -50,7 +50,7 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 he captured, she captured, they captured, they took the territory, they took the hex",
+                 he captured, territory was captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me?, beat us?")
             .word("rival", "against, to, by")

@@ -105,6 +105,11 @@ impl<'a> Accountant<'_, 'a> {
         }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::choice());
+        } else if joint == Some(Joint::Or) && clause == 0 {
+            // "Claim Riga. Failing that, claim Port."
+            self.account.doubts.push(Doubt::choice());
+            self.account.orders.push(heard);
+            self.account.is_partial = true;
         } else if self.restates(&heard, joint) {
             // To pass twice is to pass, and a report is one however often it is made.
             let is_once = heard.order.as_deref() == Some("pass") || heard.head.outline.reports && heard.is_sure();

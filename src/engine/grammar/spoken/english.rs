@@ -180,7 +180,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
-        tentatively or-so or-thereabouts roughly approximately ish"),
+        tentatively with-any-luck with-luck or-so or-thereabouts roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
@@ -194,7 +194,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Asks, "what who how why where whether"),
     (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
-        asked asks bet fear afraid promise promised swear considering mark-my-words according-to imagine doubt advice advise example"),
+        asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words according-to imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
     (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
         anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as as-high-as"),
@@ -203,7 +203,7 @@ const ROLES: &[(Role, &str)] = &[
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
-    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations take-it-easy"),
+    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations take-it-easy for-the-win"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".

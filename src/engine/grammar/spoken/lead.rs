@@ -52,6 +52,8 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
         return Lead::Hedged(hedge);
     }
     let is_noun = match words.last() {
+        // "I want to keep my protection", but "make a payment".
+        _ if verb.ending == Ending::Noun => !(has(&words, Role::Light) || verb.announces || verb.is_asked_for),
         _ if verb.reports || verb.follows_part || wishes || has(&words, Role::Light) || has(&words, Role::Will) => {
             false
         }
@@ -59,12 +61,8 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
         Some(last) if last.role == Role::Article => {
             !is_in("another onemore more", &last.key) && !orders_by_noun(&words, verb)
         }
-        Some(_) => verb.ending == Ending::Noun && !verb.announces,
-        None => {
-            matches!(verb.ending, Ending::S | Ending::Noun)
-                && !verb.is_asked_for
-                && !(verb.ending == Ending::Noun && verb.announces)
-        }
+        Some(_) => false,
+        None => verb.ending == Ending::S && !verb.is_asked_for,
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
 }

@@ -95,10 +95,17 @@ impl<'a> Listener<'a> {
         word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
     }
 
-    /// "donwed". A shorter word is as likely to be another word, and so is a longer form of the verb.
+    /// "donwed", "opne". One wrong letter in a short word is as likely to make another word, and so is an ending.
     fn is_slip_of_verb(&self, word: &Word) -> bool {
-        let is_slip = |verb: &str| !word.key.starts_with(verb) && strsim::osa_distance(&word.key, verb) == 1;
-        word.key.len() > 5 && self.grammar.spellings().any(|verb| is_slip(&verb.key))
+        let key = &word.key;
+        let is_swap = |verb: &str| key.len() > 3 && strsim::levenshtein(key, verb) > 1;
+        let is_slip = |verb: &str| {
+            key.len().abs_diff(verb.len()) <= 1
+                && !key.starts_with(verb)
+                && strsim::osa_distance(key, verb) == 1
+                && (key.len() > 5 || is_swap(verb))
+        };
+        self.grammar.spellings().any(|verb| is_slip(&verb.key))
     }
 
     /// Whether text starts with a verb just as a pattern has it.

@@ -52,15 +52,20 @@ fn writer_by_name<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<
 /// "Have Green's Judge killed" is a command, but "Green's Judge is killed" may be news.
 fn passive<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let wish = wish_length(words);
+    let is_hereby = |clause: &[Word]| clause.iter().any(|word| word.key == "hereby");
+    let is_meant = wish > 0 || is_hereby(words);
     let mut recast: Vec<Word> = Vec::new();
     let mut turned = None;
+    let mut is_wished = wish > 0;
     for clause in words[wish..].chunk_by(|_, next| next.follows_on() && next.joint().is_none()) {
-        let active = in_active_voice(listener, clause, wish > 0);
+        // A wish covers "Riga claimed and Port bombed", and not "Port is taken" beside them.
+        is_wished &= recast.is_empty() || turned.is_some() && clause[0].joint() == Some(Joint::And);
+        let may_turn = is_wished || !is_meant || is_hereby(clause);
+        let active = may_turn.then(|| in_active_voice(listener, clause, is_wished)).flatten();
         turned = turned.or_else(|| active.as_ref().and(clause.iter().rfind(|word| is_participle(word))));
         recast.extend(active.unwrap_or_else(|| clause.to_vec()));
     }
     let why = format!("'{}' may only tell what has happened.", turned?.text);
-    let is_meant = wish > 0 || words.iter().any(|word| word.key == "hereby");
     Some(Recast { words: recast, doubt: (!is_meant).then(|| Doubt::new(why)) })
 }
 
@@ -74,7 +79,9 @@ fn wish_length(words: &[Word]) -> usize {
         "like" => has(Role::Would),
         "having" => has(Role::Be),
         // "I have two gangers downed".
-        "have" | "get" => !has(Role::Would) && (has(Role::Will) || !has(Role::Me)),
+        "have" => !has(Role::Would) && (has(Role::Will) || !has(Role::Me)),
+        // "I'll get my safehouse torched".
+        "get" => !has(Role::Would) && !has(Role::Me),
         _ => false,
     });
     let has_it_done =
@@ -97,7 +104,7 @@ fn in_active_voice<'t>(listener: &Listener, clause: &[Word<'t>], is_wish: bool) 
     let has_own_verb = subject.iter().any(|word| {
         matches!(word.role, Role::Me | Role::Did | Role::Would | Role::Have) || is_in("you he she they", &word.key)
     });
-    if subject.is_empty() || has_own_verb || !is_wish && !helpers.iter().any(|word| is_in("is are", &word.key)) {
+    if subject.is_empty() || has_own_verb || is_wish == helpers.iter().any(|word| is_in("is are", &word.key)) {
         return None;
     }
     let particle = body.get(at + 1).map_or("", |next| &next.key);
@@ -110,6 +117,13 @@ fn in_active_voice<'t>(listener: &Listener, clause: &[Word<'t>], is_wish: bool) 
     let verb = Word { role: english::role(&key), key, gap: subject[0].gap, ..body[at].clone() };
     let is_of_verb = listener.lexicon.is_verb(&format!("{}{particle}", verb.key)) && !particle.is_empty();
     let (particle, rest) = body[at + 1..].split_at(usize::from(is_of_verb));
+    // "Have 3 thugs attacked Riga" has an object already, and "I want Bob defeated" reports nothing.
+    let has_object = rest.first().is_some_and(|next| matches!(next.role, Role::Plain | Role::Article | Role::Mine));
+    if has_object
+        || is_wish && listener.lexicon.heads(std::slice::from_ref(&verb), 0).iter().any(|head| head.outline.reports)
+    {
+        return None;
+    }
     let mut object = subject.to_vec();
     object.retain(|word| !is_in("who works", &word.key));
     object.first_mut()?.gap = None;
@@ -134,7 +148,10 @@ fn named_by_noun<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'
         ([], Some(is)) if is_heading => after[is + 1..].to_vec(),
         _ => return None,
     };
-    Some(Recast { words: [&words[noun], &chosen(listener, rest)?].concat(), doubt: None })
+    // "The dice are 2, 3 and 5" may only say what is there.
+    let is_meant = |word: &Word| matches!(word.role, Role::Now | Role::Courtesy) || is_in(CHOOSING, &word.key);
+    let doubt = (start == 0 && !words.iter().any(is_meant)).then(|| Doubt::new("This may only say how things stand."));
+    Some(Recast { words: [&words[noun], &chosen(listener, rest)?].concat(), doubt })
 }
 
 /// Where an order's noun stands, if one starts at a word, and whether the game lists it as a heading.

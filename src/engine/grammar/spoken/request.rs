@@ -5,7 +5,7 @@ use super::lexicon::Lexicon;
 use super::roles;
 use super::word::Word;
 
-const PLEADING: &str = "please pls plz kindly besogoodasto besokindasto forme forus putmedown putusdown";
+const PLEADING: &str = "please pls plz kindly besogoodasto besokindasto forme forus fromme putmedown putusdown";
 
 /// Turns each such request into the order that it asks for, and gives a question the mark that it lacks.
 pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
@@ -19,6 +19,10 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;
             words[end - 1].stop = Some('.');
+            // "Could I have a game against Cat" says nothing of what the writer has.
+            if let Some(have) = words[asks..end].iter_mut().take(4).find(|word| word.key == "have") {
+                have.role = Role::Light;
+            }
         } else if let [_, .., would, you] = &mut words[start..end]
             && (would.gap.is_some() && is_in("would will could", &would.key) && is_in("you ya", &you.key))
         {

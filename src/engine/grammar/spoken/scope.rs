@@ -82,7 +82,11 @@ impl Scope {
                 )
         };
         self.may_be_over = false;
-        self.is_open |= sentence.clauses[clause].has_verb()
+        // "Wait a while" and "they retaliate" are steps of their own, where "it suits me" is only a remark.
+        let is_remark = joint == Some(Joint::Because)
+            || words.first().is_some_and(|first| first.role == Role::Me || is_in("it that", &first.key));
+        self.is_open |= !is_remark
+            || sentence.clauses[clause].has_verb()
             || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might));
         self.is_pointed |= sentence.clauses[clause].has_verb() || words.len() == 1 || words.iter().any(is_pointed);
     }

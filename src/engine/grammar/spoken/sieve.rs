@@ -161,7 +161,7 @@ impl<'s, 'a> Sieve<'s, 'a> {
             let key = &self.words[at].key;
             let mut forms = english::stems(key).into_iter().map(|(stem, _)| stem).chain(english::presents(key));
             forms.any(|form| grammar.has_verb(&form) || lexicon.is_term(&form) || lexicon.is_part(&form))
-                || self.grains[at] == Grain::Verb && key.len() > 5
+                || self.grains[at] == Grain::Verb && (key.len() > 5 || self.is_slip(at))
                 || values::name_length(vocabulary, self.words, at).is_some()
         };
         let mut known = (0..self.words.len()).filter(|at| self.grains[*at].is_known());
@@ -213,7 +213,7 @@ impl<'s, 'a> Sieve<'s, 'a> {
             (Grain::Verb | Grain::Noun, _)
                 if known == 1
                     && next.is_some_and(|next| {
-                        !next.follows_on() && next.role != Role::Hedge || next.role == Role::Will
+                        next.gap == Some(Joint::Comma) && next.role != Role::Hedge || next.role == Role::Will
                     }) =>
             {
                 false
