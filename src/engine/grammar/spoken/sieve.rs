@@ -22,7 +22,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
         return None;
     }
     let main = || (0..sentence.clauses.len()).filter(|clause| sentence.clauses[*clause].joint < Some(Joint::Because));
-    let words: Vec<Word> = main().flat_map(|clause| undescribed(sentence.body(clause))).cloned().collect();
+    let words: Vec<Word> = main().flat_map(|clause| through_target(sentence.body(clause))).cloned().collect();
     let whole = Sieve::new(listener, &words);
     // What follows a colon may be an order's free text, which can say anything.
     let heads_text = || {
@@ -30,10 +30,10 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
             && sentence.is_heading(0)
             && Sieve::new(listener, sentence.body(0)).has_target()
     };
+    // Less is enough after a bullet, or for a figure after an order.
+    let is_expected = setting.listed || setting.previous.is_some() && whole.has_number();
     let is_found = sentence.words.len() > 1 && whole.holds_attempt()
-        || (setting.listed || setting.previous.is_some() && whole.has_number())
-            && whole.is_of_the_game()
-            && !whole.has_talk(0)
+        || is_expected && whole.is_of_the_game() && !whole.has_talk(0)
         || heads_text()
         || main().any(|clause| is_attempt(listener, sentence, clause));
     is_found.then(|| stance::unclear(listener, sentence))
@@ -48,7 +48,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence, clause: usize) -> bo
     if !is_the_writers || sentence.words.len() > MOST_WORDS || is_for_another_time(words) {
         return false;
     }
-    let sieve = Sieve::new(listener, undescribed(words));
+    let sieve = Sieve::new(listener, through_target(words));
     sieve.grains.contains(&Grain::Verb) && sieve.holds_attempt() && stands_alone(listener, sentence, clause)
 }
 
@@ -64,8 +64,8 @@ fn is_for_another_time(words: &[Word]) -> bool {
         && !words.iter().any(|word| word.role == Role::Now)
 }
 
-/// A clause without what only describes a target, after "whichever", "who" or "everything".
-fn undescribed<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
+/// A clause as far as its target, such as "whichever" or "everything", without what describes that.
+fn through_target<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
     let describes = |pair: &[Word]| match pair[0].role {
         Role::Me => false,
         Role::All => pair[1].role == Role::Me,
