@@ -74,28 +74,40 @@ fn answer_all(lab: &Lab, players: &[Player], to: &str) -> Result<Duration> {
     Ok(began.elapsed())
 }
 
-/// The daemon's time and the responder's. Each has a fresh lab, and both last until the end, since clearing one away
-/// slows the next.
-fn rush_once(games: usize, mails: usize, labs: &mut Vec<Lab>) -> Result<(Duration, Duration)> {
+/// The daemon's time and the responder's. Each has a fresh lab, and all last until the end, since clearing one away
+/// slows the next. They take turns to go first.
+fn rush_once(games: usize, mails: usize, labs: &mut Vec<Lab>) -> Result<[Duration; 2]> {
     let (lab, other) = (Lab::start()?, Lab::start()?);
     let club = Club::new(games, 1, &lab.tables())?;
     let players: Vec<Player> = (0..mails).map(|number| club.player(number)).collect();
-    let floor = responder::start(&other).and_then(|_responder| answer_all(&other, &players, responder::MAILBOX))?;
-    let own = club.start_daemon().and_then(|_daemon| answer_all(&lab, &players, "turns"))?;
+    let floor = || responder::start(&other).and_then(|_responder| answer_all(&other, &players, responder::MAILBOX));
+    let own = || club.start_daemon().and_then(|_daemon| answer_all(&lab, &players, "turns"));
+    let times = if (labs.len() / 2).is_multiple_of(2) {
+        let floor = floor()?;
+        [own()?, floor]
+    } else {
+        [own()?, floor()?]
+    };
     ensure!(club.count("inbox WHERE fate = 'accepted'")? == mails, "not every mail was accepted");
     labs.extend([lab, other]);
-    Ok((own, floor))
+    Ok(times)
 }
 
-/// The lab's own pace swings widely, so at the usual size this is done three times.
+/// The lab's own pace swings by more than the daemon costs, so at the usual size the figure is that of six runs together.
 pub fn rush(scale: usize) -> Result<()> {
     let (games, mails, mut labs) = (300 * scale, 2000 * scale, Vec::new());
-    for _ in 0..if scale == 1 { 3 } else { 1 } {
-        let (own, floor) = rush_once(games, mails, &mut labs)?;
-        let [own, floor] = [own, floor].map(|time| mails as f64 / time.as_secs_f64());
-        let figure = format!("{own:.0}/s, {:.2}x", own / floor);
-        report(&format!("a rush of {mails} mails across {games} games"), figure, format!("{floor:.0}/s"));
+    let show = |work: &str, mails: usize, times: [Duration; 2]| {
+        let [own, floor] = times.map(|time| mails as f64 / time.as_secs_f64());
+        report(work, format!("{own:.0}/s, {:.2}x", own / floor), format!("{floor:.0}/s"));
+    };
+    let runs = if scale == 1 { 6 } else { 1 };
+    let mut totals = [Duration::ZERO; 2];
+    for _ in 0..runs {
+        let [own, floor] = rush_once(games, mails, &mut labs)?;
+        show(&format!("a rush of {mails} mails across {games} games"), mails, [own, floor]);
+        totals = [totals[0] + own, totals[1] + floor];
     }
+    show("  all runs together", mails * runs, totals);
     Ok(())
 }
 
