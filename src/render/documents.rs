@@ -91,8 +91,15 @@ impl Templates {
     }
 
     pub fn receipt(&self, table: &dyn Table, viewer: &Viewer, receipt: &Receipt) -> Rendered {
-        let variables = ReceiptVariables::new(table, viewer, receipt);
-        self.render("receipt", Some(table.rules()), &receipt.subject, &variables)
+        let rules = table.rules();
+        let is_common = self.overlay().report.names.is_empty()
+            && rules.template("receipt").is_none()
+            && !library::is_built_in(rules.template_folder(), "receipt");
+        // The common template says nothing of the seat's position, which is a tenth of the work of taking a mail.
+        if is_common {
+            return self.render("receipt", None, &receipt.subject, receipt);
+        }
+        self.render("receipt", Some(rules), &receipt.subject, &ReceiptVariables::new(table, viewer, receipt))
     }
 
     pub fn notice(&self, notice: &Notice) -> Rendered {

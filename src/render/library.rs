@@ -80,6 +80,10 @@ fn read_template(path: &Path) -> Result<String, String> {
     fs::read_to_string(path).map_err(|error| format!("cannot be read as UTF-8 text: {error}"))
 }
 
+pub fn is_built_in(folder: &str, document: &str) -> bool {
+    FILES.contains(format!("{folder}/{document}.md"))
+}
+
 /// Fills in the template that comes with the rules, or else the one in the game's folder, or else the common one.
 pub fn fill(tera: &Tera, wanted: &Wanted, context: &Context) -> Result<String, String> {
     let name = wanted.name();

@@ -11,6 +11,10 @@ impl Store {
     /// A mail whose try began then has gone. Those that had been refused by then are tried again at once, to see
     /// whether they are alone in that.
     pub fn single_out_refused(&self, began: Time) -> Result<()> {
+        // Nearly always there is none, and looking takes no write lock.
+        if self.one("SELECT 1 FROM outbox WHERE doubted <= ?", [began.timestamp_millis()], |_| Ok(()))?.is_none() {
+            return Ok(());
+        }
         let sql = "UPDATE outbox SET doubted = NULL, singled_out = 1, next_try = 0 WHERE doubted <= ?";
         self.run(sql, [began.timestamp_millis()]).map(drop)
     }
