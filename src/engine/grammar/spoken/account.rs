@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, inkling, recast, remark, request, sieve, stance, verbless};
+use super::{Listener, faint, recast, remark, request, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -38,6 +38,11 @@ struct Accountant<'s, 'a> {
 }
 
 impl Account<'_> {
+    /// For a sentence that has nothing to suggest.
+    pub fn doubting(doubt: Doubt) -> Self {
+        Self { doubts: vec![doubt], is_partial: true, ..Self::default() }
+    }
+
     fn is_sure(&self) -> bool {
         !self.orders.is_empty() && self.doubts.is_empty() && self.orders.iter().all(Heard::is_sure)
     }
@@ -45,16 +50,16 @@ impl Account<'_> {
 
 /// The account of the words as they stand or, if that is better, as they are [`recast`].
 pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
-    let written = as_written(listener, words, setting);
+    let written = as_written(listener, words, setting, |sentence| faint::account(listener, sentence, setting));
     if written.is_sure() && written.talk.is_empty() {
         return written;
     }
-    let mut recasts =
-        recast::all(listener, words).map(|recast| (as_written(listener, &recast.words, setting), recast.doubt));
+    let mut recasts = recast::all(listener, words)
+        .map(|recast| (as_written(listener, &recast.words, setting, |_| None), recast.doubt));
     let is_better = |(account, doubt): &(Account, Option<Doubt>)| match written.orders.len() {
         // In "Port is claimed, so I claim Riga" the news is no further order.
         count if written.is_sure() => account.is_sure() && doubt.is_none() && account.orders.len() > count,
-        0 if written.doubts.is_empty() => !account.orders.is_empty() && !account.is_faint,
+        0 if written.doubts.is_empty() => !account.orders.is_empty(),
         _ => account.is_sure(),
     };
     let Some((mut account, doubt)) = recasts.find(is_better) else { return written };
@@ -63,7 +68,13 @@ pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 
     account
 }
 
-fn as_written<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
+/// `last_look` is for a sentence that would otherwise be talk.
+fn as_written<'a>(
+    listener: &Listener<'a>,
+    words: &[Word<'a>],
+    setting: Setting<'_, 'a>,
+    last_look: impl Fn(&Sentence<'_, 'a>) -> Option<Account<'a>>,
+) -> Account<'a> {
     let sentence = &Sentence::new(listener, words);
     let mut accountant = Accountant {
         listener,
@@ -80,7 +91,7 @@ fn as_written<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<
     while clause < sentence.clauses.len() {
         clause = accountant.take(clause);
     }
-    accountant.close()
+    accountant.close(last_look)
 }
 
 impl<'a> Accountant<'_, 'a> {
@@ -259,23 +270,17 @@ impl<'a> Accountant<'_, 'a> {
             && clause + 1 == self.sentence.clauses.len()
     }
 
-    fn close(self) -> Account<'a> {
+    fn close(self, last_look: impl Fn(&Sentence<'_, 'a>) -> Option<Account<'a>>) -> Account<'a> {
         let Self { mut account, sentence, .. } = self;
         let is_question = sentence.words.last().is_some_and(|last| last.stop == Some('?'));
         if account.orders.is_empty() {
-            let faint = || {
-                let found = inkling::account(self.listener, sentence)
-                    .or_else(|| stance::account(self.listener, sentence))
-                    .or_else(|| sieve::account(self.listener, sentence, self.setting));
-                Some(Account { is_faint: true, ..found? })
-            };
-            let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(faint);
+            let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(|| last_look(sentence));
             return (!is_question || request::asked_for(sentence.words).is_some())
                 .then(attempt)
                 .flatten()
                 .unwrap_or(account);
         }
-        if let Some(attempt) = self.unread.iter().find(|clause| is_step(self.listener, sentence, **clause)) {
+        if let Some(attempt) = self.unread.iter().find(|clause| faint::is_step(self.listener, sentence, **clause)) {
             account.doubts.push(Doubt::unclear(sentence.body(*attempt)));
             account.is_partial = true;
         }
@@ -302,12 +307,6 @@ impl<'a> Accountant<'_, 'a> {
         }
         account
     }
-}
-
-/// Whether a clause of talk is an attempt in a row of orders, as in "I'm off to see Shylock, and then I'll recruit".
-fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
-    let joint = sentence.clauses.get(clause.max(1)).and_then(|clause| clause.joint);
-    matches!(joint, Some(Joint::And | Joint::Then)) && sieve::is_attempt(listener, sentence, clause)
 }
 
 /// Whether an order has room for a part that stood before the verb of the last, as "Day 1:" may.

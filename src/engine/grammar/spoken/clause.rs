@@ -147,10 +147,7 @@ impl Clause<'_, '_> {
     fn is_attempt(&self, heard: &Heard) -> bool {
         let fit = &heard.fit;
         let strays: Vec<&Word> = fit.strays.iter().map(|at| &self.words[*at]).collect();
-        let is_known = |at: &&usize| {
-            let word = &self.words[**at];
-            word.role == Role::Number || values::name_length(self.listener.vocabulary, self.words, **at).is_some()
-        };
+        let is_known = |at: &&usize| values::is_value(self.listener.vocabulary, self.words, **at);
         let known = fit.strays.iter().filter(is_known).count();
         let fitting = fit.fitting + known;
         let strangers = strays.iter().filter(|word| !matches!(word.role, Role::Link(_))).count().saturating_sub(known);

@@ -20,8 +20,10 @@ pub struct Lexicon {
     /// The words that name a number or an option in any order.
     labels: BTreeSet<String>,
     choices: BTreeSet<String>,
-    /// Every word of any order.
-    words: BTreeSet<String>,
+    /// The words that fill or name a part of any order.
+    parts: BTreeSet<String>,
+    /// The words that add nothing to some order.
+    fillers: BTreeSet<String>,
     /// The game's own terms, which its help spells with a capital: "Notoriety".
     terms: BTreeSet<String>,
 }
@@ -81,7 +83,8 @@ impl Lexicon {
             headings: BTreeMap::new(),
             labels: BTreeSet::new(),
             choices: BTreeSet::new(),
-            words: BTreeSet::from(["target".into()]),
+            parts: BTreeSet::new(),
+            fillers: BTreeSet::from(["target".into()]),
             terms: entries.iter().flat_map(|entry| terms(&entry.form.help)).collect(),
         };
         for (index, entry) in entries.iter().enumerate() {
@@ -112,13 +115,13 @@ impl Lexicon {
 
     fn add_outline(&mut self, outline: Outline) {
         for part in &outline.parts {
-            self.words.extend(part.words().map(String::from));
+            self.parts.extend(part.words().map(String::from));
             self.choices.extend(part.aliases.iter().map(|(key, _)| key.clone()));
             if part.is_number() || !part.is_required() {
                 self.labels.extend(part.labels.iter().cloned());
             }
         }
-        self.words.extend(outline.fillers.iter().cloned());
+        self.fillers.extend(outline.fillers.iter().cloned());
         self.outlines.push(outline);
     }
 
@@ -145,8 +148,7 @@ impl Lexicon {
 
     /// Whether a word fills or names a part of some order, or heads one.
     pub fn is_part(&self, key: &str) -> bool {
-        let mut parts = self.outlines.iter().flat_map(|outline| &outline.parts);
-        self.headings.contains_key(key) || parts.any(|part| part.words().any(|word| word == key))
+        self.headings.contains_key(key) || self.parts.contains(key)
     }
 
     pub fn is_choice(&self, key: &str) -> bool {
@@ -154,7 +156,7 @@ impl Lexicon {
     }
 
     pub fn has_word(&self, key: &str) -> bool {
-        self.words.contains(key) || self.is_label(key) || self.is_verb(key)
+        self.fillers.contains(key) || self.parts.contains(key) || self.is_label(key) || self.is_verb(key)
     }
 
     fn heads_of<'g>(

@@ -246,7 +246,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         let text = quoted(&self.words[first..first + run]);
         let number = strays.iter().map(|at| &self.words[*at]).find(|word| word.role == Role::Number);
         let takes_numbers = self.head.outline.parts.iter().any(Part::is_number);
-        let is_name = |at: &usize| values::name_length(self.listener.vocabulary, self.words, *at).is_some();
+        let is_name = |at: &usize| values::is_name(self.listener.vocabulary, self.words, *at);
         let is_step = self.head.outline.parts.iter().any(|part| part.is_number() && part.links.contains(&Link::By));
         let why = match (number, &self.words[first]) {
             (Some(_), _) if is_step => format!("'{text}' does not say by how much."),

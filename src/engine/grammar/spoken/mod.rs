@@ -7,9 +7,9 @@ mod account;
 mod clause;
 mod colour;
 mod english;
+mod faint;
 mod fit;
 mod idle;
-mod inkling;
 mod lead;
 mod lexicon;
 mod mend;
@@ -21,10 +21,9 @@ mod request;
 mod roles;
 mod scope;
 mod sentence;
-mod sieve;
-mod stance;
 mod values;
 mod verbless;
+mod wish;
 mod word;
 
 use std::cell::Cell;
@@ -43,6 +42,8 @@ use word::Word;
 const MOST_SEARCHES: usize = 1_000;
 /// How many clauses of one message are tried as orders. Past that, a line that matches no pattern is an error.
 const MOST_FITS: usize = 10_000;
+/// A sentence of more words holds an order only as it stands, with its verb.
+const LONGEST_SENTENCE: usize = 32;
 
 /// Reads one message.
 pub struct Listener<'a> {
@@ -93,6 +94,11 @@ impl<'a> Listener<'a> {
     /// "Eve's".
     fn is_seats_own(&self, word: &Word) -> bool {
         word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
+    }
+
+    /// "Eve" or "Eve's".
+    fn is_rival(&self, word: &Word) -> bool {
+        self.is_seat(word) || self.is_seats_own(word)
     }
 
     /// "donwed", "opne". One wrong letter in a short word is as likely to make another word, and so is an ending.

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::english::{self, Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::word::Word;
-use super::{Listener, values};
+use super::{LONGEST_SENTENCE, Listener, values, wish};
 
-const MOST_WORDS: usize = 32;
 /// With an order's noun to say which it is, these only choose: "for the split I'll have Flushing".
 const CHOOSING: &str = "take pick choose name preferred wish";
 
@@ -22,7 +21,7 @@ type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
     let shapes: [Shape; 4] = [writer_by_name, passive, named_by_noun, addressed];
     let stop = words.last().and_then(|last| last.stop);
-    let shapes = shapes.into_iter().filter(move |_| words.len() <= MOST_WORDS && stop != Some('?'));
+    let shapes = shapes.into_iter().filter(move |_| words.len() <= LONGEST_SENTENCE && stop != Some('?'));
     shapes.filter_map(|shape| shape(listener, words)).map(move |mut recast| {
         recast.words.iter_mut().for_each(|word| word.stop = None);
         if let Some(first) = recast.words.first_mut() {
@@ -51,7 +50,7 @@ fn writer_by_name<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<
 
 /// "Have Green's Judge killed" is a command, but "Green's Judge is killed" may be news.
 fn passive<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
-    let wish = wish_length(words);
+    let wish = wish::of(words).map_or(0, |wish| wish.length);
     let is_hereby = |clause: &[Word]| clause.iter().any(|word| word.key == "hereby");
     let is_meant = wish > 0 || is_hereby(words);
     let mut recast: Vec<Word> = Vec::new();
@@ -67,26 +66,6 @@ fn passive<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     }
     let why = format!("'{}' may only tell what has happened.", turned?.text);
     Some(Recast { words: recast, doubt: (!is_meant).then(|| Doubt::new(why)) })
-}
-
-/// How many words open "I'd like it done", "let's get it done" or "I'm having it done".
-fn wish_length(words: &[Word]) -> usize {
-    let opens = |word: &&Word| matches!(word.role, Role::Me | Role::Will | Role::Would | Role::Courtesy | Role::Be);
-    let lead = words.iter().take_while(|word| opens(word) && !is_in("want wish", &word.key)).count();
-    let has = |role: Role| words[..lead].iter().any(|word| word.role == role);
-    let wishes = words.get(lead).is_some_and(|verb| match &*verb.key {
-        "want" | "wish" => !has(Role::Would),
-        "like" => has(Role::Would),
-        "having" => has(Role::Be),
-        // "I have two gangers downed".
-        "have" => !has(Role::Would) && (has(Role::Will) || !has(Role::Me)),
-        // "I'll get my safehouse torched".
-        "get" => !has(Role::Would) && !has(Role::Me),
-        _ => false,
-    });
-    let has_it_done =
-        matches!(words.get(lead + 1..lead + 3), Some([to, have]) if to.key == "to" && is_in("have get", &have.key));
-    if wishes { lead + 1 + 2 * usize::from(has_it_done) } else { 0 }
 }
 
 fn is_participle(word: &Word) -> bool {
@@ -175,11 +154,9 @@ fn chosen<'t>(listener: &Listener, mut words: Vec<Word<'t>>) -> Option<Vec<Word<
         !(is_lead || is_in(CHOOSING, &word.key) || word.key == "have" && wills)
     });
     words.first_mut()?.gap = Some(Joint::Colon);
-    let is_value =
-        |at: usize| words[at].role == Role::Number || values::name_length(listener.vocabulary, &words, at).is_some();
     let is_talk =
         is_unreal || words.iter().any(|word| word.role.marks_talk() || matches!(word.role, Role::Be | Role::Chat));
-    (!is_talk && (0..words.len()).any(is_value)).then_some(words)
+    (!is_talk && values::has_value(listener.vocabulary, &words)).then_some(words)
 }
 
 /// "Bob, I challenge you" does it, but "Sorry Bob, I'll attack your planet" may only be a threat.

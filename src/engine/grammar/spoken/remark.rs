@@ -95,8 +95,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     let is_signed = joint == Some(Joint::Dash) || words.first().is_some_and(|first| first.role == Role::Courtesy);
     let has_value = (0..words.len()).any(|at| {
         matches!(words[at].role, Role::Number | Role::Times(_))
-            || values::name_length(listener.vocabulary, words, at).is_some()
-                && !(is_signed && listener.is_seat(&words[at]))
+            || values::is_name(listener.vocabulary, words, at) && !(is_signed && listener.is_seat(&words[at]))
     });
     let has_verb = words.iter().any(|word| listener.lexicon.is_verb(&word.key));
     let is_cost = words.iter().any(|word| english::is_in(english::COSTS, &word.key));
@@ -127,8 +126,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
 /// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may, or an order that
 /// is given by its noun: "A bribe, and then ...".
 pub fn is_loose_part(listener: &Listener, words: &[Word], order: &Heard) -> bool {
-    let has_value = (0..words.len())
-        .any(|at| words[at].role == Role::Number || values::name_length(listener.vocabulary, words, at).is_some());
+    let has_value = values::has_value(listener.vocabulary, words);
     let is_placed = words.first().is_some_and(|first| matches!(first.role, Role::Link(_))) && has_value;
     let is_noun =
         matches!(words, [article, noun] if article.role == Role::Article && listener.grammar.has_verb(&noun.key));
@@ -181,9 +179,8 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
         |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
     let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
     let is_price = |word: &Word| english::is_in(english::COSTS, &word.key) || word.text.starts_with('$');
-    let is_name = |at: usize| values::name_length(listener.vocabulary, words, at).is_some();
     let is_games =
-        |at: usize| listener.lexicon.has_word(&words[at].key) || words[at].role == Role::Number || is_name(at);
+        |at: usize| listener.lexicon.has_word(&words[at].key) || values::is_value(listener.vocabulary, words, at);
     if words.iter().any(is_caveat) || qualifies(words) && !is_date {
         return false;
     }

@@ -98,6 +98,10 @@ impl<'s, 'a> Sentence<'s, 'a> {
         self.clauses.get(clause + 1).is_some_and(|next| next.joint == Some(Joint::Colon))
     }
 
+    pub fn has_condition(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.joint == Some(Joint::If))
+    }
+
     /// The order that starts at a clause, with a verb of its own.
     pub fn order(&self, first: usize, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
         for with_verb in (first..self.clauses.len()).take(MOST_LEADING_CLAUSES) {
@@ -124,8 +128,8 @@ impl<'s, 'a> Sentence<'s, 'a> {
         let Listener { lexicon, vocabulary, .. } = self.listener;
         let is_strange = |word: &Word| word.role.marks_talk() || word.role == Role::Plain && !lexicon.has_hints();
         let words = self.body(clause);
-        let has_name = || (0..words.len()).any(|at| values::name_length(vocabulary, words, at).is_some());
-        words.iter().any(|word| is_strange(word) && !lexicon.has_word(&word.key)) && !has_name()
+        words.iter().any(|word| is_strange(word) && !lexicon.has_word(&word.key))
+            && !values::has_name(vocabulary, words)
     }
 
     fn guesses(&self, clause: usize) -> Vec<Head<'a>> {

@@ -130,3 +130,20 @@ pub fn name_length(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option
     let runs = runs(words, at).take_while(|(key, _)| vocabulary.kinds().any(|known| starts_a_name(known, key)));
     runs.filter(|(key, _)| vocabulary.knows(key)).last().map(|(_, length)| length)
 }
+
+pub fn is_name(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {
+    name_length(vocabulary, words, at).is_some()
+}
+
+/// Whether a name or a number starts at a word.
+pub fn is_value(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {
+    words[at].role == Role::Number || is_name(vocabulary, words, at)
+}
+
+pub fn has_name(vocabulary: &Vocabulary, words: &[Word]) -> bool {
+    (0..words.len()).any(|at| is_name(vocabulary, words, at))
+}
+
+pub fn has_value(vocabulary: &Vocabulary, words: &[Word]) -> bool {
+    (0..words.len()).any(|at| is_value(vocabulary, words, at))
+}

@@ -9,7 +9,7 @@ use super::mend::{Doubt, Mender};
 use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, values};
+use super::{Listener, values, wish};
 use crate::engine::grammar::fold;
 use crate::engine::words;
 
@@ -32,7 +32,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     if let Some(order) = (!talks_beyond(&[Role::Have])).then(|| wished_for(listener, words)).flatten() {
         return Some(Account { orders: vec![order], ..Account::default() });
     }
-    let allowed: &[Role] = if has_it_done(words) { &[Role::Have, Role::Did] } else { &[] };
+    let allowed: &[Role] = if wish::has_it_done(words) { &[Role::Have, Role::Did] } else { &[] };
     if words.len() > MOST_WORDS || talks_beyond(allowed) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
@@ -54,23 +54,6 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
 
 fn is_talk(word: &Word) -> bool {
     word.role.marks_talk() || matches!(word.role, Role::Chat | Role::Greeting | Role::Have | Role::Dated)
-}
-
-/// "Have green's Judge killed".
-fn has_it_done(words: &[Word]) -> bool {
-    let [first, next, ..] = words else { return false };
-    english::is_in("have get", &first.key) && (next.owner().is_some() || next.role == Role::Mine || next.key == "the")
-}
-
-/// "I'd like", "we want", "please".
-fn is_a_wish(words: &[Word]) -> bool {
-    let wishes = match words {
-        [me, would, like, ..] if would.role == Role::Would => me.role == Role::Me && like.role == Role::Like,
-        [me, will, have, ..] if have.key == "have" => me.role == Role::Me && will.role == Role::Will,
-        [me, want, ..] => me.role == Role::Me && want.key == "want",
-        _ => false,
-    };
-    wishes || words.iter().any(Word::asks_for)
 }
 
 /// A sentence, with what each of its words could be.
@@ -117,7 +100,7 @@ impl Survey<'_, '_> {
         let stands_first =
             self.uses.iter().find(|(_, found)| *found != Use::Small).is_some_and(|(first, _)| *first == at);
         let is_verb = stands_first && self.count(Use::Stranger) <= 3 && (acts || wills || setting.listed || is_terse);
-        let is_order = is_verb || has_it_done(words) || has_shape_of_order(words, &self.uses);
+        let is_order = is_verb || wish::has_it_done(words) || has_shape_of_order(words, &self.uses);
         is_order && named > 0 && (wills || !self.has(Role::Be))
     }
 }
@@ -214,7 +197,7 @@ fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard
 /// The order that a wish can only be for. It has a word that the order needs, as "another caravan, please" does, or is a
 /// list for an order that the game lets one `like`.
 fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
-    let is_wish = is_a_wish(words) && words.len() <= MOST_WORDS;
+    let is_wish = (wish::is_stated(words) || words.iter().any(Word::asks_for)) && words.len() <= MOST_WORDS;
     let mut fits = is_wish.then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
     let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.fillers.iter().any(|it| it == "like");
     let is_named =

@@ -1,19 +1,19 @@
-//! A second look at a sentence that was taken for talk. If it has the makings of an order, speaks for its writer and
-//! has no sign of being talk, it gets an error, however many of its words are strange.
+//! Notices a sentence that has the makings of one order, speaks for its writer and has no sign of being talk, however
+//! many of its words are strange.
 
-use super::account::Account;
-use super::clause::Heard;
-use super::english::{Ending, Joint, Role, is_in};
-use super::fit::{Fit, fit};
-use super::lead::Lead;
-use super::lexicon::{Head, Trust};
-use super::mend::Mender;
-use super::outline::Outline;
-use super::sentence::{Sentence, leads_in};
-use super::word::Word;
-use super::{Listener, values, verbless};
+use super::signs::{denies, makes_a_statement, opens_description, stands_alone, sums_up};
+use crate::engine::grammar::spoken::account::Account;
+use crate::engine::grammar::spoken::clause::Heard;
+use crate::engine::grammar::spoken::english::{Ending, Role, is_in};
+use crate::engine::grammar::spoken::fit::{Fit, fit};
+use crate::engine::grammar::spoken::lead::Lead;
+use crate::engine::grammar::spoken::lexicon::{Head, Trust};
+use crate::engine::grammar::spoken::mend::Mender;
+use crate::engine::grammar::spoken::outline::Outline;
+use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
+use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::{Listener, values, verbless};
 
-pub const MOST_WORDS: usize = 32;
 /// So many of an order's names, numbers and words make an attempt with nothing else to show it.
 const FEWEST_PARTS: usize = 3;
 
@@ -28,7 +28,7 @@ enum Subject {
 }
 
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Option<Account<'a>> {
-    if sentence.words.len() > MOST_WORDS || sentence.words.iter().any(Word::is_of_another_time) {
+    if sentence.words.iter().any(Word::is_of_another_time) {
         return None;
     }
     let mut clauses = (0..sentence.clauses.len()).filter(|clause| stands_alone(listener, sentence, *clause));
@@ -38,21 +38,6 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Opti
             verbless::with_likeliest(listener, sentence.words, None, "This has none of the game's verbs.".into())
         }),
     }
-}
-
-/// Whether a clause is neither a condition, nor goes on with a denial or with what somebody else does or says.
-pub fn stands_alone(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
-    let joint = sentence.clauses[clause].joint;
-    let earlier = (0..clause).filter(|earlier| sentence.clauses[*earlier].joint != Some(Joint::If));
-    let follows_talk =
-        earlier.flat_map(|earlier| sentence.body(earlier)).any(|word| denies(word) || is_rival(listener, word));
-    let is_fresh = matches!(joint, Some(Joint::Comma | Joint::Dash | Joint::So | Joint::But | Joint::Because))
-        && sentence
-            .body(clause)
-            .first()
-            .is_some_and(|first| first.role == Role::Me || first.key == "the" || first.pleads());
-    let is_gloss = matches!(sentence.body(clause), [only] if sums_up(only));
-    joint != Some(Joint::If) && (is_gloss || is_fresh || !follows_talk && joint != Some(Joint::Because))
 }
 
 fn by_its_verb<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, clause: usize) -> Option<Heard<'a>> {
@@ -188,14 +173,13 @@ fn has_all_parts(listener: &Listener, sentence: &Sentence) -> bool {
     let words = &sentence.words[..end.unwrap_or(sentence.words.len())];
     let is_of_the_game = |at: &usize| {
         let word = &words[*at];
-        let is_value = word.role == Role::Number || values::name_length(listener.vocabulary, words, *at).is_some();
-        is_value
+        values::is_value(listener.vocabulary, words, *at)
             || matches!(word.role, Role::Plain | Role::Followers)
                 && listener.lexicon.has_word(word.key.trim_end_matches('s'))
     };
     let Some(first) = (0..words.len()).find(is_of_the_game) else { return false };
     let is_asked_for = words[0].role == Role::Light || wills(&words[..first]) || words.iter().any(Word::pleads);
-    let is_anothers = words[..=first].iter().any(|word| is_rival(listener, word)) && !words.iter().any(Word::pleads);
+    let is_anothers = words[..=first].iter().any(|word| listener.is_rival(word)) && !words.iter().any(Word::pleads);
     if is_anothers || !is_asked_for && (0..words.len()).filter(is_of_the_game).count() < 2 {
         return false;
     }
@@ -214,31 +198,7 @@ fn fills(listener: &Listener, outline: &Outline, words: &[Word], is_asked_for: b
     fit.is_whole(&outline.parts) && (is_full || is_asked_for && !outline.reports && fit.args.iter().any(is_target))
 }
 
-/// The last word of "go back where I came from (fallback)", and of "no need to wait for me, pass".
-fn sums_up(verb: &Word) -> bool {
-    verb.bracket.is_some() || verb.key == "pass"
-}
-
 fn wills(lead: &[Word]) -> bool {
     let has = |role: Role| lead.iter().any(|word| word.role == role);
     has(Role::Will) || has(Role::Would) && has(Role::Like) || lead.iter().any(Word::pleads)
-}
-
-pub fn is_rival(listener: &Listener, word: &Word) -> bool {
-    listener.is_seat(word) || listener.is_seats_own(word)
-}
-
-/// A side's own "its" and "their" do not, nor does "the caravan goes".
-pub fn denies(word: &Word) -> bool {
-    word.role.marks_talk() && !is_in("its their his goes", &word.key) || word.role == Role::Chat
-}
-
-/// "that" in "the gang that insulted us".
-pub fn opens_description(word: &Word) -> bool {
-    word.key == "that" || matches!(word.role, Role::Asks | Role::Vague)
-}
-
-/// "was" in "the raid on Port was cruel".
-pub fn makes_a_statement(word: &Word) -> bool {
-    matches!(word.role, Role::Be | Role::Did | Role::Have | Role::Might | Role::Would | Role::Not) && word.key != "goes"
 }

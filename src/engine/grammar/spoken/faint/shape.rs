@@ -1,70 +1,52 @@
 //! Notices an attempt by its shape alone, where no order can be made of it: "Ashby or Riga", "sort out an alliance".
 //! It needs only one of the game's words, so it asks for a shape that talk seldom has.
 
-use super::account::Account;
-use super::english::{self, Ending, Joint, Role, is_in};
-use super::inkling::{MOST_WORDS, denies, is_rival, makes_a_statement, opens_description};
-use super::mend::Doubt;
-use super::sentence::{Sentence, leads_in};
-use super::word::Word;
-use super::{Listener, request, sieve, values, verbless};
+use super::grain;
+use super::signs::{POINTING, denies, follows_talk, is_talk, undescribed};
+use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
+use crate::engine::grammar::spoken::mend::Doubt;
+use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
+use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::{Listener, request, values};
 
 /// Verbs that open a command, beside the light ones and the game's own.
 const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
 
-pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Option<Account<'a>> {
-    if sentence.words.len() > MOST_WORDS {
-        return None;
+/// What is wrong with it, where the shape itself says so.
+pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
+    let shape = Shape { listener, sentence };
+    match shape.joint_after_bare_part() {
+        Some(Joint::Or) => Some(Doubt::choice()),
+        Some(Joint::If) => Some(Doubt::condition()),
+        _ => shape.repeats_a_part().then(Doubt::partial_repeat),
     }
-    let stance = Stance { listener, sentence };
-    let mut clauses = (0..sentence.clauses.len()).filter(|clause| stance.is_of_now(*clause));
-    let doubt = match stance.joint_after_bare_part() {
-        Some(Joint::Or) => Doubt::choice(),
-        Some(Joint::If) => Doubt::condition(),
-        _ if stance.repeats_a_part() => Doubt::partial_repeat(),
-        _ if !stance.reports() && !clauses.any(|clause| stance.is_meant(clause)) => return None,
-        _ => return Some(unclear(listener, sentence)),
-    };
-    Some(Account { doubts: vec![doubt], is_partial: true, ..Account::default() })
 }
 
-/// For an attempt of which no more is known than that it is one.
-pub fn unclear<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Account<'a> {
-    if (Stance { listener, sentence }).has_condition() {
-        return Account { doubts: vec![Doubt::condition()], is_partial: true, ..Account::default() };
-    }
-    verbless::with_likeliest(listener, sentence.words, None, "It is unclear which order this is.".into())
+pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
+    let shape = Shape { listener, sentence };
+    shape.reports() || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
 
-struct Stance<'s, 'a> {
+struct Shape<'s, 'a> {
     listener: &'s Listener<'a>,
     sentence: &'s Sentence<'s, 'a>,
 }
 
-impl Stance<'_, '_> {
+impl Shape<'_, '_> {
     fn is_name(&self, words: &[Word], at: usize) -> bool {
-        values::name_length(self.listener.vocabulary, words, at).is_some()
-    }
-
-    /// A name, or a noun or verb of some order.
-    fn is_of_the_game(&self, words: &[Word], at: usize) -> bool {
-        let word = &words[at];
-        let is_known = |(stem, _): &(String, Ending)| self.listener.lexicon.has_word(stem);
-        self.is_name(words, at)
-            || self.listener.is_seats_own(word)
-            || match word.role {
-                Role::Plain => english::stems(&word.key).iter().any(is_known),
-                Role::Light => self.listener.grammar.has_verb(&word.key),
-                _ => false,
-            }
+        values::is_name(self.listener.vocabulary, words, at)
     }
 
     fn names_the_game(&self, words: &[Word]) -> bool {
-        (0..words.len()).any(|at| self.is_of_the_game(words, at))
+        grain::touches_the_game(self.listener, words)
     }
 
-    fn has_condition(&self) -> bool {
-        self.sentence.clauses.iter().any(|clause| clause.joint == Some(Joint::If))
+    /// Whether the sentence is about an order, and does not just announce those below.
+    fn is_about_an_order(&self) -> bool {
+        let words = self.sentence.words;
+        let has = |keys: &str| words.iter().any(|word| is_in(keys, &word.key));
+        !has(POINTING)
+            && (has("action ap") || grain::is_of_the_game(self.listener, words, &grain::of(self.listener, words)))
     }
 
     /// Whether no punctuation parts a clause from the next.
@@ -86,7 +68,7 @@ impl Stance<'_, '_> {
         let has = |keys: &str| rest.iter().take(3).any(|word| is_in(keys, &word.key));
         let looks_back = rest.iter().take(3).any(|word| word.role == Role::Past);
         match &*first.key {
-            "same" if looks_back && (self.is_of_the_game(rest, 0) || rest[0].role == Role::Number) => true,
+            "same" if looks_back && (self.names_the_game(&rest[..1]) || rest[0].role == Role::Number) => true,
             "same" | "sameas" | "repeat" => has("yesterday yesterdays"),
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
@@ -130,13 +112,10 @@ impl Stance<'_, '_> {
         }
     }
 
-    /// "bomb Goldman" in "I won't raid Port, bomb Goldman or claim Riga".
     fn goes_on_with_talk(&self, clause: usize) -> bool {
         let is_fresh = matches!(self.sentence.clauses[clause].joint, Some(Joint::So | Joint::But))
             || self.sentence.body(clause).iter().any(Word::pleads);
-        let earlier = (0..clause).filter(|earlier| self.sentence.clauses[*earlier].joint != Some(Joint::If));
-        let mut earlier = earlier.flat_map(|earlier| self.sentence.body(earlier));
-        !is_fresh && earlier.any(|word| denies(word) || is_rival(self.listener, word))
+        !is_fresh && follows_talk(self.listener, self.sentence, clause)
     }
 
     /// "Sort out an alliance", "get my boss somewhere safe".
@@ -150,7 +129,8 @@ impl Stance<'_, '_> {
         let goes_on =
             words.clone().all(|word| word.key == "it") && next >= Some(Joint::Because) && self.runs_on(clause);
         let object = if goes_on { self.sentence.body(clause + 1) } else { words.as_slice() };
-        let follows_condition = clause > 0 && self.has_condition() && self.listener.grammar.has_verb(&verb.key);
+        let follows_condition =
+            clause > 0 && self.sentence.has_condition() && self.listener.grammar.has_verb(&verb.key);
         is_verb && (self.names_the_game(object) || follows_condition)
     }
 
@@ -168,7 +148,7 @@ impl Stance<'_, '_> {
                 // "consider it accepted".
                 let is_done = matches!(rest, [last] if !english::presents(&last.key).is_empty()) && object.key == "it";
                 matches!(verb.role, Role::Plain | Role::Light)
-                    && !is_rival(self.listener, verb)
+                    && !self.listener.is_rival(verb)
                     && !is_in("have shame", &verb.key)
                     && is_bare
                     && is_object
@@ -181,7 +161,7 @@ impl Stance<'_, '_> {
         };
         let goes_on =
             clause > 0 && matches!(self.sentence.clauses[clause].joint, Some(Joint::And | Joint::Or | Joint::Then));
-        is_command && !goes_on && sieve::has_games_word(self.listener, self.sentence.words)
+        is_command && !goes_on && self.is_about_an_order()
     }
 
     /// "We make some trouble in Poitou", "I'd like one of the easy Jobs", "a high die, please".
@@ -190,7 +170,7 @@ impl Stance<'_, '_> {
         let has = |role: Role| lead.iter().any(|word| word.role == role);
         let is_state = has(Role::Be) || has(Role::Have) || has(Role::Like) != has(Role::Would);
         // Any other verb may be in the past: "we held Ashgate".
-        let acts = has(Role::Light) || lead.last().is_some_and(|last| last.key.starts_with("offer"));
+        let acts = has(Role::Light) || lead.last().is_some_and(|last| last.key == "offering");
         let wishes = (has(Role::Will) || has(Role::Like)) && rest.len() > 1;
         let is_anothers = matches!(rest, [seat, to, ..] if self.listener.is_seat(seat) && to.key == "to");
         let is_asked = words.iter().any(Word::pleads) || has(Role::Me) && acts || wishes;
@@ -227,7 +207,7 @@ impl Stance<'_, '_> {
         let is_other_talk = |word: &Word| {
             denies(word) && word.role != Role::Did
                 || matches!(word.role, Role::Will | Role::Would)
-                || is_rival(self.listener, word)
+                || self.listener.is_rival(word)
         };
         (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
     }
@@ -243,12 +223,12 @@ impl Stance<'_, '_> {
 
     /// "If Green won't deal bomb Poitou", where the comma is missing.
     fn ends_in_an_order(&self, clause: usize) -> bool {
-        let only = &self.sentence.clauses[clause];
+        let condition = &self.sentence.clauses[clause];
         let words = self.sentence.body(clause);
-        only.heads.iter().filter(|head| head.ending == Ending::None).any(|head| {
-            let (before, order) = words.split_at(head.at() - only.body);
+        condition.heads.iter().filter(|head| head.ending == Ending::None).any(|head| {
+            let (before, order) = words.split_at(head.at() - condition.body);
             let ends_condition =
-                matches!(before, [_, .., last] if last.role == Role::Plain && !is_rival(self.listener, last))
+                matches!(before, [_, .., last] if last.role == Role::Plain && !self.listener.is_rival(last))
                 || matches!(before, [only] if only.role == Role::Did);
             let is_whole = self.sentence.clauses.len() == 1 && self.names_the_game(&order[1..]);
             // "If he ambushes fall back, if not open fire".
@@ -256,13 +236,4 @@ impl Stance<'_, '_> {
             ends_condition && (is_whole || has_no_main && head.places.len() > 1)
         })
     }
-}
-
-/// The words without what only describes an order's target: "whichever world is weakest".
-fn undescribed<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
-    words.split(opens_description).next().unwrap_or_default()
-}
-
-fn is_talk(words: &[Word]) -> bool {
-    undescribed(words).iter().any(|word| denies(word) || makes_a_statement(word))
 }

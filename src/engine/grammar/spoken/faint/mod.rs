@@ -1,0 +1,44 @@
+//! Notices an attempt in a sentence of which no order could be made, so that it gets an error and is not left as talk.
+//!
+//! Three kinds of evidence count, strongest first: the [`makings`] of one order, a [`shape`] that talk seldom has, and
+//! the [`share`] of the words that are the game's. All three weigh the same [`grain`]s and heed the same [`signs`].
+
+mod grain;
+mod makings;
+mod shape;
+mod share;
+mod signs;
+
+use super::account::Account;
+use super::clause::Setting;
+use super::english::Joint;
+use super::mend::Doubt;
+use super::sentence::Sentence;
+use super::{LONGEST_SENTENCE, Listener, verbless};
+
+pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
+    if sentence.words.len() > LONGEST_SENTENCE {
+        return None;
+    }
+    let is_attempt = || shape::is_attempt(listener, sentence) || share::is_attempt(listener, sentence, setting);
+    let found = makings::account(listener, sentence)
+        .or_else(|| shape::fault(listener, sentence).map(Account::doubting))
+        .or_else(|| is_attempt().then(|| unclear(listener, sentence)))?;
+    Some(Account { is_faint: true, ..found })
+}
+
+/// Whether a clause of talk is an attempt in a row of orders, as in "I'm off to see Shylock, and then I'll recruit".
+pub fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
+    let joint = sentence.clauses.get(clause.max(1)).and_then(|clause| clause.joint);
+    matches!(joint, Some(Joint::And | Joint::Then))
+        && sentence.words.len() <= LONGEST_SENTENCE
+        && share::is_the_writers(listener, sentence, clause)
+}
+
+/// For an attempt of which no more is known than that it is one.
+fn unclear<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Account<'a> {
+    if sentence.has_condition() {
+        return Account::doubting(Doubt::condition());
+    }
+    verbless::with_likeliest(listener, sentence.words, None, "It is unclear which order this is.".into())
+}
