@@ -81,14 +81,19 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 
 /// "No district 'Rigga'. Did you mean Riga?"
 pub fn unknown<'a>(noun: &str, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    const FEW_ENOUGH_TO_LIST: usize = 13;
-    let mut candidates: Vec<&str> = candidates.into_iter().collect();
-    candidates.dedup();
+    let candidates: Vec<&str> = candidates.into_iter().collect();
     match nearest(typed, candidates.iter().copied()) {
         Some(meant) => format!("No {noun} '{typed}'. Did you mean {meant}?"),
-        None if (1..=FEW_ENOUGH_TO_LIST).contains(&candidates.len()) => {
-            format!("No {noun} '{typed}'. Choose {}.", either(candidates))
-        }
-        None => format!("No {noun} '{typed}'."),
+        None => with_choices(format!("No {noun} '{typed}'."), candidates),
+    }
+}
+
+/// An error, with "Choose a, b or c." after it if they are few.
+pub fn with_choices(why: String, mut candidates: Vec<&str>) -> String {
+    const FEW_ENOUGH_TO_LIST: usize = 13;
+    candidates.dedup();
+    match candidates.len() {
+        1..=FEW_ENOUGH_TO_LIST => format!("{why} Choose {}.", either(candidates)),
+        _ => why,
     }
 }

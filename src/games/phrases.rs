@@ -99,6 +99,21 @@ fn phrases_read_as_labelled() {
     assert!(count > 100 && faults.is_empty(), "{} of {count}:\n{}", faults.len(), faults.join("\n"));
 }
 
+#[test]
+fn a_target_that_is_only_described_is_not_called_a_wrong_name() {
+    for (game, text, cause) in [
+        ("neo-city", "claim whichever district is cheapest", "It does not name the district."),
+        ("neo-city", "Claim the suburb next to my home", "It does not name the district."),
+        ("neo-city", "I want to bomb blue", "'blue' is a player, and this order needs the district's name."),
+        ("neo-city", "I want to claim atlantis", "No district 'atlantis'."),
+        ("neo-city", "I claim the Atlantis district", "No district 'Atlantis'."),
+        ("hive-campaign", "Challenge the leader", "It does not name the gang. Choose ann, bob or cat."),
+        ("fallen-sons", "Attack Glassworks with most of my guys", "The place after 'from' is missing."),
+    ] {
+        assert_eq!(read(&*table(game), text).attempts[0].order, Err(cause.into()), "{text}");
+    }
+}
+
 const BEFORE: [&str; 14] = [
     "",
     "I ",

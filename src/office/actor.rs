@@ -1,7 +1,7 @@
 //! Who is asking, and so what they may see and do.
 
 use super::record::{Game, Hold, Phase};
-use super::request::Voice;
+use super::request::{Voice, Writer};
 use super::{Refusal, Sitting};
 use crate::engine::{Seat, Viewer};
 use crate::letter::Address;
@@ -89,6 +89,10 @@ impl Actor {
             Self::Player { address, .. } if sitting.gms().contains(address) => Ok(Self::Gm(address.clone())),
             Self::Player { .. } | Self::Stranger(_) | Self::Public => Err(Refusal::NotGm),
         }
+    }
+
+    pub(super) fn writer(&self, sitting: &Sitting) -> Writer {
+        Writer { seat: self.ordering_seat(sitting), voice: self.voice(sitting) }
     }
 
     /// What this actor's lines can mean.

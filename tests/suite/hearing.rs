@@ -180,6 +180,17 @@ fn a_gm_can_reply_to_a_digest_and_one_who_plays_needs_only_one_mail() {
 }
 
 #[test]
+fn a_gm_who_plays_is_their_own_seat_in_an_order() {
+    let post = Installation::new();
+    post.ok("game new friday --rules neo-city");
+    post.ok("player add friday red red@example.org");
+    post.ok("player add friday blue gm@example.org");
+    post.ok("game start friday");
+    post.ok("game resolve friday");
+    post.ask(post.next("gm", "digest").reply("assassinate my own Lawyer")).says("assassinate blue Lawyer");
+}
+
+#[test]
 fn same_again_under_an_order_repeats_that_order() {
     let (post, welcome) = Installation::with_welcome();
     post.ask(welcome.reply("1) Launder funds\n2) Same again\n3) Hire thugs")).says("OK:");

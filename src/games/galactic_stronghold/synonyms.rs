@@ -51,7 +51,7 @@ pub fn add(form: Form) -> Form {
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
-        "accept" => form.verbs("agree, say yes, yes to").fillers(OFFER),
+        "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to?, knock back").fillers(OFFER),
         "declare" => form
             .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")

@@ -56,7 +56,7 @@ pub fn add(form: Form) -> Form {
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
-            .fillers("no capture, nothing captured, without capture, without a capture, for")
+            .fillers("no capture, nothing captured, without capture, without a capture, for, off him, off her, off them")
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")

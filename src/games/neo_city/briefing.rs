@@ -65,8 +65,8 @@ fn holdings(position: &Position) -> Vec<String> {
 fn effect(settings: &Settings, penalty: Penalty) -> String {
     let notoriety = &settings.notoriety;
     match penalty {
-        Penalty::Rumours => format!("rolls to hire are at -{}", notoriety.rumours_penalty),
-        Penalty::Alert => format!("each gain of Notoriety is {} greater", notoriety.alert_extra),
+        Penalty::Rumours => format!("your rolls to hire a specialist are at -{}", notoriety.rumours_penalty),
+        Penalty::Alert => format!("whatever adds to your Notoriety adds {} more", notoriety.alert_extra),
         Penalty::Investigation => {
             format!("the price of bribes and police specialists is multiplied by {}", notoriety.investigation_factor)
         }
@@ -80,12 +80,12 @@ fn warnings(position: &Position) -> Vec<String> {
     let in_force = settings.penalties().into_iter().filter(|(from, _)| now >= *from);
     let in_force = words::list(in_force.map(|(_, penalty)| effect(settings, penalty)));
     let mut police = Vec::new();
-    police.extend((!in_force.is_empty()).then(|| format!("At {now} Notoriety, {in_force}.")));
+    police.extend((!in_force.is_empty()).then(|| format!("You have {now} Notoriety, so {in_force}.")));
     for (from, penalty) in settings.penalties().into_iter().filter(|(from, _)| is_near(position, *from)) {
-        police.push(format!("If your Notoriety rises from {now} to {from}, {}.", effect(settings, penalty)));
+        police.push(format!("If your Notoriety reaches {from}, {}.", effect(settings, penalty)));
     }
     if now >= settings.notoriety.investigation_from || is_near(position, out) {
-        police.push(format!("At {out} you are out of the game, and rivals can add to it."));
+        police.push(format!("At {out} Notoriety you are out of the game, and a rival's tip-off adds to it."));
     }
     let dark = position.owned.iter().filter(|(district, turf)| turf.bombed && district.special().is_some());
     let mut warnings: Vec<String> = (!police.is_empty()).then(|| police.join(" ")).into_iter().collect();

@@ -92,7 +92,7 @@ fn take_hold(handling: &mut Handling, status: InboxStatus, why: &str) -> Result<
 /// What a yes to a hold asks for.
 fn held_request(Handling { sitting, sender, message, .. }: &Handling, hold: &Hold) -> Result<Request> {
     let answering = hold.topic.clone().map_or(Answering::Anything, Answering::Topic);
-    let mut request = Request::parse_for(sitting, &hold.lines, sender.actor.seat().as_ref(), sender.voice, answering);
+    let mut request = Request::parse_for(sitting, &hold.lines, &sender.writer(sitting), answering);
     files::enclose(sitting, &sender.actor, &mut request, files::held(sitting.office(), &hold.files)?)?;
     let letters = hold.letters.iter().map(|letter| Command::Write(letter.clone(), None));
     let implied = match &hold.reason {

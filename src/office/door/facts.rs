@@ -18,9 +18,7 @@ use crate::office::{Actor, Sent, Sitting, files};
 /// The one reading of a message, with an attached file's orders if it has none of its own.
 pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Result<Request> {
     let answering = answering(message, sender);
-    let parse = |lines: &[String]| {
-        Request::parse_for(sitting, lines, sender.actor.seat().as_ref(), sender.voice, answering.clone())
-    };
+    let parse = |lines: &[String]| Request::parse_for(sitting, lines, &sender.writer(sitting), answering.clone());
     let mut request = thread::request(sitting, message, sender).unwrap_or_else(|| parse(&message.lines));
     let mut unread = Vec::new();
     let mut sent = Vec::new();

@@ -10,7 +10,7 @@ use crate::engine::Seat;
 use crate::letter::{Address, Authentication, ReplyKey};
 use crate::office::caps::{Allowance, Cap};
 use crate::office::record::Hold;
-use crate::office::request::{Password, Trust, Voice};
+use crate::office::request::{Password, Trust, Voice, Writer};
 use crate::office::{Actor, Sitting};
 use crate::store::KeyRecord;
 
@@ -61,6 +61,12 @@ pub struct Sender {
     pub password: PasswordUse,
     /// What the head of the answer should say about all this.
     pub remarks: Vec<String>,
+}
+
+impl Sender {
+    pub fn writer(&self, sitting: &Sitting) -> Writer {
+        Writer { voice: self.voice, ..self.actor.writer(sitting) }
+    }
 }
 
 pub enum PasswordUse {

@@ -23,8 +23,7 @@ pub fn request(sitting: &Sitting, message: &Message, sender: &Sender) -> Option<
     }
     if !message.is_public() {
         // Without its tags, "[vote]Quin[/vote]" is only a name.
-        let parse =
-            |lines| Request::parse_for(sitting, lines, sender.actor.seat().as_ref(), sender.voice, Answering::Anything);
+        let parse = |lines| Request::parse_for(sitting, lines, &sender.writer(sitting), Answering::Anything);
         return Some(parse(marked)).filter(|tagged| tagged.files() && !parse(&message.lines).has_business());
     }
     let mut request = Request::parse_post(sitting, &sender.actor, &message.lines, marked)?;

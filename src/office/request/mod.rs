@@ -25,7 +25,7 @@ pub use doubt::Doubt;
 pub use instruction::Instruction;
 pub use open_orders::{is_for_the_game_alone, runs_at_once};
 pub use opening::may_open_text;
-pub use parser::{Answering, Context, Voice};
+pub use parser::{Answering, Context, Voice, Writer};
 pub use password::{Password, take_passwords};
 pub use plan::{Plan, When};
 pub use preference::Preference;

@@ -132,7 +132,7 @@ impl Request {
         };
         let own: Vec<String> = lines.iter().filter(is_meant).cloned().collect();
         let mut request =
-            Self { lines: lines.into(), ..Self::parse_for(sitting, &own, Some(&seat), voice, Answering::Anything) };
+            Self { lines: lines.into(), ..Self::parse_for(sitting, &own, &actor.writer(sitting), Answering::Anything) };
         request.commands.retain(|written| !matches!(written.meaning, Command::Write(..) | Command::Count));
         request.orders = Default::default();
         request.filing.clear();

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::engine::{BotRng, Seat};
 use crate::office::outcome::Outcome;
-use crate::office::request::{Answering, Origin, Request, Trust, Unread, Voice, talk};
+use crate::office::request::{Answering, Origin, Request, Trust, Unread, Voice, Writer, talk};
 use crate::office::{Sitting, centre, wording};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,7 +64,8 @@ fn send(club: &Club, rng: &mut BotRng) -> Sent {
 
     let mut sitting = Sitting::open(&club.office, club.game, club.now).unwrap();
     let actor = Actor::Player { seat: Seat::new("red"), address: "red@example.org".parse().unwrap() };
-    let mut request = Request::parse_for(&sitting, &lines, None, Voice::Player, Answering::Anything);
+    let mut request =
+        Request::parse_for(&sitting, &lines, &Writer { seat: None, voice: Voice::Player }, Answering::Anything);
     request.origin = Origin { written: club.now, trust: Trust::Proven, talk: talk::Route::ToGm, ..Origin::default() };
     let has_file = rng.random_bool(0.2);
     request.unread.extend(has_file.then(|| Unread::File("budget.xlsx".into())));

@@ -15,7 +15,7 @@ use crate::render::Block;
 pub fn question(sitting: &mut Sitting, hold: &Hold, request: Option<&Request>, remarks: &[String]) -> Result<Paper> {
     let actor = Actor::asked_by(hold);
     let answering = hold.topic.clone().map_or(Answering::Anything, Answering::Topic);
-    let parse = || Request::parse_for(sitting, &hold.lines, actor.seat().as_ref(), actor.voice(sitting), answering);
+    let parse = || Request::parse_for(sitting, &hold.lines, &actor.writer(sitting), answering);
     let request = request.cloned().unwrap_or_else(parse);
     let (subject, lead) = opening(sitting, hold, &request);
     let lead: Vec<String> = remarks.iter().cloned().chain(lead).collect();

@@ -120,7 +120,7 @@ fn readiness(sitting: &Sitting, OnFile { weighed, draft, .. }: &OnFile) -> Optio
         (Some(true), false) => "You are not marked as ready, because of the problem above.",
         (Some(false), _) => "You are no longer marked as ready.",
         (_, true) if !sitting.game.policy.early => "You are marked as ready, but this game does not run early.",
-        (_, true) => "You are marked as ready: it runs early if everyone is. 'not ready' takes that back.",
+        (_, true) => "You are marked as ready: the game moves on early if everyone is. 'not ready' takes that back.",
         (None, false) => return None,
     })
 }

@@ -70,6 +70,14 @@ fn a_long_or_hostile_name_is_drawn_whole_as_text_and_within_the_picture() {
 }
 
 #[test]
+fn the_key_leaves_out_a_seat_that_is_nowhere_on_the_map() {
+    let board = Board { factions: ["red", "stranger", "gone"].map(faction).into(), ..board(SHAPES[0], "place") };
+    let texts = texts(&Picture::Map(board).svg());
+    let is_in_key = |seat: &str| texts.iter().any(|(text, ..)| text == seat);
+    assert_eq!(["red", "stranger", "gone"].map(is_in_key), [true, true, false]);
+}
+
+#[test]
 fn the_table_of_widths_agrees_with_the_font() {
     let printable: String = ('!'..='~').collect();
     for style in [Type::regular(5.0), Type::bold(5.0)] {

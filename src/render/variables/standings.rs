@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::engine::board::Board;
-use crate::engine::{Seat, Standing};
+use crate::engine::{Plight, Seat, Standing};
 use crate::render::Report;
 
 #[derive(Serialize)]
@@ -30,8 +30,10 @@ pub fn rows(report: &Report) -> Vec<Row> {
     let row = |(rank, Standing { seat, name, score, note })| {
         let was = earlier.iter().find(|(_, was)| was.seat == seat);
         let change = was.map(|(_, was)| rounded(score - was.score)).filter(|change| *change != 0.0);
+        // Nothing is gained when another seat falls to join those that are out.
+        let was_out = report.earlier.is_some_and(|earlier| earlier.plight(&seat) == Some(Plight::Out));
         Row {
-            moved: was.and_then(|(was, _)| was.checked_signed_diff(rank)).unwrap_or(0),
+            moved: was.filter(|_| !was_out).and_then(|(was, _)| was.checked_signed_diff(rank)).unwrap_or(0),
             change: change.map(|change| format!("{change:+}")).unwrap_or_default(),
             score: rounded(score).to_string(),
             you: report.viewer.seat() == Some(&seat),
@@ -88,4 +90,31 @@ pub fn ranked(standings: Vec<Standing>) -> Vec<(usize, Standing)> {
 /// To two places. Adding zero turns -0 into 0.
 pub fn rounded(score: f64) -> f64 {
     (score * 100.0).round() / 100.0 + 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Viewer;
+    use crate::games::Rulebook;
+    use crate::render::rehearsal::Rehearsal;
+
+    #[test]
+    fn a_seat_that_is_out_gains_no_place_when_another_joins_it() {
+        let rules = Rulebook::built_in("neo-city").unwrap().open().unwrap();
+        let games: Vec<Rehearsal> = (3..=7).map(|seats| Rehearsal::play(&rules, seats).unwrap()).collect();
+        let reports = games.iter().flat_map(|game| (1..).map_while(|step| game.report(step, Viewer::Public)));
+        let mut raised = 0;
+        for report in reports {
+            let (earlier, rows) = (report.earlier.unwrap(), rows(&report));
+            let out =
+                ranked(earlier.standings()).into_iter().filter(|(_, it)| earlier.plight(&it.seat) == Some(Plight::Out));
+            for (rank, was) in out {
+                let row = rows.iter().find(|row| row.seat == was.seat).unwrap();
+                raised += usize::from(row.rank < rank);
+                assert_eq!(row.moved, 0);
+            }
+        }
+        assert!(raised > 0);
+    }
 }

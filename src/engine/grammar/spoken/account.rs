@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, faint, recast, remark, request, verbless};
+use super::{Listener, chatter, faint, recast, remark, request, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -273,6 +273,9 @@ impl<'a> Accountant<'_, 'a> {
     fn close(self, last_look: impl Fn(&Sentence<'_, 'a>) -> Option<Account<'a>>) -> Account<'a> {
         let Self { mut account, sentence, .. } = self;
         let is_question = sentence.words.last().is_some_and(|last| last.stop == Some('?'));
+        if !account.orders.iter().any(Heard::is_sure) && chatter::is_chatter(self.listener, sentence) {
+            return Account::default();
+        }
         if account.orders.is_empty() {
             let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(|| last_look(sentence));
             return (!is_question || request::asked_for(sentence.words).is_some())

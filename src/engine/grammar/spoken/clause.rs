@@ -141,7 +141,10 @@ impl Clause<'_, '_> {
         let has_own_verb =
             matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would));
         let has_text = self.head.outline.text.is_some() && fit.first_value.is_some();
-        !has_text && (is_for_then || has_own_verb && !self.is_mine())
+        let has = |key: &str| fit.strays.iter().any(|at| self.words[*at].key == key);
+        let compares = self.head.ending == Ending::S && has("than");
+        let is_not_yet = self.head.outline.reports && has("yet");
+        !has_text && (is_for_then || compares || is_not_yet || has_own_verb && !self.is_mine())
     }
 
     fn is_attempt(&self, heard: &Heard) -> bool {

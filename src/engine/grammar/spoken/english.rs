@@ -123,13 +123,13 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as so-long-as as-soon-as in-case on-condition only-if but-only"),
+        depending except as-long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
+    (Role::Article, "a an the some another yet-another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
         a-force-of a-few a-little a-round-of one-more-round-of another-round-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
         decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
@@ -170,8 +170,8 @@ const ROLES: &[(Role, &str)] = &[
         gladly happily reluctantly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
-        happy-to-say glad-to-say one-more-thing diplomacy diplomatic politics standoff phase fine \
-        specialists righto yikes ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say oh-dear before-anything-else before-the-week-begins \
+        happy-to-say glad-to-say one-more-thing what-i-want diplomacy diplomatic politics standoff phase fine \
+        specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say oh-dear before-anything-else before-the-week-begins \
         before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
@@ -182,19 +182,21 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
         tentatively with-any-luck with-luck or-so or-thereabouts roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
-        ruled-out decided-against"),
+        ruled-out decided-against negative-on"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
-        last-game last-month last-year used-to"),
-    (Role::Did, "was were had did been went took made gave came saw forgot meant"),
+        last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign previous-campaign \
+        last-years-campaign"),
+    (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me cost-us"),
     (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
         next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
-        at-some-point in-a-round in-a-turn in-a-week"),
-    (Role::Might, "might may can could should ought does seems looks sounds goes works fails means costs gets always \
+        at-some-point in-a-round in-a-turn in-a-week next-campaign next-season one-of-these-days \
+        result-to-follow orders-to-follow"),
+    (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets always \
         usually often"),
     (Role::Asks, "what who how why where whether"),
     (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
-        asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words according-to imagine doubt advice advise example"),
+        asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words according-to apparently i-gather-that i-assume imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
     (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
         anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as as-high-as"),
@@ -203,7 +205,8 @@ const ROLES: &[(Role, &str)] = &[
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
-    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations take-it-easy for-the-win"),
+    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip condolences rest-in-peace \
+        take-it-easy for-the-win"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
@@ -276,6 +279,12 @@ pub const SHORTHAND: [(&str, &str); 7] = [
     ("em", "them"),
     ("smth", "something"),
 ];
+
+/// They leave it to the GM to make an order of what was said.
+pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitout dothenecessary dotheneedful bookitin \
+    bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
+/// They say which way, and name no place.
+pub const WAYS: &str = "over back across straight directly right up down out on off away round";
 
 /// Words that name a part of any order on a form, before a colon.
 pub const FIELDS: &str = "type kind owner method district location qty quantity amount number payee recipient victim";

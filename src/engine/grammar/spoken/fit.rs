@@ -91,7 +91,10 @@ impl Fitter<'_> {
             }
         }
         let taken = self.cost(at).or_else(|| self.value(at)).or_else(|| self.label(at)).or_else(|| self.filler(at));
-        let taken = taken.or_else(|| self.restates_verb(at).then_some(1)).or_else(|| self.on_it(at));
+        let taken = taken
+            .or_else(|| self.restates_verb(at).then_some(1))
+            .or_else(|| self.on_it(at))
+            .or_else(|| self.on_a_day(at));
         taken.unwrap_or_else(|| {
             self.small_word(at);
             1

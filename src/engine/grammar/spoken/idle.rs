@@ -34,6 +34,12 @@ impl Fitter<'_> {
         .then_some(2)
     }
 
+    /// The length of the date in "we won on Friday". That in "we can't play on Friday" is still to come.
+    pub fn on_a_day(&self, at: usize) -> Option<usize> {
+        let is_past = self.head.outline.reports && !self.head.verb.starts_with("does");
+        (is_past && self.words[at].key == "on" && self.words.get(at + 1).is_some_and(Word::is_weekday)).then_some(2)
+    }
+
     /// Whether a comma, a dash or "and" stands before a word.
     fn is_set_off(&self, at: usize) -> bool {
         self.words[at].gap.is_some_and(|gap| gap != Joint::Colon)
@@ -49,7 +55,7 @@ impl Fitter<'_> {
         let is_lacking = |(index, part): (usize, &Part)| {
             part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
         };
-        let is_apart = is_set_off || matches!(self.link, Some((Link::For, _))) || at + 1 == self.head.at();
+        let is_apart = is_set_off || matches!(self.link, Some((Link::For | Link::Of, _))) || at + 1 == self.head.at();
         let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
         let is_outlay =
             self.is_before_verb(at) && at > 0 && is_in("spend spending pay paying use", &self.words[at - 1].key);
@@ -161,7 +167,7 @@ impl Fitter<'_> {
 
     /// Whether a word only strengthens the preposition after it: "back to", "straight into".
     pub fn is_direction(&self, at: usize) -> bool {
-        let is_adverb = is_in("over back across straight directly right up down out on off", &self.words[at].key);
+        let is_adverb = is_in(english::WAYS, &self.words[at].key) && self.words[at].role != Role::Past;
         is_adverb && self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At)) && next.follows_on())
     }
 

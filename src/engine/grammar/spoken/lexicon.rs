@@ -151,6 +151,10 @@ impl Lexicon {
         self.headings.contains_key(key) || self.parts.contains(key)
     }
 
+    pub fn parts(&self) -> impl Iterator<Item = &String> {
+        self.parts.iter()
+    }
+
     pub fn is_choice(&self, key: &str) -> bool {
         self.choices.contains(key)
     }

@@ -1,7 +1,9 @@
 //! Says what keeps a clause from being an order, and works out the order that was most likely meant.
 
+use std::ops::Range;
+
 use super::clause::Heard;
-use super::english::{Link, Role, is_in};
+use super::english::{self, Link, Role, is_in};
 use super::fit::Fit;
 use super::lead::Lead;
 use super::lexicon::{Head, Trust};
@@ -224,10 +226,10 @@ impl<'m, 'a> Mender<'m, 'a> {
             return false;
         }
         let typed = |length: usize| quoted(&self.words[first..first + length]);
-        let Some((length, meant)) =
-            (1..=run).rev().find_map(|length| Some((length, likeliest(&typed(length), &names)?)))
-        else {
-            self.doubts.push(Doubt { why: words::unknown(noun, &typed(run), names), advises: true });
+        let slip = (1..=run).rev().find_map(|length| Some((length, likeliest(&typed(length), &names)?)));
+        let Some((length, meant)) = slip else {
+            let why = self.why_no_name(part, noun, first..first + run);
+            self.doubts.push(Doubt { why: words::with_choices(why, names), advises: true });
             self.is_likely = false;
             return true;
         };
@@ -237,6 +239,33 @@ impl<'m, 'a> Mender<'m, 'a> {
         let is_its_link = |at: usize| at < first && matches!(self.words[at].role, Role::Link(_));
         self.fit.strays.retain(|at| !(first..first + length).contains(at) && !is_its_link(*at));
         true
+    }
+
+    /// Strangers are a wrong name only where they stand as one. "The cheapest suburb" and "one of blue's men" describe.
+    fn why_no_name(&self, part: &Part, noun: &str, strangers: Range<usize>) -> String {
+        let (before, typed) = (&self.words[..strangers.start], &self.words[strangers.clone()]);
+        let is_small = |at: &usize| strangers.contains(at) || matches!(self.words[*at].role, Role::Link(_));
+        let is_in_place = before.last().is_some_and(|last| match last.role {
+            Role::Link(link) => part.takes(link) || part.links.is_empty() && link != Link::With,
+            role => !matches!(role, Role::Article | Role::Mine),
+        });
+        let is_common = |word: &Word| {
+            word.role != Role::Plain || self.listener.lexicon.has_word(&word.key) || is_in(english::WAYS, &word.key)
+        };
+        let is_described = !is_in_place
+            || before.iter().rev().take(2).any(|word| word.role == Role::Article)
+            || typed.iter().any(is_common)
+            || !self.fit.strays.iter().all(is_small);
+        let has_name = self.fit.args.iter().any(|(filled, _)| self.head.outline.parts[*filled].name_kind().is_some());
+        let noun = if part.name_kind().is_some() { noun } else { &part.name };
+        match typed {
+            [seat, ..] if self.listener.is_seat(seat) && noun != "seat" => {
+                format!("'{}' is a player, and this order needs the {noun}'s name.", seat.text)
+            }
+            [first, ..] if first.is_capitalised() || !is_described => format!("No {noun} '{}'.", quoted(typed)),
+            _ if part.links.contains(&Link::From) && has_name => missing(part),
+            _ => format!("It does not name the {noun}."),
+        }
     }
 
     fn mend_strays(&mut self) {
@@ -309,7 +338,7 @@ fn missing(part: &Part) -> String {
         (Some(Kind::Name(kind)), _, Some(link)) => format!("The {kind} after '{link}' is missing."),
         (Some(Kind::Name(kind)), _, None) => format!("The {kind} is missing."),
         (Some(Kind::Choice(_)), _, _) => format!("The {} is missing.", part.name),
-        (_, Some(label), _) if !part.is_required() && super::english::link(label).is_none() => {
+        (_, Some(label), _) if !part.is_required() && english::link(label).is_none() => {
             format!("The number for '{label}' is missing.")
         }
         _ => "A number is missing.".into(),

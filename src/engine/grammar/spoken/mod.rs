@@ -4,6 +4,7 @@
 //! A word that is left over is a doubt, and a sentence with a doubt files nothing.
 
 mod account;
+mod chatter;
 mod clause;
 mod colour;
 mod english;
@@ -114,6 +115,21 @@ impl<'a> Listener<'a> {
         self.grammar.spellings().any(|verb| is_slip(&verb.key))
     }
 
+    /// "Brooksyde", "carravan". It takes a long word to be sure.
+    fn is_slip_of_noun(&self, word: &Word) -> bool {
+        let key = &word.key;
+        let is_slip = |known: &String| {
+            known.len() > 6
+                && key.len().abs_diff(known.len()) <= 1
+                && key.as_bytes()[..2] == known.as_bytes()[..2]
+                && !key.starts_with(known.as_str())
+                && !known.starts_with(key)
+                && strsim::osa_distance(key, known) == 1
+        };
+        let names = self.vocabulary.kinds().flat_map(|known| known.keys());
+        key.len() > 5 && self.may_search() && self.lexicon.parts().chain(names).any(is_slip)
+    }
+
     /// Whether text starts with a verb just as a pattern has it.
     pub fn starts_with_verb(&self, text: &str) -> bool {
         let first = text.split([' ', ':']).next().map(super::fold).unwrap_or_default();
@@ -157,7 +173,7 @@ impl<'a> Listener<'a> {
             return Spoken { attempts: vec![attempt], talk: Vec::new() };
         }
         if spoken.attempts.is_empty() {
-            spoken.attempts.extend(self.unstuck(text, &words));
+            spoken.attempts.extend(self.unstuck(text, &words).or_else(|| faint::handed_over(self, text, &words)));
         }
         spoken
     }

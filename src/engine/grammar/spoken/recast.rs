@@ -76,14 +76,15 @@ fn in_active_voice<'t>(listener: &Listener, clause: &[Word<'t>], is_wish: bool) 
     let (joint, body) = clause.split_at(usize::from(clause[0].joint().is_some()));
     let at = body.iter().rposition(is_participle)?;
     let is_helper = |word: &&Word| {
-        is_in("is are be to being", &word.key) || matches!(word.role, Role::Courtesy | Role::Opener | Role::Now)
+        is_in("is are be to being get gets", &word.key)
+            || matches!(word.role, Role::Courtesy | Role::Opener | Role::Now)
     };
     let (subject, helpers) = body[..at].split_at(at - body[..at].iter().rev().take_while(is_helper).count());
     // "I wish I had folded".
     let has_own_verb = subject.iter().any(|word| {
         matches!(word.role, Role::Me | Role::Did | Role::Would | Role::Have) || is_in("you he she they", &word.key)
     });
-    if subject.is_empty() || has_own_verb || is_wish == helpers.iter().any(|word| is_in("is are", &word.key)) {
+    if subject.is_empty() || has_own_verb || is_wish == helpers.iter().any(|word| is_in("is are get gets", &word.key)) {
         return None;
     }
     let particle = body.get(at + 1).map_or("", |next| &next.key);
@@ -156,7 +157,10 @@ fn chosen<'t>(listener: &Listener, mut words: Vec<Word<'t>>) -> Option<Vec<Word<
     words.first_mut()?.gap = Some(Joint::Colon);
     let is_talk =
         is_unreal || words.iter().any(|word| word.role.marks_talk() || matches!(word.role, Role::Be | Role::Chat));
-    (!is_talk && values::has_value(listener.vocabulary, &words)).then_some(words)
+    // "Pay Bob 500 for the bribe" has an order of its own.
+    let acts = (0..words.len())
+        .any(|at| listener.grammar.has_verb(&words[at].key) && !values::is_name(listener.vocabulary, &words, at));
+    (!is_talk && !acts && values::has_value(listener.vocabulary, &words)).then_some(words)
 }
 
 /// "Bob, I challenge you" does it, but "Sorry Bob, I'll attack your planet" may only be a threat.

@@ -59,7 +59,9 @@ pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
                     && has(&|word| is_label(&word.key))
             }
             Some(_) => counts(words, is_label),
-            None => has(&|word| is_label(&word.key)),
+            None => {
+                (0..words.len()).any(|at| values::spelt(part.labels.iter(), words, at, english::is_same_noun).is_some())
+            }
         }
     })
 }

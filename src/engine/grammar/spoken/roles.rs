@@ -45,7 +45,7 @@ pub fn settle_roles(words: &mut [Word]) {
         words[at].role = match &*word.key {
             "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
             "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
-            "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
+            "apparently" | "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
             "that"
                 if (then_me || close.is_some_and(|next| next.role == Role::Mine))
                     && !opens
@@ -100,11 +100,18 @@ pub fn settle_roles(words: &mut [Word]) {
             "gladly" | "happily" if !opens && words[at - 1].role == Role::Would => Role::Like,
             // "In two weeks I will".
             "weeks" | "turns" | "rounds" | "months" if (2..=4).contains(&at) && words[0].key == "in" => Role::Later,
+            // "Back in round two", "back in 1996".
+            "back" if looks_back(&words[at + 1..]) && (opens || words[at - 1].role != Role::Be) => Role::Past,
+            // "We play on Friday, and I'll write after".
+            "after" if close.is_none() && words[..at].iter().rev().take(12).any(Word::is_weekday) => Role::Later,
+            "after" if close.is_none() && !opens => Role::Courtesy,
             "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
             "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
             "better" if opens && close.is_some() => Role::Will,
+            // "Had I won".
+            "had" if opens && then_me => Role::Joint(Joint::If),
             "before" if opens => Role::Joint(Joint::If),
             "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
                 Role::Joint(Joint::If)
@@ -165,6 +172,15 @@ fn count_actions(words: &mut [Word]) {
 
 pub fn thanks(key: &str) -> bool {
     key.starts_with("thank") || english::is_in("manythanks cheers thx ta", key)
+}
+
+fn looks_back(after_back: &[Word]) -> bool {
+    let is_time = |word: &Word| {
+        word.role == Role::Number && word.text.len() == 4
+            || matches!(word.role, Role::Dated | Role::Past)
+            || word.key == "round"
+    };
+    matches!(after_back, [link, time @ ..] if link.key == "in" && time.iter().take(2).any(is_time))
 }
 
 /// "put 4 power into it".

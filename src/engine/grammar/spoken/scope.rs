@@ -26,6 +26,8 @@ pub struct Scope {
     is_pointed: bool,
     /// Whether a later verb could go on with it, as with "blue will".
     is_open: bool,
+    /// Whether it has a verb that a command could go on with, as in "I won't raid Port, bomb Riga or ...".
+    may_go_on: bool,
     /// Whether it interrupts a row of orders, and may have ended.
     may_be_over: bool,
 }
@@ -82,6 +84,8 @@ impl Scope {
                 )
         };
         self.may_be_over = false;
+        self.may_go_on |= sentence.clauses[clause].has_verb() && (has(words, Role::Not) || !has(words, Role::Did))
+            || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might) || word.key == "to");
         // "Wait a while" and "they retaliate" are steps of their own, where "it suits me" is only a remark.
         let is_remark = joint == Some(Joint::Because)
             || words.first().is_some_and(|first| first.role == Role::Me || is_in("it that", &first.key));
@@ -116,6 +120,8 @@ impl Scope {
             {
                 Standing::Unclear
             }
+            // "They picked the wrong street, spring the ambush".
+            Talk::Aside if !self.may_go_on && joint == Some(Joint::Comma) && heard.is_sure() => Standing::Unclear,
             Talk::Aside if !is_mine && (goes_on || joint == Some(Joint::Colon) || self.is_pointed) => Standing::Talk,
             Talk::Chat if is_mine && joint != Some(Joint::Subject) => Standing::Order,
             Talk::Aside | Talk::Chat => Standing::Unclear,
@@ -130,7 +136,11 @@ fn has(words: &[Word], role: Role) -> bool {
 /// "Next turn,", "Turn 7:", "Blue thinks".
 fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     let is_heading = next == Some(Joint::Colon);
-    let is_only_a_time = words.iter().all(|word| word.role == Role::Past || leads_in(word));
+    if is_heading && proclaims(words) {
+        return false;
+    }
+    let is_only_a_time = words.iter().all(|word| word.role == Role::Past || leads_in(word))
+        || words.first().is_some_and(|first| first.role == Role::Past && first.key == "back");
     let is_later = has(words, Role::Later) && !has(words, Role::Other) || has(words, Role::Dated) && is_heading;
     let runs_on =
         next == Some(Joint::Subject) || is_heading || words.last().is_some_and(|last| last.role == Role::Reports);
@@ -139,6 +149,12 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     let is_only_a_time =
         is_only_a_time || next == Some(Joint::Subject) && words.last().is_some_and(|last| last.key == "ago");
     is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
+}
+
+/// "Let the galaxy hear it", "know this".
+fn proclaims(words: &[Word]) -> bool {
+    words.first().is_some_and(|first| is_in("let hear know", &first.key))
+        && words.iter().any(|word| is_in("hear heard know known", &word.key))
 }
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
@@ -150,7 +166,7 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     // "With a heavy heart".
     let is_manner =
         words.first().is_some_and(|first| first.key == "with") && is_mine && !tells && !has(words, Role::Hedge);
-    if greets || is_manner || is_heading && names_orders && is_mine {
+    if greets || is_manner || is_heading && proclaims(words) || is_heading && names_orders && is_mine {
         Talk::Greeting
     } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {
         Talk::None

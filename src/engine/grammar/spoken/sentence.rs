@@ -128,8 +128,8 @@ impl<'s, 'a> Sentence<'s, 'a> {
         let Listener { lexicon, vocabulary, .. } = self.listener;
         let is_strange = |word: &Word| word.role.marks_talk() || word.role == Role::Plain && !lexicon.has_hints();
         let words = self.body(clause);
-        words.iter().any(|word| is_strange(word) && !lexicon.has_word(&word.key))
-            && !values::has_name(vocabulary, words)
+        let is_known = |at: usize| values::runs(words, at).any(|(key, _)| lexicon.has_word(&key));
+        (0..words.len()).any(|at| is_strange(&words[at]) && !is_known(at)) && !values::has_name(vocabulary, words)
     }
 
     fn guesses(&self, clause: usize) -> Vec<Head<'a>> {

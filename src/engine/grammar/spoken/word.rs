@@ -54,6 +54,10 @@ impl Word<'_> {
         matches!(self.role, Role::Later | Role::Past | Role::Dated)
     }
 
+    pub fn is_weekday(&self) -> bool {
+        english::is_in("monday tuesday wednesday thursday friday saturday sunday", &self.key)
+    }
+
     pub fn is_capitalised(&self) -> bool {
         self.text.starts_with(char::is_uppercase)
     }

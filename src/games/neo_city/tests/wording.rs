@@ -76,6 +76,10 @@ fn a_sheet_warns_of_penalties_in_force_and_near() {
     let warnings = |notoriety| table(&[("seats.red.notoriety", notoriety)]).outlook(&seat("red")).briefing.warnings;
     assert_eq!(warnings("7"), [""; 0]);
     let warning = warnings("13").concat();
-    assert!(warning.contains("rolls to hire are at -1") && warning.contains("from 13 to 16"), "{warning}");
-    assert!(warnings("26").concat().contains("At 30 you are out"));
+    assert!(
+        warning.contains("You have 13 Notoriety, so your rolls to hire a specialist are at -1")
+            && warning.contains("reaches 16"),
+        "{warning}"
+    );
+    assert!(warnings("26").concat().contains("At 30 Notoriety you are out"));
 }

@@ -12,7 +12,7 @@ use crate::office::mailing::{self, Ties};
 use crate::office::orders::{self, Struck};
 use crate::office::outcome::{Altered, Done, Fate, Outcome, Part};
 use crate::office::record::{Alteration, Intervention, Phase};
-use crate::office::request::{Answering, Request, Voice, runs_at_once};
+use crate::office::request::{Answering, Request, Writer, runs_at_once};
 use crate::office::turn::{self, reports};
 use crate::office::{Actor, Decided, Refusal, Sitting, demand, floor, hosting, wording};
 use crate::render::Block;
@@ -21,7 +21,7 @@ use crate::store::EntryKind;
 /// Files orders for a seat, which is told.
 pub fn file_for(sitting: &mut Sitting, gm: &Actor, seat: &str, lines: &[String]) -> Decided<Done> {
     let seat = sitting.seat_named(seat)?;
-    let request = Request::parse_for(sitting, lines, Some(&seat), Voice::Player, Answering::Anything);
+    let request = Request::parse_for(sitting, lines, &Writer::player(&seat), Answering::Anything);
     let draft = &request.orders.draft;
     if seat.is_gm()
         && !draft.check

@@ -10,7 +10,7 @@ use crate::games::outside;
 use crate::letter::{Attachment, Incoming};
 use crate::office::door::message::{LONGEST_TEXT, is_too_long};
 use crate::office::orders::{self, Orders, Weighed};
-use crate::office::request::{Answering, Request, Voice, take_passwords};
+use crate::office::request::{Answering, Request, Writer, take_passwords};
 use crate::office::{Actor, Decided, Refusal, Sitting, demand};
 
 pub struct OrderBox {
@@ -165,7 +165,7 @@ pub fn try_out(sitting: &Sitting, seat: &Seat, text: &str) -> Result<Trial, Refu
     let letter = super::sealed(sitting, Incoming { lines: lines_of(text), ..Incoming::default() });
     let lines = take_passwords(&letter.lines).0;
     demand!(!is_too_long(&lines), Refusal::TextTooLong(LONGEST_TEXT));
-    let mut request = Request::parse_for(sitting, &lines, Some(seat), Voice::Player, Answering::Anything);
+    let mut request = Request::parse_for(sitting, &lines, &Writer::player(seat), Answering::Anything);
     request.orders.draft.cancel |= text.trim().is_empty() || must_clear(sitting, seat, &request.orders)?;
     request.orders.draft.check = true;
     let weighed = orders::weigh(sitting, seat, &request.orders, sitting.now())?;

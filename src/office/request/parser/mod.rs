@@ -30,6 +30,19 @@ pub struct Context<'a> {
     pub is_game: &'a dyn Fn(&str) -> bool,
 }
 
+/// Whose lines they are.
+pub struct Writer {
+    /// The seat that their orders are for.
+    pub seat: Option<Seat>,
+    pub voice: Voice,
+}
+
+impl Writer {
+    pub fn player(seat: &Seat) -> Self {
+        Self { seat: Some(seat.clone()), voice: Voice::Player }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Voice {
     Stranger,
@@ -93,21 +106,15 @@ impl Context<'_> {
 }
 
 impl Request {
-    pub fn parse_for(
-        sitting: &Sitting,
-        lines: &[String],
-        writer: Option<&Seat>,
-        voice: Voice,
-        answering: Answering,
-    ) -> Self {
+    pub fn parse_for(sitting: &Sitting, lines: &[String], writer: &Writer, answering: Answering) -> Self {
         let store = &sitting.office().store;
         let context = Context {
             rules: &*sitting.rules,
             table: sitting.table().ok().map(|table| &**table),
             seats: sitting.game.players.iter().map(|player| player.seat.clone()).collect(),
             period: sitting.is_live().then(|| periods::open(sitting)),
-            writer,
-            voice,
+            writer: writer.seat.as_ref(),
+            voice: writer.voice,
             answering,
             is_game: &|name| store.game_named(name).is_ok_and(|game| game.is_some()),
         };

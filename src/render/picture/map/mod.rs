@@ -6,12 +6,14 @@ mod plan;
 mod regions;
 mod tile;
 
+use std::collections::BTreeSet;
+
 use super::canvas::{Anchor, Canvas, Drawing, FAINT_INK, MARGIN, PAPER, Stroke, line, rounded};
 use super::font::Type;
 use super::legend::{Legend, SAMPLE};
 use super::livery::Liveries;
 use crate::engine::board::{Board, Caption, Faction, Ground, Lane, Place, Shape};
-use crate::engine::words;
+use crate::engine::{Seat, words};
 use plan::{LANE_WIDTH, Plan};
 use tile::Outline;
 
@@ -116,7 +118,9 @@ fn draw_caption(canvas: &mut Canvas, plan: &Plan, Caption { text, at }: &Caption
 /// It explains only what this picture shows. Returns the picture's height.
 fn draw_key(mut legend: Legend, board: &Board, liveries: &Liveries) -> f32 {
     let (key, outline) = (&board.key, Outline::Card(SAMPLE));
-    for (faction, livery) in liveries.iter() {
+    let shown: BTreeSet<&Seat> =
+        board.places.iter().flat_map(|place| place.owner.iter().chain(&place.tokens)).collect();
+    for (faction, livery) in liveries.iter().filter(|(faction, _)| shown.contains(&faction.seat)) {
         legend.faction(faction, livery, "");
     }
     legend.end_row();

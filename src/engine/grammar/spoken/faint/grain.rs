@@ -44,13 +44,14 @@ fn of_word(listener: &Listener, words: &[Word], at: usize) -> Grain {
     let (word, lexicon) = (&words[at], listener.lexicon);
     let is_known = || english::stems(&word.key).iter().any(|(stem, _)| lexicon.has_word(stem));
     match word.role {
-        _ if is_in(LOOSE, &word.key) => Grain::Small,
+        _ if is_in(LOOSE, &word.key) || is_in(english::WAYS, &word.key) && !lexicon.has_word(&word.key) => Grain::Small,
         Role::Plain | Role::Did if is_verb(listener, words, at) => Grain::Verb,
         Role::Light if listener.grammar.has_verb(&word.key) => Grain::Verb,
         Role::Plain if lexicon.is_part(&word.key) => Grain::Noun,
         Role::Plain if is_known() && !lexicon.is_verb(&word.key) => Grain::Noun,
         Role::Followers => Grain::Noun,
         _ if lexicon.is_term(&word.key) => Grain::Noun,
+        Role::Plain if listener.is_slip_of_noun(word) => Grain::Noun,
         Role::Plain => Grain::Stranger,
         _ => Grain::Small,
     }
@@ -73,6 +74,7 @@ pub fn is_of_the_game(listener: &Listener, words: &[Word], grains: &[Grain]) -> 
         forms.any(|form| grammar.has_verb(&form) || lexicon.is_term(&form) || lexicon.is_part(&form))
             || grains[at] == Grain::Verb && (key.len() > 5 || listener.is_slip_of_verb(&words[at]))
             || values::is_name(vocabulary, words, at)
+            || listener.is_slip_of_noun(&words[at])
     };
     let mut known = (0..words.len()).filter(|at| grains[*at].is_known());
     known.next().is_some_and(is_own) || known.next().is_some()

@@ -11,10 +11,14 @@ mod signs;
 
 use super::account::Account;
 use super::clause::Setting;
-use super::english::Joint;
+use super::english::{HANDING_OVER, Joint, Role, is_in};
 use super::mend::Doubt;
-use super::sentence::Sentence;
-use super::{LONGEST_SENTENCE, Listener, verbless};
+use super::sentence::{Sentence, leads_in};
+use super::word::Word;
+use super::{LONGEST_SENTENCE, Listener, values, verbless};
+use crate::engine::grammar::reading::Attempt;
+
+const UNCLEAR: &str = "It is unclear which order this is.";
 
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
     if sentence.words.len() > LONGEST_SENTENCE {
@@ -35,10 +39,24 @@ pub fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool 
         && share::is_the_writers(listener, sentence, clause)
 }
 
+/// The error for a line of talk that asks the GM to act on it: "Blue's Judge must go. See to it."
+pub fn handed_over(listener: &Listener, text: &str, words: &[Word]) -> Option<Attempt> {
+    let hands_over = |at: usize| {
+        let opens = at == 0 || !words[at].follows_on() || words[at - 1].stop.is_some() || leads_in(&words[at - 1]);
+        opens && values::runs(words, at).any(|(key, _)| is_in(HANDING_OVER, &key))
+    };
+    let is_meant = words.len() <= LONGEST_SENTENCE
+        && (0..words.len()).any(hands_over)
+        && !words.iter().any(|word| word.role == Role::Not || word.role == Role::Later)
+        && grain::touches_the_game(listener, words);
+    let why = format!("{UNCLEAR} Reply 'help' for the list of orders.");
+    is_meant.then(|| Attempt { is_faint: true, ..Attempt::new(text.trim(), Err(why)) })
+}
+
 /// For an attempt of which no more is known than that it is one.
 fn unclear<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>) -> Account<'a> {
     if sentence.has_condition() {
         return Account::doubting(Doubt::condition());
     }
-    verbless::with_likeliest(listener, sentence.words, None, "It is unclear which order this is.".into())
+    verbless::with_likeliest(listener, sentence.words, None, UNCLEAR.into())
 }

@@ -4,6 +4,7 @@
 use super::grain;
 use super::signs::{POINTING, denies, follows_talk, is_talk, undescribed};
 use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
+use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
 use crate::engine::grammar::spoken::word::Word;
@@ -24,7 +25,9 @@ pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
 
 pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let shape = Shape { listener, sentence };
-    shape.reports() || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
+    shape.reports()
+        || shape.keeps_on()
+        || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
 
 struct Shape<'s, 'a> {
@@ -58,18 +61,22 @@ impl Shape<'_, '_> {
     fn is_of_now(&self, clause: usize) -> bool {
         let words = self.sentence.body(clause);
         let reach = if words.iter().any(Word::pleads) { words } else { self.sentence.words };
+        // "Visit whoever was attacked yesterday".
+        let reach = reach.split(|word| word.role == Role::Vague).next().unwrap_or_default();
         !reach.iter().any(Word::is_of_another_time)
     }
 
     /// "Same hexes as last time", "carry on as before", and "same as yesterday", which need not be the last turn.
     fn repeats_a_part(&self) -> bool {
-        let lead = self.sentence.words.iter().take_while(|word| word.role == Role::Courtesy).count();
+        let lead =
+            self.sentence.words.iter().take_while(|word| word.role == Role::Courtesy && word.key != "last").count();
         let [first, rest @ ..] = &self.sentence.words[lead..] else { return false };
         let has = |keys: &str| rest.iter().take(3).any(|word| is_in(keys, &word.key));
         let looks_back = rest.iter().take(3).any(|word| word.role == Role::Past);
         match &*first.key {
             "same" if looks_back && (self.names_the_game(&rest[..1]) || rest[0].role == Role::Number) => true,
             "same" | "sameas" | "repeat" => has("yesterday yesterdays"),
+            "last" => rest.first().is_some_and(|time| time.owner().is_some()) && has("again"),
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
         }
@@ -104,7 +111,7 @@ impl Shape<'_, '_> {
             Some(Joint::If) => self.ends_in_an_order(clause),
             Some(Joint::Because) => false,
             Some(Joint::Dash) if matches!(words, [verb] if self.listener.lexicon.is_verb(&verb.key)) => true,
-            _ if self.states_a_part(words) || self.declares(clause) => true,
+            _ if self.is_a_keyword() || self.states_a_part(words) || self.declares(clause) => true,
             _ if self.goes_on_with_talk(clause) => false,
             _ if self.is_the_writers(words) => true,
             _ if self.leaves_it_to_gm(clause, words) => true,
@@ -114,7 +121,7 @@ impl Shape<'_, '_> {
 
     fn goes_on_with_talk(&self, clause: usize) -> bool {
         let is_fresh = matches!(self.sentence.clauses[clause].joint, Some(Joint::So | Joint::But))
-            || self.sentence.body(clause).iter().any(Word::pleads);
+            || self.sentence.body(clause).iter().any(|word| word.pleads() || word.key == "instead");
         !is_fresh && follows_talk(self.listener, self.sentence, clause)
     }
 
@@ -129,9 +136,11 @@ impl Shape<'_, '_> {
         let goes_on =
             words.clone().all(|word| word.key == "it") && next >= Some(Joint::Because) && self.runs_on(clause);
         let object = if goes_on { self.sentence.body(clause + 1) } else { words.as_slice() };
-        let follows_condition =
-            clause > 0 && self.sentence.has_condition() && self.listener.grammar.has_verb(&verb.key);
-        is_verb && (self.names_the_game(object) || follows_condition)
+        let is_own = self.listener.grammar.has_verb(&verb.key);
+        // "Extract me as soon as it is safe", "put me down as the winner, as long as Bob agrees".
+        let has_condition = self.sentence.has_condition() && (is_own || is_in("putmedown putusdown mark", &verb.key));
+        let is_vague = is_own && object.first().is_some_and(|first| first.role == Role::Vague);
+        is_verb && (self.names_the_game(object) || has_condition || is_vague)
     }
 
     /// "Pour all my Exp into it", "I have a scheme, make it work". Only a verb opens a clause and has an object.
@@ -212,6 +221,20 @@ impl Shape<'_, '_> {
         (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
     }
 
+    /// "caravan" alone, where an order needs that word.
+    fn is_a_keyword(&self) -> bool {
+        let [only] = self.sentence.words else { return false };
+        let mut parts = self.listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
+        only.role == Role::Plain && parts.any(|part| part.is_required() && part.kind.is_none() && part.name == only.key)
+    }
+
+    /// "Keep attacking every day".
+    fn keeps_on(&self) -> bool {
+        let words = self.sentence.words;
+        let is_ongoing = |head: &Head| head.ending == Ending::Ing && head.trust == Trust::Own;
+        words.len() > 1 && words[0].key == "keep" && self.listener.lexicon.heads(words, 1).iter().any(is_ongoing)
+    }
+
     /// "Site is 2B2".
     fn states_a_part(&self, words: &[Word]) -> bool {
         let [heading, is, _, ..] = words else { return false };
@@ -230,7 +253,8 @@ impl Shape<'_, '_> {
             let ends_condition =
                 matches!(before, [_, .., last] if last.role == Role::Plain && !self.listener.is_rival(last))
                 || matches!(before, [only] if only.role == Role::Did);
-            let is_whole = self.sentence.clauses.len() == 1 && self.names_the_game(&order[1..]);
+            let has_fallback = self.sentence.words.iter().any(|word| word.key == "otherwise");
+            let is_whole = has_fallback || self.sentence.clauses.len() == 1 && self.names_the_game(&order[1..]);
             // "If he ambushes fall back, if not open fire".
             let has_no_main = self.sentence.clauses.iter().all(|clause| clause.joint == Some(Joint::If));
             ends_condition && (is_whole || has_no_main && head.places.len() > 1)

@@ -13,7 +13,12 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence, setting: Setting) ->
     if is_for_another_time(sentence.words) {
         return false;
     }
-    let main = || (0..sentence.clauses.len()).filter(|clause| sentence.clauses[*clause].joint < Some(Joint::Because));
+    // "..., whichever is best" only describes.
+    let is_main = |clause: &usize| {
+        let describes = *clause > 0 && sentence.body(*clause).first().is_some_and(|first| first.role == Role::Vague);
+        sentence.clauses[*clause].joint < Some(Joint::Because) && !describes
+    };
+    let main = || (0..sentence.clauses.len()).filter(is_main);
     let words: Vec<Word> = main().flat_map(|clause| through_target(sentence.body(clause))).cloned().collect();
     let whole = Sieve::new(listener, &words);
     // What follows a colon may be an order's free text, which can say anything.
@@ -171,8 +176,10 @@ impl<'s, 'a> Sieve<'s, 'a> {
             Role::Did | Role::Have | Role::Chat if self.wishes() => false,
             Role::Did => self.is_past(at),
             Role::Be => before.is_some_and(|before| before.role == Role::Me) && !self.goes_on(at),
-            // "My roster should say".
-            Role::Might if word.key == "should" => self.words[0].role != Role::Mine,
+            // "My roster should say", "the fleet should visit".
+            Role::Might if word.key == "should" => {
+                self.words[0].role != Role::Mine && before.is_none_or(|before| before.role != Role::Followers)
+            }
             Role::Reports => before.is_none_or(|before| before.key != "should"),
             Role::Might => !is_in("goes gets", &word.key),
             Role::Other => is_in("he she they", &word.key),
