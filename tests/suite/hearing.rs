@@ -187,7 +187,7 @@ fn a_gm_who_plays_is_their_own_seat_in_an_order() {
     post.ok("player add friday blue gm@example.org");
     post.ok("game start friday");
     post.ok("game resolve friday");
-    post.ask(post.next("gm", "digest").reply("assassinate my own Lawyer")).says("assassinate blue Lawyer");
+    post.ask(post.next("gm", "digest").reply("assassinate my own Lawyer")).says("No specialist works for blue");
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub fn add(form: Form) -> Form {
             .verbs("hire, enlist, recruitment")
             .fillers(HENCHMEN),
         "consolidate" => form
-            .verbs("fortify, put fort, put fortifications, build fort, build fortifications, build power")
+            .verbs("fortify, put fort, put fortifications, sink fortifications, build fort, build fortifications, build power")
             .word("amount", "power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
@@ -53,7 +53,7 @@ pub fn add(form: Form) -> Form {
         "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
         "spy" => form.verbs("scout, scout out, watch, recon, investigate, espionage"),
         "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies"),
-        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
+        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator, as prisoner, as a prisoner"),
         "ambush" => form.fillers("spy, infiltrator, for"),
         "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
         "release" => {
@@ -64,13 +64,13 @@ pub fn add(form: Form) -> Form {
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
             .fillers("bring, move"),
         "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
-        "convert" => form.fillers("henchmen, garrison, followers, there, cause, side, to my cause, to our cause"),
+        "convert" => form.fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" | "steal" => form.fillers("supplies, stores, their, there"),
+        "spoil" | "steal" => form.fillers("supplies, stores, their, there, from them"),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
-            .word("loud", "loudly, dramatic exit, dramatic, dramatically")
+            .word("loud", "loudly, the loud way, dramatic exit, dramatic, dramatically")
             .fillers("quietly, stealthily, stealth, by stealthy means"),
         "allow" => form.verbs("approve"),
         "deny" => form.verbs("reject"),

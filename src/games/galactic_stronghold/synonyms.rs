@@ -5,7 +5,7 @@ use crate::engine::grammar::Form;
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
-const OFFER: &str = "alliance, offer, proposal, request, ally, from, with";
+const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
 
 pub fn add(form: Form) -> Form {
@@ -47,11 +47,11 @@ pub fn add(form: Form) -> Form {
         "ally" => form
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
-                 ask alliance, ally up, team up, become allies, be allies, be allied, become allied, ask ally",
+                 ask alliance, ally up, team up, become allies, be ally, be allies, be allied, become allied, ask ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
-        "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to").fillers(OFFER),
+        "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to?, knock back").fillers(OFFER),
         "declare" => form
             .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")

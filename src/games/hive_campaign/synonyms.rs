@@ -4,17 +4,17 @@ use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, ground";
 const BATTLE: &str = "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
-                 badly, result, it";
+                 badly, result, it, my lot, our lot";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, \
+                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, starting turf:, \
                  territories:, hexes:, stake, stake out, take?, claim?",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, starting, extra, me, order, like, wish list, in reserve"),
+            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
@@ -24,20 +24,20 @@ pub fn add(form: Form) -> Form {
         "roster" => form
             .verbs("rating, members, gangers, amend rating, amend roster")
             .verbs_for("rating", "rated, is rated")
-.word("rating", "gang rating")
+.word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
             .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went")
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
             .verbs(
-                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, choice, site:, region:, location:, scenario:, \
+                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, fight it out, choice, site:, region:, location:, scenario:, \
                  battlefield:, battleground:, battle:, scrap:",
             )
             .word("site", "for")
             .word("scenario", "with, for, as")
             .fillers(GROUND)
-            .fillers("play, playing, fight, battle, game, settlement, major settlement, location, as the scenario, for the scenario"),
+            .fillers("play, playing, fight, battle, game, settlement, major settlement, location, as the site, as the location, as the scenario, for the scenario"),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
             .verbs_for("won", "won, win, did win, beat, defeated, victory, were victorious, was victorious")

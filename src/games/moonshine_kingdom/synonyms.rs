@@ -5,7 +5,8 @@ use crate::engine::grammar::Form;
 const RUNNERS: &str = "men, guys, boys";
 const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
-const BREACH: &str = "claim, accusation, breaking, welshing, welching, reneging, them, it, i broke, that i broke";
+const BREACH: &str = "claim, accusation, breaking, welshing, welching, reneging, them, it, i broke, that i broke, \
+                      i welshed on, that i welshed on, i welched on, i reneged on";
 const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 
 pub fn add(form: Form) -> Form {
@@ -13,10 +14,10 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, give me, dice:, die:").fillers(DIE).fillers("order, like"),
+        "draft" => form.verbs("pick, take, choose, grab, give me, gimme, dice:, die:").fillers(DIE).fillers("order, like"),
         "split" => form.verbs("brew").fillers("batch, brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab, job:").fillers("market, card, wanted, picks"),
+        "take" => form.verbs("claim, pick, accept, grab, gimme, job:").fillers("market, card, wanted, picks"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
@@ -58,7 +59,7 @@ pub fn add(form: Form) -> Form {
         "ambush" => form.fillers(RIVAL),
         "hold" => form.fillers("fire, your fire"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his"),
@@ -75,14 +76,16 @@ pub fn add(form: Form) -> Form {
             .word("hold", "holding")
             .word("fold", "folding")
             .fillers(
-                "fire, always, invaders, intruders, anyone, anyone who invades, if invaded, when invaded, \
-                 whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
+                "fire, always, invaders, intruders, anyone, anyone who invades, anyone invading, if invaded, when invaded, \
+                 if invaded anywhere, whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
             ),
         "attack" => form
-            .verbs("standing order, when pinned, fire volleys?")
+            .verbs("standing order, when pinned, when i am pinned, whenever i am pinned, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
-            .fillers("mobsters, up to, for up to, fire, when pinned, while i have, while we have, as long as i have"),
+            .fillers("mobsters, up to, for up to, fire, fire up to")
+            .fillers("when pinned, when i am pinned, for when i am pinned, whenever i am pinned")
+            .fillers("while i have, while we have, as long as i have, so long as i have"),
         "flee" => form.verbs("refuges").fillers("mobsters, places"),
         "unqueue" => form
             .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")

@@ -18,7 +18,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers(DISTRICT),
         "launder" => {
-            form.verbs("clean money, wash money, money laundering").fillers("money, funds, cash, dirty, bit, little")
+            form.verbs("clean money, wash money, wash cash, wash funds, money laundering").fillers("money, funds, cash, dirty, bit, little")
         }
         "thugs" => form
             .verbs("recruit, enlist, get, buy, take on, round up")
@@ -52,7 +52,7 @@ pub fn add(form: Form) -> Form {
         "deal" => form
             .verbs(
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, \
-                 enter deal, announce deal, agree deal, make peace, ally",
+                 enter deal, announce deal, agree deal, yes to deal, make peace, ally",
             )
             .fillers("peace, gang, offer, from"),
         "break" => form

@@ -11,7 +11,7 @@ const LEAD_INS: &str = "hi hello hey oh ok okay well so and also sorry please pl
     like want to be going gonna can could you have think guess";
 /// And after it.
 const COURTESIES: &str = "please pls thanks thank you cheers again now then too for me us from this today tonight turn \
-    round week day time one so far";
+    round week month day time one so far";
 
 /// Each command, and what is left of its other wordings without the words above.
 const WORDINGS: [(&str, &str); 10] = [
@@ -158,6 +158,7 @@ mod tests {
             ("Nothing from me this turn. Good luck!", "pass", "Good luck!"),
             ("I'll pass this week", "pass", ""),
             ("Same again please", SAME_AGAIN, ""),
+            ("Same as last month please", SAME_AGAIN, ""),
             ("Same as last turn, plus launder", SAME_AGAIN, "plus launder"),
             ("I'm not ready", "not ready", ""),
             ("I'll be away until January 8, 2027, so bear with me", "away until January 8, 2027", "so bear with me"),

@@ -43,7 +43,7 @@ impl Account<'_> {
         Self { doubts: vec![doubt], is_partial: true, ..Self::default() }
     }
 
-    fn is_sure(&self) -> bool {
+    pub fn is_sure(&self) -> bool {
         !self.orders.is_empty() && self.doubts.is_empty() && self.orders.iter().all(Heard::is_sure)
     }
 }

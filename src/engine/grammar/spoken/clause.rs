@@ -77,12 +77,13 @@ pub fn hear<'a>(
             is_own: head.trust == Trust::Own,
             announces,
             follows_part,
-            is_asked_for: words.iter().any(Word::asks_for),
+            is_asked_for: words.iter().any(Word::asks_for) || is_listed_noun(&before),
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
-    let is_infinitive =
-        matches!(&before[..], [only] if only.key == "to") && setting.previous.is_none() && fit.fronted.is_empty();
+    let is_infinitive = matches!(&before[..], [only] if only.key == "to" && only.start == words[0].start)
+        && setting.previous.is_none()
+        && fit.fronted.is_empty();
     // "Yes to Eve's alliance".
     let is_owned = lead == Lead::Sure && last.is_some_and(|last| listener.is_seats_own(&words[last]));
     let lead = if is_infinitive || is_owned { Lead::Noun } else { lead };
@@ -101,6 +102,12 @@ pub fn hear<'a>(
     mender.mend_parts(setting.previous);
     let heard = mender.finish(setting.text);
     (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
+}
+
+/// "First a bribe", "and finally a raid on Port".
+fn is_listed_noun(lead: &[&Word]) -> bool {
+    matches!(lead, [.., place, article]
+        if english::is_in("first firstly lastly finally lastbutnotleast", &place.key) && english::is_in("a an", &article.key))
 }
 
 /// "Blue" in "Blue attacks Fay".
@@ -216,7 +223,13 @@ impl Clause<'_, '_> {
             _ if is_idiom => return false,
             _ if !verb.is_capitalised() => 3,
             Some(',' | ':') => return false,
-            Some('!') if strays.is_empty() => return false,
+            // "Deal!" only agrees, and "Flee!" does not.
+            Some('!')
+                if strays.is_empty()
+                    && !(self.head.trust == Trust::Own && english::alike(self.head.verb).is_some()) =>
+            {
+                return false;
+            }
             _ if strays.iter().all(|word| word.is_capitalised()) => 3,
             Some('.' | '!') => 1,
             _ => 2,

@@ -10,7 +10,7 @@ use super::word::Word;
 use crate::engine::words;
 
 /// Words that may change what an order means, or whose it is.
-const ALTERING: &str = "monday tuesday wednesday thursday friday saturday sunday weekend week weeks month months year \
+pub const ALTERING: &str = "monday tuesday wednesday thursday friday saturday sunday weekend week weeks month months year \
     turn turns round rounds day days time times future spring summer autumn winter event case end half less fewer double \
     triple fake mock feint pretend possible potential old previous former wrong same opposite nearest adjacent neighbour \
     neighbor neighbouring neighboring north south east west ally allies enemy enemies rival rivals friend friends partner \
@@ -82,7 +82,7 @@ impl Fitter<'_> {
                 && !self.fit.strays.contains(&(at + 1))
                 && !self.fit.lead.contains(&(at + 1))
         };
-        self.follows(at, |before| matches!(before.role, Role::Article | Role::Mine))
+        self.follows(at, |before| matches!(before.role, Role::Article | Role::Mine) || before.owner().is_some())
             && self.words.get(at + 1).is_some_and(is_orders_own)
             && !self.listener.lexicon.has_word(&self.words[at].key)
             && self.is_harmless(at)

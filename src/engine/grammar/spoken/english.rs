@@ -104,7 +104,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of the-one-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
-        spending offering burning allocating investing adding paying-for throw-in throwing-in"),
+        spending offering burning allocating investing adding paying-for throw-in throwing-in backed-by backed-with"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
@@ -119,7 +119,7 @@ const ROLES: &[(Role, &str)] = &[
         full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
-    (Role::Joint(Joint::Or), "or failing-that"),
+    (Role::Joint(Joint::Or), "or or-else failing-that"),
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
@@ -129,7 +129,7 @@ const ROLES: &[(Role, &str)] = &[
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another yet-another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
+    (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
         a-force-of a-few a-little a-round-of one-more-round-of another-round-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
         decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
@@ -150,6 +150,7 @@ const ROLES: &[(Role, &str)] = &[
         sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with \
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
+        mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
         put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
@@ -164,13 +165,13 @@ const ROLES: &[(Role, &str)] = &[
         besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us thanks-a-million behind-it to-back-it to-the-roll for-luck \
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
-        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid"),
+        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid to-the-last-man at-dawn goodnight o7"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
         gladly happily reluctantly unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
-        happy-to-say glad-to-say one-more-thing what-i-want diplomacy diplomatic politics standoff phase fine \
+        happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics standoff phase fine \
         specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say oh-dear before-anything-else before-the-week-begins \
         before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
@@ -186,9 +187,10 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
         last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign previous-campaign \
         last-years-campaign"),
-    (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me cost-us"),
+    (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me cost-us \
+        told-me told-us"),
     (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
-        next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
+        next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after the-round-after the-week-after the-month-after \
         at-some-point in-a-round in-a-turn in-a-week next-campaign next-season one-of-these-days \
         result-to-follow orders-to-follow"),
     (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets always \
@@ -203,7 +205,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
-    (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
+    (Role::Plain, "lots-of rounds-of \
+        first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip condolences rest-in-peace \
         take-it-easy for-the-win"),

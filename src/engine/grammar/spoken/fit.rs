@@ -66,6 +66,7 @@ pub fn fit(listener: &Listener, head: &Head, words: &[Word]) -> Fit {
         at += fitter.take(at);
     }
     fitter.drop_link();
+    fitter.fill_from_verb();
     fitter.pass_over_colour();
     fitter.fit.lead.sort_unstable();
     fitter.fit.strays.sort_unstable();
@@ -84,8 +85,8 @@ impl Fitter<'_> {
             if at == self.head.at() {
                 self.drop_link();
             }
-            // "accept the offer of a deal".
-            self.link = self.link.filter(|(link, _)| *link != Link::Of);
+            // "accept the offer of a deal", "put 5 power into the fort".
+            self.link = self.link.filter(|(link, _)| !matches!(link, Link::Of | Link::To));
             if !self.head.is_part() {
                 return 1;
             }
@@ -99,6 +100,15 @@ impl Fitter<'_> {
             self.small_word(at);
             1
         })
+    }
+
+    /// "Never got the game played" gives the outcome, though other words part those of the verb.
+    fn fill_from_verb(&mut self) {
+        for (index, part) in self.parts.iter().enumerate().filter(|_| self.head.places.len() > 1 && self.head.is_part())
+        {
+            let choice = part.aliases.iter().find(|(key, _)| key == self.head.verb).filter(|_| !self.fit.has(index));
+            self.fit.args.extend(choice.map(|(_, choice)| (index, choice.clone())));
+        }
     }
 
     pub fn is_before_verb(&self, at: usize) -> bool {
@@ -298,6 +308,11 @@ impl Fitter<'_> {
     fn label(&mut self, at: usize) -> Option<usize> {
         let (index, length) = self.labelled(at, |_| true)?;
         let part = &self.parts[index];
+        // The second day of "on day 1 and day 2" is another order's.
+        let has_value = self.words.get(at + length).is_some_and(|next| next.role == Role::Number && next.follows_on());
+        if part.is_number() && has_value && !self.is_open(index) {
+            return None;
+        }
         if part.kind.is_some() {
             self.label = self.is_open(index).then_some(index);
             self.link = self.link.filter(|_| self.label.is_some());

@@ -78,7 +78,9 @@ impl Fitter<'_> {
     pub fn filler(&mut self, at: usize) -> Option<usize> {
         let declared = values::spelt(self.head.outline.fillers.iter(), self.words, at, english::is_same_noun);
         let declared = declared.or_else(|| self.words.get(at).filter(|word| self.is_target_label(at, word)).map(|_| 1));
-        let length = declared.filter(|_| !self.starts_another_order(at)).or_else(|| self.is_hint(at).then_some(1))?;
+        let length = declared
+            .filter(|length| *length > 1 || !self.starts_another_order(at))
+            .or_else(|| self.is_hint(at).then_some(1))?;
         if self.is_before_verb(at) && !self.may_lead(at) {
             return None;
         }
@@ -189,6 +191,7 @@ impl Fitter<'_> {
             // "and we will play a gang fight".
             Role::Me | Role::Will if (at + 1..self.words.len()).take(2).any(|verb| self.restates_verb(verb)) => true,
             Role::Me | Role::Have => self.head.outline.reports,
+            Role::Will | Role::Be if self.is_said_of_a_part(at) => true,
             // "My rating is 1150", "my bid is 5".
             Role::Be => {
                 let is_mine = self.words[..at].iter().any(|word| word.role == Role::Mine);
@@ -220,6 +223,17 @@ impl Fitter<'_> {
                 _ => self.is_owner_of_next(at) || self.is_noun_of_name(at),
             },
         }
+    }
+
+    /// "is" in "the scenario is a Shoot-Out", and both words of "will be".
+    fn is_said_of_a_part(&self, at: usize) -> bool {
+        let is_verb = |word: &&Word| matches!(word.role, Role::Will | Role::Be);
+        let noun = self.words[..at].iter().rfind(|word| !is_verb(word));
+        let skipped = self.words[at..].iter().take_while(|word| is_verb(word) || word.role == Role::Article).count();
+        let is_named = |(index, part): (usize, &Part)| {
+            noun.is_some_and(|noun| noun.key == part.name) && !self.fit.has(index) && self.offers(part, at + skipped)
+        };
+        self.parts.iter().enumerate().any(is_named)
     }
 
     fn names_filler(&self, at: usize) -> bool {

@@ -113,6 +113,16 @@ impl<'m, 'a> Mender<'m, 'a> {
         }
         self.mend_strays();
         self.mend_change();
+        self.mend_count();
+    }
+
+    /// "Buy a few caravans" is not for one.
+    fn mend_count(&mut self) {
+        let mut nouns = self.head.outline.parts.iter().filter(|part| part.kind.is_none() && part.is_required());
+        let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
+        if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
+            self.doubt("It does not say how many.".into());
+        }
     }
 
     /// A report gives a figure as it stands, which "two more members" does not.

@@ -16,6 +16,7 @@ mod lexicon;
 mod mend;
 mod numbers;
 mod outline;
+mod passage;
 mod recast;
 mod remark;
 mod request;
@@ -141,30 +142,8 @@ impl<'a> Listener<'a> {
         let mut words = remark::unbracketed(self, word::split(text, self.vocabulary));
         request::settle(self.lexicon, &mut words);
         roles::keep_games_conditions(self.lexicon, &mut words);
-        let mut accounts: Vec<(&str, Account)> = Vec::new();
-        let mut start = 0;
-        for sentence in words.split_inclusive(|word| word.stop.is_some()) {
-            let after = words.get(words.partition_point(|word| word.start <= sentence[sentence.len() - 1].start));
-            let end = after.map_or(text.len(), |next| next.start);
-            let written = text[start..end].trim_end_matches(['(', '[', '"', '“']).trim();
-            let earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
-            let previous = earlier.as_ref().and_then(|(_, account)| account.orders.last());
-            let account = account::of(
-                self,
-                sentence,
-                Setting { listed, ending: written.chars().next_back(), previous, text: None },
-            );
-            let is_talk = account.orders.is_empty() && account.doubts.is_empty();
-            let amendment = previous.filter(|_| is_talk).and_then(|order| remark::amendment(self, sentence, order));
-            if let (Some(doubt), Some((_, earlier))) = (amendment, earlier) {
-                earlier.doubts.push(doubt);
-                earlier.is_partial = true;
-            }
-            accounts.push((written, account));
-            start = end;
-        }
         let mut spoken = Spoken::default();
-        for (written, account) in accounts {
+        for (written, account) in passage::accounts(self, text, &words, listed) {
             self.settle(written, account, &mut spoken);
         }
         if self.fits.get() > MOST_FITS && words.iter().any(|word| self.lexicon.is_verb(&word.key)) {

@@ -1,6 +1,6 @@
 //! The roles that a word has only beside certain others.
 
-use super::english::{self, Joint, Link, Role};
+use super::english::{self, Ending, Joint, Link, Role};
 use super::lexicon::Lexicon;
 use super::values;
 use super::word::{Word, merged, run_together};
@@ -34,6 +34,18 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
     all
 }
 
+/// "Days 1 and 4" is day 1 and day 4.
+pub fn spread_days(words: &mut Vec<Word>) {
+    let is_pair = |four: &[Word]| {
+        matches!(four, [days, first, and, second]
+            if days.key == "days" && and.key == "and" && [first.role, second.role] == [Role::Number; 2])
+    };
+    if let Some(at) = words.windows(4).position(is_pair) {
+        words[at].key = "day".into();
+        words.insert(at + 3, Word { key: "day".into(), role: Role::Plain, ..words[at + 2].clone() });
+    }
+}
+
 /// Gives their roles to the words whose role depends on the next.
 pub fn settle_roles(words: &mut [Word]) {
     for at in 0..words.len() {
@@ -42,6 +54,7 @@ pub fn settle_roles(words: &mut [Word]) {
         let then_me = close.is_some_and(|next| next.role == Role::Me || next.key == "itistimeto");
         let opens = at == 0 || words[at - 1].stop.is_some();
         let is_adjective = !opens && matches!(words[at - 1].role, Role::Article | Role::Mine);
+        let follows_mine = at >= 2 && words[at - 2].role == Role::Mine && word.follows_on();
         words[at].role = match &*word.key {
             "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
             "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
@@ -105,6 +118,28 @@ pub fn settle_roles(words: &mut [Word]) {
             // "We play on Friday, and I'll write after".
             "after" if close.is_none() && words[..at].iter().rev().take(12).any(Word::is_weekday) => Role::Later,
             "after" if close.is_none() && !opens => Role::Courtesy,
+            // "Trading up one", "borrow 1500 off Shylock".
+            "up" if close.is_some_and(|next| next.role == Role::Number) && is_last(words, at + 1) => {
+                Role::Link(Link::By)
+            }
+            "off" if close.is_some() && !opens && words[at - 1].role == Role::Number => Role::Link(Link::From),
+            // "Our colonists are to settle", but not "my queue is to be emptied".
+            "is" | "are"
+                if follows_mine
+                    && matches!(&words[at + 1..], [to, verb, ..] if to.key == "to" && verb.role != Role::Be) =>
+            {
+                Role::Will
+            }
+            // "My gang issues", "my organisation wishes to".
+            key if follows_mine
+                && word.role == Role::Plain
+                && let Some(role) = helping_role(key) =>
+            {
+                role
+            }
+            "have" if !opens && english::is_in("lets letus", &words[at - 1].key) => Role::Light,
+            // "Wish I had".
+            "wish" if then_me => Role::Reports,
             "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
             "forgot" if next.is_some() && close.is_none() => Role::Opener,
             "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
@@ -136,9 +171,12 @@ pub fn settle_roles(words: &mut [Word]) {
         // "My three actions are".
         number.role = Role::Opener;
     }
-    let start = usize::from(words.first().is_some_and(|first| english::is_in("have make", &first.key)));
+    let is_lead = |word: &&Word| {
+        matches!(word.role, Role::Me | Role::Will | Role::Opener) || english::is_in("have make", &word.key)
+    };
+    let start = words.iter().take_while(is_lead).count();
     if let [number, noun, ..] = &mut words[start..]
-        && english::is_in("attempts tries goes", &noun.key)
+        && english::is_in("attempts tries goes lotsof roundsof", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
         // "Two attempts to".
@@ -172,6 +210,16 @@ fn count_actions(words: &mut [Word]) {
 
 pub fn thanks(key: &str) -> bool {
     key.starts_with("thank") || english::is_in("manythanks cheers thx ta", key)
+}
+
+/// The role of "wishes" or "launches", which is that of "wish" or "launch".
+fn helping_role(key: &str) -> Option<Role> {
+    let stems = english::stems(key).into_iter().filter(|(_, ending)| *ending == Ending::S);
+    stems.map(|(stem, _)| english::role(&stem)).find(|role| matches!(role, Role::Will | Role::Light))
+}
+
+fn is_last(words: &[Word], at: usize) -> bool {
+    words.get(at + 1).is_none_or(|next| !next.follows_on() || next.role != Role::Plain && next.role != Role::Followers)
 }
 
 fn looks_back(after_back: &[Word]) -> bool {

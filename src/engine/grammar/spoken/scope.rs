@@ -1,6 +1,7 @@
 //! What the talk so far in a sentence makes of an order after it.
 
 use super::clause::Heard;
+use super::colour::ALTERING;
 use super::english::{Joint, Role, is_in};
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
@@ -159,13 +160,18 @@ fn proclaims(words: &[Word]) -> bool {
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| roles::thanks(&first.key));
-    let names_orders = words.iter().any(|word| is_in("order orders action actions picks play plays status", &word.key));
+    let names_orders = words.iter().any(|word| {
+        is_in("order orders action actions picks play plays status report batrep logistics purchases", &word.key)
+    });
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
     let is_about_others = tells && !has(words, Role::Me) && !is_heading;
-    // "With a heavy heart".
-    let is_manner =
-        words.first().is_some_and(|first| first.key == "with") && is_mine && !tells && !has(words, Role::Hedge);
+    // "With a heavy heart", "under cover of night".
+    let alters = |word: &Word| matches!(word.role, Role::Hedge | Role::Now) || is_in(ALTERING, &word.key);
+    let is_manner = words.first().is_some_and(|first| is_in("with under from", &first.key))
+        && is_mine
+        && !tells
+        && !words.iter().any(alters);
     if greets || is_manner || is_heading && proclaims(words) || is_heading && names_orders && is_mine {
         Talk::Greeting
     } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {

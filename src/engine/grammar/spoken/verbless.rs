@@ -197,6 +197,10 @@ fn without_verb<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard
 /// The order that a wish can only be for. It has a word that the order needs, as "another caravan, please" does, or is a
 /// list for an order that the game lets one `like`.
 fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'a>> {
+    let words = match words {
+        [listed @ .., link, rank] if link.key == "as" && rank.key == "secondchoice" => listed,
+        _ => words,
+    };
     let is_wish = (wish::is_stated(words) || words.iter().any(Word::asks_for)) && words.len() <= MOST_WORDS;
     let mut fits = is_wish.then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
     let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.fillers.iter().any(|it| it == "like");

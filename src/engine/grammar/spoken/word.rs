@@ -2,7 +2,7 @@
 
 use super::english::{self, Joint, Role};
 use super::numbers;
-use super::roles::{keep_names_whole, settle_roles, with_phrases};
+use super::roles::{keep_names_whole, settle_roles, spread_days, with_phrases};
 use crate::engine::grammar::{Vocabulary, fold};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +82,7 @@ pub fn split<'t>(line: &'t str, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
         }
     }
     let mut words = numbers::read(line, with_phrases(line, cutter.words));
+    spread_days(&mut words);
     settle_roles(&mut words);
     keep_names_whole(&mut words, vocabulary);
     words
@@ -195,8 +196,9 @@ impl Cutter<'_> {
         };
         let is_face =
             |face: &&str| rest.strip_prefix(face).is_some_and(|after| !after.starts_with(char::is_alphanumeric));
-        if let Some(face) = [":D", ":P", ":p", ":)", ":(", ":-)", ":-("].into_iter().find(is_face) {
-            return face.len();
+        let face = [":D", ":P", ":p", ":)", ":(", ":-)", ":-("].into_iter().find(is_face);
+        if let Some(ornament) = face.or_else(|| ["[b]", "[i]", "[u]"].into_iter().find(|tag| rest.starts_with(tag))) {
+            return ornament.len();
         }
         match mark {
             '[' if after.starts_with('/') && after.bytes().take(12).any(|byte| byte == b']') => {
@@ -207,6 +209,14 @@ impl Cutter<'_> {
                 self.bracket = Some(self.brackets);
             }
             ')' | ']' | '}' => self.bracket = None,
+            // "deal no. 2".
+            '.' if after.trim_start().starts_with(|c: char| c.is_ascii_digit())
+                && let [_, .., last] = &mut self.words[..]
+                && last.key == "no"
+                && last.follows_on() =>
+            {
+                (last.key, last.role) = ("number".into(), Role::Plain)
+            }
             '.' | '!' | '?' | '。' if gap.is_none() => self.stop(mark),
             _ => {}
         }

@@ -27,6 +27,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let shape = Shape { listener, sentence };
     shape.reports()
         || shape.keeps_on()
+        || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
 
@@ -72,10 +73,10 @@ impl Shape<'_, '_> {
             self.sentence.words.iter().take_while(|word| word.role == Role::Courtesy && word.key != "last").count();
         let [first, rest @ ..] = &self.sentence.words[lead..] else { return false };
         let has = |keys: &str| rest.iter().take(3).any(|word| is_in(keys, &word.key));
-        let looks_back = rest.iter().take(3).any(|word| word.role == Role::Past);
+        let looks_back = rest.iter().take(4).any(|word| word.role == Role::Past);
         match &*first.key {
             "same" if looks_back && (self.names_the_game(&rest[..1]) || rest[0].role == Role::Number) => true,
-            "same" | "sameas" | "repeat" => has("yesterday yesterdays"),
+            "same" | "sameas" | "repeat" => has("yesterday yesterdays") || looks_back && has("but except"),
             "last" => rest.first().is_some_and(|time| time.owner().is_some()) && has("again"),
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
@@ -139,7 +140,8 @@ impl Shape<'_, '_> {
         let is_own = self.listener.grammar.has_verb(&verb.key);
         // "Extract me as soon as it is safe", "put me down as the winner, as long as Bob agrees".
         let has_condition = self.sentence.has_condition() && (is_own || is_in("putmedown putusdown mark", &verb.key));
-        let is_vague = is_own && object.first().is_some_and(|first| first.role == Role::Vague);
+        let has = |role: Role| object.iter().take(4).any(|word| word.role == role);
+        let is_vague = has(Role::Vague) && (is_own || has(Role::Followers));
         is_verb && (self.names_the_game(object) || has_condition || is_vague)
     }
 
@@ -221,11 +223,23 @@ impl Shape<'_, '_> {
         (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
     }
 
-    /// "caravan" alone, where an order needs that word.
+    /// "atack" alone, and "caravan" where an order needs that word.
     fn is_a_keyword(&self) -> bool {
         let [only] = self.sentence.words else { return false };
         let mut parts = self.listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
-        only.role == Role::Plain && parts.any(|part| part.is_required() && part.kind.is_none() && part.name == only.key)
+        let is_slip =
+            |head: &Head| head.trust == Trust::Slip && head.verb.len() > 5 && only.key.len() + 1 >= head.verb.len();
+        !only.is_capitalised() && self.listener.lexicon.guesses(self.sentence.words, 0).iter().any(is_slip)
+            || only.role == Role::Plain
+                && parts.any(|part| part.is_required() && part.kind.is_none() && part.name == only.key)
+    }
+
+    /// "Should the bribe fail, kindly try again", but not "please say if it fails".
+    fn pleads_on_condition(&self) -> bool {
+        let words = self.sentence.words;
+        let opens_with_it = self.sentence.clauses.first().is_some_and(|first| first.joint == Some(Joint::If));
+        let asks = words.iter().any(|word| word.pleads() || word.key == "kindly");
+        opens_with_it && asks && !words.iter().any(|word| word.role == Role::Reports) && self.names_the_game(words)
     }
 
     /// "Keep attacking every day".

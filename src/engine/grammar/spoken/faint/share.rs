@@ -110,7 +110,7 @@ impl<'s, 'a> Sieve<'s, 'a> {
         let is_resolved = self.has(Role::Will) || self.has(Role::Now);
         match (self.grains[first], opening.role) {
             _ if self.listener.is_rival(opening) => false,
-            _ if self.wishes() && known > 0 => true,
+            _ if self.wishes() && (known > 0 || strangers == 0 && self.has(Role::Number)) => true,
             _ if !self.is_of_the_game() => false,
             _ if pleads || opening.key == "any" => true,
             // "Rats, another six", "Chinatown will have to wait", "a one on the draw".
@@ -178,7 +178,9 @@ impl<'s, 'a> Sieve<'s, 'a> {
             Role::Be => before.is_some_and(|before| before.role == Role::Me) && !self.goes_on(at),
             // "My roster should say", "the fleet should visit".
             Role::Might if word.key == "should" => {
-                self.words[0].role != Role::Mine && before.is_none_or(|before| before.role != Role::Followers)
+                let is_ours =
+                    |before: &Word| before.role == Role::Followers || self.listener.lexicon.is_label(&before.key);
+                self.words[0].role != Role::Mine && !before.is_some_and(is_ours)
             }
             Role::Reports => before.is_none_or(|before| before.key != "should"),
             Role::Might => !is_in("goes gets", &word.key),

@@ -1,0 +1,69 @@
+//! Goes through a line's sentences, of which one may add to the order before it, or take it back.
+
+use std::ops::Range;
+
+use super::account::{self, Account};
+use super::clause::Setting;
+use super::english::Joint;
+use super::word::Word;
+use super::{LONGEST_SENTENCE, Listener, remark};
+
+/// Each sentence as it was written, and what it came to.
+pub fn accounts<'a, 't>(
+    listener: &Listener<'a>,
+    text: &'t str,
+    words: &[Word<'a>],
+    listed: bool,
+) -> Vec<(&'t str, Account<'a>)> {
+    let written = |sentence: &Range<usize>| {
+        let start = if sentence.start == 0 { 0 } else { words[sentence.start].start };
+        let end = words.get(sentence.end).map_or(text.len(), |next| next.start);
+        text[start..end].trim_end_matches(['(', '[', '"', '“']).trim()
+    };
+    let mut accounts: Vec<(Range<usize>, Account)> = Vec::new();
+    for sentence in sentences(words) {
+        let earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
+        let previous = earlier.as_ref().and_then(|(_, account)| account.orders.last());
+        let setting = Setting { listed, ending: written(&sentence).chars().next_back(), previous, text: None };
+        let own = &words[sentence.clone()];
+        let account = account::of(listener, own, setting);
+        let amendment =
+            previous.filter(|_| account.orders.is_empty()).and_then(|it| remark::amendment(listener, own, it));
+        let (Some(doubt), Some((before, earlier))) = (amendment, earlier) else {
+            accounts.push((sentence, account));
+            continue;
+        };
+        before.end = sentence.end;
+        match as_one(listener, &words[before.clone()], earlier, listed) {
+            Some(whole) => *earlier = whole,
+            None => {
+                earlier.doubts.push(doubt);
+                earlier.is_partial = true;
+            }
+        }
+    }
+    accounts.into_iter().map(|(sentence, account)| (written(&sentence), account)).collect()
+}
+
+fn sentences(words: &[Word]) -> impl Iterator<Item = Range<usize>> {
+    words.split_inclusive(|word| word.stop.is_some()).scan(0, |start, sentence| {
+        let range = *start..*start + sentence.len();
+        *start = range.end;
+        Some(range)
+    })
+}
+
+/// "Storm Green's HQ! 20 henchmen." is one sentence, if with a comma it gives as many orders and leaves nothing over.
+fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, listed: bool) -> Option<Account<'a>> {
+    if words.len() > LONGEST_SENTENCE || words.iter().any(|word| word.stop == Some('?')) {
+        return None;
+    }
+    let mut joined = words.to_vec();
+    for at in 1..joined.len() {
+        if joined[at - 1].stop.take().is_some() {
+            joined[at].gap = Some(Joint::Comma);
+        }
+    }
+    let whole = account::of(listener, &joined, Setting { listed, ending: None, previous: None, text: None });
+    (whole.is_sure() && whole.talk.is_empty() && whole.orders.len() == earlier.orders.len()).then_some(whole)
+}
