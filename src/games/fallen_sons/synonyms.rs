@@ -67,7 +67,7 @@ pub fn add(form: Form) -> Form {
         "convert" => form.fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" | "steal" => form.fillers("supplies, stores, their, there, from them"),
+        "spoil" | "steal" => form.fillers("supplies, stores, food, their, there, from them"),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
             .word("loud", "loudly, the loud way, dramatic exit, dramatic, dramatically")

@@ -5,7 +5,8 @@ use crate::engine::grammar::Form;
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
-const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by";
+const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by, \
+                     that, has offered, offered me";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
 
 pub fn add(form: Form) -> Form {

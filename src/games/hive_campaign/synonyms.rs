@@ -43,14 +43,14 @@ pub fn add(form: Form) -> Form {
             .verbs_for("won", "won, win, did win, beat, defeated, victory, were victorious, was victorious")
             .verbs_for(
                 "lost",
-                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
+                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, were beaten, were defeated, \
                  bottled out",
             )
             .verbs_for("capture", "capture, captured")
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 he captured, territory was captured, she captured, they captured, they took the territory, they took the hex",
+                 he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me?, beat us?")
             .word("rival", "against, to, by")

@@ -56,7 +56,7 @@ pub fn add(form: Form) -> Form {
             .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, off, from, newest, latest"),
-        "ambush" => form.fillers(RIVAL),
+        "ambush" => form.verbs("shoot first").fillers(RIVAL),
         "hold" => form.fillers("fire, your fire"),
         "fold" => form.verbs("surrender").fillers(
             "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, leg it, for",

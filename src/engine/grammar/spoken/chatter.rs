@@ -9,14 +9,16 @@ use super::{Listener, values, wish};
 pub fn is_chatter(listener: &Listener, sentence: &Sentence) -> bool {
     let words = sentence.words;
     let has_value = || values::has_value(listener.vocabulary, words);
-    let is_asked_for = words.iter().any(|word| word.asks_for() || word.key == "instead");
+    let is_asked_for = words.iter().skip(1).any(|word| word.asks_for() || word.key == "instead");
     let is_vague = || is_appointment(listener, words) || asks_of_the_rules(words) || promises_orders(words);
     !is_asked_for && (explains_a_denial(listener, sentence) || is_vague() && !has_value() || heads_old_news(words))
 }
 
 /// "Don't torch it, I want that safehouse in one piece". With "I want to" and a verb, it goes on to an order.
 fn explains_a_denial(listener: &Listener, sentence: &Sentence) -> bool {
-    let forbids = matches!(sentence.words, [does, not, ..] if is_in("do does", &does.key) && not.role == Role::Not);
+    let start = sentence.words.iter().take_while(|word| word.pleads()).count();
+    let forbids =
+        matches!(&sentence.words[start..], [does, not, ..] if is_in("do does", &does.key) && not.role == Role::Not);
     let explains = || {
         let reason = sentence.body(1);
         let has_own_verb = reason.windows(2).any(|pair| pair[0].key == "to" && listener.lexicon.is_verb(&pair[1].key));

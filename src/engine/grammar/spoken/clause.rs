@@ -77,7 +77,7 @@ pub fn hear<'a>(
             is_own: head.trust == Trust::Own,
             announces,
             follows_part,
-            is_asked_for: words.iter().any(Word::asks_for) || is_listed_noun(&before),
+            is_asked_for: words.iter().any(Word::asks_for) || is_listed_noun(&before, setting),
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
@@ -104,10 +104,12 @@ pub fn hear<'a>(
     (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
 }
 
-/// "First a bribe", "and finally a raid on Port".
-fn is_listed_noun(lead: &[&Word]) -> bool {
-    matches!(lead, [.., place, article]
-        if english::is_in("first firstly lastly finally lastbutnotleast", &place.key) && english::is_in("a an", &article.key))
+/// "First a bribe", and "a raid on Port" after a bullet or an order. Alone, that may be news.
+fn is_listed_noun(lead: &[&Word], setting: Setting) -> bool {
+    let [before @ .., article] = lead else { return false };
+    let has_place =
+        before.last().is_some_and(|last| english::is_in("first firstly lastly finally lastbutnotleast", &last.key));
+    english::is_in("a an", &article.key) && (has_place || setting.listed || setting.previous.is_some())
 }
 
 /// "Blue" in "Blue attacks Fay".
@@ -223,18 +225,17 @@ impl Clause<'_, '_> {
             _ if is_idiom => return false,
             _ if !verb.is_capitalised() => 3,
             Some(',' | ':') => return false,
-            // "Deal!" only agrees, and "Flee!" does not.
-            Some('!')
-                if strays.is_empty()
-                    && !(self.head.trust == Trust::Own && english::alike(self.head.verb).is_some()) =>
-            {
-                return false;
-            }
+            Some('!') if strays.is_empty() && !self.is_a_cry() => return false,
             _ if strays.iter().all(|word| word.is_capitalised()) => 3,
             Some('.' | '!') => 1,
             _ => 2,
         };
         strays.len() <= most
+    }
+
+    /// "Flee!" and "Extract!" want something done, where "Deal!" only agrees.
+    fn is_a_cry(&self) -> bool {
+        self.head.trust == Trust::Own && (self.head.verb.len() > 4 || english::alike(self.head.verb).is_some())
     }
 
     fn is_slip(&self, heard: &Heard) -> bool {

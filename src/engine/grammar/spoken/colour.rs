@@ -54,8 +54,9 @@ impl Fitter<'_> {
             || word.owner().is_some()
             || values::name_length(listener.vocabulary, self.words, at).is_some();
         // "Stealthily", "use Stealth to" and "by skiff" may mean another order than the verb's.
-        let is_derived = (5..word.key.len())
-            .any(|length| word.key.get(..length).is_some_and(|stem| listener.lexicon.has_word(stem)));
+        let names_another =
+            |stem: &str| listener.lexicon.has_word(stem) && !listener.lexicon.is_verb_of(stem, self.head.outline.entry);
+        let is_derived = (5..word.key.len()).any(|length| word.key.get(..length).is_some_and(names_another));
         let names_order = is_derived
             || self.is_before_verb(at) && listener.lexicon.is_verb(&word.key)
             || listener.grammar.has_verb(&word.key);

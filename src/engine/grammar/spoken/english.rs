@@ -109,7 +109,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
     (Role::Link(Link::As), "and-make-it make-it making-it and-turn-it-into"),
-    (Role::Link(Link::Via), "via through by-way-of"),
+    (Role::Link(Link::Via), "via through thru by-way-of"),
     (Role::Link(Link::Of), "of"),
     (Role::Link(Link::Between), "between"),
     (Role::Link(Link::About), "about"),
@@ -151,7 +151,7 @@ const ROLES: &[(Role, &str)] = &[
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
         mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
-        put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
+        chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -217,7 +217,7 @@ pub const PURPOSES: &str = "get keep make lower reduce stop see find be help sav
     cover fund avoid bring slow soften weaken learn know stay afford try give shore top";
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
-    as-a-spare as-spare as-spares spare spares as-a-backup as-backup as-backups best-first in-that-order \
+    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups best-first in-that-order \
     in-order-of-preference in-order preference preferences prefs priority list";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \

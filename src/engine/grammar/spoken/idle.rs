@@ -57,8 +57,9 @@ impl Fitter<'_> {
         };
         let is_apart = is_set_off || matches!(self.link, Some((Link::For | Link::Of, _))) || at + 1 == self.head.at();
         let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
-        let is_outlay =
-            self.is_before_verb(at) && at > 0 && is_in("spend spending pay paying use", &self.words[at - 1].key);
+        let before = self.words[..at].iter().rfind(|word| word.key != "the");
+        let is_outlay = self.head.places.iter().any(|verb| at < *verb)
+            && before.is_some_and(|verb| is_in("spend spending pay paying use", &verb.key));
         if !(is_price || is_outlay) || !(has_unit || self.words[at].text.starts_with('$')) {
             return None;
         }

@@ -82,6 +82,13 @@ impl<'m, 'a> Mender<'m, 'a> {
         if self.head.trust >= Trust::Guess {
             self.doubt(format!("No order '{}'.", typed.join(" ")));
         }
+        // "Buy 2" may be people or caravans.
+        let is_of_two = |other: &Head| other.outline.is_counted && other.outline.entry != self.head.outline.entry;
+        if matches!(&self.words[self.head.at()..], [_, number] if number.role == Role::Number)
+            && self.listener.lexicon.heads(self.words, self.head.at()).iter().any(is_of_two)
+        {
+            self.doubt("It does not say of what.".into());
+        }
     }
 
     pub fn mend_lead(&mut self, lead: Lead, bare: Option<&Word>) {

@@ -27,20 +27,24 @@ pub fn accounts<'a, 't>(
         let setting = Setting { listed, ending: written(&sentence).chars().next_back(), previous, text: None };
         let own = &words[sentence.clone()];
         let account = account::of(listener, own, setting);
-        let amendment =
-            previous.filter(|_| account.orders.is_empty()).and_then(|it| remark::amendment(listener, own, it));
+        let amendment = previous.filter(|_| !account.is_sure()).and_then(|it| remark::amendment(listener, own, it));
         let (Some(doubt), Some((before, earlier))) = (amendment, earlier) else {
             accounts.push((sentence, account));
             continue;
         };
-        before.end = sentence.end;
-        match as_one(listener, &words[before.clone()], earlier, listed) {
+        match as_one(listener, &words[before.start..sentence.end], earlier, listed) {
             Some(whole) => *earlier = whole,
+            // A faulty order of its own has its own error.
+            None if !account.orders.is_empty() => {
+                accounts.push((sentence, account));
+                continue;
+            }
             None => {
                 earlier.doubts.push(doubt);
                 earlier.is_partial = true;
             }
         }
+        before.end = sentence.end;
     }
     accounts.into_iter().map(|(sentence, account)| (written(&sentence), account)).collect()
 }

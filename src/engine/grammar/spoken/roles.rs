@@ -138,6 +138,8 @@ pub fn settle_roles(words: &mut [Word]) {
                 role
             }
             "have" if !opens && english::is_in("lets letus", &words[at - 1].key) => Role::Light,
+            // "Tell the boys to".
+            "tell" if opens && words.get(at + 2).is_some_and(|object| object.role == Role::Followers) => Role::Light,
             // "Wish I had".
             "wish" if then_me => Role::Reports,
             "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,

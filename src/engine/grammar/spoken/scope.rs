@@ -103,7 +103,8 @@ impl Scope {
         let turns = matches!(joint, Some(Joint::So | Joint::But));
         let goes_on = matches!(joint, Some(Joint::And | Joint::Then | Joint::Or | Joint::Subject));
         // "No money left, launder twice", but not "Nice try, rat" or "I won't raid Port, bomb Riga or ...".
-        let has_substance = heard.fit.fitting > 0 || heard.times > 1 || heard.head.verb == "pass";
+        let has_substance =
+            heard.fit.fitting > 0 || heard.times > 1 || heard.head.places.len() > 1 || heard.head.verb == "pass";
         let is_fresh = matches!(joint, Some(Joint::Comma | Joint::Dash)) && has_substance && !self.is_pointed;
         match self.talk {
             Talk::None | Talk::Greeting => Standing::Order,

@@ -270,8 +270,7 @@ fn best(mut runs: Vec<Run>) -> Option<Run> {
         return Some(other.clone());
     }
     // In "standing order: ambush", the reading that takes the first words for its verb leaves less over.
-    let skips_verb =
-        |other: &Heard| heard.head.places.len() > 1 && heard.head.places.iter().all(|at| other.fit.lead.contains(at));
+    let skips_verb = |other: &Heard| heard.head.places.len() > 1 && other.fit.lead.contains(&heard.head.at());
     let rival = runs.find(|(other, reach)| {
         other.is_sure()
             && *reach == end

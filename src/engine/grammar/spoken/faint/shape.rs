@@ -63,7 +63,10 @@ impl Shape<'_, '_> {
         let words = self.sentence.body(clause);
         let reach = if words.iter().any(Word::pleads) { words } else { self.sentence.words };
         // "Visit whoever was attacked yesterday".
-        let reach = reach.split(|word| word.role == Role::Vague).next().unwrap_or_default();
+        let reach = reach
+            .split(|word| word.role == Role::Vague || word.gap.is_some() && word.joint() == Some(Joint::If))
+            .next()
+            .unwrap_or_default();
         !reach.iter().any(Word::is_of_another_time)
     }
 
@@ -141,8 +144,9 @@ impl Shape<'_, '_> {
         // "Extract me as soon as it is safe", "put me down as the winner, as long as Bob agrees".
         let has_condition = self.sentence.has_condition() && (is_own || is_in("putmedown putusdown mark", &verb.key));
         let has = |role: Role| object.iter().take(4).any(|word| word.role == role);
-        let is_vague = has(Role::Vague) && (is_own || has(Role::Followers));
-        is_verb && (self.names_the_game(object) || has_condition || is_vague)
+        let is_vague = has(Role::Vague) && is_own;
+        is_verb
+            && (self.names_the_game(object) || has_condition || is_vague || verb.key == "send" && has(Role::Followers))
     }
 
     /// "Pour all my Exp into it", "I have a scheme, make it work". Only a verb opens a clause and has an object.

@@ -27,10 +27,22 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence, setting: Setting) ->
             && sentence.is_heading(0)
             && Sieve::new(listener, sentence.body(0)).has_target()
     };
+    // "All three actions on laundering, boring I know".
+    let opens_with_one = || {
+        let first = Sieve::new(listener, sentence.body(0));
+        sentence.clauses.get(1).is_some_and(|next| next.joint == Some(Joint::Comma))
+            && sentence.clauses[0].joint.is_none()
+            && first.words.len() > 2
+            && first.words[0].role != Role::Courtesy
+            && first.grains.contains(&Grain::Verb)
+            && first.strangers(0) <= first.words.iter().filter(|word| word.key == "actions").count()
+            && first.holds_attempt()
+    };
     // Less is enough after a bullet, or for a figure after an order.
     let is_expected = setting.listed || setting.previous.is_some() && whole.has(Role::Number);
     sentence.words.len() > 1 && whole.holds_attempt()
         || is_expected && whole.is_of_the_game() && !whole.has_talk(0)
+        || opens_with_one()
         || heads_text()
         || main().any(|clause| is_the_writers(listener, sentence, clause))
 }
