@@ -196,3 +196,20 @@ fn a_verb_far_into_a_sentence_is_read_without_a_panic() {
         assert!(!reading.attempts.is_empty() && !reading.orders().contains(&"claim Riga".into()), "{words}");
     }
 }
+
+#[test]
+fn pieces_of_real_phrases_are_read_without_a_panic() {
+    let rng = &mut BotRng::seed_from_u64(1);
+    let lines = include_str!("../../tests/phrases/players-39.txt").lines().filter_map(|line| line.rsplit_once(" => "));
+    let phrases: Vec<Vec<&str>> = lines.map(|(text, _)| text.split(' ').collect()).collect();
+    let pieces: Vec<&[&str]> = phrases.iter().flat_map(|words| (1..=3).flat_map(|size| words.windows(size))).collect();
+    for id in ["neo-city", "galactic-stronghold", "hive-campaign", "fallen-sons", "moonshine-kingdom"] {
+        let table = table(id);
+        for count in (1..=4).cycle().take(400) {
+            let text = (0..count).map(|_| pieces.choose(rng).unwrap().join(" ")).collect::<Vec<_>>().join(" ");
+            for order in read(&*table, &text).orders() {
+                assert_eq!(read(&*table, &order).orders(), [order], "{id}: {text}");
+            }
+        }
+    }
+}

@@ -5,8 +5,7 @@ use crate::engine::grammar::Form;
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
-const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by, \
-                     that, has offered, offered me";
+const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
 
 pub fn add(form: Form) -> Form {
@@ -53,7 +52,7 @@ pub fn add(form: Form) -> Form {
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down, say no, no to?, knock back").fillers(OFFER),
+        "decline" => form.verbs("reject, refuse, turn down, say no, no to?, nay to?, nope to?, knock back").fillers(OFFER),
         "declare" => form
             .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")
             .word("planet", "with")

@@ -4,7 +4,7 @@ use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, ground";
 const BATTLE: &str = "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
-                 badly, result, it, my lot, our lot";
+                 badly, result, it, for my lot, for our lot";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
@@ -56,7 +56,7 @@ pub fn add(form: Form) -> Form {
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
-            .fillers("no capture, nothing captured, without capture, without a capture, for, off him, off her, off them")
+            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them")
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")

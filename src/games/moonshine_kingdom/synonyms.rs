@@ -14,7 +14,7 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, give me, gimme, dice:, die:").fillers(DIE).fillers("order, like"),
+        "draft" => form.verbs("pick, take, choose, grab, give me, gimme?, dice:, die:").fillers(DIE).fillers("order, like"),
         "split" => form.verbs("brew").fillers("batch, brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
         "take" => form.verbs("claim, pick, accept, grab, gimme, job:").fillers("market, card, wanted, picks"),

@@ -22,8 +22,9 @@ fn explains_a_denial(listener: &Listener, sentence: &Sentence) -> bool {
     let explains = || {
         let reason = sentence.body(1);
         let has_own_verb = reason.windows(2).any(|pair| pair[0].key == "to" && listener.lexicon.is_verb(&pair[1].key));
-        let asks_for_more = reason.iter().any(|word| word.role == Role::Article);
-        wish::is_stated(reason) && !has_own_verb && !asks_for_more && !values::has_value(listener.vocabulary, reason)
+        let keeps = reason.iter().any(|word| is_in("keep that", &word.key));
+        let is_done = reason.iter().any(|word| word.role == Role::Did);
+        wish::is_stated(reason) && keeps && !has_own_verb && !is_done && !values::has_value(listener.vocabulary, reason)
     };
     forbids && sentence.clauses.len() == 2 && explains()
 }

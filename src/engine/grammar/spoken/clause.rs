@@ -77,7 +77,7 @@ pub fn hear<'a>(
             is_own: head.trust == Trust::Own,
             announces,
             follows_part,
-            is_asked_for: words.iter().any(Word::asks_for) || is_listed_noun(&before, setting),
+            is_asked_for: words.iter().any(Word::asks_for),
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
@@ -102,14 +102,6 @@ pub fn hear<'a>(
     mender.mend_parts(setting.previous);
     let heard = mender.finish(setting.text);
     (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
-}
-
-/// "First a bribe", and "a raid on Port" after a bullet or an order. Alone, that may be news.
-fn is_listed_noun(lead: &[&Word], setting: Setting) -> bool {
-    let [before @ .., article] = lead else { return false };
-    let has_place =
-        before.last().is_some_and(|last| english::is_in("first firstly lastly finally lastbutnotleast", &last.key));
-    english::is_in("a an", &article.key) && (has_place || setting.listed || setting.previous.is_some())
 }
 
 /// "Blue" in "Blue attacks Fay".

@@ -15,7 +15,7 @@ pub const ALTERING: &str = "monday tuesday wednesday thursday friday saturday su
     triple fake mock feint pretend possible potential old previous former wrong same opposite nearest adjacent neighbour \
     neighbor neighbouring neighboring north south east west ally allies enemy enemies rival rivals friend friends partner \
     opponent opponents behalf joke jest dream dreams theory chance backup fallback reserve spare wife husband son daughter \
-    dad mum mom brother sister kids mistake error accident \
+    dad mum mom brother sister kids mistake error accident enough \
     hardly rarely barely scarcely supposedly apparently allegedly reportedly presumably recently lately normally \
     generally typically frequently regularly occasionally originally initially formerly shortly likely unlikely \
     potentially hypothetically theoretically conditionally provisionally optionally alternatively preferably partly \

@@ -36,7 +36,8 @@ impl Fitter<'_> {
 
     /// The length of the date in "we won on Friday". That in "we can't play on Friday" is still to come.
     pub fn on_a_day(&self, at: usize) -> Option<usize> {
-        let is_past = self.head.outline.reports && !self.head.verb.starts_with("does");
+        let verb = self.head.verb;
+        let is_past = self.head.outline.reports && (verb.ends_with("ed") || is_in("won lost drew beat", verb));
         (is_past && self.words[at].key == "on" && self.words.get(at + 1).is_some_and(Word::is_weekday)).then_some(2)
     }
 

@@ -27,7 +27,7 @@ pub struct Verb {
     pub announces: bool,
     /// Some of the order stands just before it, as in "my Boss moves".
     pub follows_part: bool,
-    /// Its clause has a "please" or a "for me", or a place in a row of orders.
+    /// Its clause has a "please" or a "for me".
     pub is_asked_for: bool,
 }
 

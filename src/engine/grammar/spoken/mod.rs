@@ -160,7 +160,7 @@ impl<'a> Listener<'a> {
     /// The order that ends in free text, if `opening` is all that comes before that.
     pub fn with_text(&self, opening: &str, text: &str) -> Option<(Attempt, Option<FreeText>)> {
         let words = remark::unbracketed(self, word::split(opening, self.vocabulary));
-        if words.iter().any(|word| word.stop.is_some()) {
+        if words.is_empty() || words.iter().any(|word| word.stop.is_some()) {
             return None;
         }
         let account =

@@ -110,6 +110,8 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
             goes_on && acts && !is_put_off
                 || acts && has_value && !has_subject && !words.iter().any(|word| word.role.marks_talk())
                 || joint == Some(Joint::Then) && !is_put_off && !has_subject
+                // "and the one offered by Bob".
+                || goes_on && has_value && matches!(words, [the, one, ..] if the.key == "the" && one.key == "one")
                 || goes_on && lengthens(listener, words, order)
                 || joint == Some(Joint::And)
                     && is_put_off
@@ -150,8 +152,29 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
     let refers = matches!(&words[start..], [verb, it, more, ..] if verb.role == Role::Light && it.role == Role::Pronoun && !english::is_in("me us", &it.key) && more.follows_on() && more.role != Role::Courtesy);
     let repeats = words.iter().any(|word| matches!(word.role, Role::Times(_)))
         && words.iter().all(|word| leads_in(word) || matches!(word.role, Role::Times(_)));
-    let changes = refers || repeats || qualifies(words) || is_condition || adds_to(listener, words, order);
+    let changes = refers
+        || repeats
+        || names_another(listener, words, order)
+        || qualifies(words)
+        || is_condition
+        || adds_to(listener, words, order);
     retraction(words).or_else(|| changes.then(|| Doubt::new(format!("'{}' seems to change it.", quoted(words)))))
+}
+
+/// "No, 6", "maybe Port", "Cat too", "1B3 as a backup": a few words with another value for one of the order's parts.
+fn names_another(listener: &Listener, words: &[Word], order: &Heard) -> bool {
+    const LONGEST: usize = 5;
+    let marks = |word: &Word| {
+        english::is_in("no nope or actually rather instead too also aswell backup spare", &word.key)
+            || word.role == Role::Hedge
+    };
+    let is_value = |at: usize| {
+        let mut parts = order.head.outline.parts.iter();
+        words[at].role != Role::Article
+            && parts.any(|part| values::of(listener, &order.head, part, words, at).is_some())
+    };
+    let is_chat = words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Not);
+    words.len() <= LONGEST && !is_chat && words.iter().any(marks) && (0..words.len()).any(is_value)
 }
 
 /// The words without the brackets that only remark: "(1AP)", "[Turn 1]", "(should be cheap)".

@@ -40,7 +40,9 @@ pub fn spread_days(words: &mut Vec<Word>) {
         matches!(four, [days, first, and, second]
             if days.key == "days" && and.key == "and" && [first.role, second.role] == [Role::Number; 2])
     };
-    if let Some(at) = words.windows(4).position(is_pair) {
+    // In "draw and recruit on days 1 and 4", each may have its own.
+    let is_for_one = |at: &usize| words[..*at].iter().all(|word| word.key != "and" && word.gap != Some(Joint::Comma));
+    if let Some(at) = words.windows(4).position(is_pair).filter(is_for_one) {
         words[at].key = "day".into();
         words.insert(at + 3, Word { key: "day".into(), role: Role::Plain, ..words[at + 2].clone() });
     }
@@ -58,7 +60,7 @@ pub fn settle_roles(words: &mut [Word]) {
         words[at].role = match &*word.key {
             "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
             "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
-            "apparently" | "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
+            "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
             "that"
                 if (then_me || close.is_some_and(|next| next.role == Role::Mine))
                     && !opens
@@ -118,18 +120,8 @@ pub fn settle_roles(words: &mut [Word]) {
             // "We play on Friday, and I'll write after".
             "after" if close.is_none() && words[..at].iter().rev().take(12).any(Word::is_weekday) => Role::Later,
             "after" if close.is_none() && !opens => Role::Courtesy,
-            // "Trading up one", "borrow 1500 off Shylock".
-            "up" if close.is_some_and(|next| next.role == Role::Number) && is_last(words, at + 1) => {
-                Role::Link(Link::By)
-            }
+            // "Borrow 1500 off Shylock".
             "off" if close.is_some() && !opens && words[at - 1].role == Role::Number => Role::Link(Link::From),
-            // "Our colonists are to settle", but not "my queue is to be emptied".
-            "is" | "are"
-                if follows_mine
-                    && matches!(&words[at + 1..], [to, verb, ..] if to.key == "to" && verb.role != Role::Be) =>
-            {
-                Role::Will
-            }
             // "My gang issues", "my organisation wishes to".
             key if follows_mine
                 && word.role == Role::Plain
@@ -140,6 +132,7 @@ pub fn settle_roles(words: &mut [Word]) {
             "have" if !opens && english::is_in("lets letus", &words[at - 1].key) => Role::Light,
             // "Tell the boys to".
             "tell" if opens && words.get(at + 2).is_some_and(|object| object.role == Role::Followers) => Role::Light,
+            "apparently" if then_me => Role::Hedge,
             // "Wish I had".
             "wish" if then_me => Role::Reports,
             "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
@@ -178,7 +171,7 @@ pub fn settle_roles(words: &mut [Word]) {
     };
     let start = words.iter().take_while(is_lead).count();
     if let [number, noun, ..] = &mut words[start..]
-        && english::is_in("attempts tries goes lotsof roundsof", &noun.key)
+        && english::is_in("attempts tries goes", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
         // "Two attempts to".
@@ -218,10 +211,6 @@ pub fn thanks(key: &str) -> bool {
 fn helping_role(key: &str) -> Option<Role> {
     let stems = english::stems(key).into_iter().filter(|(_, ending)| *ending == Ending::S);
     stems.map(|(stem, _)| english::role(&stem)).find(|role| matches!(role, Role::Will | Role::Light))
-}
-
-fn is_last(words: &[Word], at: usize) -> bool {
-    words.get(at + 1).is_none_or(|next| !next.follows_on() || next.role != Role::Plain && next.role != Role::Followers)
 }
 
 fn looks_back(after_back: &[Word]) -> bool {

@@ -29,6 +29,8 @@ pub struct Scope {
     is_open: bool,
     /// Whether it has a verb that a command could go on with, as in "I won't raid Port, bomb Riga or ...".
     may_go_on: bool,
+    /// Whether its last clause may say when, or on what terms: "from April", "with enough cash".
+    sets_terms: bool,
     /// Whether it interrupts a row of orders, and may have ended.
     may_be_over: bool,
 }
@@ -85,7 +87,9 @@ impl Scope {
                 )
         };
         self.may_be_over = false;
+        self.sets_terms = words.first().is_some_and(|first| is_in("from with under over above below", &first.key));
         self.may_go_on |= sentence.clauses[clause].has_verb() && (has(words, Role::Not) || !has(words, Role::Did))
+            || matches!(words, [only] if only.role == Role::Not)
             || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might) || word.key == "to");
         // "Wait a while" and "they retaliate" are steps of their own, where "it suits me" is only a remark.
         let is_remark = joint == Some(Joint::Because)
@@ -113,6 +117,7 @@ impl Scope {
             }
             Talk::Elsewhere if is_for_now && !goes_on => Standing::Order,
             Talk::Elsewhere => Standing::Talk,
+            _ if self.sets_terms => Standing::Unclear,
             _ if is_conditional || turns || is_fresh => Standing::Order,
             Talk::Aside if is_mine && !goes_on => Standing::Order,
             // "No wars from me, just launder".
@@ -155,21 +160,26 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
 
 /// "Let the galaxy hear it", "know this".
 fn proclaims(words: &[Word]) -> bool {
+    let is_hearing = |word: &Word| is_in("hear heard know known", &word.key);
+    let belongs = |at: usize| {
+        is_hearing(&words[at]) || is_in("let the it this all be me ye", &words[at].key) || words[at - 1].key == "the"
+    };
     words.first().is_some_and(|first| is_in("let hear know", &first.key))
-        && words.iter().any(|word| is_in("hear heard know known", &word.key))
+        && words.iter().any(is_hearing)
+        && (1..words.len()).all(belongs)
 }
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| roles::thanks(&first.key));
-    let names_orders = words.iter().any(|word| {
-        is_in("order orders action actions picks play plays status report batrep logistics purchases", &word.key)
-    });
+    let names_orders = words
+        .iter()
+        .any(|word| is_in("order orders action actions picks play plays status batrep logistics", &word.key));
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
     let is_about_others = tells && !has(words, Role::Me) && !is_heading;
     // "With a heavy heart", "under cover of night".
     let alters = |word: &Word| matches!(word.role, Role::Hedge | Role::Now) || is_in(ALTERING, &word.key);
-    let is_manner = words.first().is_some_and(|first| is_in("with under from", &first.key))
+    let is_manner = matches!(words, [link, next, ..] if link.key == "with" || link.key == "under" && next.key == "cover")
         && is_mine
         && !tells
         && !words.iter().any(alters);

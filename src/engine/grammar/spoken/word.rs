@@ -211,7 +211,9 @@ impl Cutter<'_> {
             ')' | ']' | '}' => self.bracket = None,
             // "deal no. 2".
             '.' if after.trim_start().starts_with(|c: char| c.is_ascii_digit())
-                && let [_, .., last] = &mut self.words[..]
+                && let [.., noun, last] = &mut self.words[..]
+                && noun.role == Role::Plain
+                && noun.stop.is_none()
                 && last.key == "no"
                 && last.follows_on() =>
             {

@@ -8,7 +8,7 @@ use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, request, values};
+use crate::engine::grammar::spoken::{Listener, request, values, wish};
 
 /// Verbs that open a command, beside the light ones and the game's own.
 const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
@@ -125,7 +125,8 @@ impl Shape<'_, '_> {
 
     fn goes_on_with_talk(&self, clause: usize) -> bool {
         let is_fresh = matches!(self.sentence.clauses[clause].joint, Some(Joint::So | Joint::But))
-            || self.sentence.body(clause).iter().any(|word| word.pleads() || word.key == "instead");
+            || self.sentence.body(clause).iter().any(|word| word.pleads() || word.key == "instead")
+            || wish::is_stated(self.sentence.body(clause));
         !is_fresh && follows_talk(self.listener, self.sentence, clause)
     }
 

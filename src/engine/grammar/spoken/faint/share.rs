@@ -27,24 +27,24 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence, setting: Setting) ->
             && sentence.is_heading(0)
             && Sieve::new(listener, sentence.body(0)).has_target()
     };
-    // "All three actions on laundering, boring I know".
-    let opens_with_one = || {
-        let first = Sieve::new(listener, sentence.body(0));
-        sentence.clauses.get(1).is_some_and(|next| next.joint == Some(Joint::Comma))
-            && sentence.clauses[0].joint.is_none()
-            && first.words.len() > 2
-            && first.words[0].role != Role::Courtesy
-            && first.grains.contains(&Grain::Verb)
-            && first.strangers(0) <= first.words.iter().filter(|word| word.key == "actions").count()
-            && first.holds_attempt()
-    };
     // Less is enough after a bullet, or for a figure after an order.
     let is_expected = setting.listed || setting.previous.is_some() && whole.has(Role::Number);
     sentence.words.len() > 1 && whole.holds_attempt()
         || is_expected && whole.is_of_the_game() && !whole.has_talk(0)
-        || opens_with_one()
+        || opens_with_an_attempt(listener, sentence)
         || heads_text()
         || main().any(|clause| is_the_writers(listener, sentence, clause))
+}
+
+/// "All three actions on laundering, boring I know".
+fn opens_with_an_attempt(listener: &Listener, sentence: &Sentence) -> bool {
+    let [first, remark, ..] = &sentence.clauses[..] else { return false };
+    let sieve = Sieve::new(listener, sentence.body(0));
+    (first.joint, remark.joint) == (None, Some(Joint::Comma))
+        && matches!(sieve.words, [opening, _, _, ..] if opening.role != Role::Courtesy)
+        && sieve.grains.contains(&Grain::Verb)
+        && sieve.strangers(0) <= sieve.words.iter().filter(|word| word.key == "actions").count()
+        && sieve.holds_attempt()
 }
 
 /// Whether a clause that made no order is the writer's attempt at one, whatever else its sentence has.
@@ -57,7 +57,9 @@ pub fn is_the_writers(listener: &Listener, sentence: &Sentence, clause: usize) -
         return false;
     }
     let sieve = Sieve::new(listener, through_target(words));
-    sieve.grains.contains(&Grain::Verb) && sieve.holds_attempt() && stands_alone(listener, sentence, clause)
+    (sieve.grains.contains(&Grain::Verb) || wish::is_stated(words))
+        && sieve.holds_attempt()
+        && stands_alone(listener, sentence, clause)
 }
 
 struct Sieve<'s, 'a> {
