@@ -53,7 +53,7 @@ pub fn add(form: Form) -> Form {
         "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
         "spy" => form.verbs("scout, scout out, watch, recon, investigate, espionage"),
         "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies"),
-        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator, as prisoner, as a prisoner"),
+        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),
         "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
         "release" => {
@@ -62,7 +62,7 @@ pub fn add(form: Form) -> Form {
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
-            .fillers("bring, move"),
+            .fillers("bring, bring in, bringing in, move"),
         "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
         "convert" => form.fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),

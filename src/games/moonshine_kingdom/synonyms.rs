@@ -57,7 +57,7 @@ pub fn add(form: Form) -> Form {
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first").fillers(RIVAL),
-        "hold" => form.fillers("fire, your fire"),
+        "hold" => form.fillers("fire, your fire, lads, boys"),
         "fold" => form.verbs("surrender").fillers(
             "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, leg it, for",
         ),

@@ -1,7 +1,7 @@
 //! Goes through a sentence's clauses, so that each is an order, a doubt or talk, and none is dropped.
 
 use super::clause::{Heard, Setting};
-use super::english::{Joint, Role, is_in};
+use super::english::{Joint, Link, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
@@ -116,7 +116,7 @@ impl<'a> Accountant<'_, 'a> {
         }
         if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::choice());
-        } else if joint == Some(Joint::Or) && clause == 0 {
+        } else if joint == Some(Joint::Or) {
             // "Claim Riga. Failing that, claim Port."
             self.account.doubts.push(Doubt::choice());
             self.account.orders.push(heard);
@@ -246,7 +246,10 @@ impl<'a> Accountant<'_, 'a> {
     /// Whether it has a part that the order lacks, whatever remark came between.
     fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
         let words = self.sentence.body(clause);
-        self.sentence.clauses[clause].joint < Some(Joint::Because)
+        // "Claim Boreal, to be run as a trading planet".
+        let takes_as = previous.head.outline.parts.iter().any(|part| part.takes(Link::As));
+        (self.sentence.clauses[clause].joint < Some(Joint::Because)
+            || takes_as && self.sentence.whole(clause)[0].key == "as")
             && !self.scope.is_elsewhere()
             && !words.iter().any(|word| word.role.marks_talk())
             && remark::adds_to(self.listener, words, previous)

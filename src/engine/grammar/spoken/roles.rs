@@ -2,6 +2,7 @@
 
 use super::english::{self, Ending, Joint, Link, Role};
 use super::lexicon::Lexicon;
+use super::outline::Outline;
 use super::values;
 use super::word::{Word, merged, run_together};
 use crate::engine::grammar::Vocabulary;
@@ -76,7 +77,7 @@ pub fn settle_roles(words: &mut [Word]) {
             "should" if words[at..].iter().take(3).any(|next| next.role == Role::Like) => Role::Would,
             "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
             "have"
-                if opens
+                if (opens || words[at - 1].joint() == Some(Joint::Then))
                     && close.is_some_and(|next| matches!(next.role, Role::Mine | Role::Article | Role::Number)) =>
             {
                 Role::Light
@@ -256,13 +257,25 @@ pub fn keep_names_whole(words: &mut [Word], vocabulary: &Vocabulary) {
     }
 }
 
-/// "when invaded" is no condition on an order where the game lists it as one of an order's own phrases.
+/// "when invaded" is no condition on an order where the game lists it as one of that order's own phrases.
 pub fn keep_games_conditions(lexicon: &Lexicon, words: &mut [Word]) {
+    const REACH: usize = 16;
     for at in 0..words.len() {
-        let fillers = lexicon.outlines.iter().flat_map(|outline| &outline.fillers);
-        let opens_condition = words[at].joint() >= Some(Joint::Because);
-        let length = opens_condition.then(|| values::spelt(fillers, words, at, |typed, known| typed == known));
-        if let Some(length @ 2..) = length.flatten() {
+        if words[at].joint() < Some(Joint::Because) {
+            continue;
+        }
+        let near = at.saturating_sub(REACH)..words.len().min(at + REACH);
+        let is_given = |outline: &Outline| {
+            let mut heads = near
+                .clone()
+                .flat_map(|verb| lexicon.heads(words, verb).into_iter().chain(lexicon.headings(words, verb)));
+            heads.any(|head| head.outline.entry == outline.entry)
+        };
+        let phrases = lexicon.outlines.iter().filter_map(|outline| {
+            let length = values::spelt(outline.fillers.iter(), words, at, |typed, known| typed == known)?;
+            (length > 1 && is_given(outline)).then_some(length)
+        });
+        if let Some(length) = phrases.max() {
             words[at..at + length].iter_mut().for_each(|word| word.role = Role::Plain);
         }
     }

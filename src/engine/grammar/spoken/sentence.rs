@@ -204,20 +204,28 @@ impl<'s, 'a> Sentence<'s, 'a> {
             heard.doubts.insert(0, Doubt::new("This is too long to be read as an order."));
             return Some((Heard { order: None, ..heard }, end));
         }
-        let mut strays = None;
+        let mut fitted = None;
         for (next, clause) in self.clauses.iter().enumerate().skip(end) {
-            let before = *strays.get_or_insert_with(|| fit(self.listener, head, &words).strays.len());
+            let before = fitted.get_or_insert_with(|| fit(self.listener, head, &words));
             words.extend(self.words[clause.span.clone()].iter().take(MOST_WORDS).cloned());
             // "Target" and "From" make sense only with what follows their colon.
             if clause.span.len() == 1 && self.is_heading(next) {
                 continue;
             }
-            if words.len() > MOST_WORDS
-                || !self.listener.may_fit()
-                || fit(self.listener, head, &words).strays.len() > before
-            {
+            if words.len() > MOST_WORDS || !self.listener.may_fit() {
                 break;
             }
+            let after = fit(self.listener, head, &words);
+            // "Collect from 1A3 and my contact" leaves a source unnamed.
+            let is_unnamed = clause.joint == Some(Joint::And)
+                && head.outline.parts.iter().any(|part| part.repeats && part.is_required())
+                && after.args.len() == before.args.len()
+                && !after.args.is_empty()
+                && self.body(next).first().is_some_and(|first| matches!(first.role, Role::Mine | Role::Article));
+            if after.strays.len() > before.strays.len() || is_unnamed {
+                break;
+            }
+            before.args = after.args;
             if !self.belongs_to_next(next) {
                 end = next + 1;
                 length = words.len();

@@ -44,7 +44,7 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     let why = match stranger {
         None => survey.lacks_only_a_verb().then(|| "This does not say what to do.".to_owned())?,
         Some(at) if !survey.has_strange_verb(at, setting) => return None,
-        Some(at) if listener.lexicon.is_verb(&words[at].key) => {
+        Some(at) if listener.lexicon.is_verb(&words[at].key) || words[at].owner().is_some() => {
             format!("It is unclear what is meant by '{}'.", words[at].text)
         }
         Some(at) => format!("No order '{}'.", words[at].text),
