@@ -14,6 +14,7 @@ mod idle;
 mod lead;
 mod lexicon;
 mod mend;
+mod neighbours;
 mod numbers;
 mod outline;
 mod passage;

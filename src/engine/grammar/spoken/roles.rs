@@ -1,10 +1,10 @@
-//! The roles that a word has only beside certain others.
+//! Passes over a line's words, which join set phrases and settle the roles that the lists alone cannot give.
 
-use super::english::{self, Ending, Joint, Link, Role};
+use super::english::{self, Joint, Role};
 use super::lexicon::Lexicon;
 use super::outline::Outline;
-use super::values;
 use super::word::{Word, merged, run_together};
+use super::{neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
 pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
@@ -49,116 +49,10 @@ pub fn spread_days(words: &mut Vec<Word>) {
     }
 }
 
-/// Gives their roles to the words whose role depends on the next.
+/// Gives their roles to the words whose role depends on those beside them.
 pub fn settle_roles(words: &mut [Word]) {
     for at in 0..words.len() {
-        let (word, next) = (&words[at], words.get(at + 1));
-        let close = next.filter(|next| next.follows_on() && word.stop.is_none());
-        let then_me = close.is_some_and(|next| next.role == Role::Me || next.key == "itistimeto");
-        let opens = at == 0 || words[at - 1].stop.is_some();
-        let is_adjective = !opens && matches!(words[at - 1].role, Role::Article | Role::Mine);
-        let follows_mine = at >= 2 && words[at - 2].role == Role::Mine && word.follows_on();
-        words[at].role = match &*word.key {
-            "ithink" | "iguess" | "isuppose" if then_me => Role::Opener,
-            "ithink" | "iguess" | "isuppose" if close.is_some() => Role::Reports,
-            "guess" | "think" | "suppose" | "reckon" | "afraid" if opens && then_me => Role::Opener,
-            "that"
-                if (then_me || close.is_some_and(|next| next.role == Role::Mine))
-                    && !opens
-                    && matches!(words[at - 1].role, Role::Opener | Role::Light) =>
-            {
-                Role::Opener
-            }
-            "n" if word.text == "n" && !opens && close.is_some() => Role::Joint(Joint::And),
-            // As it is dictated, or signed with a kiss.
-            "period" | "x" | "xx" if next.is_none() && !opens && !english::is_in("next last", &words[at - 1].key) => {
-                Role::Courtesy
-            }
-            "should" if words[at..].iter().take(3).any(|next| next.role == Role::Like) => Role::Would,
-            "take" if words.iter().skip(at).take(6).any(|word| word.key == "action") => Role::Light,
-            "have"
-                if (opens || words[at - 1].joint() == Some(Joint::Then))
-                    && close.is_some_and(|next| matches!(next.role, Role::Mine | Role::Article | Role::Number)) =>
-            {
-                Role::Light
-            }
-            // "As a standing order", "as third action".
-            "as" if opens && words[at..].iter().take(4).any(|word| english::is_in("order action", &word.key)) => {
-                Role::Opener
-            }
-            // "as planned", "mark it as unplayed".
-            "as" if close.is_some_and(|next| is_past_tense(&next.key)) => Role::Courtesy,
-            "should"
-                if opens
-                    && !then_me
-                    && words.last().is_some_and(|last| last.stop != Some('?'))
-                    && words.iter().any(|word| word.gap == Some(Joint::Comma)) =>
-            {
-                Role::Joint(Joint::If)
-            }
-            // "should anyone come", "and should that fail".
-            "should" if !opens && close.is_some_and(|next| next.role == Role::Vague || next.key == "that") => {
-                Role::Joint(Joint::If)
-            }
-            "order"
-                if (opens || words[at - 1].role == Role::Me)
-                    && close.is_some_and(|next| next.role == Role::Article) =>
-            {
-                Role::Light
-            }
-            key if thanks(key) && close.is_some_and(|next| next.key == "for") => Role::Chat,
-            "let" if close.is_some_and(|next| next.role == Role::Mine) => Role::Light,
-            "should" if at >= 2 && words[at - 1].role == Role::Followers && words[at - 2].role == Role::Mine => {
-                Role::Will
-            }
-            // "I need a loan, please".
-            "should" | "need" if !opens && !then_me && sentence_pleads(words, at) => Role::Will,
-            "gladly" | "happily" if !opens && words[at - 1].role == Role::Would => Role::Like,
-            // "In two weeks I will".
-            "weeks" | "turns" | "rounds" | "months" if (2..=4).contains(&at) && words[0].key == "in" => Role::Later,
-            // "Back in round two", "back in 1996".
-            "back" if looks_back(&words[at + 1..]) && (opens || words[at - 1].role != Role::Be) => Role::Past,
-            // "We play on Friday, and I'll write after".
-            "after" if close.is_none() && words[..at].iter().rev().take(12).any(Word::is_weekday) => Role::Later,
-            "after" if close.is_none() && !opens => Role::Courtesy,
-            // "Borrow 1500 off Shylock".
-            "off" if close.is_some() && !opens && words[at - 1].role == Role::Number => Role::Link(Link::From),
-            // "My gang issues", "my organisation wishes to".
-            key if follows_mine
-                && word.role == Role::Plain
-                && let Some(role) = helping_role(key) =>
-            {
-                role
-            }
-            "have" if !opens && english::is_in("lets letus", &words[at - 1].key) => Role::Light,
-            // "Tell the boys to".
-            "tell" if opens && words.get(at + 2).is_some_and(|object| object.role == Role::Followers) => Role::Light,
-            "apparently" if then_me => Role::Hedge,
-            // "Wish I had".
-            "wish" if then_me => Role::Reports,
-            "justlike" if !opens && words[at - 1].role == Role::Would => Role::Like,
-            "forgot" if next.is_some() && close.is_none() => Role::Opener,
-            "no" | "nope" if at == 0 && next.is_some() && close.is_none() => Role::Opener,
-            "wait" | "oops" if !opens && word.gap.is_some() && close.is_none() => Role::Retracts,
-            "better" if opens && close.is_some() => Role::Will,
-            // "Had I won".
-            "had" if opens && then_me => Role::Joint(Joint::If),
-            "before" if opens => Role::Joint(Joint::If),
-            "once" if close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy)) => {
-                Role::Joint(Joint::If)
-            }
-            "put" | "putting"
-                if !opens && close.is_some_and(|next| next.role == Role::Number) && has_it(&words[at..]) =>
-            {
-                Role::Link(Link::With)
-            }
-            "plus" if word.gap.is_some() || opens => Role::Joint(Joint::And),
-            "to" if close.is_some_and(|next| english::is_in(english::PURPOSES, &next.key)) && ends_order(words, at) => {
-                Role::Joint(Joint::Because)
-            }
-            key if word.role == Role::Plain && is_past_tense(key) && !is_adjective => Role::Did,
-            _ => word.role,
-        };
+        words[at].role = neighbours::role(words, at);
     }
     count_actions(words);
     if let [mine, number, actions, ..] = words
@@ -167,6 +61,11 @@ pub fn settle_roles(words: &mut [Word]) {
         // "My three actions are".
         number.role = Role::Opener;
     }
+    count_attempts(words);
+}
+
+/// "Two attempts to", "I'll have two goes at".
+fn count_attempts(words: &mut [Word]) {
     let is_lead = |word: &&Word| {
         matches!(word.role, Role::Me | Role::Will | Role::Opener) || english::is_in("have make", &word.key)
     };
@@ -175,7 +74,6 @@ pub fn settle_roles(words: &mut [Word]) {
         && english::is_in("attempts tries goes", &noun.key)
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
-        // "Two attempts to".
         (number.role, noun.role) = (Role::Times(times), Role::Will);
     }
 }
@@ -206,42 +104,6 @@ fn count_actions(words: &mut [Word]) {
 
 pub fn thanks(key: &str) -> bool {
     key.starts_with("thank") || english::is_in("manythanks cheers thx ta", key)
-}
-
-/// The role of "wishes" or "launches", which is that of "wish" or "launch".
-fn helping_role(key: &str) -> Option<Role> {
-    let stems = english::stems(key).into_iter().filter(|(_, ending)| *ending == Ending::S);
-    stems.map(|(stem, _)| english::role(&stem)).find(|role| matches!(role, Role::Will | Role::Light))
-}
-
-fn looks_back(after_back: &[Word]) -> bool {
-    let is_time = |word: &Word| {
-        word.role == Role::Number && word.text.len() == 4
-            || matches!(word.role, Role::Dated | Role::Past)
-            || word.key == "round"
-    };
-    matches!(after_back, [link, time @ ..] if link.key == "in" && time.iter().take(2).any(is_time))
-}
-
-/// "put 4 power into it".
-fn has_it(words: &[Word]) -> bool {
-    words.iter().take(5).any(|word| english::is_in("it behindit", &word.key))
-}
-
-fn sentence_pleads(words: &[Word], at: usize) -> bool {
-    const REACH: usize = 12;
-    let sentence = words[at..words.len().min(at + REACH)].split_inclusive(|word| word.stop.is_some()).next();
-    sentence.is_some_and(|rest| rest.iter().any(Word::pleads))
-}
-
-fn is_past_tense(key: &str) -> bool {
-    key.len() > 4 && key.ends_with("ed") && !key.ends_with("eed")
-}
-
-/// Whether the word before this "to" could be an order's last, unlike that of "want to".
-fn ends_order(words: &[Word], at: usize) -> bool {
-    let before = at.checked_sub(1).map(|before| words[before].role);
-    matches!(before, Some(Role::Plain | Role::Number | Role::Times(_) | Role::Followers | Role::Now | Role::Again))
 }
 
 /// "Five Points" counts nothing, and "Dustgate/trader" lists nothing.
