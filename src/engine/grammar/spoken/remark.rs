@@ -121,6 +121,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         false => goes_on || matches!(joint, Some(Joint::Colon | Joint::But)) || acts || has_value && !is_cost,
     };
     (qualifies(words)
+        || corrects_a_figure(listener, words)
         || adds_to(listener, words, order)
         || is_unfinished
         || first.is_some_and(|first| listener.is_slip_of_verb(first)))
@@ -154,6 +155,7 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
         && words.iter().all(|word| leads_in(word) || matches!(word.role, Role::Times(_)));
     let changes = refers
         || repeats
+        || corrects_a_figure(listener, words)
         || names_another(listener, words, order)
         || qualifies(words)
         || is_condition
@@ -161,7 +163,18 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
     retraction(words).or_else(|| changes.then(|| Doubt::new(format!("'{}' seems to change it.", quoted(words)))))
 }
 
-/// "No, 6", "maybe Port", "Cat too", "1B3 as a backup": a few words with another value for one of the order's parts.
+/// "No, 600", "oops, I meant 6 thugs", "make it three times".
+pub fn corrects_a_figure(listener: &Listener, words: &[Word]) -> bool {
+    let corrects =
+        |word: &Word| english::is_in("no nope sorry oops actually meant imean makeit makethat correction", &word.key);
+    let (lead, figure) =
+        words.split_at(words.iter().take_while(|word| corrects(word) || word.role == Role::Me).count());
+    let is_unit = |word: &Word| word.role == Role::Courtesy || listener.lexicon.is_label(&word.key);
+    lead.iter().any(corrects)
+        && matches!(figure, [number, rest @ ..] if matches!(number.role, Role::Number | Role::Times(_)) && rest.iter().all(is_unit))
+}
+
+/// "Maybe 6", "no, Port", "Cat too", "1B3 as a backup": a few words with another value for one of the order's parts.
 fn names_another(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     const LONGEST: usize = 5;
     let marks = |word: &Word| {
@@ -170,7 +183,7 @@ fn names_another(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     };
     let is_value = |at: usize| {
         let mut parts = order.head.outline.parts.iter();
-        words[at].role != Role::Article
+        !matches!(words[at].role, Role::Article | Role::Not)
             && parts.any(|part| values::of(listener, &order.head, part, words, at).is_some())
     };
     let is_chat = words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Not);

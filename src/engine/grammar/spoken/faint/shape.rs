@@ -8,7 +8,7 @@ use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, request, values, wish};
+use crate::engine::grammar::spoken::{Listener, remark, request, values, wish};
 
 /// Verbs that open a command, beside the light ones and the game's own.
 const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
@@ -19,6 +19,7 @@ pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
     match shape.joint_after_bare_part() {
         Some(Joint::Or) => Some(Doubt::choice()),
         Some(Joint::If) => Some(Doubt::condition()),
+        _ if remark::corrects_a_figure(listener, sentence.words) => Some(Doubt::correction()),
         _ => shape.repeats_a_part().then(Doubt::partial_repeat),
     }
 }

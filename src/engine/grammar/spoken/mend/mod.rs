@@ -40,6 +40,10 @@ impl Doubt {
         Self::new("Last turn's orders can be repeated only whole, with 'same as last turn'.")
     }
 
+    pub fn correction() -> Self {
+        Self::new("A figure alone cannot correct an order. Write the whole order as you want it.")
+    }
+
     pub fn unclear(words: &[Word]) -> Self {
         Self::new(format!("'{}' is unclear here.", quoted(words)))
     }
