@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use std::collections::BTreeSet;
+
 use super::*;
+use crate::engine::Plight;
 use crate::engine::Ruleset;
 use crate::games::{self, Rulebook};
 
@@ -64,6 +67,19 @@ fn a_welcome_is_at_most_900_words_at_any_table_and_a_sheet_opens_with_what_is_wa
             assert!(sheet.find("Deadline").unwrap() < 700, "{sheet}");
         }
     }
+}
+
+#[test]
+fn a_seat_that_is_out_is_promised_the_end_only_until_it_comes() {
+    let rehearsal = Rehearsal::play(&Rulebook::built_in("neo-city").unwrap().open().unwrap(), 7).unwrap();
+    let mut seen = BTreeSet::new();
+    for (step, table) in (1..).map_while(|step| Some((step, rehearsal.report(step, Viewer::Public)?.table))) {
+        for seat in table.seats().iter().filter(|seat| table.plight(seat) == Some(Plight::Out)) {
+            let sheet = Templates::load(None).sheet(&rehearsal.report(step, Viewer::of(seat)).unwrap());
+            seen.insert((table.winners().is_some(), text(&sheet.document).contains("You will be told how it ends")));
+        }
+    }
+    assert_eq!(seen, BTreeSet::from([(false, true), (true, false)]));
 }
 
 #[test]
