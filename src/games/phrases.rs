@@ -114,6 +114,13 @@ fn a_target_that_is_only_described_is_not_called_a_wrong_name() {
     }
 }
 
+#[test]
+fn a_long_letter_does_not_cost_the_order_below_it_its_suggestion() {
+    let letter = "Wonderful weather around Manchester lately, although rather chilly outside. ⏎ ".repeat(200);
+    let reading = read(&*table("neo-city"), &format!("{letter} I would like to claim Rigga"));
+    assert_eq!(reading.attempts.last().unwrap().suggestions, ["claim Riga"]);
+}
+
 const BEFORE: [&str; 14] = [
     "",
     "I ",

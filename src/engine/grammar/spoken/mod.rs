@@ -56,6 +56,8 @@ pub struct Listener<'a> {
     writer: Option<&'a str>,
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
+    /// Those for slips in talk, which must not use up the searches of the orders below it.
+    glances: Cell<usize>,
     fits: Cell<usize>,
 }
 
@@ -75,19 +77,31 @@ pub fn is_small_word(key: &str) -> bool {
         || english::is_in("the please too", key)
 }
 
+/// Counts one more use, and says whether it is within the limit.
+fn spend(uses: &Cell<usize>, most: usize) -> bool {
+    uses.update(|uses| uses + 1);
+    uses.get() <= most
+}
+
 impl<'a> Listener<'a> {
     pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary, writer: Option<&'a str>) -> Self {
-        Self { grammar, vocabulary, writer, lexicon: &grammar.lexicon, searches: Cell::new(0), fits: Cell::new(0) }
+        Self {
+            grammar,
+            vocabulary,
+            writer,
+            lexicon: &grammar.lexicon,
+            searches: Cell::new(0),
+            glances: Cell::new(0),
+            fits: Cell::new(0),
+        }
     }
 
     fn may_search(&self) -> bool {
-        self.searches.update(|searches| searches + 1);
-        self.searches.get() <= MOST_SEARCHES
+        spend(&self.searches, MOST_SEARCHES)
     }
 
     fn may_fit(&self) -> bool {
-        self.fits.update(|fits| fits + 1);
-        self.fits.get() <= MOST_FITS
+        spend(&self.fits, MOST_FITS)
     }
 
     fn is_seat(&self, word: &Word) -> bool {
@@ -129,7 +143,7 @@ impl<'a> Listener<'a> {
                 && strsim::osa_distance(key, known) == 1
         };
         let names = self.vocabulary.kinds().flat_map(|known| known.keys());
-        key.len() > 5 && self.may_search() && self.lexicon.parts().chain(names).any(is_slip)
+        key.len() > 5 && spend(&self.glances, MOST_SEARCHES) && self.lexicon.parts().chain(names).any(is_slip)
     }
 
     /// Whether text starts with a verb just as a pattern has it.
