@@ -65,7 +65,7 @@ pub struct Sender {
 
 impl Sender {
     pub fn writer(&self, sitting: &Sitting) -> Writer {
-        Writer { voice: self.voice, ..self.actor.writer(sitting) }
+        Writer { seat: self.actor.ordering_seat(sitting), voice: self.voice }
     }
 }
 

@@ -52,7 +52,7 @@ impl Fitter<'_> {
         };
         let is_name = word.is_capitalised() && !self.is_before_verb(at)
             || word.owner().is_some()
-            || values::name_length(listener.vocabulary, self.words, at).is_some();
+            || values::is_name(listener.vocabulary, self.words, at);
         // "Stealthily", "use Stealth to" and "by skiff" may mean another order than the verb's.
         let names_another =
             |stem: &str| listener.lexicon.has_word(stem) && !listener.lexicon.is_verb_of(stem, self.head.outline.entry);

@@ -39,9 +39,11 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence, setting: Setting) ->
 /// "All three actions on laundering, boring I know".
 fn opens_with_an_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let [first, remark, ..] = &sentence.clauses[..] else { return false };
+    if (first.joint, remark.joint) != (None, Some(Joint::Comma)) {
+        return false;
+    }
     let sieve = Sieve::new(listener, sentence.body(0));
-    (first.joint, remark.joint) == (None, Some(Joint::Comma))
-        && matches!(sieve.words, [opening, _, _, ..] if opening.role != Role::Courtesy)
+    matches!(sieve.words, [opening, _, _, ..] if opening.role != Role::Courtesy)
         && sieve.grains.contains(&Grain::Verb)
         && sieve.strangers(0) <= sieve.words.iter().filter(|word| word.key == "actions").count()
         && sieve.holds_attempt()
