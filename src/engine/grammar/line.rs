@@ -10,7 +10,7 @@ use super::{FreeText, fold, tidy};
 const MOST_COLONS: usize = 3;
 
 /// What one line holds.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Said {
     pub attempts: Vec<Attempt>,
     pub prose: Vec<String>,
@@ -18,6 +18,8 @@ pub struct Said {
     pub free_text: Option<FreeText>,
     /// Whether any of its attempts matched no pattern.
     pub is_spoken: bool,
+    /// Whether its order's names stand on lines of their own.
+    pub is_list: bool,
     pub has_comment: bool,
     pub ends_reading: bool,
 }

@@ -21,6 +21,7 @@
 mod completion;
 mod form;
 mod later;
+mod layout;
 mod line;
 mod matcher;
 mod pattern;
@@ -39,7 +40,7 @@ pub use completion::Completions;
 pub use form::{Form, Manner};
 use matcher::Failure;
 use pattern::{FreeText, Pattern, Spelling};
-pub use reading::{Attempt, Reading, is_ditto};
+pub use reading::{Attempt, Occasion, Reading, is_ditto};
 pub use shape::{Argument, Holds};
 use spoken::Lexicon;
 pub use spoken::spelt_number;

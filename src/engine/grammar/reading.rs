@@ -2,12 +2,21 @@
 
 use std::borrow::Cow;
 
+use super::layout::{self, Item};
 use super::line::{self, Said, is_end};
 use super::spoken::Listener;
 use super::{FreeText, Grammar, Vocabulary, fold, tidy, wrap};
 
 /// How many lines a client may have broken an order without free text into.
 const LONGEST_WRAP: usize = 12;
+
+/// Who writes, and when, as far as that is known.
+#[derive(Clone, Copy, Default)]
+pub struct Occasion<'a> {
+    pub writer: Option<&'a str>,
+    /// The open one, as in "Day 3".
+    pub period: Option<&'a str>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reading {
@@ -59,15 +68,22 @@ impl Reading {
 }
 
 impl Grammar {
-    /// `docs/reading.md` says what counts. `writer` is the writer's seat, where that is known.
-    pub fn read(&self, lines: &[String], vocabulary: &Vocabulary, writer: Option<&str>) -> Reading {
-        let reader = Reader(Listener::new(self, vocabulary, writer));
+    /// `docs/reading.md` says what counts.
+    pub fn read(&self, lines: &[String], vocabulary: &Vocabulary, occasion: Occasion) -> Reading {
+        let reader = Reader(Listener::new(self, vocabulary, occasion));
         let lines: Vec<Cow<str>> = lines.iter().map(|line| tidy::visible(line)).collect();
-        let mut reading = Reading::default();
+        let mut items = Vec::new();
         for paragraph in lines.split(|line| line.is_empty()) {
-            if reader.paragraph(paragraph, &mut reading) {
+            reader.paragraph(paragraph, &mut items);
+            if items.last().is_some_and(|last| last.said.ends_reading) {
                 break;
             }
+        }
+        layout::settle(&reader.0, &mut items);
+        let mut reading = Reading::default();
+        for Item { said, .. } in items {
+            reading.attempts.extend(said.attempts);
+            reading.ignored.extend(said.prose);
         }
         reading.attempts.dedup_by(|next, earlier| reader.joins_report(earlier, next));
         reading
@@ -107,49 +123,51 @@ impl Reader<'_> {
         true
     }
 
-    /// Returns whether it holds `end`.
-    fn paragraph(&self, mut lines: &[Cow<str>], reading: &mut Reading) -> bool {
-        while let [line, rest @ ..] = lines {
-            let (mut said, mut last) = (self.line(line), line);
-            lines = rest;
-            if let Some(last) = reading.attempts.last().filter(|last| last.order.is_ok() && is_ditto(line)) {
-                reading.attempts.push(Attempt { text: line.to_string(), ..last.clone() });
-                continue;
-            }
-            if let Some((whole, taken)) = self.rejoined(line, &said, rest).or_else(|| self.gathered(line, &said, rest))
-            {
-                said = whole;
-                last = taken.last().unwrap_or(line);
-                lines = rest.get(taken.len()..).unwrap_or_default();
-            }
-            if said.free_text.is_none() && (said.is_spoken || said.attempts.is_empty()) && std::ptr::eq(last, line) {
-                let (tail, after) = lines.split_at(self.tail(&said, line, lines));
-                lines = after;
-                let mut whole = self.sentence(said, line, tail);
-                reading.attempts.append(&mut whole.attempts);
-                reading.ignored.append(&mut whole.prose);
-                if whole.ends_reading {
-                    return true;
-                }
-                continue;
-            }
-            reading.ignored.extend(said.prose.clone());
-            while let [next, rest @ ..] = lines
-                && self.continues(&said, last, next)
-            {
-                if said.free_text.is_some() {
-                    said.run_on(next);
-                } else if !said.has_comment {
-                    reading.ignored.push(next.to_string());
-                }
-                (last, lines) = (next, rest);
-            }
-            reading.attempts.append(&mut said.attempts);
-            if said.ends_reading {
-                return true;
-            }
+    /// Stops at `end`.
+    fn paragraph<'t>(&self, mut lines: &'t [Cow<str>], items: &mut Vec<Item<'t>>) {
+        let start = items.len();
+        while let [line, rest @ ..] = lines
+            && !items.last().is_some_and(|last| last.said.ends_reading)
+        {
+            let (said, taken) = match Self::ditto(line, items) {
+                Some(said) => (said, 0),
+                None => self.item(line, rest),
+            };
+            let text = if taken == 0 { Cow::from(&**line) } else { lines[..=taken].join(" ").into() };
+            items.push(Item { text, said, opens_paragraph: items.len() == start });
+            lines = &rest[taken..];
         }
-        false
+    }
+
+    fn ditto(line: &str, items: &[Item]) -> Option<Said> {
+        let earlier = is_ditto(line).then_some(items)?.iter().rev();
+        let last =
+            earlier.take(LONGEST_WRAP).find_map(|item| item.said.attempts.last()).filter(|it| it.order.is_ok())?;
+        Some(Said { attempts: vec![Attempt { text: line.into(), ..last.clone() }], ..Said::default() })
+    }
+
+    /// What a line says, and how many of the next it takes.
+    fn item(&self, line: &str, rest: &[Cow<str>]) -> (Said, usize) {
+        let said = self.line(line);
+        let whole = self.rejoined(line, &said, rest).or_else(|| self.gathered(line, &said, rest));
+        let (mut said, mut taken) = whole.unwrap_or((said, 0));
+        if said.free_text.is_none() && (said.is_spoken || said.attempts.is_empty()) && taken == 0 {
+            let tail = self.tail(&said, line, rest);
+            return (self.sentence(said, line, &rest[..tail]), tail);
+        }
+        let mut prose = Vec::new();
+        while let Some(next) = rest.get(taken)
+            && self.continues(&said, rest[..taken].last().map_or(line, |last| last), next)
+        {
+            if said.free_text.is_some() {
+                said.run_on(next);
+            } else if !said.has_comment {
+                prose.push(next.to_string());
+            }
+            taken += 1;
+        }
+        said.prose.append(&mut prose);
+        (said, taken)
     }
 
     /// How many of the next lines a client broke from a line of a player's own words.
@@ -173,12 +191,7 @@ impl Reader<'_> {
     }
 
     /// An order that a client broke, or whose free text starts below its colon, and the further lines that it takes.
-    fn rejoined<'l, 't>(
-        &self,
-        line: &str,
-        said: &Said,
-        rest: &'l [Cow<'t, str>],
-    ) -> Option<(Said, &'l [Cow<'t, str>])> {
+    fn rejoined(&self, line: &str, said: &Said, rest: &[Cow<str>]) -> Option<(Said, usize)> {
         let may_announce = line.ends_with(':') && self.0.grammar.has_free_text();
         let may_be_broken = said.has_attempts() && self.0.starts_with_verb(tidy::unmarked(line));
         if !may_be_broken && !may_announce || said.free_text.is_some() || said.has_comment || said.ends_reading {
@@ -203,7 +216,7 @@ impl Reader<'_> {
             let whole = self.line(&text);
             if whole.is_faultless() && (!whole.is_spoken || whole.free_text.is_some()) {
                 let is_open = whole.free_text.is_some();
-                best = Some((whole, rest.get(..taken)?));
+                best = Some((whole, taken));
                 if is_open {
                     break;
                 }
@@ -214,15 +227,10 @@ impl Reader<'_> {
 
     /// An order that is laid out as a form or a list ("Influence:", with a name on each line below), and the further
     /// lines that it takes.
-    fn gathered<'l, 't>(
-        &self,
-        line: &str,
-        said: &Said,
-        rest: &'l [Cow<'t, str>],
-    ) -> Option<(Said, &'l [Cow<'t, str>])> {
+    fn gathered(&self, line: &str, said: &Said, rest: &[Cow<str>]) -> Option<(Said, usize)> {
         const MOST_WORDS: usize = 5;
         if !line.contains(':')
-            || line.split(' ').nth(MOST_WORDS).is_some()
+            || line.split(' ').nth(if line.ends_with(':') { 2 * MOST_WORDS } else { MOST_WORDS }).is_some()
             || said.free_text.is_some()
             || said.has_comment
         {
@@ -238,9 +246,11 @@ impl Reader<'_> {
         let entries: Vec<&str> =
             rest.iter().take(LONGEST_WRAP).take_while(is_entry).map(|next| tidy::unmarked(next)).collect();
         let joint = if line.ends_with(':') { " " } else { ", " };
-        let whole =
-            |taken: usize| Some((self.line(&format!("{line}{joint}{}", entries[..taken].join(", "))), &rest[..taken]));
-        (1..=entries.len()).rev().filter_map(whole).find(|(whole, _)| whole.is_faultless() && whole.free_text.is_none())
+        let whole = |taken: usize| {
+            let said = self.line(&format!("{line}{joint}{}", entries[..taken].join(", ")));
+            (Said { is_list: tidy::is_listed(&rest[0]), ..said }, taken)
+        };
+        (1..=entries.len()).rev().map(whole).find(|(whole, _)| whole.is_faultless() && whole.free_text.is_none())
     }
 
     /// Whether `next` belongs to the free text, the prose or the comment that has run as far as `last`.

@@ -24,7 +24,7 @@ fn read(text: &str) -> Reading {
     vocabulary.add("district", ["Riga", "Port", "Goldman", "1", "2", "12"]);
     vocabulary.add("specialist", ["Judge", "Corrupt Policeman"]);
     vocabulary.add("seat", ["red", "blue"]);
-    grammar.read(&text.lines().map(String::from).collect::<Vec<_>>(), &vocabulary, None)
+    grammar.read(&text.lines().map(String::from).collect::<Vec<_>>(), &vocabulary, super::Occasion::default())
 }
 
 #[track_caller]

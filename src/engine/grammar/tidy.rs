@@ -91,6 +91,12 @@ pub(super) fn unmarked(text: &str) -> &str {
     text
 }
 
+/// Whether a line has a bullet or a number.
+pub(super) fn is_listed(line: &str) -> bool {
+    let marks = &line[..line.len() - unmarked(line).len()];
+    !marks.trim_matches(['"', '“', '(', '[', '*', '_', ' ']).is_empty() || marks.starts_with("* ")
+}
+
 fn unbulleted(text: &str) -> &str {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '/' | ';'));
     // Word's second-level bullet is a letter, and a ticked box holds one.

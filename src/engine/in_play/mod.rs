@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::board::Board;
 use super::facts::{self, Change};
-use super::grammar::{Grammar, Parsed, Reading, Vocabulary, fold};
+use super::grammar::{Grammar, Occasion, Parsed, Reading, Vocabulary, fold};
 use super::table::{Model, Outlook, Resolution, Ruleset, Table, Unmodelled};
 use super::{
     About, BotRng, Checked, Dice, Entrant, Event, Filed, Filing, Log, Mailing, Numbered, Orders, Plight, Rules, Seat,
@@ -40,11 +40,11 @@ impl<R: Rules> Hosted<R> {
         Ok((parsed.into_canonical(), order))
     }
 
-    fn read_with(&self, vocabulary: &Vocabulary, writer: Option<&Seat>, lines: &[String]) -> Reading {
+    fn read_with(&self, vocabulary: &Vocabulary, occasion: Occasion, lines: &[String]) -> Reading {
         if self.is_verbatim() {
             return Reading::verbatim(lines);
         }
-        let mut reading = self.grammar.read(lines, vocabulary, writer.map(Seat::as_str));
+        let mut reading = self.grammar.read(lines, vocabulary, occasion);
         for attempt in &mut reading.attempts {
             if let Ok(line) = &attempt.order {
                 attempt.order = self.parse(vocabulary, line).map(|(line, _)| line);
@@ -86,6 +86,12 @@ impl<R: Rules> InPlay<R> {
     fn replace_state(&mut self, state: R::State) {
         self.vocabulary = Arc::new(self.host.rules.vocabulary(Some(&state)));
         self.state = state;
+    }
+
+    fn read_now(&self, writer: Option<&Seat>, lines: &[String]) -> Reading {
+        let step = self.host.rules.step(&self.state);
+        let occasion = Occasion { writer: writer.map(Seat::as_str), period: Some(Step::period(&step.title)) };
+        self.host.read_with(&self.vocabulary, occasion, lines)
     }
 
     fn told(&self, log: Log<R::Event>) -> Vec<Event> {
@@ -185,11 +191,11 @@ impl<R: Rules> Table for InPlay<R> {
     }
 
     fn read(&self, lines: &[String]) -> Reading {
-        self.host.read_with(&self.vocabulary, None, lines)
+        self.read_now(None, lines)
     }
 
     fn read_from(&self, writer: &Seat, lines: &[String]) -> Reading {
-        self.host.read_with(&self.vocabulary, Some(writer), lines)
+        self.read_now(Some(writer), lines)
     }
 
     fn check(&self, seat: &Seat, lines: &[String]) -> Checked {

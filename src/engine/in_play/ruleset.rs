@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{CalledOff, Hosted, InPlay};
-use crate::engine::grammar::{Grammar, Reading};
+use crate::engine::grammar::{Grammar, Occasion, Reading};
 use crate::engine::table::{Bots, Ruleset, Table, Unmodelled};
 use crate::engine::{About, BotRng, Dice, Entrant, Event, Log, Options, Rules};
 
@@ -45,7 +45,7 @@ impl<R: Rules> Ruleset for Hosted<R> {
     }
 
     fn read(&self, lines: &[String]) -> Reading {
-        self.read_with(&self.vocabulary, None, lines)
+        self.read_with(&self.vocabulary, Occasion::default(), lines)
     }
 
     fn admit(&self, entrants: &[Entrant]) -> Result<(), String> {

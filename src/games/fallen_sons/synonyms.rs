@@ -8,7 +8,7 @@ const HQ: &str = "hq, headquarters";
 
 pub fn add(form: Form) -> Form {
     let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
-    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use");
+    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate, points");
     match form.id.as_str() {
         "send" => form.verbs("move, go, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
         "move" => {
@@ -44,25 +44,25 @@ pub fn add(form: Form) -> Form {
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively"),
-        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee"),
+        "flee" => form.verbs("abandon, escape, run away, run for").word("drama", "drama point").fillers(HQ).fillers("flee, run for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
-        "scheme" => form.fillers("skill"),
+        "scheme" => form.verbs("own plot").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
-        "spy" => form.verbs("scout, scout out, watch, recon, investigate, espionage"),
-        "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies"),
+        "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
+        "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies").fillers("sweep"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
         "ambush" => form.fillers("spy, infiltrator, for"),
-        "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator"),
+        "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator, as prisoner, as a prisoner"),
         "release" => {
             form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner, free, from captivity")
         }
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
-            .fillers("bring, bring in, bringing in, move"),
+            .fillers("bring in, bringing in, move, in, over, to it"),
         "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
         "convert" => form.fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),

@@ -5,13 +5,13 @@ use crate::engine::grammar::Form;
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
-const OFFER: &str = "alliance, offer, proposal, request, ally, from, with, proposed by, offered by";
+const OFFER: &str = "alliance, offer, kind, proposal, request, ally, from, with, proposed by, offered by";
 const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
 
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
-        "pass" => form.verbs("skip, sit out, do nothing").fillers("turn, day, go, one, step"),
+        "pass" => form.verbs("skip, sit out, do nothing, it is a pass").fillers("turn, day, go, one, step"),
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
@@ -21,22 +21,23 @@ pub fn add(form: Form) -> Form {
             .word("trading", "trade")
             .word("police", "police force")
             .word("levels", "points")
-            .word("world", "for")
+            .word("world", "for, of")
             .fillers("stat, stats, strength, skill, force, up")
             .fillers(WORLD),
         "recruit" => form
             .verbs("hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, grow population")
             .word("people", "population, pop, persons, citizens, men, soldiers, by")
             .word("world", "for, of")
+            .fillers("recruits, colonists")
             .fillers(WORLD),
         "caravan" => form
-            .verbs("purchase, get, build, add")
+            .verbs("purchase, get, build, add, treat to")
             .counted()
             .word("world", "for")
             .fillers("trade, trading")
             .fillers(WORLD),
         "licence" => form
-            .verbs("purchase, get, acquire, obtain, take out, pay for")
+            .verbs("purchase, get, acquire, obtain, take, take out, pay for")
             .counted()
             .word(
                 "licence",
@@ -52,7 +53,7 @@ pub fn add(form: Form) -> Form {
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down, say no, no to?, nay to?, nope to?, knock back").fillers(OFFER),
+        "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back").fillers(OFFER),
         "declare" => form
             .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")
             .word("planet", "with")
@@ -65,12 +66,12 @@ pub fn add(form: Form) -> Form {
             .fillers("trade, empty, fleet, going")
             .fillers(WORLD),
         "trade" => form
-            .verbs("send caravan, run caravan, dispatch caravan")
+            .verbs("send caravan, run caravan, dispatch caravan, caravan to")
             .word("destination", "to")
             .word("escorted", "escort, police escort, police, police force, guarded")
-            .fillers("caravan, goods, under, fleet, no escort, unescorted, without escort, without an escort")
+            .fillers("caravan, goes, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
-        "colonise" => form.verbs("settle, send colonists, send settlers, found colony").fillers("empty").fillers(WORLD),
+        "colonise" => form.verbs("settle, send colonists, send settlers, found colony, establish colony").fillers("empty").fillers(WORLD),
         "claim" => form.verbs("take over, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
         "raid" => form
@@ -82,7 +83,7 @@ pub fn add(form: Form) -> Form {
             .word("x", "from")
             .fillers(ROUTE)
             .fillers("task force, fleet"),
-        "visit" => form.verbs("pay visit, defend?, protect?, go to?").fillers(WORLD).fillers("task force, fleet"),
+        "visit" => form.verbs("pay visit, take on visit, defend?, protect?, go to?").fillers(WORLD).fillers("task force, fleet"),
         _ => form,
     }
 }

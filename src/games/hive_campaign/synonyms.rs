@@ -22,16 +22,16 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
         "roster" => form
-            .verbs("rating, members, gangers, amend rating, amend roster")
+            .verbs("rating, members, gangers, amend rating, amend roster, amend members, amend gangers")
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went")
+            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read")
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
             .verbs(
-                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, fight it out, choice, site:, region:, location:, scenario:, \
+                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, fight it out, choice, battleground, site:, region:, location:, scenario:, \
                  battlefield:, battleground:, battle:, scrap:",
             )
             .word("site", "for")
@@ -50,13 +50,14 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
+                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, took the site, \
                  he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
             )
-            .verbs_for("lost", "beat me?, beat us?")
+            .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
-            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them")
+            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours, lot")
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
@@ -69,10 +70,10 @@ pub fn add(form: Form) -> Form {
             .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
             .fillers(BATTLE)
-            .fillers("was, ended, ended in, ended as, finished, finished in, finished as, went, down, play, to play")
+            .fillers("get in, to get in, was, ended, ended in, ended as, finished, finished in, finished as, went, down, play, to play")
             .reporting(),
         "downed" => form
-            .verbs("out of action, gangers down, ganger down, OOA, casualties, lost gangers?, lost ganger?")
+            .verbs("out of action, gangers down, ganger down, gangers taken out, ganger taken out, OOA, casualties, lost gangers?, lost ganger?")
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
@@ -80,7 +81,7 @@ pub fn add(form: Form) -> Form {
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, gangers, from"),
         "pass" => form
-            .verbs("skip, sit out, nothing from me, nothing to send, have nothing to send")
+            .verbs("skip, sit out, it is a pass, nothing from me, nothing to send, have nothing to send")
             .fillers("round, turn, one, step"),
         _ => form,
     }

@@ -5,7 +5,7 @@ use crate::engine::grammar::Form;
 const RUNNERS: &str = "men, guys, boys";
 const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
-const BREACH: &str = "claim, accusation, breaking, welshing, welching, reneging, them, it, i broke, that i broke, \
+const BREACH: &str = "claim, accusation, other party, breaking, welshing, welching, reneging, them, it, i broke, that i broke, \
                       i welshed on, that i welshed on, i welched on, i reneged on";
 const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 
@@ -14,10 +14,10 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, give me, gimme?, dice:, die:").fillers(DIE).fillers("order, like"),
-        "split" => form.verbs("brew").fillers("batch, brew"),
+        "draft" => form.verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:").fillers(DIE).fillers("order, like, pick"),
+        "split" => form.verbs("brew").fillers("batch, brew, with"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab, gimme, job:").fillers("market, card, wanted, picks"),
+        "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
         "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
         "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
         "trade" => form
-            .verbs("swap, exchange, convert")
+            .verbs("swap, exchange, change, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
         "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
@@ -43,10 +43,10 @@ pub fn add(form: Form) -> Form {
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
             .fillers("cops, police, to the cops, to the coppers, to the police"),
-        "bribe" => form.verbs("buy influence").fillers("influence, marker, cops, police, officials, with a bribe"),
-        "recruit" => form.verbs("hire, enlist, buy, get").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
+        "bribe" => form.verbs("buy influence, buy bribe, pay bribe").fillers("influence, marker, cops, police, officials, with a bribe"),
+        "recruit" => form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
-        "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise").fillers("boss, ward"),
+        "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
         "extort" => form
             .verbs("shake down, extortion")
             .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
@@ -55,11 +55,11 @@ pub fn add(form: Form) -> Form {
             .verbs("lie low, end day, call it a day, keep head down, done for the day")
             .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
-        "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, off, from, newest, latest"),
+        "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first").fillers(RIVAL),
-        "hold" => form.fillers("fire, your fire, lads, boys"),
+        "hold" => form.fillers("fire, your fire, lads, boys, let them pass, let them through"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, take refuge, leg it, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his"),
@@ -80,7 +80,7 @@ pub fn add(form: Form) -> Form {
                  if invaded anywhere, whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
             ),
         "attack" => form
-            .verbs("standing order, when pinned, when i am pinned, whenever i am pinned, fire volleys?")
+            .verbs("standing order, when pinned, when i am pinned, whenever i am pinned, fire when pinned, fire when i am pinned, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
             .fillers("mobsters, up to, for up to, fire, fire up to")

@@ -7,9 +7,9 @@ const POLICE: &str = "cops, police, PD, Neo-City PD, police department, law, fed
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
-        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going").verbs(
+        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going, through, these two, these three").verbs(
             "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
-             increase influence, exert influence",
+             grab influence, increase influence, exert influence",
         ),
         "claim" => form
             .verbs(
@@ -41,7 +41,7 @@ pub fn add(form: Form) -> Form {
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous"),
         "expand" => {
-            form.verbs("grow, expansion").fillers("organization, organisation, org, gang, operation, business, empire")
+            form.verbs("grow, expansion").fillers("organization, organisation, org, gang, operation, business, empire, outfit")
         }
         "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
@@ -54,7 +54,7 @@ pub fn add(form: Form) -> Form {
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, \
                  enter deal, announce deal, agree deal, yes to deal, make peace, ally",
             )
-            .fillers("peace, gang, offer, from"),
+            .fillers("peace, gang, offer, from, organisation, organization"),
         "break" => form
             .verbs("end, sever, break off, call off, terminate")
             .spoken("break deal [with <seat>]")

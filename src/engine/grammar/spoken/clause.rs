@@ -76,6 +76,7 @@ pub fn hear<'a>(
             reports: head.outline.reports,
             is_own: head.trust == Trust::Own,
             announces,
+            has_text: setting.text.is_some(),
             follows_part,
             is_asked_for: words.iter().any(Word::asks_for),
         },
@@ -96,6 +97,7 @@ pub fn hear<'a>(
     if clause.is_statement(&fit) {
         return None;
     }
+    let bare = bare.filter(|_| !is_done_to_me(head, words) && !is_a_setting(listener, head, &fit, words));
     let mut mender = Mender::new(listener, head, words, fit);
     mender.mend_verb();
     mender.mend_lead(lead, bare);
@@ -104,13 +106,25 @@ pub fn hear<'a>(
     (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
 }
 
+/// "Bob beat me".
+fn is_done_to_me(head: &Head, words: &[Word]) -> bool {
+    head.outline.reports && head.places.last().is_some_and(|last| english::is_in("me us", &words[*last].key))
+}
+
+/// "Aster" in "Aster: upgrade trading", which only says where.
+fn is_a_setting(listener: &Listener, head: &Head, fit: &Fit, words: &[Word]) -> bool {
+    let is_optional = |part: &usize| !head.outline.parts[*part].is_required();
+    fit.bare == Some(0)
+        && !listener.is_seat(&words[0])
+        && words.iter().take(head.at() + 1).any(|word| word.gap == Some(Joint::Colon))
+        && fit.fronted.iter().all(is_optional)
+}
+
 /// "Blue" in "Blue attacks Fay".
 fn is_subject(listener: &Listener, head: &Head, bare: &Word, words: &[Word]) -> bool {
     let is_set_off = words.get(head.at()).is_some_and(|verb| !verb.follows_on());
     let is_seat = listener.vocabulary.find("seat", bare.text).is_some() || !listener.vocabulary.knows(&bare.key);
-    // "Bob beat me".
-    let is_of_me = head.outline.reports && head.trust == Trust::Guess;
-    !is_set_off && !is_of_me && bare.role != Role::Number && (is_seat || head.ending == Ending::S)
+    !is_set_off && !is_done_to_me(head, words) && bare.role != Role::Number && (is_seat || head.ending == Ending::S)
 }
 
 struct Clause<'c, 'a> {

@@ -79,7 +79,7 @@ impl Fitter<'_> {
     fn is_adjective(&self, at: usize) -> bool {
         let is_orders_own = |next: &Word| {
             next.follows_on()
-                && next.role == Role::Plain
+                && (next.role == Role::Plain || next.role == Role::Light)
                 && !self.fit.strays.contains(&(at + 1))
                 && !self.fit.lead.contains(&(at + 1))
         };

@@ -102,7 +102,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Times(3), "thrice"),
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
-    (Role::Link(Link::From), "from out-of the-one-from"),
+    (Role::Link(Link::From), "from out-of the-one-from ex setting-out-from starting-from departing-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
         spending offering burning allocating investing adding paying-for throw-in throwing-in backed-by backed-with"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
@@ -137,6 +137,7 @@ const ROLES: &[(Role, &str)] = &[
         proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
         be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
         would-be-grateful-if-you-would would-be-grateful-if-you-could had-better i-mean-to wanting am-off-to it-is-time-for \
+        i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
         it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -151,7 +152,7 @@ const ROLES: &[(Role, &str)] = &[
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
         mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
-        chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
+        setting-up chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -165,10 +166,12 @@ const ROLES: &[(Role, &str)] = &[
         besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us thanks-a-million behind-it to-back-it to-the-roll for-luck \
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
-        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7"),
+        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
+        btw by-the-way in-that-order in-all in-total while-you-am-at-it why-not ez with-my-compliments no-need-to-wait-for-me \
+        does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
-        move moves turn final only other remaining go here ps btw by-the-way meanwhile still quickly secretly boldly \
-        gladly happily reluctantly unfortunately officially formally really one-action correction with-that \
+        move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
+        gladly happily reluctantly oops unfortunately officially formally really one-action correction with-that \
         on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
         happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics standoff phase fine \
@@ -177,7 +180,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
+        right-now on-this-occasion in-this-turn in-this-round for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
@@ -213,10 +216,10 @@ const ROLES: &[(Role, &str)] = &[
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
 pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show prepare \
-    cover fund avoid bring slow soften weaken learn know stay afford try give shore top";
+    cover fund avoid bring slow soften weaken learn know stay free afford try give shore top";
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
-    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups best-first in-that-order \
+    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup backups best-first in-that-order \
     in-order-of-preference in-order preference preferences prefs priority list";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
@@ -286,7 +289,7 @@ pub const SHORTHAND: [(&str, &str); 7] = [
 pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitout dothenecessary dotheneedful bookitin \
     bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
 /// They say which way, and name no place.
-pub const WAYS: &str = "over back across straight directly right up down out on off away round";
+pub const WAYS: &str = "over back across straight directly right up down out on off away round through";
 
 /// Words that name a part of any order on a form, before a colon.
 pub const FIELDS: &str = "type kind owner method district location qty quantity amount number payee recipient victim";

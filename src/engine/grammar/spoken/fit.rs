@@ -351,6 +351,8 @@ impl Fitter<'_> {
             Role::Number if self.head.outline.is_counted && self.fit.times.is_none() && !self.is_before_verb(at) => {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }
+            // "one tip-off on Blue".
+            Role::Number if word.key == "one" && at + 1 == self.head.at() && self.counts_the_order(at) => {}
             // "hire one Hacker".
             Role::Number if word.number.as_deref() == Some("1") && self.counts_only_a_name(at) => {}
             // "in the district of Riga".

@@ -3,8 +3,8 @@
 use super::english::{self, Joint, Link, Role, is_in};
 use super::fit::Fitter;
 use super::outline::Part;
-use super::values;
 use super::word::Word;
+use super::{numbers, values};
 
 impl Fitter<'_> {
     fn next_has(&self, at: usize, test: impl Fn(&Word) -> bool) -> bool {
@@ -104,7 +104,20 @@ impl Fitter<'_> {
     }
 
     pub fn counts_only_a_name(&self, at: usize) -> bool {
-        !self.parts.iter().any(Part::is_number) && self.parts.iter().any(|part| self.offers(part, at + 1))
+        let name = at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At))));
+        !self.parts.iter().any(Part::is_number) && self.parts.iter().any(|part| self.offers(part, name))
+    }
+
+    pub fn counts_the_order(&self, at: usize) -> bool {
+        let opens = self.words[..at].iter().all(|word| word.role == Role::Courtesy || word.joint().is_some());
+        opens && !self.head.outline.reports && !self.parts.iter().any(Part::is_number)
+    }
+
+    /// "second" in "Bob's second newest marker" may be the number that the order lacks.
+    fn may_be_a_rank(&self, at: usize) -> bool {
+        let is_owned = self.words[at - 1].owner().is_some() && self.next_has(at, |next| next.follows_on());
+        let lacks_number = (0..self.parts.len()).any(|part| self.parts[part].is_number() && !self.fit.has(part));
+        is_owned && lacks_number && numbers::ordinal(&self.words[at].key).is_some_and(|rank| rank > 1)
     }
 
     pub fn is_origin(&self, at: usize) -> bool {
@@ -182,7 +195,8 @@ impl Fitter<'_> {
         let follows_verb = self.head.places.contains(&(at - 1));
         let has_name = self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind().is_some());
         match word.role {
-            Role::Article | Role::Mine | Role::Courtesy | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
+            Role::Courtesy => !self.may_be_a_rank(at),
+            Role::Article | Role::Mine | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
             Role::All => {
                 let is_of_a_whole = self.next_has(at, |next| matches!(next.role, Role::Mine | Role::Article));
                 (is_of_a_whole || !self.head.outline.hints.is_empty()) && !self.parts.iter().any(Part::is_number)
@@ -218,6 +232,12 @@ impl Fitter<'_> {
                 "there" => {
                     (has_name || !self.parts.iter().any(|part| part.name_kind().is_some())) && self.link.is_none()
                 }
+                "following" | "these" if self.words[at + 1..].iter().take(2).any(|it| it.gap == Some(Joint::Colon)) => {
+                    true
+                }
+                "each" => follows_verb && self.words[0].key == "one",
+                // "I report that I lost, and that Bob captured it".
+                "that" => self.head.outline.reports && self.words[at - 1].joint() == Some(Joint::And),
                 "action" | "actions" | "attempt" | "attempts" | "roll" if follows_verb => true,
                 "action" => word.follows_on() && self.link.is_none(),
                 "number" => self.next_has(at, |next| next.role == Role::Number),

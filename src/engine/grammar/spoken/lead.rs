@@ -25,6 +25,8 @@ pub struct Verb {
     pub is_own: bool,
     /// A colon or "is" follows it, as in "my bid is 5".
     pub announces: bool,
+    /// Its free text follows.
+    pub has_text: bool,
     /// Some of the order stands just before it, as in "my Boss moves".
     pub follows_part: bool,
     /// Its clause has a "please" or a "for me".
@@ -70,6 +72,9 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
 /// "A bribe, please", "my last action is a raid".
 fn orders_by_noun(words: &[&Word], verb: &Verb) -> bool {
     match words {
+        // "As a standing order".
+        [link, _] if link.key == "as" => true,
+        [article] if verb.has_text => article.key != "the",
         [article] => verb.is_asked_for && !is_in("the this", &article.key),
         [.., action, is, _] => has(words, Role::Mine) && is_in("action order move play", &action.key) && is.key == "is",
         _ => false,

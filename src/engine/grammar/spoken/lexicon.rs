@@ -253,7 +253,9 @@ fn spelt(mut rest: &str, words: &[Word], at: usize) -> Option<Vec<usize>> {
     let mut places = vec![at];
     let mut from = at + 1;
     while !rest.is_empty() {
-        let near = words.iter().enumerate().skip(from).take(WIDEST_GAP + 1);
+        // "No caravan to Dan" is not "no to Dan".
+        let is_close = words[at].key == "no" && words.get(at + 1).is_none_or(|next| next.role != Role::Courtesy);
+        let near = words.iter().enumerate().skip(from).take(if is_close { 1 } else { WIDEST_GAP + 1 });
         let left_by = |word: &Word| {
             rest.strip_prefix(&word.key).or((rest.len() > 3 && english::is_singular_of(rest, &word.key)).then_some(""))
         };

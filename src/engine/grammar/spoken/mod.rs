@@ -7,12 +7,15 @@ mod account;
 mod chatter;
 mod clause;
 mod colour;
+mod correction;
 mod english;
 mod faint;
 mod fit;
+mod heading;
 mod idle;
 mod lead;
 mod lexicon;
+mod lists;
 mod mend;
 mod neighbours;
 mod numbers;
@@ -24,6 +27,7 @@ mod request;
 mod roles;
 mod scope;
 mod sentence;
+mod sequel;
 mod values;
 mod verbless;
 mod wish;
@@ -31,14 +35,16 @@ mod word;
 
 use std::cell::Cell;
 
-use super::reading::Attempt;
+use super::reading::{Attempt, Occasion};
 use super::{FreeText, Grammar, Vocabulary};
 use crate::engine::words;
 use account::Account;
 use clause::{Heard, Setting};
 use english::Role;
+pub use heading::Heading;
 pub use lexicon::Lexicon;
 pub use numbers::spelt_number;
+pub use sequel::Sequel;
 use word::Word;
 
 /// How often one message's words are compared with every name. Past that, errors come with no suggestion.
@@ -54,6 +60,7 @@ pub struct Listener<'a> {
     pub vocabulary: &'a Vocabulary,
     /// The writer's seat, where that is known.
     writer: Option<&'a str>,
+    period: Option<&'a str>,
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
     /// Those for slips in talk, which must not use up the searches of the orders below it.
@@ -84,16 +91,25 @@ fn spend(uses: &Cell<usize>, most: usize) -> bool {
 }
 
 impl<'a> Listener<'a> {
-    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary, writer: Option<&'a str>) -> Self {
+    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary, Occasion { writer, period }: Occasion<'a>) -> Self {
         Self {
             grammar,
             vocabulary,
             writer,
+            period,
             lexicon: &grammar.lexicon,
             searches: Cell::new(0),
             glances: Cell::new(0),
             fits: Cell::new(0),
         }
+    }
+
+    fn split<'t>(&self, text: &'t str) -> Vec<Word<'t>> {
+        let mut words = word::split(text, self.vocabulary);
+        if let Some(period) = self.period {
+            roles::name_open_period(text, &mut words, period, self.lexicon);
+        }
+        words
     }
 
     fn may_search(&self) -> bool {
@@ -154,8 +170,9 @@ impl<'a> Listener<'a> {
 
     /// `listed` says that it had a bullet or a number.
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
-        let mut words = remark::unbracketed(self, word::split(text, self.vocabulary));
+        let mut words = remark::unbracketed(self, self.split(text));
         request::settle(self.lexicon, &mut words);
+        roles::name_givers(self, &mut words);
         roles::keep_games_conditions(self.lexicon, &mut words);
         let mut spoken = Spoken::default();
         for (written, account) in passage::accounts(self, text, &words, listed) {
@@ -174,7 +191,7 @@ impl<'a> Listener<'a> {
 
     /// The order that ends in free text, if `opening` is all that comes before that.
     pub fn with_text(&self, opening: &str, text: &str) -> Option<(Attempt, Option<FreeText>)> {
-        let words = remark::unbracketed(self, word::split(opening, self.vocabulary));
+        let words = remark::unbracketed(self, self.split(opening));
         if words.is_empty() || words.iter().any(|word| word.stop.is_some()) {
             return None;
         }

@@ -79,6 +79,18 @@ impl Place<'_> {
             }
             // "As a standing order", "as third action".
             "as" if self.opens() && self.ahead(4).any(|word| is_in("order action", &word.key)) => Role::Opener,
+            "as" if self.precedes(&[Role::Not]) && is_in("mark record log report", &self.words[0].key) => {
+                Role::Courtesy
+            }
+            "pm" if self.before.is_some_and(|it| it.key == "action") && self.words[0].key == "action" => Role::Opener,
+            "see" | "capisce" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => Role::Courtesy,
+            // "The last one claims Riga".
+            "one" if self.before.is_some_and(|it| is_in("last third", &it.key)) && self.precedes(&[Role::Plain]) => {
+                Role::Opener
+            }
+            _ if self.opens() && word.role == Role::Dated && key.starts_with("step") && self.is_set_off() => {
+                Role::Opener
+            }
             // "as planned", "mark it as unplayed".
             "as" if self.precedes_key(is_past_tense) => Role::Courtesy,
             "gladly" | "happily" | "justlike" if self.follows(&[Role::Would]) => Role::Like,
@@ -134,6 +146,10 @@ impl Place<'_> {
         Some(match key {
             "n" if word.text == "n" && !self.opens() && self.close.is_some() => Role::Joint(Joint::And),
             "plus" if word.gap.is_some() || self.opens() => Role::Joint(Joint::And),
+            // "Ally with Bob, and otherwise pass".
+            "otherwise" if self.follows(&[Role::Joint(Joint::And)]) && self.ahead(4).any(|it| it.key == "pass") => {
+                Role::Courtesy
+            }
             "before" if self.opens() => Role::Joint(Joint::If),
             "once" if has_clause => Role::Joint(Joint::If),
             // "Had I won".

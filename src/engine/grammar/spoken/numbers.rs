@@ -71,7 +71,7 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
         if compound.is_some() {
             all.pop();
         }
-        all.push(compound.unwrap_or(Word { number: Some(number), ..word }));
+        all.push(Word { number: Some(number), ..compound.unwrap_or(word) });
     }
     all
 }
@@ -99,6 +99,7 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
         (Ok(times), Some("times"), Some("over")) if key(3).is_none() => (Role::Times(times), 2),
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
+        (Ok(times), Some("lots" | "helpings"), Some("of")) => (Role::Times(times), 2),
         (_, Some("ap" | "aps"), _) => (Role::Courtesy, 1),
         (_, Some("action"), Some("point" | "points")) => (Role::Courtesy, 2),
         (Ok(1), Some("action"), _) => (Role::Opener, 1),
@@ -139,6 +140,7 @@ fn in_words(words: &[Word]) -> Option<(String, usize)> {
             "half" if matches!(words, [_, a, dozen, ..] if length == 1 && a.key == "a" && dozen.key == "dozen") => {
                 return Some(("6".into(), 3));
             }
+            "pair" if length == 2 && read.is_none() => return Some(("2".into(), 2)),
             "and" if room == 100 && read.is_some() => continue,
             "dozen" if value < 10 => (value, room) = (value.max(1) * 12, 0),
             "hundred" if value < 100 => (value, room) = (value.max(1) * 100, 100),

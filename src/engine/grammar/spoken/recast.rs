@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::english::{self, Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
+use super::sentence::leads_in;
 use super::word::Word;
-use super::{LONGEST_SENTENCE, Listener, values, wish};
+use super::{LONGEST_SENTENCE, Listener, lists, values, wish};
 
 /// With an order's noun to say which it is, these only choose: "for the split I'll have Flushing".
 const CHOOSING: &str = "take pick choose name preferred wish";
@@ -19,7 +20,18 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 4] = [writer_by_name, passive, named_by_noun, addressed];
+    let shapes: [Shape; 10] = [
+        writer_by_name,
+        passive,
+        named_by_noun,
+        named_after_and,
+        named_last,
+        addressed,
+        lists::plural,
+        lists::each,
+        lists::noun_in_a_row,
+        named_before,
+    ];
     let stop = words.last().and_then(|last| last.stop);
     let shapes = shapes.into_iter().filter(move |_| words.len() <= LONGEST_SENTENCE && stop != Some('?'));
     shapes.filter_map(|shape| shape(listener, words)).map(move |mut recast| {
@@ -132,6 +144,54 @@ fn named_by_noun<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'
     let is_meant = |word: &Word| matches!(word.role, Role::Now | Role::Courtesy) || is_in(CHOOSING, &word.key);
     let doubt = (start == 0 && !words.iter().any(is_meant)).then(|| Doubt::new("This may only say how things stand."));
     Some(Recast { words: [&words[noun], &chosen(listener, rest)?].concat(), doubt })
+}
+
+/// "Draft the five, and for the split I choose Fordham".
+fn named_after_and<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let and = words.windows(2).position(|pair| pair[0].key == "and" && pair[1].key == "for")?;
+    let last = named_by_noun(listener, &words[and + 1..])?;
+    Some(Recast { words: [&words[..=and], &last.words].concat(), ..last })
+}
+
+/// "Scavengers in 3B2 is my choice".
+fn named_last<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let end = words.iter().rposition(|word| !matches!(word.role, Role::Courtesy | Role::Now))?;
+    let [named @ .., is, mine, noun] = &words[..=end] else { return None };
+    let named = named.split_last().filter(|(last, _)| last.key == "that").map_or(named, |(_, named)| named);
+    let start = named.iter().take_while(|word| matches!(word.role, Role::Opener | Role::Joint(Joint::Then))).count();
+    (is.key == "is" && mine.role == Role::Mine && is_in("choice pick", &noun.key)).then_some(())?;
+    Some(Recast { words: [vec![noun.clone()], chosen(listener, named[start..].to_vec())?].concat(), doubt: None })
+}
+
+/// "Fenwick is free, so I'll claim it".
+fn named_before<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let it = words.iter().rposition(|word| is_in("it them", &word.key))?;
+    let start = (1..it).rfind(|at| !words[*at].follows_on() || words[*at].joint().is_some())?;
+    let (about, order) = words.split_at(start);
+    let is_command = listener.grammar.has_verb(&words[it - 1].key) && words[start..it - 1].iter().all(leads_in);
+    let is_other = |word: &Word| {
+        word.role.marks_talk()
+            || word.joint() >= Some(Joint::But)
+            || word.role == Role::Hedge
+            || listener.is_rival(word)
+            || listener.lexicon.is_verb(&word.key)
+    };
+    // The name opens the sentence, unlike that in "the one next to Riga".
+    let first = about.iter().position(|word| !leads_in(word))?;
+    let mut end = first + values::name_length(listener.vocabulary, about, first)?;
+    if words[it].key == "them" {
+        about.get(end).filter(|and| and.key == "and")?;
+        end += 1 + about.get(end + 1).and_then(|_| values::name_length(listener.vocabulary, about, end + 1))?;
+    }
+    let is_clear = !about.iter().any(is_other)
+        && !values::has_name(listener.vocabulary, &about[end..])
+        && !about[..first].iter().any(|word| matches!(word.role, Role::Link(_)))
+        && order[0].joint() < Some(Joint::But);
+    let mut recast =
+        [&words[start + usize::from(order[0].joint().is_some())..it], &about[first..end], &words[it + 1..]].concat();
+    let name = recast.iter_mut().find(|word| word.start == about[first].start)?;
+    name.gap = None;
+    (is_command && is_clear).then_some(Recast { words: recast, doubt: None })
 }
 
 /// Where an order's noun stands, if one starts at a word, and whether the game lists it as a heading.

@@ -217,8 +217,16 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
         |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
     let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
     let is_price = |word: &Word| english::is_in(english::COSTS, &word.key) || word.text.starts_with('$');
-    let is_games =
-        |at: usize| listener.lexicon.has_word(&words[at].key) || values::is_value(listener.vocabulary, words, at);
+    // Odds and the numbers of rules, "33%" and "8.4", are no part in most games.
+    let is_count = |number: &String| {
+        let mut parts = listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
+        !number.contains(['%', '.'])
+            || parts.any(|part| part.kind.as_ref().is_some_and(|kind| kind.number(number).is_some()))
+    };
+    let is_games = |at: usize| match &words[at].number {
+        Some(number) => words[at].role == Role::Number && (is_count(number) || words[at].text.len() > 4),
+        None => listener.lexicon.has_word(&words[at].key) || values::is_name(listener.vocabulary, words, at),
+    };
     if words.iter().any(is_caveat) || qualifies(words) && !is_date {
         return false;
     }

@@ -1,10 +1,10 @@
 //! Passes over a line's words, which join set phrases and settle the roles that the lists alone cannot give.
 
-use super::english::{self, Joint, Role};
+use super::english::{self, Joint, Link, Role};
 use super::lexicon::Lexicon;
 use super::outline::Outline;
 use super::word::{Word, merged, run_together};
-use super::{neighbours, values};
+use super::{Listener, neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
 pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
@@ -49,6 +49,24 @@ pub fn spread_days(words: &mut Vec<Word>) {
     }
 }
 
+/// "For round 3" and "on day 3" mean now, while that one is open.
+pub fn name_open_period<'t>(line: &'t str, words: &mut Vec<Word<'t>>, period: &str, lexicon: &Lexicon) {
+    let Some((unit, number)) = period.rsplit_once(' ') else { return };
+    let is_unit = |key: &str| key.get(..unit.len()).is_some_and(|start| start.eq_ignore_ascii_case(unit));
+    let has_number = |word: &Word| word.number.as_deref() == Some(number);
+    let length = |words: &[Word]| match words {
+        [dated, ..] if dated.role == Role::Dated => (is_unit(&dated.key) && has_number(dated)).then_some(1),
+        [day, count, ..] if day.key.len() == unit.len() && is_unit(&day.key) && !lexicon.is_label(&day.key) => {
+            (has_number(count) && count.follows_on()).then_some(2)
+        }
+        _ => None,
+    };
+    let Some((at, length)) = (0..words.len()).find_map(|at| Some((at, length(&words[at..])?))) else { return };
+    let start = at - usize::from(at > 0 && english::is_in("for on in", &words[at - 1].key) && words[at].follows_on());
+    let now = merged(line, &words[start..], at + length - start, Role::Now);
+    words.splice(start..at + length, now);
+}
+
 /// Gives their roles to the words whose role depends on those beside them.
 pub fn settle_roles(words: &mut [Word]) {
     for at in 0..words.len() {
@@ -78,27 +96,58 @@ fn count_attempts(words: &mut [Word]) {
     }
 }
 
-/// "Spend two actions on" and "all three actions:" say how often, unless a list follows.
+/// "Spend two actions on" and "with all three actions" say how often, unless a list follows.
 fn count_actions(words: &mut [Word]) {
-    let counts = |three: &[Word]| {
-        english::is_in("all spend spending use using", &three[0].key)
-            && three[1].role == Role::Number
-            && three[2].key == "actions"
-    };
-    let Some(at) = words.windows(3).position(counts) else { return };
-    let lists = |word: &Word| {
-        word.joint().or(word.gap).is_some_and(|joint| !matches!(joint, Joint::Colon | Joint::Dash))
-            && word.role != Role::Courtesy
-    };
-    let times = words[at + 1].number.as_ref().and_then(|number| number.parse().ok());
-    if let Some(times) = times.filter(|_| !words[at + 3..].iter().any(lists)) {
-        words[at].role = Role::Courtesy;
-        words[at + 1].role = Role::Times(times);
-        words[at + 2].role = Role::Courtesy;
-        // "with all three actions".
-        if let Some(with) = words[..at].last_mut().filter(|with| with.key == "with") {
-            with.role = Role::Courtesy;
+    for at in 1..words.len() {
+        let times = match (&*words[at].key, words[at - 1].number.as_ref()) {
+            ("actions", Some(number)) => number.parse().ok(),
+            ("action", None) => Some(1),
+            _ => None,
+        };
+        let Some(times) = times else { continue };
+        let count = at - usize::from(times > 1);
+        let is_which =
+            |word: &&Word| english::is_in("all my our the last other remaining final second third", &word.key);
+        let which = words[..count].iter().rev().take(3).take_while(is_which).count();
+        let has_link =
+            words[..count - which].last().is_some_and(|it| english::is_in("with w spend spending use using", &it.key));
+        let start = count - which - usize::from(has_link);
+        let lists = |word: &Word| {
+            word.joint().or(word.gap).is_some_and(|joint| !matches!(joint, Joint::Colon | Joint::Dash))
+                && word.role != Role::Courtesy
+        };
+        let ends_clause = words[at].stop.is_some()
+            || words.get(at + 1).is_none_or(|next| !next.follows_on() || next.joint().is_some());
+        let follows_order =
+            has_link && start > 0 && words[start].follows_on() && words[start].role == Role::Link(Link::With);
+        let opens =
+            times > 1 && (has_link || which > 0 && words[start].key == "all") && !words[at + 1..].iter().any(lists);
+        if follows_order && ends_clause && (times > 1 || which > 0) || opens {
+            words[start..=at].iter_mut().for_each(|word| word.role = Role::Courtesy);
+            words[count].role = if times > 1 { Role::Times(times) } else { Role::Courtesy };
         }
+    }
+}
+
+/// "The alliance that Dan has offered" is the one from Dan.
+pub fn name_givers(listener: &Listener, words: &mut Vec<Word>) {
+    let is_given = |word: &Word| english::is_in("offered proposed sent made", &word.key);
+    let Some(verb) = words.iter().position(is_given) else { return };
+    let seat = verb.saturating_sub(1 + usize::from(verb > 0 && words[verb - 1].key == "has"));
+    let start = seat - usize::from(seat > 0 && english::is_in("that which", &words[seat - 1].key));
+    let end = verb + 1 + usize::from(words.get(verb + 1).is_some_and(|next| english::is_in("me us", &next.key)));
+    let ends_clause =
+        words[end - 1].stop.is_some() || words.get(end).is_none_or(|next| !next.follows_on() || next.joint().is_some());
+    let follows_noun =
+        matches!(&words[..start], [.., the, noun] if the.key == "the" && listener.lexicon.has_word(&noun.key));
+    if follows_noun
+        && ends_clause
+        && listener.is_seat(&words[seat])
+        && run_together(&words[start - 1..], end - start + 1)
+    {
+        let from = Word { key: "from".into(), role: Role::Link(Link::From), ..words[start].clone() };
+        let seat = Word { stop: words[end - 1].stop, ..words[seat].clone() };
+        words.splice(start..end, [from, seat]);
     }
 }
 

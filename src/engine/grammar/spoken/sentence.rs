@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clause::{Heard, Setting, hear};
 use super::english::{self, Joint, Role};
 use super::fit::fit;
-use super::lexicon::Head;
+use super::lexicon::{Head, Trust};
 use super::mend::Doubt;
 use super::word::Word;
 use super::{Listener, values};
@@ -104,6 +104,8 @@ impl<'s, 'a> Sentence<'s, 'a> {
 
     /// The order that starts at a clause, with a verb of its own.
     pub fn order(&self, first: usize, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
+        // In "burn a drama point and flee", what looks like a verb leads in to the true one.
+        let mut guessed = None;
         for with_verb in (first..self.clauses.len()).take(MOST_LEADING_CLAUSES) {
             if with_verb > first && (self.clauses[with_verb].joint >= Some(Joint::But) || self.is_talk(with_verb - 1)) {
                 break;
@@ -116,11 +118,14 @@ impl<'s, 'a> Sentence<'s, 'a> {
                 let start = self.clauses[with_verb].body - self.clauses[first].body;
                 heard.fit.lead.iter().all(|at| *at >= start || is_for_an_order(&heard.words[*at]))
             };
-            if let Some(run) = run.filter(is_led_in) {
-                return Some(run);
+            match run.filter(is_led_in) {
+                Some(run) if guessed.is_some() && !run.0.is_sure() => break,
+                Some(run) if run.0.head.trust == Trust::Guess => guessed = Some(run),
+                Some(run) => return Some(run),
+                None => {}
             }
         }
-        None
+        guessed
     }
 
     /// Whether a clause has a word that could neither lead in to an order nor be a part of one.
@@ -225,7 +230,7 @@ impl<'s, 'a> Sentence<'s, 'a> {
             if after.strays.len() > before.strays.len() || is_unnamed {
                 break;
             }
-            before.args = after.args;
+            *before = after;
             if !self.belongs_to_next(next) {
                 end = next + 1;
                 length = words.len();

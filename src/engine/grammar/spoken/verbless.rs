@@ -204,12 +204,27 @@ fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'
     let is_wish = (wish::is_stated(words) || words.iter().any(Word::asks_for)) && words.len() <= MOST_WORDS;
     let mut fits = is_wish.then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
     let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.fillers.iter().any(|it| it == "like");
-    let is_named =
-        |heard: &Heard| heard.head.outline.parts.iter().any(|part| part.is_required() && part.kind.is_none());
+    let is_named = |heard: &Heard| {
+        let outline = heard.head.outline;
+        outline.parts.iter().any(|part| part.is_required() && part.kind.is_none()) || counts_goods(listener, heard)
+    };
+    if let Some(at) = fits.iter().position(|heard| !heard.head.outline.has_verb) {
+        return Some(fits.swap_remove(at));
+    }
     match fits.iter().position(is_liked) {
         Some(liked) => Some(fits.swap_remove(liked)),
         None => fits.pop().filter(|only| fits.is_empty() && is_named(only)),
     }
+}
+
+/// "Ten more people on Cinder, please", but not "500 dollars, Bob, please".
+fn counts_goods(listener: &Listener, heard: &Heard) -> bool {
+    let has = |test: &dyn Fn(&Word) -> bool| heard.words.iter().any(test);
+    has(&|word| word.role == Role::Number)
+        && has(&|word| listener.lexicon.is_label(&word.key))
+        && heard.words.iter().any(Word::asks_for)
+        && !has(&|word| listener.is_rival(word))
+        && !heard.head.outline.reports
 }
 
 /// Each order that has room for all the words, but for those that lead in.

@@ -158,6 +158,7 @@ impl<'c> Cut<'c> {
             [verb] => sums_up(verb),
             [_, object] if object.key == "it" => true,
             [_, object, ..] if is_in("him her them", &object.key) => true,
+            [_, link, object] if link.key == "on" && is_in("him her them", &object.key) => true,
             rest if rest.iter().any(|word| word.role == Role::Vague) => true,
             [_, next, _, _, ..] => self.fit.fitting > 0 || is_its_link(next),
             _ => false,

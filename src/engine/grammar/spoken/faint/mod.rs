@@ -18,6 +18,8 @@ use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, values, verbless};
 use crate::engine::grammar::reading::Attempt;
 
+pub use grain::touches_the_game;
+
 const UNCLEAR: &str = "It is unclear which order this is.";
 
 pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting: Setting) -> Option<Account<'a>> {
@@ -48,7 +50,7 @@ pub fn handed_over(listener: &Listener, text: &str, words: &[Word]) -> Option<At
     let is_meant = words.len() <= LONGEST_SENTENCE
         && (0..words.len()).any(hands_over)
         && !words.iter().any(|word| word.role == Role::Not || word.role == Role::Later)
-        && grain::touches_the_game(listener, words);
+        && touches_the_game(listener, words);
     let why = format!("{UNCLEAR} Reply 'help' for the list of orders.");
     is_meant.then(|| Attempt { is_faint: true, ..Attempt::new(text.trim(), Err(why)) })
 }

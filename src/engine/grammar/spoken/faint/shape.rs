@@ -28,6 +28,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let shape = Shape { listener, sentence };
     shape.reports()
         || shape.keeps_on()
+        || shape.is_misspelt()
         || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
@@ -253,6 +254,19 @@ impl Shape<'_, '_> {
         let words = self.sentence.words;
         let is_ongoing = |head: &Head| head.ending == Ending::Ing && head.trust == Trust::Own;
         words.len() > 1 && words[0].key == "keep" && self.listener.lexicon.heads(words, 1).iter().any(is_ongoing)
+    }
+
+    /// "declair wra on Eve", where the verb is not all that is wrong.
+    fn is_misspelt(&self) -> bool {
+        let words = self.sentence.words;
+        let is_slip = |head: &Head| {
+            head.trust == Trust::Slip && head.verb.len() > 6 && head.verb.get(..4) == words[0].key.get(..4)
+        };
+        (3..=5).contains(&words.len())
+            && words[0].key.len() > 6
+            && english::stems(&words[0].key).len() == 1
+            && !is_talk(words)
+            && self.listener.lexicon.guesses(words, 0).iter().any(is_slip)
     }
 
     /// "Site is 2B2".

@@ -1,0 +1,70 @@
+//! Reads each line in the light of those around it, which may head it, go on with it or take it back.
+
+mod above;
+mod below;
+mod corrections;
+
+use std::borrow::Cow;
+
+use super::line::{self, Said};
+use super::reading::Attempt;
+use super::spoken::Listener;
+use super::tidy;
+
+/// A line, with any that a client broke from it or that are laid out as its fields.
+pub struct Item<'t> {
+    pub text: Cow<'t, str>,
+    pub said: Said,
+    pub opens_paragraph: bool,
+}
+
+pub fn settle(listener: &Listener, items: &mut [Item]) {
+    above::settle(listener, items);
+    corrections::settle(listener, items);
+    below::settle(listener, items);
+}
+
+impl Item<'_> {
+    /// Without its bullet or number.
+    fn words(&self) -> &str {
+        tidy::unmarked(&self.text)
+    }
+
+    fn is_listed(&self) -> bool {
+        tidy::is_listed(&self.text)
+    }
+
+    fn orders(&self) -> Vec<String> {
+        self.said.attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
+    }
+
+    /// Whether its text can be read again with more words.
+    fn is_plain(&self) -> bool {
+        !self.said.has_comment && !self.said.ends_reading && !self.text.starts_with('>')
+    }
+
+    /// Puts an error in place of all that it gave.
+    fn doubt(&mut self, why: &str, suggestions: Vec<String>) {
+        let why = match &suggestions[..] {
+            [] => why.into(),
+            orders => format!("{why} Did you mean {}?", crate::engine::words::list(orders)),
+        };
+        self.said.attempts = vec![Attempt::faulty(&*self.text, why, suggestions)];
+        self.said.prose.clear();
+    }
+
+    fn leave_as_talk(&mut self) {
+        self.said.attempts.clear();
+        self.said.prose = vec![self.text.to_string()];
+    }
+
+    /// For one that has become a part of another.
+    fn empty(&mut self) {
+        self.said.attempts.clear();
+        self.said.prose.clear();
+    }
+}
+
+fn read(listener: &Listener, text: String) -> Item<'static> {
+    Item { said: line::read(listener, &text), text: text.into(), opens_paragraph: false }
+}
