@@ -3,7 +3,7 @@
 use super::{Form, Grammar, Manner, Parsed};
 
 impl Grammar {
-    fn form(&self, order: &Parsed) -> Option<&Form> {
+    pub(super) fn form(&self, order: &Parsed) -> Option<&Form> {
         self.entries.iter().map(|entry| &entry.form).find(|form| form.id == order.form)
     }
 

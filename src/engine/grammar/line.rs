@@ -84,10 +84,11 @@ fn read_pieces(listener: &Listener, line: &str) -> Said {
             break;
         }
         let written = &rest[..marks.len() + piece.len()];
-        if let Some(orders) = by_patterns(listener, written, piece) {
+        if let Some(orders) = by_patterns(listener, written, piece).filter(|_| !counts_orders(marks, written)) {
             orders.into_iter().for_each(|(text, order)| said.order(&text, order));
-        } else if let Some((attempt, kind)) = with_spoken_text(listener, piece, order) {
-            said.attempts.push(Attempt { text: rest.trim().into(), ..attempt });
+        } else if let Some((mut attempts, kind)) = with_spoken_text(listener, piece, order) {
+            attempts.last_mut().into_iter().for_each(|last| last.text = rest.trim().into());
+            said.attempts.append(&mut attempts);
             return Said { free_text: kind, is_spoken: true, ..said };
         } else {
             let spoken = as_spoken(listener, marks, written);
@@ -137,6 +138,12 @@ fn by_patterns(listener: &Listener, written: &str, piece: &str) -> Option<Vec<(S
     pieces.map(order).collect()
 }
 
+/// In "2 launder, 1 bribe" the numbers are not those of a list.
+fn counts_orders(marks: &str, written: &str) -> bool {
+    let mut pieces = [", ", " and "].into_iter().flat_map(|joint| written.split(joint).skip(1));
+    marks.trim_end().ends_with(|c: char| ('2'..='9').contains(&c)) && pieces.any(|piece| piece.starts_with("1 "))
+}
+
 fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
     let bullet = marks.trim_end_matches([' ', '*', '_']);
     let listed = !bullet.trim_matches(['"', '“', '(', '*', ' ']).is_empty() || marks.starts_with("* ");
@@ -149,7 +156,7 @@ fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
     let is_sure = |spoken: &Spoken| !spoken.attempts.is_empty() && spoken.attempts.iter().all(|it| it.order.is_ok());
     if is_counted {
         let counted = hear(count, false);
-        if is_sure(&counted) || spoken.attempts.is_empty() {
+        if is_sure(&counted) || counts_orders(marks, written) || spoken.attempts.is_empty() {
             spoken = counted;
         }
     }
@@ -191,7 +198,7 @@ fn with_free_text(listener: &Listener, marks: &str, piece: &str, order: &str) ->
 }
 
 /// The same for an order in a player's own words, whose free text must follow a colon.
-fn with_spoken_text(listener: &Listener, piece: &str, order: &str) -> Option<(Attempt, Option<FreeText>)> {
+fn with_spoken_text(listener: &Listener, piece: &str, order: &str) -> Option<(Vec<Attempt>, Option<FreeText>)> {
     let colons = piece.match_indices(':').take(MOST_COLONS).filter(|_| listener.grammar.has_free_text());
     colons.into_iter().find_map(|(colon, _)| {
         let text = tidy::unclosed(&order[..colon], &order[colon + 1..]);

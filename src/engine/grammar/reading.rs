@@ -116,8 +116,9 @@ impl Reader<'_> {
             return false;
         }
         let joined = grammar.matching(&format!("{first} {figures}"), vocabulary);
-        let is_report = |id: &str| grammar.forms().any(|form| form.id == id && form.reports);
-        let Some(joined) = joined.filter(|joined| is_report(joined.form())) else { return false };
+        let Some(joined) = joined.filter(|joined| grammar.form(joined).is_some_and(|form| form.reports)) else {
+            return false;
+        };
         earlier.text.extend([", ", &next.text]);
         earlier.order = Ok(joined.into_canonical());
         true

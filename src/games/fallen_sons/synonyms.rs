@@ -8,7 +8,8 @@ const HQ: &str = "hq, headquarters";
 
 pub fn add(form: Form) -> Form {
     let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
-    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate, points");
+    let form = form.word("power", "points of power, point of power");
+    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate");
     match form.id.as_str() {
         "send" => form.verbs("move, go, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
         "move" => {
@@ -31,7 +32,7 @@ pub fn add(form: Form) -> Form {
             .fillers(HENCHMEN),
         "consolidate" => form
             .verbs("fortify, put fort, put fortifications, sink fortifications, build fort, build fortifications, build power")
-            .word("amount", "power")
+            .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
             .verbs("invade, storm, strike, assault, capture?, take?, hit")
@@ -44,7 +45,7 @@ pub fn add(form: Form) -> Form {
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively"),
-        "flee" => form.verbs("abandon, escape, run away, run for").word("drama", "drama point").fillers(HQ).fillers("flee, run for"),
+        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
         "scheme" => form.verbs("own plot").fillers("skill, for"),

@@ -10,7 +10,7 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, put, set up, settle, starting hexes:, starting territories:, starting turf:, \
+                "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, starting hexes:, starting territories:, starting turf:, \
                  territories:, hexes:, stake, stake out, take?, claim?",
             )
             .fillers(GROUND)
@@ -26,7 +26,7 @@ pub fn add(form: Form) -> Form {
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read")
+            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read, in all, in total")
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
@@ -50,14 +50,14 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, took the site, \
+                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, \
                  he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
-            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours, lot")
+            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours")
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")

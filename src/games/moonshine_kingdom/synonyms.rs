@@ -15,7 +15,7 @@ pub fn add(form: Form) -> Form {
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
         "draft" => form.verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:").fillers(DIE).fillers("order, like, pick"),
-        "split" => form.verbs("brew").fillers("batch, brew, with"),
+        "split" => form.verbs("brew").fillers("batch, brew, with, if my boss brews, if i brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
         "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
         "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
         "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
         "trade" => form
-            .verbs("swap, exchange, change, convert")
+            .verbs("swap, exchange, change moonshine, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
         "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
@@ -86,7 +86,7 @@ pub fn add(form: Form) -> Form {
             .fillers("mobsters, up to, for up to, fire, fire up to")
             .fillers("when pinned, when i am pinned, for when i am pinned, whenever i am pinned")
             .fillers("while i have, while we have, as long as i have, so long as i have"),
-        "flee" => form.verbs("refuges").fillers("mobsters, places"),
+        "flee" => form.verbs("refuges").fillers("mobsters, places, if driven out, when driven out"),
         "unqueue" => form
             .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
             .fillers("queue, everything, all, plays"),

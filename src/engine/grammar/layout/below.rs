@@ -1,4 +1,4 @@
-//! Gives each line its effect on the order above it.
+//! Gives each line its effect on the order just above it.
 
 use super::{Item, read};
 use crate::engine::grammar::spoken::{Listener, Sequel};
@@ -6,95 +6,128 @@ use crate::engine::grammar::spoken::{Listener, Sequel};
 /// An order goes on over at most this many lines.
 const MOST_LINES: usize = 8;
 
+/// What comes of two lines.
+enum Outcome {
+    /// They are read as this one.
+    Joined(Item<'static>),
+    /// The order is not filed, for this reason, and these are suggested.
+    Withheld(String, Vec<String>),
+}
+
 pub fn settle(listener: &Listener, items: &mut [Item]) {
     let mut last = None;
     for at in 0..items.len() {
         let (before, [item, rest @ ..]) = items.split_at_mut(at) else { break };
         let above = last.filter(|last| at - last <= MOST_LINES).and_then(|last| before.get_mut(last));
-        if !above.is_some_and(|above| absorbs(listener, above, item, rest)) {
+        let outcome = above.as_ref().and_then(|above| Pair { listener, above, item }.outcome(rest.first()));
+        let (Some(outcome), Some(above)) = (outcome, above) else {
             last = item.said.has_attempts().then_some(at);
+            continue;
+        };
+        match outcome {
+            Outcome::Joined(whole) => (above.text, above.said) = (whole.text, whole.said),
+            Outcome::Withheld(why, suggestions) => {
+                // "or", alone between two orders.
+                let other =
+                    rest.first_mut().filter(|next| next.said.has_order() && item.words().eq_ignore_ascii_case("or"));
+                other.into_iter().for_each(|other| other.doubt(&why, Vec::new()));
+                above.text = format!("{} / {}", above.text, item.text).into();
+                above.doubt(&why, suggestions);
+            }
         }
+        item.empty();
     }
 }
 
-/// Whether `item` became a part of the order above it.
-fn absorbs(listener: &Listener, above: &mut Item, item: &mut Item, rest: &mut [Item]) -> bool {
-    let is_spent = item.said.attempts.is_empty() && item.said.prose.is_empty();
-    let may_join = !item.opens_paragraph && above.is_plain() && item.is_plain() && above.said.free_text.is_none();
-    let heads_next = item.text.ends_with([':', ',']) && rest.first().is_some_and(|next| next.said.has_order());
-    if item.said.has_order() || is_spent || heads_next || !may_join {
-        return false;
+struct Pair<'p> {
+    listener: &'p Listener<'p>,
+    above: &'p Item<'p>,
+    item: &'p Item<'p>,
+}
+
+impl Pair<'_> {
+    fn outcome(&self, next: Option<&Item>) -> Option<Outcome> {
+        let Self { above, item, .. } = self;
+        let heads_next = item.text.ends_with([':', ',']) && next.is_some_and(|next| next.said.has_attempts());
+        let is_apart = item.opens_paragraph || !above.is_plain() || !item.is_plain() || above.said.free_text.is_some();
+        if item.said.has_order() || item.is_empty() || heads_next || is_apart {
+            return None;
+        }
+        let outcome = self.listener.sequel(item.words()).and_then(|sequel| match sequel {
+            Sequel::Qualifies(why) => self.qualified(why),
+            Sequel::Choice(why) => Some(self.with_part(" ").unwrap_or(Outcome::Withheld(why, Vec::new()))),
+            Sequel::MayAdd if self.follows_comma() => self.gone_on(),
+            Sequel::GoesOn => self.gone_on(),
+            // "Safe travels" and "The Boss" sign off.
+            Sequel::MayAdd if above.said.has_order() && item.words().starts_with(char::is_uppercase) => None,
+            Sequel::MayAdd => self.with_part(", "),
+            Sequel::Refers => self.with_order(),
+        });
+        outcome.or_else(|| self.odd_entry())
     }
-    let joined =
-        |joint: &str| read(listener, format!("{}{joint}{}", above.text.trim_end_matches(['.', ',']), item.words()));
-    let follows_comma = above.text.ends_with(',') && !item.is_listed() && item.text.starts_with(char::is_lowercase);
-    let sequel = listener.sequel(item.words()).map(|sequel| match sequel {
-        Sequel::MayAdd if follows_comma => Sequel::GoesOn,
-        sequel => sequel,
-    });
-    // A line in the game's syntax is whole as it stands, so that another belongs to it is only a guess.
-    let is_one_sentence = matches!(sequel, Some(Sequel::GoesOn)) && (above.said.is_spoken || follows_comma);
-    let whole = match sequel {
-        Some(Sequel::Qualifies(why)) => {
-            // A standing order has its condition in it.
-            let Some(whole) = Some(joined(" ")).filter(|whole| whole.said.is_faultless()) else {
-                return withdraw(above, item, &why, above.orders());
-            };
-            Some(whole)
-        }
-        Some(Sequel::Choice(why)) => {
-            let Some(whole) = Some(joined(" ")).filter(|whole| adds_a_part(above, whole)) else {
-                let next = rest.first_mut().filter(|next| next.said.has_order() && !item.words().contains(' '));
-                next.into_iter().for_each(|next| next.doubt(&why, Vec::new()));
-                return withdraw(above, item, &why, Vec::new());
-            };
-            Some(whole)
-        }
-        Some(Sequel::GoesOn) => {
-            let whole = joined(if follows_comma { ", " } else { " " });
-            (whole.said.has_attempts() && whole.said.prose.is_empty()).then_some(whole)
-        }
-        Some(Sequel::MayAdd) if !may_head(item, rest) => Some(joined(", ")).filter(|whole| adds_a_part(above, whole)),
-        Some(Sequel::Refers) => Some(joined(". ")).filter(|whole| adds_an_order(above, whole)),
-        Some(Sequel::MayAdd) | None => None,
-    };
-    match whole {
-        Some(whole) if above.said.is_faultless() && !is_one_sentence && adds_a_part(above, &whole) => {
-            return withdraw(above, item, "An order's parts go on one line.", whole.orders());
-        }
-        Some(whole) => (above.text, above.said) = (whole.text, whole.said),
-        None if above.said.is_list && item.is_listed() => {
-            return withdraw(above, item, &format!("'{}' is unclear here.", item.words()), Vec::new());
-        }
-        None => return false,
+
+    fn follows_comma(&self) -> bool {
+        self.above.text.ends_with(',') && !self.item.is_listed() && self.item.text.starts_with(char::is_lowercase)
     }
-    item.empty();
-    true
-}
 
-/// "Day 3" between two orders may go with either.
-fn may_head(item: &Item, rest: &[Item]) -> bool {
-    let heads_next = rest.first().is_some_and(|next| !next.opens_paragraph && next.said.has_order());
-    heads_next && !item.is_listed() && item.words().starts_with(char::is_uppercase)
-}
+    fn joined(&self, joint: &str) -> Item<'static> {
+        read(self.listener, format!("{}{joint}{}", self.above.text.trim_end_matches(['.', ',']), self.item.words()))
+    }
 
-/// Whether the two lines give what the first was meant to, with more to it or more often.
-fn adds_a_part(above: &Item, whole: &Item) -> bool {
-    let (mut before, mut after) = (above.orders(), whole.orders());
-    let is_changed = before != after;
-    before.dedup();
-    after.dedup();
-    whole.said.is_faultless() && is_changed && (after == before || after.len() == above.said.attempts.len())
-}
+    fn qualified(&self, why: String) -> Option<Outcome> {
+        let orders = self.above.orders();
+        let is_standing = !orders.is_empty() && orders.iter().all(|order| self.listener.is_standing(order));
+        (!is_standing).then_some(Outcome::Withheld(why, orders))
+    }
 
-fn adds_an_order(above: &Item, whole: &Item) -> bool {
-    let (before, after) = (above.orders(), whole.orders());
-    whole.said.is_faultless() && after.len() > before.len() && after.starts_with(&before)
-}
+    /// For a line that goes on with the order's sentence.
+    fn gone_on(&self) -> Option<Outcome> {
+        let whole = self.joined(if self.follows_comma() { ", " } else { " " });
+        let is_one_sentence = self.above.said.is_spoken || self.follows_comma();
+        if self.has_more(&whole) {
+            return Some(if is_one_sentence { Outcome::Joined(whole) } else { self.guessed(whole) });
+        }
+        // What is unclear alone is unclear as a part.
+        let has_link = ["with ", "from ", "via ", "using ", "by "].iter().any(|link| self.item.text.starts_with(link));
+        let is_a_part =
+            self.follows_comma() || has_link && !self.item.said.attempts.is_empty() || !self.above.said.has_order();
+        (is_a_part && whole.said.has_attempts() && whole.said.prose.is_empty()).then_some(Outcome::Joined(whole))
+    }
 
-fn withdraw(above: &mut Item, item: &mut Item, why: &str, suggestions: Vec<String>) -> bool {
-    above.text = format!("{} / {}", above.text, item.text).into();
-    above.doubt(why, suggestions);
-    item.empty();
-    true
+    fn with_part(&self, joint: &str) -> Option<Outcome> {
+        Some(self.joined(joint)).filter(|whole| self.has_more(whole)).map(|whole| self.guessed(whole))
+    }
+
+    /// If the order was whole without the line, that it belongs is only a guess.
+    fn guessed(&self, whole: Item<'static>) -> Outcome {
+        match self.above.said.is_faultless() {
+            true => Outcome::Withheld("An order's parts go on one line.".into(), whole.orders()),
+            false => Outcome::Joined(whole),
+        }
+    }
+
+    /// Whether the two lines give what the first was meant to, with more to it or more often.
+    fn has_more(&self, whole: &Item) -> bool {
+        let (mut before, mut after) = (self.above.orders(), whole.orders());
+        let is_changed = before != after;
+        before.dedup();
+        after.dedup();
+        whole.said.is_faultless() && is_changed && (after == before || after.len() == self.above.said.attempts.len())
+    }
+
+    /// For "then attack him".
+    fn with_order(&self) -> Option<Outcome> {
+        let (before, whole) = (self.above.orders(), self.joined(". "));
+        let after = whole.orders();
+        (whole.said.is_faultless() && after.len() > before.len() && after.starts_with(&before))
+            .then_some(Outcome::Joined(whole))
+    }
+
+    /// A further bullet in an order's list, which names nothing. "-Sam" signs the message.
+    fn odd_entry(&self) -> Option<Outcome> {
+        let words = self.item.words();
+        let is_signature = !words.contains(' ') && self.item.said.attempts.is_empty();
+        (self.above.said.is_list && self.item.is_listed() && !is_signature)
+            .then(|| Outcome::Withheld(format!("'{words}' is unclear here."), Vec::new()))
+    }
 }

@@ -1,48 +1,56 @@
 //! Keeps an order from being filed when a line further down corrects it or takes it back.
 
 use super::Item;
-use crate::engine::grammar::spoken::Listener;
+use crate::engine::grammar::spoken::{Correction, Listener};
 
 /// A correction is of one of the last so many orders.
 const REACH: usize = 8;
 
+/// Where an order stands.
+#[derive(Clone, Copy)]
+struct Place {
+    item: usize,
+    attempt: usize,
+}
+
 pub fn settle(listener: &Listener, items: &mut [Item]) {
-    // The item and the attempt of each order so far.
-    let mut filed: Vec<(usize, usize)> = Vec::new();
+    let mut filed: Vec<Place> = Vec::new();
     for at in 0..items.len() {
-        let start = filed.len().saturating_sub(REACH);
-        if let Some(corrected) = correct(listener, items, at, &filed[start..]) {
-            filed.remove(start + corrected);
+        filed.drain(..filed.len().saturating_sub(REACH));
+        if let Some(correction) = find(listener, items, at, &filed) {
+            apply(items, at, &filed, correction);
+            filed.retain(|place| items[place.item].said.attempts[place.attempt].order.is_ok());
         }
-        let attempts = items[at].said.attempts.iter().enumerate();
-        filed.extend(attempts.filter(|(_, attempt)| attempt.order.is_ok()).map(|(index, _)| (at, index)));
+        let orders = items[at].said.attempts.iter().enumerate().filter(|(_, attempt)| attempt.order.is_ok());
+        filed.extend(orders.map(|(attempt, _)| Place { item: at, attempt }));
     }
 }
 
-/// Which of `filed` the item at `at` corrected.
-fn correct(listener: &Listener, items: &mut [Item], at: usize, filed: &[(usize, usize)]) -> Option<usize> {
-    let item = &items[at];
-    let follows = filed.last()?.0 + 1 == at;
-    let own = item.orders();
-    let is_in_syntax = !own.is_empty() && !item.said.is_spoken;
-    if is_in_syntax || item.said.free_text.is_some() || !item.is_plain() {
+fn find(listener: &Listener, items: &[Item], at: usize, filed: &[Place]) -> Option<Correction> {
+    let (item, follows) = (&items[at], filed.last()?.item + 1 == at);
+    let is_in_syntax = item.said.has_order() && !item.said.is_spoken;
+    if is_in_syntax || item.is_empty() || item.said.free_text.is_some() || !item.is_plain() {
         return None;
     }
-    let order = |(item, attempt): &(usize, usize)| items[*item].said.attempts[*attempt].order.as_deref().ok();
+    let order = |place: &Place| items[place.item].said.attempts[place.attempt].order.as_deref().ok();
     let earlier: Vec<&str> = filed.iter().filter_map(order).collect();
-    let correction = listener.correction(item.words(), own.first().map(String::as_str), &earlier, follows)?;
-    let words = item.words().trim_end_matches(['.', '!']);
+    listener.correction(item.words(), item.orders().first().map(String::as_str), &earlier, follows)
+}
+
+fn apply(items: &mut [Item], at: usize, filed: &[Place], correction: Correction) {
+    let item = &mut items[at];
+    let words = item.words().trim_end_matches(['.', '!', '?']);
     let why = match &correction.mended {
         Some(mended) => format!("'{words}' seems to change it. Did you mean {mended}?"),
-        None if own.is_empty() => format!("'{words}' seems to change it or take it back. Write it as you want it."),
-        None => format!("'{words}' seems to replace it. If you want both, send it again."),
+        None if item.said.has_order() => format!("'{words}' seems to replace it. If you want both, send it again."),
+        None => format!("'{words}' seems to change it or take it back. If you still want it, send it again."),
     };
-    if own.is_empty() {
-        items[at].empty();
+    if !item.said.has_order() {
+        item.empty();
     }
-    let (item, attempt) = filed[correction.target];
-    let attempt = &mut items[item].said.attempts[attempt];
-    attempt.order = Err(why);
-    attempt.suggestions.extend(correction.mended);
-    Some(correction.target)
+    for place in correction.targets.iter().map(|target| filed[*target]) {
+        let attempt = &mut items[place.item].said.attempts[place.attempt];
+        attempt.order = Err(why.clone());
+        attempt.suggestions.extend(correction.mended.clone());
+    }
 }

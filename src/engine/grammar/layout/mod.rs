@@ -3,6 +3,7 @@
 mod above;
 mod below;
 mod corrections;
+mod numbering;
 
 use std::borrow::Cow;
 
@@ -19,6 +20,7 @@ pub struct Item<'t> {
 }
 
 pub fn settle(listener: &Listener, items: &mut [Item]) {
+    numbering::settle(listener, items);
     above::settle(listener, items);
     corrections::settle(listener, items);
     below::settle(listener, items);
@@ -28,6 +30,14 @@ impl Item<'_> {
     /// Without its bullet or number.
     fn words(&self) -> &str {
         tidy::unmarked(&self.text)
+    }
+
+    fn has_colon(&self) -> bool {
+        self.text.trim_end_matches(['*', '_']).ends_with(':')
+    }
+
+    fn is_empty(&self) -> bool {
+        self.said.attempts.is_empty() && self.said.prose.is_empty()
     }
 
     fn is_listed(&self) -> bool {

@@ -102,8 +102,11 @@ impl<'a> Accountant<'_, 'a> {
         if self.resumes_orders(clause) {
             self.scope.resume(!self.sentence.whole(clause)[0].follows_on());
         }
-        let is_otherwise =
-            self.sentence.whole(clause).iter().any(|word| is_in("otherwise else", &word.key) && word.joint().is_some());
+        let is_otherwise = self
+            .sentence
+            .whole(clause)
+            .iter()
+            .any(|word| is_in("otherwise else", &word.key) && word.joint() == Some(Joint::If));
         let may_be_order = joint < Some(Joint::Because) || is_otherwise;
         let run = may_be_order.then(|| self.run(clause)).flatten();
         let Some((heard, next)) = run.and_then(|run| self.in_scope(run, joint)) else {

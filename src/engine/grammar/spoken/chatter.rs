@@ -51,7 +51,7 @@ fn promises_orders(words: &[Word]) -> bool {
         four[0].role == Role::Will
             && is_in("send post submit", &four[1].key)
             && matches!(four[2].role, Role::Mine | Role::Article)
-            && is_in("orders moves turn week", &four[3].key)
+            && is_in("orders moves plays turn week result", &four[3].key)
     })
 }
 

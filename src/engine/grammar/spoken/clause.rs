@@ -59,11 +59,15 @@ pub fn hear<'a>(
     words: &[Word<'a>],
     setting: Setting<'_, 'a>,
 ) -> Option<Heard<'a>> {
+    if is_an_idiom(head, words) {
+        return None;
+    }
     let fit = fit(listener, head, words);
     let before: Vec<&Word> = fit.lead.iter().map(|at| &words[*at]).collect();
     let after_verb = head.places.last().and_then(|last| words.get(last + 1));
     let before_value = fit.first_value.map(|first| &words[first - 1]);
-    let announces = setting.text.is_some()
+    let has_text = setting.text.is_some_and(|text| !speaks_of_it(text));
+    let announces = has_text
         || head.trust == Trust::Synonym && fit.first_value.is_some_and(|first| words[first].gap == Some(Joint::Colon))
         || before_value.is_some_and(|word| word.role == Role::Be)
         || after_verb.is_some_and(|next| next.role == Role::Be || next.gap == Some(Joint::Colon));
@@ -76,7 +80,7 @@ pub fn hear<'a>(
             reports: head.outline.reports,
             is_own: head.trust == Trust::Own,
             announces,
-            has_text: setting.text.is_some(),
+            has_text,
             follows_part,
             is_asked_for: words.iter().any(Word::asks_for),
         },
@@ -104,6 +108,19 @@ pub fn hear<'a>(
     mender.mend_parts(setting.previous);
     let heard = mender.finish(setting.text);
     (heard.is_sure() || clause.is_attempt(&heard)).then_some(heard)
+}
+
+/// Whether what follows a colon is about an order that there is: "My scheme: did it work?", "my bargain: cancel it".
+fn speaks_of_it(text: &str) -> bool {
+    text.ends_with('?')
+        || text.starts_with("maybe")
+        || text.split_once(' ').is_some_and(|(_, object)| english::is_in("it that", &fold(object)))
+}
+
+/// "Beats me" and "Bob beat me to it" report nothing.
+fn is_an_idiom(head: &Head, words: &[Word]) -> bool {
+    let is_next = |at: usize, keys: &str| words.get(at + 1).is_some_and(|next| english::is_in(keys, &next.key));
+    head.outline.reports && is_next(head.at(), "me us") && (head.ending == Ending::S || is_next(head.at() + 1, "to"))
 }
 
 /// "Bob beat me".

@@ -1,28 +1,35 @@
 //! A line that has second thoughts about an order further up: "Sorry, make that Port", "forget the raid".
+//!
+//! A remark on the orders can have the same words ("that should be 12 Funds"), so each shape is matched whole.
 
 use super::english::{self, Joint, Role, is_in};
+use super::outline::Outline;
+use super::sentence::leads_in;
 use super::word::Word;
-use super::{LONGEST_SENTENCE, Listener, remark, values};
+use super::{LONGEST_SENTENCE, Listener, numbers, remark, values};
 use crate::engine::grammar::{Parsed, fold};
 
 const OPENERS: &str = "actually no nope wait oops whoops sorry correction edit onsecondthought onsecondthoughts";
-const CANCELLING: &str = "cancel forget scratch scrap drop skip ignore remove delete disregard leave";
+const CANCELLING: &str = "cancel forget scratch scrap drop skip ignore remove delete disregard";
+const REPLACING: &str = "makeit makethat meant imean";
 /// A line with one of these is about another message.
-const MAIL: &str = "mail email message post earlier previous previously";
+const MAIL: &str = "mail email message post earlier previous previously old";
 
-/// What a line does to an earlier order.
+/// What a line does to earlier orders.
 pub struct Correction {
-    /// Its place among those that were given.
-    pub target: usize,
+    /// Their places among those that were given.
+    pub targets: Vec<usize>,
     /// The order as it was probably meant.
     pub mended: Option<String>,
 }
 
-/// A name or a number, in canonical form.
+/// A name or a number that suits an order.
 struct Value {
+    /// In canonical form.
     text: String,
-    /// It follows "not" or "instead of".
-    is_rejected: bool,
+    at: usize,
+    /// The order has it already.
+    is_old: bool,
 }
 
 struct Line<'s, 'a> {
@@ -32,39 +39,34 @@ struct Line<'s, 'a> {
     earlier: Vec<Parsed<'a>>,
 }
 
-impl<'a> Listener<'a> {
+impl Listener<'_> {
     /// `own` is the order that the line gives, if any. `follows` says that the last of `earlier` is on the line above.
     pub fn correction(&self, line: &str, own: Option<&str>, earlier: &[&str], follows: bool) -> Option<Correction> {
         let words = self.split(line);
-        let is_elsewhere = |word: &Word| is_in(MAIL, &word.key) || word.is_of_another_time() || word.stop == Some('?');
+        let is_elsewhere = |word: &Word| is_in(MAIL, &word.key) || word.is_of_another_time();
         if words.len() > LONGEST_SENTENCE || words.iter().any(is_elsewhere) || !words.iter().any(may_correct) {
             return None;
         }
-        let earlier =
-            earlier.iter().map(|order| self.grammar.matching(order, self.vocabulary)).collect::<Option<_>>()?;
-        let line = Line { listener: self, words, earlier };
-        let target = match own {
-            Some(own) => line.replaced_by(&self.grammar.matching(own, self.vocabulary)?),
-            None => line.cancelled().or_else(|| line.changed()).or_else(|| line.taken_back().filter(|_| follows)),
-        }?;
-        Some(Correction { target, mended: own.is_none().then(|| line.mended(target)).flatten() })
+        let parse = |order: &str| self.grammar.matching(order, self.vocabulary);
+        let line = Line { listener: self, words, earlier: earlier.iter().map(|it| parse(it)).collect::<Option<_>>()? };
+        let whole = |targets: Vec<usize>| Correction { targets, mended: None };
+        if let Some(own) = own {
+            return line.replaced_by(&parse(own)?).map(|target| whole(vec![target]));
+        }
+        let changed = || line.changed().map(|target| Correction { targets: vec![target], mended: line.mended(target) });
+        let taken_back =
+            || line.last().filter(|_| (follows || line.has("last")) && line.takes_back()).map(|last| whole(vec![last]));
+        line.clauses().find_map(|clause| line.cancelled(clause)).map(whole).or_else(changed).or_else(taken_back)
     }
 }
 
 /// Most lines have no such word, and cost no more.
 fn may_correct(word: &Word) -> bool {
-    word.role == Role::Retracts
-        || word.role == Role::Number
-        || [
-            OPENERS,
-            CANCELLING,
-            "instead insteadof ratherthan not meant should makeit typo mind reflection depends only",
-        ]
-        .iter()
-        .any(|keys| is_in(keys, &word.key))
+    let others = "instead insteadof ratherthan not mind reflection depends only onlyif leave off recounted miscounted";
+    word.role == Role::Retracts || [OPENERS, CANCELLING, REPLACING, others].iter().any(|keys| is_in(keys, &word.key))
 }
 
-impl Line<'_, '_> {
+impl<'s> Line<'s, '_> {
     fn has(&self, keys: &str) -> bool {
         self.words.iter().any(|word| is_in(keys, &word.key))
     }
@@ -77,12 +79,16 @@ impl Line<'_, '_> {
         self.earlier.len().checked_sub(1)
     }
 
+    fn clauses(&self) -> impl Iterator<Item = &[Word<'s>]> {
+        self.words.chunk_by(|last, next| last.stop.is_none() && next.follows_on() && next.joint() != Some(Joint::If))
+    }
+
     fn thinks_again(&self) -> bool {
-        let is_set_off = self.words.get(1).is_some_and(|next| !next.follows_on()) || self.words[0].stop.is_some();
         let first = &self.words[0];
+        let is_set_off = self.words.get(1).is_some_and(|next| !next.follows_on()) || first.stop.is_some();
         is_in(OPENERS, &first.key) && (is_set_off || !is_in("no sorry wait", &first.key))
             || first.role == Role::Retracts
-            || self.has("reflection typo")
+            || self.has("reflection")
             || self.has_pair("my", "mind")
     }
 
@@ -91,125 +97,173 @@ impl Line<'_, '_> {
         let has_reason =
             self.words.iter().any(|word| matches!(word.role, Role::Did | Role::Be | Role::Joint(Joint::So)));
         let of_its_kind = || self.earlier.iter().rposition(|order| order.form == own.form);
-        let is_sorry = self.words[0].key == "sorry";
         match (self.thinks_again(), self.has("instead")) {
-            _ if self.has("also too aswell another again forgot") => None,
+            _ if self.has("also too aswell another onemore again forgot last third") => None,
             _ if self.has("insteadof ratherthan") => {
-                self.rejected().or_else(|| self.named_by_verb("insteadof ratherthan"))
+                let at = self.words.iter().position(|word| is_in("insteadof ratherthan", &word.key))?;
+                self.order_named(self.words[at + 1..].chunk_by(|_, next| next.follows_on()).next()?)
             }
             (true, true) => of_its_kind().or(self.last()),
-            (true, false) if !is_sorry && !has_reason => of_its_kind(),
-            (false, true) if !has_reason => of_its_kind(),
+            (true, false) if self.words[0].key != "sorry" && !has_reason => of_its_kind(),
+            (false, true) if self.clauses().count() == 1 && !has_reason => of_its_kind(),
             _ => None,
         }
     }
 
-    /// "Forget the raid", "the move depends on the trade".
-    fn cancelled(&self) -> Option<usize> {
-        let is_denied = self.has_pair("not never", CANCELLING);
-        let depends = || {
-            let at = self.words.iter().position(|word| word.key == "depends")?;
-            self.order_named(&self.words[..at])
+    /// "Forget the raid", "don't raid", "scrap all that", "the move depends on whether ...".
+    fn cancelled(&self, clause: &[Word]) -> Option<Vec<usize>> {
+        let is_lead = |word: &&Word| matches!(word.role, Role::Courtesy | Role::Opener) || word.key == "lets";
+        let clause = &clause[clause.iter().take_while(is_lead).count()..];
+        let has_condition = self.words.iter().any(|word| word.joint() == Some(Joint::If));
+        let object = match clause {
+            [verb, object @ ..] if is_in(CANCELLING, &verb.key) => object,
+            [verb, out, object @ ..] if is_in("leave hold", &verb.key) && is_in("out off", &out.key) => object,
+            [does, not, object @ ..] if is_in("do does", &does.key) && not.key == "not" => object,
+            [no, object @ ..] if no.key == "no" && self.thinks_again() => object,
+            _ if clause.iter().any(|word| word.key == "depends") && self.has("whether") => {
+                clause.split(|word| word.key == "depends").next()?
+            }
+            [verb, object @ ..] if verb.key == "do" && has_condition && self.has("only onlyif") => object,
+            _ => return None,
         };
-        let limited = || self.named_by_verb("only").filter(|_| self.has("if unless"));
-        self.named_by_verb(CANCELLING).filter(|_| !is_denied).or_else(depends).or_else(limited)
+        let pointer: String = object.iter().filter(|word| word.key != "please").map(|word| &*word.key).collect();
+        match object {
+            _ if is_in("allthat allofthat alloftheabove theabove allthose allofthose allofthis", &pointer) => {
+                Some((0..self.earlier.len()).collect())
+            }
+            _ if is_in("that this it", &pointer) && has_condition => Some(vec![self.last()?]),
+            [.., place, noun] | [.., noun, place] if is_in("one order line number", &noun.key) => {
+                let number = numbers::ordinal(&place.key).or_else(|| place.number.as_ref()?.parse().ok());
+                let counted = number.and_then(|number| (number as usize).checked_sub(1));
+                let last = self.last().filter(|_| is_in("last that", &place.key) && !self.has("my"));
+                counted.filter(|at| *at < self.earlier.len()).or(last).map(|at| vec![at])
+            }
+            _ => self.order_named(object).map(|at| vec![at]),
+        }
     }
 
-    /// The order that is named by its verb, soon after one of `keys`.
-    fn named_by_verb(&self, keys: &str) -> Option<usize> {
-        let at = self.words.iter().position(|word| is_in(keys, &word.key))?;
-        self.order_named(self.words[at + 1..].chunk_by(|last, next| next.follows_on() && last.stop.is_none()).next()?)
-    }
-
+    /// The order whose verb or names the words have, and nothing else: "the raid on Port".
     fn order_named(&self, words: &[Word]) -> Option<usize> {
-        let entries = &self.listener.grammar.entries;
-        let is_its_verb = |order: &Parsed, word: &Word| {
-            let entry = entries.iter().position(|entry| entry.form.id == order.form);
-            let stems = english::stems(&word.key);
-            entry.is_some_and(|entry| stems.iter().any(|(stem, _)| self.listener.lexicon.is_verb_of(stem, entry)))
+        let Listener { lexicon, vocabulary, .. } = self.listener;
+        let names = |order: &Parsed| {
+            let (entry, mut at, mut is_named) = (self.outline(order)?.entry, 0, false);
+            while let Some(word) = words.get(at) {
+                let length = values::name_length(vocabulary, words, at).unwrap_or(1);
+                let name: String = words[at..at + length].iter().map(|word| &*word.key).collect();
+                let is_verb = english::stems(&word.key).iter().any(|(stem, _)| lexicon.is_verb_of(stem, entry));
+                let is_its_own = is_verb || holds(order, &name);
+                (is_its_own || leads_in(word) || word.key == "that").then_some(())?;
+                (at, is_named) = (at + length, is_named || is_its_own);
+            }
+            is_named.then_some(())
         };
-        self.earlier.iter().rposition(|order| words.iter().take(4).any(|word| is_its_verb(order, word)))
+        self.earlier.iter().rposition(|order| names(order).is_some())
     }
 
-    /// The order that has the name or number after "not".
-    fn rejected(&self) -> Option<usize> {
-        let is_rejected = |order: &Parsed| self.values(order).iter().any(|it| it.is_rejected && holds(order, &it.text));
-        self.earlier.iter().rposition(is_rejected)
-    }
-
-    /// "Port, not Riga", "make it 6", "that 2 should be a 3", and a figure that is reported anew.
+    /// "Port, not Riga", "make it 6", "sorry, that 2 should be a 3".
     fn changed(&self) -> Option<usize> {
-        let says_so = self.has("makeit makethat meant imean instead correction")
-            || self.has_pair("should", "be read say have") && (self.thinks_again() || self.has("that it last"))
-            || self.words[0].key == "actually"
-                && (self.has("same") || !self.words.iter().any(|it| it.role.is_of_a_sentence()))
-            || remark::corrects_a_figure(self.listener, &self.words);
-        let has_new = |order: &Parsed| self.values(order).iter().any(|it| !it.is_rejected && !holds(order, &it.text));
-        let has_old = |order: &Parsed| self.values(order).iter().any(|it| holds(order, &it.text));
-        let is_reported_anew = |at: &usize| {
-            let is_report = self.listener.grammar.forms().any(|form| form.id == self.earlier[*at].form && form.reports);
-            is_report && self.has("recounted miscounted really actually") && has_new(&self.earlier[*at])
+        let is_changed = |order: &Parsed| {
+            let values = self.values(order);
+            values.iter().any(|new| !new.is_old && self.is_put_forward(order, new, &values))
         };
-        let nearest = || {
-            let both = self.earlier.iter().rposition(|order| has_new(order) && has_old(order));
-            both.or_else(|| self.earlier.iter().rposition(has_new))
-        };
-        let rejected = self.rejected().filter(|at| has_new(&self.earlier[*at]));
-        rejected.or_else(|| nearest().filter(|_| says_so)).or_else(|| self.last().filter(is_reported_anew))
+        let has_old = |order: &Parsed| self.values(order).iter().any(|value| value.is_old);
+        let both = self.earlier.iter().rposition(|order| is_changed(order) && has_old(order));
+        both.or_else(|| self.earlier.iter().rposition(is_changed))
     }
 
-    /// "Scratch that", "actually, push that one back".
-    fn taken_back(&self) -> Option<usize> {
-        let retracts = |word: &Word| word.role == Role::Retracts && word.key != "imean";
-        let is_bare = self.words.iter().all(|word| word.role != Role::Plain || is_in("no wait oops", &word.key));
-        let is_sure = |word: &Word| retracts(word) && (is_bare || word.key.ends_with("that"));
+    /// Whether the words around a value give it in place of one that the order has.
+    fn is_put_forward(&self, order: &Parsed, new: &Value, values: &[Value]) -> bool {
+        let before = |at: usize| self.words[..at].iter().rev().filter(|word| word.role != Role::Article);
+        let follows = |at: usize, keys: &str| before(at).next().is_some_and(|word| is_in(keys, &word.key));
+        let is_statement = self.words.iter().any(|word| matches!(word.role, Role::Have | Role::Did | Role::Reports));
+        let rejects = |old: &Value| old.is_old && follows(old.at, "not insteadof ratherthan") && !is_statement;
+        // "I make that 14" is a sum.
+        let is_sum = self.has_pair("i we", "makethat makeit");
+        let is_bare = || {
+            let is_its_own = |at: usize| {
+                self.has_use_for(order, &self.words[at]) || values::is_value(self.listener.vocabulary, &self.words, at)
+            };
+            let sentence = self.words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
+            let is_small = |word: &Word| {
+                leads_in(word) && !word.role.is_of_a_sentence()
+                    || is_in(OPENERS, &word.key)
+                    || is_in("same line", &word.key)
+            };
+            let is_apology = self.words[0].key == "sorry" && self.listener.is_seat(&self.words[new.at]);
+            new.at < sentence.len()
+                && !is_apology
+                && (0..sentence.len())
+                    .all(|at| is_small(&sentence[at]) || is_its_own(at) || at > new.at && sentence[at].is_capitalised())
+        };
+        follows(new.at, REPLACING) && !is_sum
+            || values.iter().any(rejects)
+            || self.thinks_again() && (follows(new.at, "be read") && self.has("should") || is_bare())
+            || self.has("recounted miscounted")
+            || remark::corrects_a_figure(self.listener, &self.words)
+    }
+
+    /// "Scratch that", "actually, push that one back", "that's only if she can play".
+    fn takes_back(&self) -> bool {
+        let is_bare = self.words.iter().all(|word| word.role != Role::Plain || is_in("no wait oops mind", &word.key));
+        let retracts = |word: &Word| {
+            word.role == Role::Retracts && !is_in(REPLACING, &word.key) && (is_bare || word.key.ends_with("that"))
+        };
         let points = self.has_pair("that last", "one order line") || self.has_pair("those these", "two three orders");
-        let is_meant = self.words.iter().take(4).any(is_sure)
-            || points && (self.words[0].key != "sorry" && self.thinks_again() || is_in(CANCELLING, &self.words[0].key))
-            || self.has_pair("changed", "my") && is_bare;
-        self.last().filter(|_| is_meant)
+        let is_remark = self.words[0].key == "sorry" || self.words.iter().any(|word| word.role == Role::Be);
+        self.words.iter().take(4).any(retracts)
+            || points && self.thinks_again() && !is_remark
+            || self.has_pair("my", "mind") && is_bare
+            || self.words[0].key == "that" && self.has_pair("is", "onlyif")
+    }
+
+    fn outline(&self, order: &Parsed) -> Option<&Outline> {
+        let entry = self.listener.grammar.entries.iter().position(|entry| entry.form.id == order.form)?;
+        self.listener.lexicon.outlines.iter().find(|outline| outline.entry == entry)
+    }
+
+    /// Whether a word names one of an order's parts, or is said of it.
+    fn has_use_for(&self, order: &Parsed, word: &Word) -> bool {
+        self.outline(order).is_some_and(|outline| {
+            let mut known =
+                outline.parts.iter().flat_map(|part| part.words()).chain(outline.fillers.iter().map(|it| &**it));
+            known.any(|known| english::is_same_noun(known, &word.key))
+        })
     }
 
     /// Those of its words that could stand in one of an order's slots.
     fn values(&self, order: &Parsed) -> Vec<Value> {
         let Listener { grammar, vocabulary, .. } = self.listener;
-        let mut found = Vec::new();
-        let mut at = 0;
-        while let Some(word) = self.words.get(at) {
-            let length = values::name_length(vocabulary, &self.words, at).unwrap_or(1);
-            let typed =
-                word.number.clone().unwrap_or_else(|| self.words[at..at + length].iter().map(|it| &*it.key).collect());
-            let may_be_one =
-                word.role == Role::Number && word.key != "one" || values::is_name(vocabulary, &self.words, at);
+        let value = |at: usize| {
+            let word = &self.words[at];
+            let name = values::name_length(vocabulary, &self.words, at);
+            let name = name.map(|length| self.words[at..at + length].iter().map(|word| &*word.key).collect());
+            // "12 Funds" is no count of thugs.
+            let unit = self.words.get(at + 1).filter(|unit| unit.follows_on() && word.stop.is_none());
+            let is_count = unit.is_none_or(|unit| unit.role != Role::Plain || self.has_use_for(order, unit));
+            let typed = name.or_else(|| word.number.clone().filter(|_| is_count && word.key != "one"))?;
             let in_place = |slot: usize| {
                 let parsed = grammar.matching(&self.with(order, slot, &typed)?, vocabulary)?;
                 Some(parsed.args.get(slot).filter(|_| parsed.form == order.form)?.1.clone())
             };
-            let before = self.words[..at].iter().rfind(|before| before.role != Role::Article);
-            let is_rejected = before.is_some_and(|before| is_in("not insteadof ratherthan", &before.key));
-            let text = may_be_one.then(|| (0..order.args.len()).find_map(in_place)).flatten();
-            found.extend(text.map(|text| Value { text, is_rejected }));
-            at += length;
-        }
-        found
+            (0..order.args.len()).find_map(in_place).map(|text| Value { is_old: holds(order, &text), text, at })
+        };
+        (0..self.words.len()).filter_map(value).collect()
     }
 
     /// The order with another value in one of its slots.
     fn with(&self, order: &Parsed, slot: usize, value: &str) -> Option<String> {
         let mut args = order.args.clone();
         args.get_mut(slot).filter(|_| order.free_text.is_none())?.1 = value.into();
-        Some(self.listener.grammar.entries.iter().find(|entry| entry.form.id == order.form)?.canonical(&args))
+        Some(self.listener.grammar.entries[self.outline(order)?.entry].canonical(&args))
     }
 
     /// The order with the line's one new value, if only one slot can be meant.
     fn mended(&self, target: usize) -> Option<String> {
         let (order, Listener { grammar, vocabulary, .. }) = (&self.earlier[target], self.listener);
-        let (old, new): (Vec<Value>, Vec<Value>) =
-            self.values(order).into_iter().partition(|it| holds(order, &it.text));
-        let ([new], false) = (&new[..], self.cancelled().is_some()) else { return None };
+        let (old, new): (Vec<Value>, Vec<Value>) = self.values(order).into_iter().partition(|value| value.is_old);
+        let [new] = &new[..] else { return None };
         let is_meant = |slot: &usize| old.iter().all(|old| old.text == order.args[*slot].1);
-        let mended =
-            |slot: usize| Some(grammar.matching(&self.with(order, slot, &new.text)?, vocabulary)?.into_canonical());
+        let mended = |slot| Some(grammar.matching(&self.with(order, slot, &new.text)?, vocabulary)?.into_canonical());
         let mut orders = (0..order.args.len()).filter(is_meant).filter_map(mended);
         orders.next().filter(|_| orders.next().is_none())
     }

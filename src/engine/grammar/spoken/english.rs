@@ -167,7 +167,7 @@ const ROLES: &[(Role, &str)] = &[
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
         thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
-        btw by-the-way in-that-order in-all in-total while-you-am-at-it why-not ez with-my-compliments no-need-to-wait-for-me \
+        btw by-the-way in-that-order while-you-am-at-it ez here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
@@ -176,7 +176,7 @@ const ROLES: &[(Role, &str)] = &[
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
         happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics standoff phase fine \
         specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say i-regret-to-report oh-dear before-anything-else before-the-week-begins \
-        before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play"),
+        before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play note-that"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \

@@ -1,25 +1,33 @@
 //! What a line that gives no order makes of those below it: "If Blue attacks:", "Last turn I sent:", "Day 3".
+//!
+//! Most headings only bring in the orders, in any words at all ("Better late than never:"), so each shape is narrow.
 
 use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, values};
-use crate::engine::grammar::tidy;
+use crate::engine::grammar::{Form, tidy};
 
-const PLANS: &str = "plan plans idea ideas thought thoughts thinking intention intentions preview wish wishlist goal goals \
-    aims notes";
+const IDEAS: &str = "idea ideas thought thoughts thinking preview wish wishlist goal goals aims notes";
 /// What a player sends in one turn.
 const ORDERS: &str = "orders moves actions picks plays plan plans options day turn week";
-const CHOICES: &str = "either options alternatives alternatively ideas possibilities backup backups fallback planb";
+const CHOICES: &str = "either options alternatives alternatively ideas possibilities backup backups planb maybe perhaps \
+    possibly optiona optionb optionc option1 option2 option3";
 /// They head figures and results, which are given with no verb.
 const NEWS: &str =
     "news update updates result results report numbers stats damage score outcome aftermath changes list";
+/// A condition with one of these is about the message, and not the game.
+const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
-    /// They are of another time, somebody else's, denied or asked about.
+    /// They are somebody else's, denied, only ideas or asked about.
     Talk,
+    /// They were given before.
+    Earlier,
+    /// They are for a later turn, which may be what the writer calls the coming one.
+    Later,
     /// It starts a question, which runs on to its mark.
     Question,
     Condition,
@@ -35,35 +43,41 @@ pub enum Heading {
 impl Listener<'_> {
     pub fn heading(&self, line: &str) -> Option<Heading> {
         let words = self.split(line);
-        let words = words.split_inclusive(|word| word.stop.is_some()).next_back()?;
+        let words = words.split_inclusive(|word| word.stop.is_some()).next_back();
+        let words = words.filter(|words| words.len() <= LONGEST_SENTENCE)?;
         let has_colon = line.trim_end_matches(['*', '_']).ends_with(':');
-        if words.len() > LONGEST_SENTENCE {
-            return None;
+        if words.last()?.stop.is_some() {
+            return asks_which(words).then_some(Heading::Talk);
         }
         let sentence = Sentence::new(self, words);
-        // "So", "I will" and "please" go on with the clause before them.
+        // "I will" and "please" go on with the clause before them.
         let last = (0..sentence.clauses.len()).rfind(|at| !only_leads(sentence.body(*at))).unwrap_or_default();
-        let (whole, body) = (sentence.whole(last), sentence.body(last));
-        let is_open = words.last()?.stop.is_none();
+        match () {
+            _ if sets_a_condition(self, sentence.whole(last)) => Some(Heading::Condition),
+            _ if is_a_part(self, words) => Some(Heading::Part),
+            _ if offers_a_choice(words) => Some(Heading::Choice),
+            _ if !has_colon => starts_a_question(words).then_some(Heading::Question),
+            _ if matches!(words, [only] if is_in("otherwise else", &only.key)) => Some(Heading::Otherwise),
+            _ => self.title(words),
+        }
+    }
+
+    /// For words before a colon.
+    fn title(&self, words: &[Word]) -> Option<Heading> {
         // In "no luck last turn, so:" and "Blue hit me, here goes:" the talk is over.
         let presents = |word: &Word| is_in("so anyway here", &word.key) && !word.follows_on() || word.key == "but";
-        let own =
-            words.rsplit(presents).next().filter(|_| words[0].key != "here" || words.len() > 3).unwrap_or_default();
-        match () {
-            _ if is_open && sets_a_condition(self, whole) => Some(Heading::Condition),
-            _ if is_open && is_a_part(self, words) => Some(Heading::Part),
-            _ if asks_which(words, has_colon) => Some(Heading::Talk),
-            _ if is_open && offers_a_choice(words) => Some(Heading::Choice),
-            _ if !has_colon => (is_open && words[0].role == Role::Asks).then_some(Heading::Question),
-            _ if is_in("otherwise else", &whole[0].key) && body.is_empty() => Some(Heading::Otherwise),
-            _ if is_denied(own) || is_of_another_time(own) || is_anothers(self, own) => Some(Heading::Talk),
-            _ => is_a_subject(self, words).then_some(Heading::Subject),
-        }
+        let own = words.rsplit(presents).next().filter(|own| !own.is_empty() && own[0].joint() != Some(Joint::If))?;
+        let is_talk = asks_which(own) || is_denied(own) || is_anothers(self, own);
+        let subject = || is_a_subject(self, words).then_some(Heading::Subject);
+        is_talk
+            .then_some(Heading::Talk)
+            .or_else(|| time(words).filter(|_| own.len() + 4 > words.len()))
+            .or_else(subject)
     }
 
     /// Whether a line says that it is for this turn, whatever it stands under.
     pub fn is_for_now(&self, line: &str) -> bool {
-        self.split(line).iter().any(is_of_now)
+        self.split(line).iter().any(|word| word.role == Role::Now || is_in("anyway meanwhile inthemeantime", &word.key))
     }
 
     /// "- a win", "2. 3 gangers".
@@ -72,31 +86,51 @@ impl Listener<'_> {
         marks.trim_end().ends_with(|c: char| c.is_ascii_digit())
             || self.split(rest).first().is_some_and(|first| first.role == Role::Article)
     }
-}
 
-fn is_of_now(word: &Word) -> bool {
-    word.role == Role::Now || is_in("anyway meanwhile inthemeantime", &word.key)
+    /// Whether an order waits for something to happen in any case, as the game's own words for it show: "if invaded".
+    pub fn is_standing(&self, order: &str) -> bool {
+        let is_condition = |filler: &String| filler.starts_with("if ") || filler.starts_with("when ");
+        self.form(order).is_some_and(|form| form.fillers.iter().any(is_condition))
+    }
+
+    pub fn is_report(&self, order: &str) -> bool {
+        self.form(order).is_some_and(|form| form.reports)
+    }
+
+    fn form(&self, order: &str) -> Option<&Form> {
+        self.grammar.form(&self.grammar.matching(order, self.vocabulary)?)
+    }
 }
 
 fn only_leads(words: &[Word]) -> bool {
     words.iter().all(|word| leads_in(word) && word.role != Role::Hedge)
 }
 
-/// "If Blue attacks" and "if that fails" do, but not "if it's not too late".
+fn has(words: &[Word], keys: &str) -> bool {
+    words.iter().any(|word| is_in(keys, &word.key))
+}
+
+/// The words as far as the first pause.
+pub fn phrase<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
+    words.chunk_by(|_, next| next.follows_on()).next().unwrap_or_default()
+}
+
+/// "If Blue attacks" and "if that fails" do, but not "if it's not too late" or "if this works I'm a genius".
 pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
-    let start = words.iter().take_while(|word| is_in("but and", &word.key)).count();
+    let start = words.iter().take_while(|word| is_in("but and or", &word.key)).count();
     let [first, rest @ ..] = &words[start..] else { return false };
-    let opens =
-        is_in("if onlyif butonly unless provided providing assuming incase aslongas solongas should", &first.key);
-    let is_outcome =
-        |word: &Word| is_in("fails fail works work succeeds free afford allowed legal taken gone", &word.key);
-    let is_bare = matches!(rest, [only] if is_in("not so", &only.key));
-    let is_to_gm = rest.iter().any(|word| is_in("you your", &word.key));
     let is_strict = is_in("onlyif butonly unless aslongas solongas", &first.key);
-    opens
-        && (first.joint() == Some(Joint::If) || rest.first().is_some_and(|next| next.key == "that"))
-        && !is_to_gm
-        && (is_bare || is_strict || rest.iter().any(is_outcome) || touches_the_game(listener, rest))
+    let opens = is_strict
+        || is_in("if provided providing assuming", &first.key)
+        || first.key == "should" && rest.first().is_some_and(|next| next.key == "that");
+    let is_bare = matches!(rest, [only] if is_in("not so", &only.key));
+    let is_subject = |word: &Word| word.role == Role::Me || is_in("he she they", &word.key);
+    let has_main_clause = rest.windows(2).any(|pair| is_subject(&pair[1]) && pair[0].joint().is_none());
+    let is_of_the_game = || {
+        has(rest, "fails fail works succeeds free afford allowed legal taken gone") || touches_the_game(listener, rest)
+    };
+    first.key == "failingthat"
+        || opens && !has(rest, MANNERS) && !has_main_clause && (is_bare || is_strict || is_of_the_game())
 }
 
 /// "Day 3", "on Aster".
@@ -109,78 +143,87 @@ fn is_a_part(listener: &Listener, words: &[Word]) -> bool {
     }
 }
 
-/// "Should I:", "Which is better?"
-fn asks_which(words: &[Word], has_colon: bool) -> bool {
-    let compares = words.iter().any(|word| is_in("better best these wiser prefer", &word.key));
+/// "Should I", "which is better", but not "which is better, Riga or Port".
+fn asks_which(words: &[Word]) -> bool {
     match words {
-        [asks, me, rest @ ..] if is_in("should shall", &asks.key) && me.role == Role::Me => {
-            has_colon && only_leads(rest)
-        }
-        [which, ..] => which.key == "which" && compares && (has_colon || words.iter().any(|it| it.stop == Some('?'))),
+        [asks, me, rest @ ..] if is_in("should shall", &asks.key) && me.role == Role::Me => only_leads(rest),
+        [which, ..] => which.key == "which" && has(words, "better best these wiser prefer") && !has(words, "or"),
         [] => false,
     }
 }
 
-/// "Either", "my options", "one of these", "maybe".
-fn offers_a_choice(words: &[Word]) -> bool {
-    let rest: String = words.iter().filter(|word| !only_leads(std::slice::from_ref(word))).map(|it| &*it.key).collect();
-    let picks_one = ["onethese", "onefollowing", "eitherthese"].iter().any(|opening| rest.starts_with(opening));
-    is_in(CHOICES, &rest) || is_in("maybe perhaps possibly", &rest) || picks_one
+/// "What does it cost to", "what happens if I send".
+fn starts_a_question(words: &[Word]) -> bool {
+    matches!(words, [asks, .., last] if asks.role == Role::Asks && (matches!(last.role, Role::Light | Role::Me) || last.key == "to"))
 }
 
-/// "Not today", "things I will not do", "orders I don't understand", but not "not much this turn".
+/// "Either", "my options", "one of these", "maybe".
+fn offers_a_choice(words: &[Word]) -> bool {
+    let start = words.iter().take_while(|word| only_leads(std::slice::from_ref(word))).count();
+    let rest: String = phrase(&words[start..]).iter().map(|word| &*word.key).collect();
+    is_in(CHOICES, &rest) || is_in("oneofthese oneofthefollowing eitherofthese", &rest)
+}
+
+/// "Not today", "things I will not do", "please cancel", but not "not much this turn".
 fn is_denied(words: &[Word]) -> bool {
-    let Some(not) = words.iter().position(|word| is_in("not never ruledout decidedagainst", &word.key)) else {
-        return false;
+    let Some(not) = words.iter().position(|word| is_in("not never", &word.key)) else {
+        let rest: Vec<&Word> = words.iter().filter(|word| word.role != Role::Courtesy).collect();
+        return matches!(rest[..], [only] if is_in("ruledout decidedagainst cancel insteadof was", &only.key));
     };
-    let denied = words[not + 1..].chunk_by(|_, next| next.follows_on()).next().unwrap_or_default();
-    let is_bare = denied.iter().all(|word| leads_in(word) || is_in("yet these", &word.key));
-    let is_described =
-        matches!(words, [noun, me, ..] if noun.key.ends_with('s') && me.role == Role::Me && me.follows_on());
-    is_bare && words[not].follows_on() | !denied.is_empty() && words[0].key != "why" || is_described
+    let denied = phrase(&words[not + 1..]);
+    let is_bare =
+        |word: &Word| word.role == Role::Now || is_in("orders yet to for be do doing going these thisone", &word.key);
+    let follows_me = words[..not].iter().rev().take(3).any(|word| word.role == Role::Me);
+    let is_described = follows_me && (words[not].key == "never" || has(denied, "understand"));
+    denied.iter().all(is_bare) && (follows_me || !denied.is_empty()) || is_described && words[0].role != Role::Me
 }
 
 /// "Last turn I sent", "ideas for later", but not "no luck last turn" or "saving up for next turn".
-fn is_of_another_time(words: &[Word]) -> bool {
-    let names = |keys: &str| words.iter().any(|word| is_in(keys, &word.key));
-    let is_time = |word: &Word| matches!(word.role, Role::Past | Role::Later) && !is_in("earlier already", &word.key);
+fn time(words: &[Word]) -> Option<Heading> {
+    let has_role = |role: Role| words.iter().any(|word| word.role == role);
     let is_frame = |word: &Word| {
-        leads_in(word) || is_time(word) || is_in("what did sent ordered tried was were here this", &word.key)
+        let is_time = matches!(word.role, Role::Past | Role::Later);
+        leads_in(word) || is_time || is_in("what did sent ordered tried was were here plan plans old", &word.key)
     };
-    let first = words.chunk_by(|_, next| next.follows_on()).next().unwrap_or_default();
-    let is_put_off =
-        words.windows(2).any(|pair| pair[0].key == "for" && (pair[1].role == Role::Later || pair[1].key == "when"));
-    // "Orders for tomorrow" may be those that are due then.
-    let is_due = names("orders order moves") && !words.iter().any(|word| word.role == Role::Past);
-    let is_again = words.iter().any(|word| word.role == Role::Again || is_of_now(word)) || names("instead sameas");
-    let is_elsewhen = first.iter().all(is_frame) && first.iter().any(is_time)
-        || names(PLANS) && (is_put_off || words.iter().any(|word| word.role == Role::Later));
-    let is_kept = matches!(words, [.., link, another, unit] if link.key == "for" && another.key == "another" && is_in("day week turn round month time", &unit.key));
-    (is_elsewhen || is_kept) && !is_due && !is_again
+    let is_put_off = words.windows(2).any(|pair| pair[0].key == "for" && is_in("when another", &pair[1].key));
+    // "The last turn" may be the game's.
+    let is_final = words.windows(2).any(|pair| is_in("the my", &pair[0].key) && pair[1].key.starts_with("last"));
+    let is_past = has_role(Role::Past) && !is_final || has(words, "old");
+    match () {
+        _ if has(words, IDEAS) && (is_put_off || has_role(Role::Later)) => Some(Heading::Talk),
+        _ if has_role(Role::Again) || has_role(Role::Now) || has(words, "as like instead sameas") => None,
+        _ if is_past && words.iter().all(is_frame) && phrase(words).len() == words.len() => Some(Heading::Earlier),
+        _ if has(words, "orders order moves") => None,
+        _ if phrase(words).iter().all(is_frame) && phrase(words).iter().any(|word| word.role == Role::Later) => {
+            Some(Heading::Later)
+        }
+        _ => (is_put_off && words.last().is_some_and(|unit| is_in("day week turn round", &unit.key)))
+            .then_some(Heading::Later),
+    }
 }
 
 /// "Blue's likely moves", "what I expect from Green", "Blue will probably", but not "Blue will regret this".
 fn is_anothers(listener: &Listener, words: &[Word]) -> bool {
     let is_other = |word: &Word| {
         let seat = listener.vocabulary.find("seat", word.owner().unwrap_or(word.text));
-        listener.writer.is_some() && seat.is_some() && seat != listener.writer || is_in("he she they", &word.key)
+        listener.writer.is_some() && seat.is_some() && seat != listener.writer
     };
     let Some(at) = words.iter().position(is_other) else { return false };
-    let is_target = at > 0 && is_in("to against about with on at for", &words[at - 1].key);
-    let rest = words[at + 1..].chunk_by(|_, next| next.follows_on()).next().filter(|rest| rest[0].follows_on());
-    let rest = rest.unwrap_or_default();
-    let is_guess = words.iter().any(|word| word.role == Role::Reports);
+    let rest = &phrase(&words[at..])[1..];
+    let is_guess = has(words, "guess think expect reckon suspect bet");
     let is_modal = |word: &Word| matches!(word.role, Role::Will | Role::Would | Role::Might);
     match words[at].owner() {
-        Some(_) => (!is_target || is_guess) && rest.len() <= 2 && rest.last().is_some_and(|it| is_in(ORDERS, &it.key)),
-        None if is_target => false,
-        None if words[0].key == "what" => !words.iter().any(|word| is_in("deserves gets getting", &word.key)),
+        Some(_) => (at == 0 || is_guess) && rest.len() <= 2 && rest.last().is_some_and(|it| is_in(ORDERS, &it.key)),
+        None if at > 0 && is_in("to against about with on at for", &words[at - 1].key) => false,
+        None if words[0].key == "what" => is_guess || has(rest, "told toldme said did sent sending doing do"),
+        None if at == 0 && has(rest, "told toldme suggested suggests") => rest.len() == 1 || has(rest, "his her their"),
         None => rest.iter().any(is_modal) && rest.iter().all(|word| leads_in(word) || is_modal(word)),
     }
 }
 
 fn is_a_subject(listener: &Listener, words: &[Word]) -> bool {
     words.iter().any(|word| matches!(word.role, Role::Plain | Role::Did))
-        && !words.iter().any(|word| is_in(NEWS, &word.key) || is_in("orders actions please", &word.key))
+        && !has(words, NEWS)
+        && !has(words, "orders actions please")
         && !touches_the_game(listener, words)
 }

@@ -83,7 +83,7 @@ impl Fitter<'_> {
         let length = declared
             .filter(|length| *length > 1 || !self.starts_another_order(at))
             .or_else(|| self.is_hint(at).then_some(1))?;
-        if self.is_before_verb(at) && !self.may_lead(at) {
+        if self.is_booty(at) || self.is_before_verb(at) && !self.may_lead(at) {
             return None;
         }
         self.fit.fitting += usize::from(self.words[at].role == Role::Plain);
@@ -101,6 +101,11 @@ impl Fitter<'_> {
             self.link = None;
         }
         Some(length)
+    }
+
+    /// "Attack Quarry and take the 12 power" tells of the spoils.
+    fn is_booty(&self, at: usize) -> bool {
+        self.words[at].key == "take" && self.is_set_off(at) && self.next_has(at, |next| next.key == "the")
     }
 
     pub fn counts_only_a_name(&self, at: usize) -> bool {
@@ -139,6 +144,7 @@ impl Fitter<'_> {
         !self.head.places.contains(&at)
             && !self.is_before_verb(at)
             && !is_another_time
+            && !self.is_booty(at)
             && !outline.reports
             && !self.head.verb.starts_with(&word.key)
             && self.listener.lexicon.is_verb_of(&word.key, outline.entry)
@@ -171,6 +177,9 @@ impl Fitter<'_> {
         let is_set_off = self.words[at + 1..=self.head.at()]
             .iter()
             .any(|word| !word.follows_on() || word.joint().is_some() || word.role == Role::Me);
+        // "A caravan, then trade" are two steps.
+        let is_set_off =
+            is_set_off && self.words[at..self.head.at()].iter().all(|word| word.joint() != Some(Joint::Then));
         // "The task force" is the writer, in an order that only the task force can give.
         let is_own_side = self.words[at].role == Role::Followers && (at == 0 || self.words[at - 1].key == "the");
         is_mine
@@ -224,7 +233,9 @@ impl Fitter<'_> {
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
                 "its" => has_name || self.head.places.contains(&(at + 1)),
                 "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
-                "those" | "these" | "that" if follows_verb => {
+                "those" | "these" | "that"
+                    if follows_verb && self.next_has(at, |next| next.gap != Some(Joint::Comma)) =>
+                {
                     self.next_has(at, |next| next.role == Role::Number) && word.key != "that"
                         || self.names_filler(at + 1)
                         || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, at + 1))
@@ -236,8 +247,7 @@ impl Fitter<'_> {
                     true
                 }
                 "each" => follows_verb && self.words[0].key == "one",
-                // "I report that I lost, and that Bob captured it".
-                "that" => self.head.outline.reports && self.words[at - 1].joint() == Some(Joint::And),
+                "that" => word.role == Role::Opener && self.head.outline.reports,
                 "action" | "actions" | "attempt" | "attempts" | "roll" if follows_verb => true,
                 "action" => word.follows_on() && self.link.is_none(),
                 "number" => self.next_has(at, |next| next.role == Role::Number),

@@ -1,6 +1,6 @@
 //! Says a row of orders again with a verb and parts for each: "raids on Riga and Port", "one level each".
 
-use super::english::{Ending, Joint, Role, is_in};
+use super::english::{self, Ending, Joint, Role, is_in};
 use super::recast::Recast;
 use super::sentence::leads_in;
 use super::word::Word;
@@ -14,7 +14,12 @@ pub fn plural<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>>
     let mut count = 0;
     while let Some(word) = names.get(at) {
         let name = values::name_length(listener.vocabulary, names, at);
-        (name.is_some() || word.key == "and" || matches!(word.role, Role::Article | Role::Courtesy)).then_some(())?;
+        (name.is_some()
+            || word.key == "and"
+            || word.role == Role::Article
+            || word.pleads()
+            || word.key == "inthatorder")
+            .then_some(())?;
         count += usize::from(name.is_some());
         at += name.unwrap_or(1);
     }
@@ -26,7 +31,7 @@ pub fn plural<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>>
 pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let mark = words.iter().position(|word| is_in("each both", &word.key))?;
     let mut words = words.to_vec();
-    words.remove(mark);
+    let is_each = words.remove(mark).key == "each";
     let length = |at: usize| {
         let choice = listener.lexicon.is_choice(&words.get(at)?.key).then_some(1);
         values::name_length(listener.vocabulary, &words, at).or(choice)
@@ -39,7 +44,10 @@ pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
         && (0..and).any(|at| length(at) == Some(and - at));
     let is_one_part =
         shared.iter().any(|word| word.role == Role::Number) && shared.iter().all(|it| it.joint().is_none());
-    (is_a_pair && is_one_part)
+    // "Both ... with my 12 men" may have them in all.
+    let is_for_each = is_each || shared.first().is_some_and(|link| is_in("by on", &link.key));
+    let is_price = shared.iter().any(|word| is_in(english::COSTS, &word.key) && !word.key.starts_with("point"));
+    (is_a_pair && is_one_part && is_for_each && !is_price)
         .then(|| Recast { words: [&words[..and], &shared, &words[and..end], &shared].concat(), doubt: None })
 }
 

@@ -4,6 +4,7 @@
 //! A word that is left over is a doubt, and a sentence with a doubt files nothing.
 
 mod account;
+mod actions;
 mod chatter;
 mod clause;
 mod colour;
@@ -40,6 +41,7 @@ use super::{FreeText, Grammar, Vocabulary};
 use crate::engine::words;
 use account::Account;
 use clause::{Heard, Setting};
+pub use correction::Correction;
 use english::Role;
 pub use heading::Heading;
 pub use lexicon::Lexicon;
@@ -189,22 +191,25 @@ impl<'a> Listener<'a> {
         spoken
     }
 
-    /// The order that ends in free text, if `opening` is all that comes before that.
-    pub fn with_text(&self, opening: &str, text: &str) -> Option<(Attempt, Option<FreeText>)> {
+    /// The order that ends in free text, after any others, if `opening` is all that comes before that.
+    pub fn with_text(&self, opening: &str, text: &str) -> Option<(Vec<Attempt>, Option<FreeText>)> {
         let words = remark::unbracketed(self, self.split(opening));
         if words.is_empty() || words.iter().any(|word| word.stop.is_some()) {
             return None;
         }
         let account =
             account::of(self, &words, Setting { listed: false, ending: None, previous: None, text: Some(text) });
-        let [heard] = &account.orders[..] else { return None };
+        let (heard, others) = account.orders.split_last()?;
+        let has_own_text = others.iter().any(|other| other.head.outline.text.is_some());
+        if heard.times > 1 || has_own_text || !others.is_empty() && !account.is_sure() {
+            return None;
+        }
         let kind =
             heard.head.outline.text.as_ref().filter(|_| heard.fit.fitting > 0 || heard.is_sure())?.kind.free_text();
         let mut spoken = Spoken::default();
         self.settle(opening, account, &mut spoken);
-        let attempt = spoken.attempts.pop().filter(|_| spoken.attempts.is_empty())?;
-        let is_sure = attempt.order.is_ok();
-        Some((attempt, kind.filter(|_| is_sure)))
+        let is_sure = spoken.attempts.last()?.order.is_ok();
+        Some((spoken.attempts, kind.filter(|_| is_sure)))
     }
 
     fn settle(&self, written: &str, account: Account, spoken: &mut Spoken) {

@@ -51,6 +51,12 @@ impl Place<'_> {
         self.at + 1 < self.words.len() && self.close.is_none()
     }
 
+    /// Whether it is one of the line's last two words, which are these and follow a pause.
+    fn ends_in(&self, first: &str, second: &str) -> bool {
+        self.at + 2 >= self.words.len()
+            && matches!(self.words, [_, .., one, other] if one.key == first && other.key == second && !one.follows_on())
+    }
+
     /// Whether it follows "my" and one more word.
     fn follows_mine(&self) -> bool {
         self.at >= 2 && self.words[self.at - 2].role == Role::Mine
@@ -72,6 +78,13 @@ impl Place<'_> {
             "apparently" if self.precedes_me() => Role::Hedge,
             // "Wish I had".
             "wish" if self.precedes_me() => Role::Reports,
+            // "I report that I lost, and that two are down".
+            "that"
+                if self.follows(&[Role::Joint(Joint::And)])
+                    && self.words.iter().take(6).any(|it| it.key.ends_with("report")) =>
+            {
+                Role::Opener
+            }
             "that" if leads_clause && self.follows(&[Role::Opener, Role::Light]) => Role::Opener,
             // As it is dictated, or signed with a kiss.
             "period" | "x" | "xx" if is_last && self.before.is_some_and(|it| !is_in("next last", &it.key)) => {
@@ -83,6 +96,7 @@ impl Place<'_> {
                 Role::Courtesy
             }
             "pm" if self.before.is_some_and(|it| it.key == "action") && self.words[0].key == "action" => Role::Opener,
+            "why" | "not" if self.ends_in("why", "not") => Role::Courtesy,
             "see" | "capisce" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => Role::Courtesy,
             // "The last one claims Riga".
             "one" if self.before.is_some_and(|it| is_in("last third", &it.key)) && self.precedes(&[Role::Plain]) => {
@@ -127,7 +141,13 @@ impl Place<'_> {
         let opens_step = self.opens() || self.follows(&[Role::Joint(Joint::Then)]);
         Some(match key {
             "take" if self.ahead(6).any(|word| word.key == "action") => Role::Light,
-            "have" if opens_step && self.precedes(&[Role::Mine, Role::Article, Role::Number]) => Role::Light,
+            "have"
+                if (opens_step
+                    || self.follows(&[Role::Joint(Joint::And)]) && self.ahead(3).any(|it| it.key == "new"))
+                    && self.precedes(&[Role::Mine, Role::Article, Role::Number]) =>
+            {
+                Role::Light
+            }
             "have" if self.before.is_some_and(|before| is_in("lets letus", &before.key)) => Role::Light,
             "order" if (self.opens() || self.follows(&[Role::Me])) && self.precedes(&[Role::Article]) => Role::Light,
             "let" if self.precedes(&[Role::Mine]) => Role::Light,
@@ -149,6 +169,14 @@ impl Place<'_> {
             // "Ally with Bob, and otherwise pass".
             "otherwise" if self.follows(&[Role::Joint(Joint::And)]) && self.ahead(4).any(|it| it.key == "pass") => {
                 Role::Courtesy
+            }
+            // "Flee to Fordham, else Belmont".
+            "else"
+                if word.gap == Some(Joint::Comma)
+                    && self.close.is_some_and(Word::is_capitalised)
+                    && !self.precedes_me() =>
+            {
+                Role::Joint(Joint::Or)
             }
             "before" if self.opens() => Role::Joint(Joint::If),
             "once" if has_clause => Role::Joint(Joint::If),

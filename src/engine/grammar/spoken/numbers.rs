@@ -99,7 +99,9 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
         (Ok(times), Some("times"), Some("over")) if key(3).is_none() => (Role::Times(times), 2),
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
-        (Ok(times), Some("lots" | "helpings"), Some("of")) => (Role::Times(times), 2),
+        (Ok(times), Some("lots" | "helpings"), Some("of")) if key(3).is_some_and(|it| it.parse::<u32>().is_err()) => {
+            (Role::Times(times), 2)
+        }
         (_, Some("ap" | "aps"), _) => (Role::Courtesy, 1),
         (_, Some("action"), Some("point" | "points")) => (Role::Courtesy, 2),
         (Ok(1), Some("action"), _) => (Role::Opener, 1),

@@ -18,6 +18,8 @@ pub struct Outline {
     pub text: Option<Slot>,
     pub reports: bool,
     pub is_counted: bool,
+    /// Its help says that it takes several actions.
+    pub is_long: bool,
     pub has_verb: bool,
 }
 
@@ -107,6 +109,13 @@ impl Part {
     }
 }
 
+fn takes_several_actions(help: &str) -> bool {
+    let words: Vec<String> = help.split_whitespace().map(fold).collect();
+    words.windows(2).any(|pair| {
+        english::is_in("2 3 4 two three all", &pair[0]) && english::is_in("ap actions plays markers", &pair[1])
+    })
+}
+
 fn keys(spellings: &[Spelling]) -> impl Iterator<Item = String> {
     spellings.iter().map(|spelling| spelling.key.clone())
 }
@@ -133,6 +142,7 @@ impl Outline {
             text: None,
             reports: form.reports,
             is_counted: form.is_counted,
+            is_long: takes_several_actions(&form.help),
             has_verb: !pattern.verbs().is_empty(),
         };
         let after_verb = pattern.pieces.get(usize::from(!pattern.verbs().is_empty())..).unwrap_or_default();

@@ -159,7 +159,11 @@ fn named_last<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>>
     let [named @ .., is, mine, noun] = &words[..=end] else { return None };
     let named = named.split_last().filter(|(last, _)| last.key == "that").map_or(named, |(_, named)| named);
     let start = named.iter().take_while(|word| matches!(word.role, Role::Opener | Role::Joint(Joint::Then))).count();
-    (is.key == "is" && mine.role == Role::Mine && is_in("choice pick", &noun.key)).then_some(())?;
+    (is.key == "is"
+        && named.iter().all(|word| word.key != "and")
+        && mine.role == Role::Mine
+        && is_in("choice pick", &noun.key))
+    .then_some(())?;
     Some(Recast { words: [vec![noun.clone()], chosen(listener, named[start..].to_vec())?].concat(), doubt: None })
 }
 
@@ -183,8 +187,17 @@ fn named_before<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t
         about.get(end).filter(|and| and.key == "and")?;
         end += 1 + about.get(end + 1).and_then(|_| values::name_length(listener.vocabulary, about, end + 1))?;
     }
-    let is_clear = !about.iter().any(is_other)
-        && !values::has_name(listener.vocabulary, &about[end..])
+    // "Riga is yours, claim it" and "bomb it and you'll be sorry" are said to a rival.
+    let is_mine = words.iter().any(|word| matches!(word.role, Role::Me | Role::Mine));
+    let has_more = values::has_value(listener.vocabulary, &about[end..])
+        || words[it + 1..].iter().any(|it| it.role != Role::Courtesy);
+    let mut heads = listener.lexicon.heads(words, it - 1).into_iter();
+    let needs_name =
+        heads.all(|head| head.outline.parts.iter().any(|part| part.is_required() && part.name_kind().is_some()));
+    let is_clear = is_mine
+        && !has_more
+        && needs_name
+        && !about.iter().any(is_other)
         && !about[..first].iter().any(|word| matches!(word.role, Role::Link(_)))
         && order[0].joint() < Some(Joint::But);
     let mut recast =

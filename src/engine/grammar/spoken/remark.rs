@@ -78,6 +78,13 @@ fn lengthens(listener: &Listener, words: &[Word], order: &Heard) -> bool {
 
 /// Why a clause that is no order cannot be passed over, after an order in its sentence.
 pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &Heard) -> Option<Doubt> {
+    // "Claim Riga, Port as backup".
+    if joint == Some(Joint::Because)
+        && words.len() <= SHORT
+        && words.iter().any(|it| english::is_in("backup spare", &it.key))
+    {
+        return Some(Doubt::new("This order has no second choice."));
+    }
     if joint >= Some(Joint::Because)
         || words.iter().all(|word| leads_in(word) && word.role != Role::Hedge && word.role != Role::Again)
     {
@@ -120,7 +127,10 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         }
         false => goes_on || matches!(joint, Some(Joint::Colon | Joint::But)) || acts || has_value && !is_cost,
     };
+    // "Bob beat me and took 2 gangers out".
+    let reports_more = order.head.outline.reports && goes_on && counts(words, |key| listener.lexicon.is_label(key));
     (qualifies(words)
+        || reports_more
         || corrects_a_figure(listener, words)
         || adds_to(listener, words, order)
         || is_unfinished
@@ -133,8 +143,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
 pub fn is_loose_part(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     let has_value = values::has_value(listener.vocabulary, words);
     let is_placed = words.first().is_some_and(|first| matches!(first.role, Role::Link(_))) && has_value;
-    let is_noun =
-        matches!(words, [article, noun] if article.role == Role::Article && listener.grammar.has_verb(&noun.key));
+    let is_noun = matches!(words, [article, noun] if article.role == Role::Article && (listener.grammar.has_verb(&noun.key) || listener.lexicon.is_part(&noun.key)));
     // "On day four I slip away, extracting".
     let is_of_now = !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Me);
     (is_placed || is_noun) && !words.iter().any(|word| word.role.is_of_a_sentence())

@@ -4,7 +4,7 @@ use super::english::{self, Joint, Link, Role};
 use super::lexicon::Lexicon;
 use super::outline::Outline;
 use super::word::{Word, merged, run_together};
-use super::{Listener, neighbours, values};
+use super::{Listener, actions, neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
 pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
@@ -72,61 +72,7 @@ pub fn settle_roles(words: &mut [Word]) {
     for at in 0..words.len() {
         words[at].role = neighbours::role(words, at);
     }
-    count_actions(words);
-    if let [mine, number, actions, ..] = words
-        && (mine.role, number.role, &*actions.key) == (Role::Mine, Role::Number, "actions")
-    {
-        // "My three actions are".
-        number.role = Role::Opener;
-    }
-    count_attempts(words);
-}
-
-/// "Two attempts to", "I'll have two goes at".
-fn count_attempts(words: &mut [Word]) {
-    let is_lead = |word: &&Word| {
-        matches!(word.role, Role::Me | Role::Will | Role::Opener) || english::is_in("have make", &word.key)
-    };
-    let start = words.iter().take_while(is_lead).count();
-    if let [number, noun, ..] = &mut words[start..]
-        && english::is_in("attempts tries goes", &noun.key)
-        && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
-    {
-        (number.role, noun.role) = (Role::Times(times), Role::Will);
-    }
-}
-
-/// "Spend two actions on" and "with all three actions" say how often, unless a list follows.
-fn count_actions(words: &mut [Word]) {
-    for at in 1..words.len() {
-        let times = match (&*words[at].key, words[at - 1].number.as_ref()) {
-            ("actions", Some(number)) => number.parse().ok(),
-            ("action", None) => Some(1),
-            _ => None,
-        };
-        let Some(times) = times else { continue };
-        let count = at - usize::from(times > 1);
-        let is_which =
-            |word: &&Word| english::is_in("all my our the last other remaining final second third", &word.key);
-        let which = words[..count].iter().rev().take(3).take_while(is_which).count();
-        let has_link =
-            words[..count - which].last().is_some_and(|it| english::is_in("with w spend spending use using", &it.key));
-        let start = count - which - usize::from(has_link);
-        let lists = |word: &Word| {
-            word.joint().or(word.gap).is_some_and(|joint| !matches!(joint, Joint::Colon | Joint::Dash))
-                && word.role != Role::Courtesy
-        };
-        let ends_clause = words[at].stop.is_some()
-            || words.get(at + 1).is_none_or(|next| !next.follows_on() || next.joint().is_some());
-        let follows_order =
-            has_link && start > 0 && words[start].follows_on() && words[start].role == Role::Link(Link::With);
-        let opens =
-            times > 1 && (has_link || which > 0 && words[start].key == "all") && !words[at + 1..].iter().any(lists);
-        if follows_order && ends_clause && (times > 1 || which > 0) || opens {
-            words[start..=at].iter_mut().for_each(|word| word.role = Role::Courtesy);
-            words[count].role = if times > 1 { Role::Times(times) } else { Role::Courtesy };
-        }
-    }
+    actions::settle(words);
 }
 
 /// "The alliance that Dan has offered" is the one from Dan.

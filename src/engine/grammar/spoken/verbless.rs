@@ -208,8 +208,9 @@ fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'
         let outline = heard.head.outline;
         outline.parts.iter().any(|part| part.is_required() && part.kind.is_none()) || counts_goods(listener, heard)
     };
-    if let Some(at) = fits.iter().position(|heard| !heard.head.outline.has_verb) {
-        return Some(fits.swap_remove(at));
+    let verbless = listener.lexicon.outlines.iter().filter(|outline| !outline.has_verb);
+    if let Some(order) = filled(listener, verbless, words).pop() {
+        return Some(order);
     }
     match fits.iter().position(is_liked) {
         Some(liked) => Some(fits.swap_remove(liked)),

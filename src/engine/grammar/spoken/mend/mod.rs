@@ -9,7 +9,7 @@ use super::lead::Lead;
 use super::lexicon::{Head, Trust};
 use super::outline::Part;
 use super::word::Word;
-use super::{Listener, values};
+use super::{Listener, actions, values};
 use crate::engine::grammar::pattern::Kind;
 
 const MOST_REPEATS: u32 = 20;
@@ -131,6 +131,11 @@ impl<'m, 'a> Mender<'m, 'a> {
         let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
         if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
             self.doubt("It does not say how many.".into());
+        }
+        let counts_actions = |word: &Word| matches!(word.role, Role::Times(_)) && word.key == actions::KEY;
+        if self.head.outline.is_long && self.words.iter().any(counts_actions) {
+            self.doubt("It takes several actions, so it is unclear how often you want it.".into());
+            self.fit.times = None;
         }
     }
 
