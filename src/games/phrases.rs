@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 use super::{Rulebook, ids, scripted};
-use crate::engine::grammar::Reading;
+use crate::engine::grammar::{Attempt, Reading};
 use crate::engine::trial::Trial;
 use crate::engine::{BotRng, Ruleset, Table, contract};
 
@@ -219,4 +219,39 @@ fn pieces_of_real_phrases_are_read_without_a_panic() {
             }
         }
     }
+}
+
+#[test]
+fn no_line_around_an_order_in_the_games_syntax_drops_it_without_an_error() {
+    let rng = &mut BotRng::seed_from_u64(1);
+    let sets = [include_str!("../../tests/phrases/layout.txt"), include_str!("../../tests/phrases/players-44.txt")];
+    let messages = sets.iter().flat_map(|set| set.lines()).filter_map(|line| line.rsplit_once(" => "));
+    let lines: Vec<&str> = messages.flat_map(|(text, _)| text.trim_start_matches(['!', ' ']).split('⏎')).collect();
+    for (game, order) in
+        [("neo-city", "war Riga 5"), ("galactic-stronghold", "recruit 4"), ("hive-campaign", "downed 2")]
+    {
+        let table = table(game);
+        for _ in 0..600 {
+            let [above, below, last] = [(); 3].map(|()| *lines.choose(rng).unwrap());
+            let text = format!("{above} ⏎ - {order} ⏎ {below} ⏎ {last}");
+            let is_told = |attempt: &Attempt| attempt.order.as_deref() == Ok(order) || attempt.text.contains(order);
+            assert!(read(&*table, &text).attempts.iter().any(is_told), "{game}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_correction_names_itself_and_offers_the_order_as_it_was_meant() {
+    let reading = read(&*table("neo-city"), "claim Riga ⏎ war Port 3 ⏎ launder ⏎ Sorry, make that 4 thugs.");
+    assert_eq!(reading.orders(), ["claim Riga", "launder"]);
+    let why = "'Sorry, make that 4 thugs' seems to change it. Did you mean war Port 4?";
+    assert_eq!(reading.attempts[1], Attempt::faulty("war Port 3", why, vec!["war Port 4".into()]));
+    assert!(reading.ignored.is_empty());
+}
+
+#[test]
+fn only_the_open_turn_means_now() {
+    let table = table("galactic-stronghold");
+    assert_eq!(read(&*table, "For day 1 I pass").orders(), ["pass"]);
+    assert!(read(&*table, "For day 2 I pass").orders().is_empty());
 }

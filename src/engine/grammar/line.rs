@@ -199,7 +199,12 @@ fn with_free_text(listener: &Listener, marks: &str, piece: &str, order: &str) ->
 
 /// The same for an order in a player's own words, whose free text must follow a colon.
 fn with_spoken_text(listener: &Listener, piece: &str, order: &str) -> Option<(Vec<Attempt>, Option<FreeText>)> {
-    let colons = piece.match_indices(':').take(MOST_COLONS).filter(|_| listener.grammar.has_free_text());
+    let is_in_brackets = |at: usize| piece[..at].rfind('(') > piece[..at].rfind(')') && piece[at..].contains("):");
+    let colons = piece
+        .match_indices(':')
+        .take(MOST_COLONS)
+        .filter(|(at, _)| !is_in_brackets(*at))
+        .filter(|_| listener.grammar.has_free_text());
     colons.into_iter().find_map(|(colon, _)| {
         let text = tidy::unclosed(&order[..colon], &order[colon + 1..]);
         listener.with_text(&order[..colon], Some(&text).filter(|text| !fold(text).is_empty())?)

@@ -7,8 +7,11 @@ const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, c
 const HQ: &str = "hq, headquarters";
 
 pub fn add(form: Form) -> Form {
-    let form = form.word("with", HENCHMEN).word("heads", HENCHMEN).word("safe", "safely, safe travel, safe passage");
-    let form = form.word("power", "points of power, point of power");
+    let form = form
+        .word("with", HENCHMEN)
+        .word("heads", HENCHMEN)
+        .word("safe", "safely, safe travel, pay for safe travel, paying for safe travel, safe passage");
+    let form = form.word("power", "points of power, point of power, power commitment");
     let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate");
     match form.id.as_str() {
         "send" => form.verbs("move, go, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
@@ -41,17 +44,17 @@ pub fn add(form: Form) -> Form {
             .fillers("tactical, position"),
         "assist" => form
             .verbs("help, support, aid, back up, join, join attack, give hand, lend hand, be sidekick")
-            .fillers("attack, assault, sidekick, as sidekick, as a sidekick"),
+            .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
-        "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort"),
-        "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively"),
+        "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort, if attacked"),
+        "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
         "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
         "scheme" => form.verbs("own plot").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
-        "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any"),
+        "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
         "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies").fillers("sweep"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),

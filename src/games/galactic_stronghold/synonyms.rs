@@ -26,18 +26,18 @@ pub fn add(form: Form) -> Form {
             .fillers(WORLD),
         "recruit" => form
             .verbs("hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, grow population")
-            .word("people", "population, pop, persons, citizens, men, soldiers, by")
+            .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, by")
             .word("world", "for, of")
-            .fillers("recruits, colonists")
+            .fillers("recruits, colonists, guerillas, guerrillas")
             .fillers(WORLD),
         "caravan" => form
-            .verbs("purchase, get, build, add, treat to")
+            .verbs("purchase, get, grab, gimme, build, add, treat to")
             .counted()
             .word("world", "for")
             .fillers("trade, trading")
             .fillers(WORLD),
         "licence" => form
-            .verbs("purchase, get, acquire, obtain, take, take out, pay for")
+            .verbs("purchase, get, acquire, obtain, grab, gimme, take, take out, pay for")
             .counted()
             .word(
                 "licence",
@@ -55,7 +55,7 @@ pub fn add(form: Form) -> Form {
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back").fillers(OFFER),
         "declare" => form
-            .verbs_for("war", "go to war, war declaration, buy war declaration, buy declaration of war, declaration of war")
+            .verbs_for("war", "go to war, war declaration, DoW, buy war declaration, buy declaration of war, declaration of war")
             .word("planet", "with")
             .fillers(WORLD),
         "route" => form
@@ -68,11 +68,11 @@ pub fn add(form: Form) -> Form {
         "trade" => form
             .verbs("send caravan, run caravan, dispatch caravan, caravan to")
             .word("destination", "to")
-            .word("escorted", "escort, police escort, police, police force, guarded")
+            .word("escorted", "escort, police escort, police, police force, police force escorting, police escorting, guarded")
             .fillers("caravan, goes, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony, establish colony").fillers("empty").fillers(WORLD),
-        "claim" => form.verbs("take over, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
+        "claim" => form.verbs("take over, stake claim, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
         "raid" => form
             .verbs("ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")

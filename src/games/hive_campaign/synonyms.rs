@@ -3,14 +3,14 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, ground";
-const BATTLE: &str = "battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
+const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
                  badly, result, it, for my lot, for our lot";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, starting hexes:, starting territories:, starting turf:, \
+                "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, starting hexes:, starting territories:, starting turf:, starting regions:, \
                  territories:, hexes:, stake, stake out, take?, claim?",
             )
             .fillers(GROUND)
@@ -18,11 +18,11 @@ pub fn add(form: Form) -> Form {
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
-                 game against, put up against",
+                 game against, put up against, request battle, request game, request fight",
             )
-            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, gauntlet"),
+            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
-            .verbs("rating, members, gangers, amend rating, amend roster, amend members, amend gangers")
+            .verbs("rating, members, gangers, amend rating, amend roster, amend members, amend gangers, bump rating")
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
@@ -79,7 +79,7 @@ pub fn add(form: Form) -> Form {
         "collect" => form
             .verbs("work, gangers work, collect income, take income, take credits, income")
             .fillers(GROUND)
-            .fillers("income, credits, collection, contact, gangers, from"),
+            .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
             .verbs("skip, sit out, it is a pass, nothing from me, nothing to send, have nothing to send")
             .fillers("round, turn, one, step"),

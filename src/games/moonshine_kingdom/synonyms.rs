@@ -17,7 +17,7 @@ pub fn add(form: Form) -> Form {
         "draft" => form.verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:").fillers(DIE).fillers("order, like, pick"),
         "split" => form.verbs("brew").fillers("batch, brew, with, if my boss brews, if i brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks"),
+        "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks, i want"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
@@ -42,9 +42,9 @@ pub fn add(form: Form) -> Form {
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
-            .fillers("cops, police, to the cops, to the coppers, to the police"),
+            .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
         "bribe" => form.verbs("buy influence, buy bribe, pay bribe").fillers("influence, marker, cops, police, officials, with a bribe"),
-        "recruit" => form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
+        "recruit" => form.verbs("hire, enlist, engage, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
         "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
         "extort" => form
@@ -59,12 +59,12 @@ pub fn add(form: Form) -> Form {
         "ambush" => form.verbs("shoot first").fillers(RIVAL),
         "hold" => form.fillers("fire, your fire, lads, boys, let them pass, let them through"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, take refuge, leg it, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, escape, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
-        "hit" => form.fillers("boss, their, his"),
+        "hit" => form.fillers("boss, their, his, rival, enemy"),
         "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
-        "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place"),
+        "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
         "advance" => form.verbs("push on, move on").fillers("barrels, pinned, mobsters, men, only"),
         "fallback" => form
             .verbs("retreat, withdraw, pull back, pull out, back off")
@@ -92,7 +92,7 @@ pub fn add(form: Form) -> Form {
             .fillers("queue, everything, all, plays"),
         "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
-        "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
+        "accuse" => form.verbs("accusation").spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
         "deny" => form.word("n", DEAL).fillers(BREACH),
         _ => form,

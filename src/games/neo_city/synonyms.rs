@@ -2,8 +2,8 @@
 
 use crate::engine::grammar::Form;
 
-const DISTRICT: &str = "d-t, suburb, area, turf, territory, neighbourhood, neighborhood";
-const POLICE: &str = "cops, police, PD, Neo-City PD, police department, law, feds, officers";
+const DISTRICT: &str = "d-t, s-b, suburb, area, turf, territory, neighbourhood, neighborhood";
+const POLICE: &str = "cops, coppers, police, PD, Neo-City PD, police department, law, feds, officers";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {

@@ -5,6 +5,8 @@ use crate::engine::grammar::spoken::{Heading, Listener};
 
 /// A heading has an attempt within so many lines.
 const NEAR: usize = 3;
+/// It is read and quoted again for each line under it.
+const LONGEST: usize = 200;
 
 pub fn settle(listener: &Listener, items: &mut [Item]) {
     let mut seen = Seen { orders: items.iter().filter(|item| item.said.has_order()).count(), ..Seen::default() };
@@ -24,12 +26,10 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
             continue;
         }
         let follows_order = !item.opens_paragraph && before.last().is_some_and(|last| last.said.has_attempts());
-        match listener.heading(item.words()).and_then(|heading| seen.settle(item, heading, follows_order)) {
+        let heading = listener.heading(item.words()).filter(|_| title(item).len() <= LONGEST);
+        match heading.and_then(|heading| seen.settle(item, heading, follows_order)) {
             Some(heading) => cover(listener, item, heading, rest, seen.orders),
-            // "About the handshakes:" only says what the orders below it are.
-            None if item.has_colon() && item.said.attempts.iter().all(|it| it.is_faint) && rest[0].said.has_order() => {
-                item.leave_as_talk();
-            }
+            None if is_a_title(listener, item, rest) => item.leave_as_talk(),
             None => {}
         }
     }
@@ -52,13 +52,27 @@ impl Seen {
             Heading::Otherwise => self.has_condition.then_some(Heading::Condition)?,
             // It may as well belong to the order above.
             Heading::Condition if follows_order && !item.text.ends_with([':', ',']) => return None,
-            Heading::Part if follows_order && !self.has_parts && !item.has_colon() => return None,
+            Heading::Day | Heading::Place if follows_order && !self.has_parts && !item.has_colon() => return None,
             heading => heading,
         };
         self.has_condition |= heading == Heading::Condition;
-        self.has_parts |= heading == Heading::Part;
+        self.has_parts |= heading.is_a_part();
         Some(heading)
     }
+}
+
+/// "About the handshakes:" and "Income" only say what the orders below them are.
+fn is_a_title(listener: &Listener, item: &Item, rest: &[Item]) -> bool {
+    let Some(order) =
+        rest.iter().take(2).find(|it| it.text.contains(char::is_alphanumeric)).and_then(|it| it.orders().pop())
+    else {
+        return false;
+    };
+    let is_marked = item.has_colon() || !rest[0].text.contains(char::is_alphanumeric);
+    let is_capitalised = item.text.starts_with(char::is_uppercase) && !item.text.ends_with(['.', '!']);
+    !item.said.attempts.is_empty()
+        && !item.said.has_order()
+        && (is_marked && !item.said.has_attempts() || is_capitalised && listener.is_title_of(&item.text, &order))
 }
 
 /// Gives "Result:", with nothing to it, its error.
@@ -74,15 +88,26 @@ fn read_as_unfinished(listener: &Listener, item: &mut Item) -> bool {
 fn cover(listener: &Listener, item: &mut Item, heading: Heading, rest: &mut [Item], orders: usize) {
     let reach = reach(listener, item, heading, rest);
     let under = &mut rest[..reach];
-    let has_others = orders > under.iter().filter(|below| below.said.has_order()).count();
-    let title = item.words().trim_end_matches([':', ',', '*', '_', ' ']);
-    let cover = Cover { listener, title, heading, has_others };
+    let cover = Cover {
+        listener,
+        title: title(item),
+        heading,
+        has_others: orders > under.iter().filter(|below| below.said.has_order()).count(),
+        has_syntax: under.iter().any(Item::is_in_syntax),
+    };
     let changed = under.iter_mut().filter(|below| !below.said.attempts.is_empty()).map(|below| cover.apply(below));
     match (changed.fold(false, |any, changed| any | changed), heading) {
-        (true, Heading::Part) => item.empty(),
+        (true, Heading::Day | Heading::Place) => item.empty(),
         (true, _) => item.leave_as_talk(),
         (false, _) => {}
     }
+}
+
+/// A line's last sentence, without its colon.
+fn title<'i>(item: &'i Item) -> &'i str {
+    let words = item.words().trim_end_matches([':', ',', '*', '_', ' ']);
+    let start = [". ", "! ", "? "].into_iter().filter_map(|stop| words.rfind(stop)).max();
+    start.map_or(words, |stop| &words[stop + 2..])
 }
 
 /// How many lines stand under a heading: a list as far as its bullets go, and otherwise the attempts in a row.
@@ -91,15 +116,16 @@ fn reach(listener: &Listener, item: &Item, heading: Heading, rest: &[Item]) -> u
     let ends_question = |item: &Item| item.text.ends_with('?') && item.text.starts_with(char::is_lowercase);
     let most = match heading {
         Heading::Question => return rest.iter().take(NEAR).position(ends_question).map_or(0, |last| last + 1),
-        _ if is_list || item.has_colon() || heading == Heading::Part => usize::MAX,
+        _ if is_list || item.has_colon() || heading.is_a_part() => usize::MAX,
+        Heading::Example => usize::MAX,
         Heading::Condition => 1,
         _ => 0,
     };
     let is_heading = |below: &Item| {
-        let is_part = || heading == Heading::Part && listener.heading(below.words()) == Some(Heading::Part);
+        let is_part = || heading.is_a_part() && listener.heading(below.words()).is_some_and(Heading::is_a_part);
         !below.said.has_order() && (below.has_colon() || is_part())
     };
-    let may_skip_line = is_list || item.has_colon() && heading != Heading::Talk;
+    let may_skip_line = is_list || item.has_colon() && heading != Heading::Talk || heading == Heading::Example;
     let is_of_talk = matches!(heading, Heading::Talk | Heading::Earlier | Heading::Later);
     let is_under = |(index, below): &(usize, &Item)| {
         (!below.opens_paragraph || *index == 0 && may_skip_line)
@@ -117,36 +143,57 @@ struct Cover<'c> {
     heading: Heading,
     /// Whether the message has orders that do not stand under it.
     has_others: bool,
+    /// Whether any line under it is in the game's syntax. No such line is dropped without an error.
+    has_syntax: bool,
 }
 
 impl Cover<'_> {
     /// Whether it changed anything.
     fn apply(&self, below: &mut Item) -> bool {
         let orders = below.orders();
-        let is_standing = || !orders.is_empty() && orders.iter().all(|order| self.listener.is_standing(order));
-        // If the message would be left with nothing, an order in the game's syntax is not dropped unasked.
-        let is_plainly_talk = self.heading == Heading::Question || self.heading == Heading::Talk && below.is_listed();
-        let is_talk = is_plainly_talk || self.has_others || below.said.is_spoken || orders.is_empty();
         let why = match self.heading {
-            Heading::Part => return self.add_part(below),
-            Heading::Earlier if orders.iter().any(|order| self.listener.is_report(order)) => return false,
-            // "For tomorrow: mash 4".
-            Heading::Later if self.with_title(below).said.is_faultless() => return false,
-            Heading::Later if !self.has_others && !below.said.is_spoken => return false,
-            Heading::Later if is_standing() || orders.iter().any(|order| order.contains(" day ")) => return false,
-            Heading::Talk | Heading::Question | Heading::Earlier | Heading::Later if is_talk => {
+            Heading::Day | Heading::Place => return self.add_part(below),
+            _ if self.spares(below, &orders) => return false,
+            Heading::Talk | Heading::Question | Heading::Earlier | Heading::Later if !self.has_syntax => {
                 below.leave_as_talk();
                 return true;
             }
             _ if orders.is_empty() => return false,
-            Heading::Condition | Heading::Otherwise if is_standing() => return false,
+            Heading::Talk | Heading::Question | Heading::Example => {
+                let why = format!(
+                    "It stands under '{}', so it seems to be talk. If you want it, send it by itself.",
+                    self.title
+                );
+                below.doubt(&why, Vec::new());
+                return true;
+            }
             Heading::Condition | Heading::Otherwise => "and an order cannot have a condition",
             Heading::Choice => "which leaves it open whether you want it",
-            Heading::Subject if !self.listener.is_a_noun(&below.text) => return false,
-            _ => "so it may be talk",
+            Heading::Earlier | Heading::Later => "so it may not be for now",
+            Heading::Subject => "so it may be talk",
         };
         below.doubt(&format!("It stands under '{}', {why}.", self.title), orders);
         true
+    }
+
+    /// Whether a line is an order in spite of its heading.
+    fn spares(&self, below: &Item, orders: &[String]) -> bool {
+        let all = |test: &dyn Fn(&str) -> bool| !orders.is_empty() && orders.iter().all(|order| test(order));
+        let is_standing = || all(&|order| self.listener.is_standing(order));
+        match self.heading {
+            Heading::Earlier => all(&|order| self.listener.is_report(order)),
+            Heading::Talk => all(&|order| self.listener.is_report(order)) && self.has_syntax,
+            // "For tomorrow: mash 4", "Later: spy Quarry day 4".
+            Heading::Later => {
+                !self.has_others && self.has_syntax
+                    || is_standing()
+                    || all(&|order| order.contains(" day "))
+                    || self.with_title(below).said.is_faultless()
+            }
+            Heading::Condition | Heading::Otherwise => is_standing(),
+            Heading::Subject => below.is_in_syntax() || !self.listener.is_a_noun(&below.text),
+            _ => false,
+        }
     }
 
     fn with_title(&self, below: &Item) -> Item<'static> {
@@ -154,15 +201,20 @@ impl Cover<'_> {
     }
 
     fn add_part(&self, below: &mut Item) -> bool {
-        let (orders, whole) = (below.orders(), self.with_title(below));
-        let suggested: Vec<String> = whole.said.attempts.iter().flat_map(|it| it.suggestions.clone()).collect();
-        let may_gain = orders.len() == 1 && suggested.len() == 1 && suggested != orders;
         // "Then at home, upgrade" has a setting of its own.
         let has_own = below.words().contains(", ") && !self.listener.starts_with_verb(below.words());
-        let is_taken = below.is_plain() && !has_own && (whole.said.is_faultless() || may_gain);
-        if is_taken {
-            below.said = whole.said;
+        if has_own || !below.is_plain() {
+            return false;
         }
-        is_taken
+        let (orders, whole) = (below.orders(), self.with_title(below));
+        let suggested: Vec<String> = whole.said.attempts.iter().flat_map(|it| it.suggestions.clone()).collect();
+        let is_sure = self.heading == Heading::Day || self.title.starts_with("On ") || orders.is_empty();
+        match whole.said.is_faultless() {
+            true if whole.orders() == orders => return false,
+            true if !is_sure => below.doubt(&format!("It stands under '{}'.", self.title), whole.orders()),
+            false if orders.len() != 1 || suggested.len() != 1 || suggested == orders => return false,
+            _ => below.said = whole.said,
+        }
+        true
     }
 }

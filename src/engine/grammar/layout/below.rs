@@ -12,6 +12,8 @@ enum Outcome {
     Joined(Item<'static>),
     /// The order is not filed, for this reason, and these are suggested.
     Withheld(String, Vec<String>),
+    /// The order stands, and the line gets an error.
+    Queried,
 }
 
 pub fn settle(listener: &Listener, items: &mut [Item]) {
@@ -26,6 +28,13 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
         };
         match outcome {
             Outcome::Joined(whole) => (above.text, above.said) = (whole.text, whole.said),
+            Outcome::Queried => {
+                item.doubt(
+                    "This may be meant to change the order above it, but cannot. Write that order as you want it.",
+                    Vec::new(),
+                );
+                continue;
+            }
             Outcome::Withheld(why, suggestions) => {
                 // "or", alone between two orders.
                 let other =
@@ -63,7 +72,7 @@ impl Pair<'_> {
             Sequel::MayAdd => self.with_part(", "),
             Sequel::Refers => self.with_order(),
         });
-        outcome.or_else(|| self.odd_entry())
+        outcome.or_else(|| self.odd_entry()).or_else(|| self.wavering())
     }
 
     fn follows_comma(&self) -> bool {
@@ -121,6 +130,11 @@ impl Pair<'_> {
         let after = whole.orders();
         (whole.said.is_faultless() && after.len() > before.len() && after.starts_with(&before))
             .then_some(Outcome::Joined(whole))
+    }
+
+    fn wavering(&self) -> Option<Outcome> {
+        let is_unheeded = self.above.said.has_order() && self.item.said.attempts.is_empty();
+        (is_unheeded && self.listener.wavers(self.item.words())).then_some(Outcome::Queried)
     }
 
     /// A further bullet in an order's list, which names nothing. "-Sam" signs the message.

@@ -36,6 +36,11 @@ impl Item<'_> {
         self.text.trim_end_matches(['*', '_']).ends_with(':')
     }
 
+    /// Whether it gives orders that match their patterns as they stand.
+    fn is_in_syntax(&self) -> bool {
+        self.said.has_order() && !self.said.is_spoken
+    }
+
     fn is_empty(&self) -> bool {
         self.said.attempts.is_empty() && self.said.prose.is_empty()
     }

@@ -5,6 +5,7 @@ use super::fit::{Fit, fit};
 use super::lead::{self, Lead, Verb};
 use super::lexicon::{Head, Trust};
 use super::mend::{Doubt, Mender};
+use super::outline::Part;
 use super::word::Word;
 use super::{Listener, values};
 use crate::engine::grammar::fold;
@@ -81,6 +82,9 @@ pub fn hear<'a>(
             is_own: head.trust == Trust::Own,
             announces,
             has_text,
+            is_exclaimed: setting.ending == Some('!')
+                && fit.args.is_empty()
+                && words.iter().all(|word| word.role == Role::Plain),
             follows_part,
             is_asked_for: words.iter().any(Word::asks_for),
         },
@@ -158,6 +162,11 @@ impl Clause<'_, '_> {
         lead::has(self.before, Role::Me)
     }
 
+    /// "Kindly pay Bob the amount discussed".
+    fn is_pleaded(&self) -> bool {
+        self.head.trust == Trust::Own && matches!(self.before, [only] if only.pleads() || only.key == "kindly")
+    }
+
     /// "I will", "please" and a bullet all say that an order is coming.
     fn is_announced(&self) -> bool {
         let wills = lead::has(self.before, Role::Will) || lead::has(self.before, Role::Like);
@@ -176,7 +185,7 @@ impl Clause<'_, '_> {
         let has = |key: &str| fit.strays.iter().any(|at| self.words[*at].key == key);
         let compares = self.head.ending == Ending::S && has("than");
         let is_not_yet = self.head.outline.reports && has("yet");
-        !has_text && (is_for_then || compares || is_not_yet || has_own_verb && !self.is_mine())
+        !has_text && (is_for_then || compares || is_not_yet || has_own_verb && !self.is_mine() && !self.is_pleaded())
     }
 
     fn is_attempt(&self, heard: &Heard) -> bool {
@@ -245,7 +254,12 @@ impl Clause<'_, '_> {
         }
         let most = match self.setting.ending {
             _ if self.is_announced() => 4,
-            _ if is_idiom => return false,
+            // "trade with" has lost its end.
+            _ if is_idiom => {
+                return !verb.is_capitalised()
+                    && self.setting.ending.is_some_and(char::is_alphabetic)
+                    && self.lacks_its_name(strays[0]);
+            }
             _ if !verb.is_capitalised() => 3,
             Some(',' | ':') => return false,
             Some('!') if strays.is_empty() && !self.is_a_cry() => return false,
@@ -254,6 +268,12 @@ impl Clause<'_, '_> {
             _ => 2,
         };
         strays.len() <= most
+    }
+
+    fn lacks_its_name(&self, link: &Word) -> bool {
+        let takes =
+            |part: &Part| part.is_required() && matches!(link.role, Role::Link(link) if part.links.contains(&link));
+        self.head.trust == Trust::Own && self.head.at() == 0 && self.head.outline.parts.iter().any(takes)
     }
 
     /// "Flee!" and "Extract!" want something done, where "Deal!" only agrees.

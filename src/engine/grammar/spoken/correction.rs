@@ -3,6 +3,7 @@
 //! A remark on the orders can have the same words ("that should be 12 Funds"), so each shape is matched whole.
 
 use super::english::{self, Joint, Role, is_in};
+use super::heading::sets_a_condition;
 use super::outline::Outline;
 use super::sentence::leads_in;
 use super::word::Word;
@@ -23,6 +24,14 @@ pub struct Correction {
     pub mended: Option<String>,
 }
 
+/// How far a line is below the last order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Distance {
+    NextLine,
+    SameParagraph,
+    Far,
+}
+
 /// A name or a number that suits an order.
 struct Value {
     /// In canonical form.
@@ -37,25 +46,39 @@ struct Line<'s, 'a> {
     words: Vec<Word<'s>>,
     /// The orders above it, the nearest last.
     earlier: Vec<Parsed<'a>>,
+    distance: Distance,
 }
 
 impl Listener<'_> {
-    /// `own` is the order that the line gives, if any. `follows` says that the last of `earlier` is on the line above.
-    pub fn correction(&self, line: &str, own: Option<&str>, earlier: &[&str], follows: bool) -> Option<Correction> {
+    /// `own` is the order that the line gives, if any.
+    pub fn correction(
+        &self,
+        line: &str,
+        own: Option<&str>,
+        earlier: &[&str],
+        distance: Distance,
+    ) -> Option<Correction> {
         let words = self.split(line);
         let is_elsewhere = |word: &Word| is_in(MAIL, &word.key) || word.is_of_another_time();
-        if words.len() > LONGEST_SENTENCE || words.iter().any(is_elsewhere) || !words.iter().any(may_correct) {
+        if words.len() > LONGEST_SENTENCE
+            || words.iter().take_while(|word| word.joint() != Some(Joint::If)).any(is_elsewhere)
+            || !words.iter().any(may_correct)
+        {
             return None;
         }
         let parse = |order: &str| self.grammar.matching(order, self.vocabulary);
-        let line = Line { listener: self, words, earlier: earlier.iter().map(|it| parse(it)).collect::<Option<_>>()? };
+        let earlier = earlier.iter().map(|order| parse(order)).collect::<Option<_>>()?;
+        let line = Some(Line { listener: self, words, earlier, distance }).filter(|line| !line.is_to_a_rival())?;
         let whole = |targets: Vec<usize>| Correction { targets, mended: None };
         if let Some(own) = own {
             return line.replaced_by(&parse(own)?).map(|target| whole(vec![target]));
         }
         let changed = || line.changed().map(|target| Correction { targets: vec![target], mended: line.mended(target) });
-        let taken_back =
-            || line.last().filter(|_| (follows || line.has("last")) && line.takes_back()).map(|last| whole(vec![last]));
+        let taken_back = || {
+            line.last()
+                .filter(|_| (distance == Distance::NextLine || line.has("last")) && line.takes_back())
+                .map(|last| whole(vec![last]))
+        };
         line.clauses().find_map(|clause| line.cancelled(clause)).map(whole).or_else(changed).or_else(taken_back)
     }
 }
@@ -83,6 +106,11 @@ impl<'s> Line<'s, '_> {
         self.words.chunk_by(|last, next| last.stop.is_none() && next.follows_on() && next.joint() != Some(Joint::If))
     }
 
+    /// "Blue, forget Ashby".
+    fn is_to_a_rival(&self) -> bool {
+        matches!(&self.words[..], [seat, next, ..] if self.listener.is_seat(seat) && !next.follows_on() && next.key != "not")
+    }
+
     fn thinks_again(&self) -> bool {
         let first = &self.words[0];
         let is_set_off = self.words.get(1).is_some_and(|next| !next.follows_on()) || first.stop.is_some();
@@ -98,11 +126,17 @@ impl<'s> Line<'s, '_> {
             self.words.iter().any(|word| matches!(word.role, Role::Did | Role::Be | Role::Joint(Joint::So)));
         let of_its_kind = || self.earlier.iter().rposition(|order| order.form == own.form);
         match (self.thinks_again(), self.has("instead")) {
-            _ if self.has("also too aswell another onemore again forgot last third") => None,
+            _ if self.has("also too aswell another onemore again forgot last third")
+                || self.has_pair(OPENERS, "and") =>
+            {
+                None
+            }
             _ if self.has("insteadof ratherthan") => {
                 let at = self.words.iter().position(|word| is_in("insteadof ratherthan", &word.key))?;
                 self.order_named(self.words[at + 1..].chunk_by(|_, next| next.follows_on()).next()?)
             }
+            _ if self.has("scratchthat cancelthat forgetthat ignorethat") => self.last(),
+            _ if self.has("imean meant") => of_its_kind(),
             (true, true) => of_its_kind().or(self.last()),
             (true, false) if self.words[0].key != "sorry" && !has_reason => of_its_kind(),
             (false, true) if self.clauses().count() == 1 && !has_reason => of_its_kind(),
@@ -114,7 +148,10 @@ impl<'s> Line<'s, '_> {
     fn cancelled(&self, clause: &[Word]) -> Option<Vec<usize>> {
         let is_lead = |word: &&Word| matches!(word.role, Role::Courtesy | Role::Opener) || word.key == "lets";
         let clause = &clause[clause.iter().take_while(is_lead).count()..];
-        let has_condition = self.words.iter().any(|word| word.joint() == Some(Joint::If));
+        let condition = self.words.iter().position(|word| word.joint() == Some(Joint::If));
+        let has_condition = condition.is_some_and(|at| at > 0 && sets_a_condition(self.listener, &self.words[at..]));
+        // "Ignore the first one" is as likely to be a mail, and "ignore Bob" is advice.
+        let only_ignores = clause.first().is_some_and(|verb| is_in("ignore disregard", &verb.key));
         let object = match clause {
             [verb, object @ ..] if is_in(CANCELLING, &verb.key) => object,
             [verb, out, object @ ..] if is_in("leave hold", &verb.key) && is_in("out off", &out.key) => object,
@@ -132,6 +169,7 @@ impl<'s> Line<'s, '_> {
                 Some((0..self.earlier.len()).collect())
             }
             _ if is_in("that this it", &pointer) && has_condition => Some(vec![self.last()?]),
+            _ if only_ignores && !object.iter().any(|word| self.listener.lexicon.is_verb(&word.key)) => None,
             [.., place, noun] | [.., noun, place] if is_in("one order line number", &noun.key) => {
                 let number = numbers::ordinal(&place.key).or_else(|| place.number.as_ref()?.parse().ok());
                 let counted = number.and_then(|number| (number as usize).checked_sub(1));
@@ -164,7 +202,10 @@ impl<'s> Line<'s, '_> {
     fn changed(&self) -> Option<usize> {
         let is_changed = |order: &Parsed| {
             let values = self.values(order);
-            values.iter().any(|new| !new.is_old && self.is_put_forward(order, new, &values))
+            // "I meant Kiln" is about another mail, if this one has Kiln.
+            let is_given =
+                |new: &Value| new.text.parse::<u32>().is_err() && self.earlier.iter().any(|it| holds(it, &new.text));
+            values.iter().any(|new| !new.is_old && !is_given(new) && self.is_put_forward(order, new, &values))
         };
         let has_old = |order: &Parsed| self.values(order).iter().any(|value| value.is_old);
         let both = self.earlier.iter().rposition(|order| is_changed(order) && has_old(order));
@@ -173,47 +214,60 @@ impl<'s> Line<'s, '_> {
 
     /// Whether the words around a value give it in place of one that the order has.
     fn is_put_forward(&self, order: &Parsed, new: &Value, values: &[Value]) -> bool {
-        let before = |at: usize| self.words[..at].iter().rev().filter(|word| word.role != Role::Article);
-        let follows = |at: usize, keys: &str| before(at).next().is_some_and(|word| is_in(keys, &word.key));
-        let is_statement = self.words.iter().any(|word| matches!(word.role, Role::Have | Role::Did | Role::Reports));
-        let rejects = |old: &Value| old.is_old && follows(old.at, "not insteadof ratherthan") && !is_statement;
+        let before = |at: usize| self.words[..at].iter().rfind(|word| word.role != Role::Article);
+        let follows = |at: usize, keys: &str| before(at).is_some_and(|word| is_in(keys, &word.key));
+        // "My sheet shows 12, not 10" and "Eve is the threat, not Bob" are statements.
+        let opens =
+            !self.words[new.at].follows_on() || before(new.at).is_none_or(leads_in) || follows(new.at, REPLACING);
+        let is_statement = self.words.iter().any(|word| matches!(word.role, Role::Have | Role::Be));
+        let rejects = |old: &Value| old.is_old && follows(old.at, "not insteadof ratherthan");
         // "I make that 14" is a sum.
-        let is_sum = self.has_pair("i we", "makethat makeit");
-        let is_bare = || {
-            let is_its_own = |at: usize| {
-                self.has_use_for(order, &self.words[at]) || values::is_value(self.listener.vocabulary, &self.words, at)
-            };
-            let sentence = self.words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
-            let is_small = |word: &Word| {
-                leads_in(word) && !word.role.is_of_a_sentence()
-                    || is_in(OPENERS, &word.key)
-                    || is_in("same line", &word.key)
-            };
-            let is_apology = self.words[0].key == "sorry" && self.listener.is_seat(&self.words[new.at]);
-            new.at < sentence.len()
-                && !is_apology
-                && (0..sentence.len())
-                    .all(|at| is_small(&sentence[at]) || is_its_own(at) || at > new.at && sentence[at].is_capitalised())
+        let is_sum = self.has_pair("i we will would", "makethat makeit");
+        let is_near = self.distance != Distance::Far || self.words[new.at].role != Role::Number;
+        let is_recounted =
+            self.has("recounted miscounted") && self.outline(order).is_some_and(|outline| outline.reports);
+        values.iter().any(rejects) && opens && !is_statement
+            || is_near && follows(new.at, REPLACING) && !is_sum
+            || is_near
+                && self.thinks_again()
+                && (follows(new.at, "be read") && self.has("should") || self.is_bare(order, new))
+            || is_near && (is_recounted || remark::corrects_a_figure(self.listener, &self.words))
+    }
+
+    /// Whether its first sentence has little but the value: "Actually 4 thugs". "Sorry, Bob" is an apology.
+    fn is_bare(&self, order: &Parsed, new: &Value) -> bool {
+        let sentence = self.words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
+        let belongs = |(at, word): (usize, &Word)| {
+            let is_small = leads_in(word) && !word.role.is_of_a_sentence() && word.role != Role::Will;
+            let is_value =
+                values::is_value(self.listener.vocabulary, sentence, at) || at > new.at && word.is_capitalised();
+            is_small || is_value || is_in(OPENERS, &word.key) || word.key == "same" || self.has_use_for(order, word)
         };
-        follows(new.at, REPLACING) && !is_sum
-            || values.iter().any(rejects)
-            || self.thinks_again() && (follows(new.at, "be read") && self.has("should") || is_bare())
-            || self.has("recounted miscounted")
-            || remark::corrects_a_figure(self.listener, &self.words)
+        let is_apology = self.words[0].key == "sorry" && self.listener.is_seat(&self.words[new.at]);
+        new.at < sentence.len() && !is_apology && sentence.iter().enumerate().all(belongs)
     }
 
     /// "Scratch that", "actually, push that one back", "that's only if she can play".
     fn takes_back(&self) -> bool {
         let is_bare = self.words.iter().all(|word| word.role != Role::Plain || is_in("no wait oops mind", &word.key));
-        let retracts = |word: &Word| {
-            word.role == Role::Retracts && !is_in(REPLACING, &word.key) && (is_bare || word.key.ends_with("that"))
+        // "Ignore that attachment" has an object of its own.
+        let is_whole = |at: usize| {
+            let next = self.words.get(at + 1).filter(|next| next.follows_on() && self.words[at].stop.is_none());
+            self.words[at].key.ends_with("that") && next.is_none_or(|next| is_in("one order line last", &next.key))
+        };
+        let retracts = |at: usize| {
+            self.words[at].role == Role::Retracts && !is_in(REPLACING, &self.words[at].key) && (is_bare || is_whole(at))
         };
         let points = self.has_pair("that last", "one order line") || self.has_pair("those these", "two three orders");
-        let is_remark = self.words[0].key == "sorry" || self.words.iter().any(|word| word.role == Role::Be);
-        self.words.iter().take(4).any(retracts)
+        let is_remark =
+            self.words[0].key == "sorry" || self.words.iter().any(|it| matches!(it.role, Role::Be | Role::Did));
+        let is_restated =
+            |pair: &[Word]| is_in("imean meant", &pair[0].key) && self.order_named(&pair[1..]) == self.last();
+        (0..self.words.len().min(4)).any(retracts)
             || points && self.thinks_again() && !is_remark
-            || self.has_pair("my", "mind") && is_bare
+            || self.has_pair("my", "mind") && is_bare && !self.has("again")
             || self.words[0].key == "that" && self.has_pair("is", "onlyif")
+            || self.words.windows(2).any(|pair| is_restated(pair) && self.listener.grammar.has_verb(&pair[1].key))
     }
 
     fn outline(&self, order: &Parsed) -> Option<&Outline> {

@@ -109,13 +109,13 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
     (Role::Link(Link::As), "and-make-it make-it making-it and-turn-it-into"),
-    (Role::Link(Link::Via), "via through thru by-way-of"),
+    (Role::Link(Link::Via), "via through thru by-way-of passing-by passing-through"),
     (Role::Link(Link::Of), "of"),
     (Role::Link(Link::Between), "between"),
-    (Role::Link(Link::About), "about"),
+    (Role::Link(Link::About), "about regarding concerning"),
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then after-that after-this afterwards followed-by after-which before thereafter \
+    (Role::Joint(Joint::Then), "then once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
         full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
@@ -123,13 +123,13 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
+        depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more a-bit-of bit-of a-spot-of \
+    (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more a-bit-of a-wee-bit-of bit-of a-spot-of \
         a-force-of a-few a-little a-round-of one-more-round-of another-round-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
         decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
@@ -137,7 +137,7 @@ const ROLES: &[(Role, &str)] = &[
         proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
         be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
         would-be-grateful-if-you-would would-be-grateful-if-you-could had-better i-mean-to wanting am-off-to it-is-time-for \
-        i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
+        is-requested-to are-requested-to i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
         it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -152,7 +152,7 @@ const ROLES: &[(Role, &str)] = &[
         have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
         have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
         mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
-        setting-up chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
+        setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
         second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
         as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
@@ -167,7 +167,7 @@ const ROLES: &[(Role, &str)] = &[
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
         thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
-        btw by-the-way in-that-order while-you-am-at-it ez here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
+        btw by-the-way in-that-order while-you-am-at-it ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
@@ -180,7 +180,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now on-this-occasion in-this-turn in-this-round for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
+        right-now rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
@@ -219,7 +219,7 @@ pub const PURPOSES: &str = "get keep make lower reduce stop see find be help sav
     cover fund avoid bring slow soften weaken learn know stay free afford try give shore top";
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
-    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup backups best-first in-that-order \
+    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup backups option by-priority best-first in-that-order \
     in-order-of-preference in-order preference preferences prefs priority list";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
@@ -275,8 +275,10 @@ const IRREGULAR: [(&str, &str); 11] = [
 ];
 
 /// What is typed on a phone, and the word that it stands for.
-pub const SHORTHAND: [(&str, &str); 7] = [
+pub const SHORTHAND: [(&str, &str); 9] = [
     ("u", "you"),
+    ("frm", "from"),
+    ("lvl", "level"),
     ("2day", "today"),
     ("tmrw", "tomorrow"),
     ("2moro", "tomorrow"),

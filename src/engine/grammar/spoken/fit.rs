@@ -141,6 +141,10 @@ impl Fitter<'_> {
         if self.words[at].role != Role::Number && is_count && unit.is_none() && !self.counts_what_follows(at) {
             return None;
         }
+        // "First update my rating" gives no rating of 1.
+        if self.words[at].role == Role::Courtesy && unit.is_some() && self.labelled(at + 1, Part::is_number).is_none() {
+            return None;
+        }
         // "one of Cat's markers" is not the first.
         if self.words[at].key == "one"
             && unit.is_none()
@@ -348,7 +352,12 @@ impl Fitter<'_> {
             {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }
-            Role::Number if self.head.outline.is_counted && self.fit.times.is_none() && !self.is_before_verb(at) => {
+            Role::Number
+                if self.head.outline.is_counted
+                    && self.fit.times.is_none()
+                    && !self.is_before_verb(at)
+                    && !self.may_be_a_price(at) =>
+            {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }
             // "one tip-off on Blue".

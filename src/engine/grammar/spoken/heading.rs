@@ -4,12 +4,13 @@
 
 use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
+use super::lexicon::Head;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, values};
 use crate::engine::grammar::{Form, tidy};
 
-const IDEAS: &str = "idea ideas thought thoughts thinking preview wish wishlist goal goals aims notes";
+const IDEAS: &str = "ideas thoughts preview wish wishlist goals aims";
 /// What a player sends in one turn.
 const ORDERS: &str = "orders moves actions picks plays plan plans options day turn week";
 const CHOICES: &str = "either options alternatives alternatively ideas possibilities backup backups planb maybe perhaps \
@@ -18,7 +19,8 @@ const CHOICES: &str = "either options alternatives alternatively ideas possibili
 const NEWS: &str =
     "news update updates result results report numbers stats damage score outcome aftermath changes list";
 /// A condition with one of these is about the message, and not the game.
-const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only";
+const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline minds objects wants \
+    duplicate error received";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
@@ -30,14 +32,24 @@ pub enum Heading {
     Later,
     /// It starts a question, which runs on to its mark.
     Question,
+    /// They are only shown, to ask about them.
+    Example,
     Condition,
     /// It is the other branch of a condition, if there was one.
     Otherwise,
     Choice,
     /// It names a subject that is not the game's, so a bare noun below it may be anything.
     Subject,
-    /// It is a part of each order.
-    Part,
+    /// It gives each order its day.
+    Day,
+    /// It may give each order its place, or only say what they are about.
+    Place,
+}
+
+impl Heading {
+    pub fn is_a_part(self) -> bool {
+        matches!(self, Self::Day | Self::Place)
+    }
 }
 
 impl Listener<'_> {
@@ -47,15 +59,18 @@ impl Listener<'_> {
         let words = words.filter(|words| words.len() <= LONGEST_SENTENCE)?;
         let has_colon = line.trim_end_matches(['*', '_']).ends_with(':');
         if words.last()?.stop.is_some() {
-            return asks_which(words).then_some(Heading::Talk);
+            return asks_which(words).then_some(Heading::Talk).or(supposes(words).then_some(Heading::Example));
         }
         let sentence = Sentence::new(self, words);
         // "I will" and "please" go on with the clause before them.
         let last = (0..sentence.clauses.len()).rfind(|at| !only_leads(sentence.body(*at))).unwrap_or_default();
         match () {
             _ if sets_a_condition(self, sentence.whole(last)) => Some(Heading::Condition),
-            _ if is_a_part(self, words) => Some(Heading::Part),
+            _ if is_a_part(self, words) => {
+                Some(if words.last()?.role == Role::Number { Heading::Day } else { Heading::Place })
+            }
             _ if offers_a_choice(words) => Some(Heading::Choice),
+            _ if has_colon && supposes(words) => Some(Heading::Example),
             _ if !has_colon => starts_a_question(words).then_some(Heading::Question),
             _ if matches!(words, [only] if is_in("otherwise else", &only.key)) => Some(Heading::Otherwise),
             _ => self.title(words),
@@ -93,6 +108,18 @@ impl Listener<'_> {
         self.form(order).is_some_and(|form| form.fillers.iter().any(is_condition))
     }
 
+    /// Whether a line is only the name of an order's kind: "Income", "Standing orders".
+    pub fn is_title_of(&self, line: &str, order: &str) -> bool {
+        let words = self.split(line);
+        let is_its_own = |head: &Head| {
+            self.form(order).is_some_and(|form| form.id == self.grammar.entries[head.outline.entry].form.id)
+        };
+        let mut heads = (0..words.len().min(3))
+            .flat_map(|at| [self.lexicon.heads(&words, at), self.lexicon.headings(&words, at)])
+            .flatten();
+        words.len() <= 3 && !values::has_value(self.vocabulary, &words) && heads.any(|head| is_its_own(&head))
+    }
+
     pub fn is_report(&self, order: &str) -> bool {
         self.form(order).is_some_and(|form| form.reports)
     }
@@ -123,12 +150,11 @@ pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
     let opens = is_strict
         || is_in("if provided providing assuming", &first.key)
         || first.key == "should" && rest.first().is_some_and(|next| next.key == "that");
-    let is_bare = matches!(rest, [only] if is_in("not so", &only.key));
+    let is_bare = rest.len() <= 3 && rest.last().is_some_and(|last| is_in("not so", &last.key));
     let is_subject = |word: &Word| word.role == Role::Me || is_in("he she they", &word.key);
     let has_main_clause = rest.windows(2).any(|pair| is_subject(&pair[1]) && pair[0].joint().is_none());
-    let is_of_the_game = || {
-        has(rest, "fails fail works succeeds free afford allowed legal taken gone") || touches_the_game(listener, rest)
-    };
+    let is_of_the_game =
+        || has(rest, "fails fail works succeeds free afford taken gone") || touches_the_game(listener, rest);
     first.key == "failingthat"
         || opens && !has(rest, MANNERS) && !has_main_clause && (is_bare || is_strict || is_of_the_game())
 }
@@ -137,7 +163,8 @@ pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
 fn is_a_part(listener: &Listener, words: &[Word]) -> bool {
     let start = words.iter().take_while(|word| matches!(word.role, Role::Link(_))).count();
     match &words[start..] {
-        [label, number] if number.role == Role::Number => listener.lexicon.is_label(&label.key),
+        // "Power 6" only says what the writer has.
+        [day, number] if number.role == Role::Number => day.key == "day" && listener.lexicon.is_label(&day.key),
         [first, ..] if listener.is_rival(first) => false,
         name => values::name_length(listener.vocabulary, words, start) == Some(name.len()),
     }
@@ -147,14 +174,25 @@ fn is_a_part(listener: &Listener, words: &[Word]) -> bool {
 fn asks_which(words: &[Word]) -> bool {
     match words {
         [asks, me, rest @ ..] if is_in("should shall", &asks.key) && me.role == Role::Me => only_leads(rest),
-        [which, ..] => which.key == "which" && has(words, "better best these wiser prefer") && !has(words, "or"),
-        [] => false,
+        [which, next, ..] if which.key == "which" && is_in("is of one would", &next.key) => {
+            has(words, "better best these wiser") && !has(words, "or")
+        }
+        _ => false,
     }
+}
+
+/// "Suppose I sent this", "would this be legal?"
+fn supposes(words: &[Word]) -> bool {
+    let is_unreal = is_in("suppose supposing hypothetically", &words[0].key) || has(words, "example");
+    is_unreal
+        || has(words, "this") && has(words, "format syntax") && has(words, "when if")
+        || matches!(words, [would, this, ..] if would.key == "would" && this.key == "this")
+            && has(words, "legal allowed valid")
 }
 
 /// "What does it cost to", "what happens if I send".
 fn starts_a_question(words: &[Word]) -> bool {
-    matches!(words, [asks, .., last] if asks.role == Role::Asks && (matches!(last.role, Role::Light | Role::Me) || last.key == "to"))
+    matches!(words, [asks, next, .., last] if asks.role == Role::Asks && next.role != Role::Me && (matches!(last.role, Role::Light | Role::Me) || last.key == "to"))
 }
 
 /// "Either", "my options", "one of these", "maybe".
@@ -173,9 +211,17 @@ fn is_denied(words: &[Word]) -> bool {
     let denied = phrase(&words[not + 1..]);
     let is_bare =
         |word: &Word| word.role == Role::Now || is_in("orders yet to for be do doing going these thisone", &word.key);
-    let follows_me = words[..not].iter().rev().take(3).any(|word| word.role == Role::Me);
-    let is_described = follows_me && (words[not].key == "never" || has(denied, "understand"));
-    denied.iter().all(is_bare) && (follows_me || !denied.is_empty()) || is_described && words[0].role != Role::Me
+    let is_meant = match denied {
+        [] => words[0].role == Role::Me && not <= 2,
+        _ => {
+            denied.iter().all(is_bare)
+                && (not == 0 || !words[not].follows_on() || words[not].bracket.is_some() || has(denied, "do doing"))
+        }
+    };
+    let is_described = matches!(words, [noun, me, ..] if is_in("things orders moves scenarios jobs", &noun.key) && me.role == Role::Me)
+        && words[1].follows_on()
+        && (words[not].key == "never" || has(denied, "understand"));
+    is_meant || is_described
 }
 
 /// "Last turn I sent", "ideas for later", but not "no luck last turn" or "saving up for next turn".
@@ -183,14 +229,24 @@ fn time(words: &[Word]) -> Option<Heading> {
     let has_role = |role: Role| words.iter().any(|word| word.role == role);
     let is_frame = |word: &Word| {
         let is_time = matches!(word.role, Role::Past | Role::Later);
-        leads_in(word) || is_time || is_in("what did sent ordered tried was were here plan plans old", &word.key)
+        leads_in(word)
+            || is_time
+            || is_in(
+                "what did sent ordered tried was were here plan plans old turns rounds weeks months campaign",
+                &word.key,
+            )
     };
     let is_put_off = words.windows(2).any(|pair| pair[0].key == "for" && is_in("when another", &pair[1].key));
     // "The last turn" may be the game's.
     let is_final = words.windows(2).any(|pair| is_in("the my", &pair[0].key) && pair[1].key.starts_with("last"));
     let is_past = has_role(Role::Past) && !is_final || has(words, "old");
     match () {
-        _ if has(words, IDEAS) && (is_put_off || has_role(Role::Later)) => Some(Heading::Talk),
+        _ if has(&words[..words.len().min(3)], IDEAS)
+            && !has(words, "orders")
+            && (is_put_off || has_role(Role::Later) || has(words, "term")) =>
+        {
+            Some(Heading::Talk)
+        }
         _ if has_role(Role::Again) || has_role(Role::Now) || has(words, "as like instead sameas") => None,
         _ if is_past && words.iter().all(is_frame) && phrase(words).len() == words.len() => Some(Heading::Earlier),
         _ if has(words, "orders order moves") => None,
@@ -210,14 +266,20 @@ fn is_anothers(listener: &Listener, words: &[Word]) -> bool {
     };
     let Some(at) = words.iter().position(is_other) else { return false };
     let rest = &phrase(&words[at..])[1..];
-    let is_guess = has(words, "guess think expect reckon suspect bet");
+    let is_guess = has(&words[..at], "guess think expect reckon suspect");
     let is_modal = |word: &Word| matches!(word.role, Role::Will | Role::Would | Role::Might);
     match words[at].owner() {
         Some(_) => (at == 0 || is_guess) && rest.len() <= 2 && rest.last().is_some_and(|it| is_in(ORDERS, &it.key)),
         None if at > 0 && is_in("to against about with on at for", &words[at - 1].key) => false,
-        None if words[0].key == "what" => is_guess || has(rest, "told toldme said did sent sending doing do"),
+        None if words[0].key == "what" => {
+            is_guess
+                || !has(rest, "and") && rest.last().is_some_and(|it| is_in("said did sent sending doing do", &it.key))
+        }
         None if at == 0 && has(rest, "told toldme suggested suggests") => rest.len() == 1 || has(rest, "his her their"),
-        None => rest.iter().any(is_modal) && rest.iter().all(|word| leads_in(word) || is_modal(word)),
+        None => {
+            rest.iter().any(is_modal)
+                && rest.iter().all(|word| word.role == Role::Hedge || word.key == "do" || is_modal(word))
+        }
     }
 }
 

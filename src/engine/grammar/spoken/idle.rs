@@ -108,6 +108,13 @@ impl Fitter<'_> {
         self.words[at].key == "take" && self.is_set_off(at) && self.next_has(at, |next| next.key == "the")
     }
 
+    /// "Buy caravan - 15" and "buy licence (100)".
+    pub fn may_be_a_price(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        let is_apart = word.bracket.is_some() || word.gap == Some(Joint::Dash);
+        is_apart && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
     pub fn counts_only_a_name(&self, at: usize) -> bool {
         let name = at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At))));
         !self.parts.iter().any(Part::is_number) && self.parts.iter().any(|part| self.offers(part, name))

@@ -25,6 +25,8 @@ pub struct Verb {
     pub is_own: bool,
     /// A colon or "is" follows it, as in "my bid is 5".
     pub announces: bool,
+    /// Its sentence ends in "!", as "Stealing supplies!" does.
+    pub is_exclaimed: bool,
     /// Its free text follows.
     pub has_text: bool,
     /// Some of the order stands just before it, as in "my Boss moves".
@@ -64,7 +66,7 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
             !is_in("another onemore more", &last.key) && !orders_by_noun(&words, verb)
         }
         Some(_) => false,
-        None => verb.ending == Ending::S && !verb.is_asked_for,
+        None => verb.ending == Ending::S && !verb.is_asked_for || verb.ending == Ending::Ing && verb.is_exclaimed,
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
 }

@@ -41,7 +41,7 @@ use super::{FreeText, Grammar, Vocabulary};
 use crate::engine::words;
 use account::Account;
 use clause::{Heard, Setting};
-pub use correction::Correction;
+pub use correction::{Correction, Distance};
 use english::Role;
 pub use heading::Heading;
 pub use lexicon::Lexicon;

@@ -57,6 +57,12 @@ impl Place<'_> {
             && matches!(self.words, [_, .., one, other] if one.key == first && other.key == second && !one.follows_on())
     }
 
+    /// Whether it follows "and" or a first step, and no main clause is left to follow it.
+    fn is_next_step(&self) -> bool {
+        let follows_first = self.words[0].key == "first" && self.words[self.at].gap == Some(Joint::Comma);
+        (follows_first || self.follows(&[Role::Joint(Joint::And)])) && self.ahead(16).skip(1).all(Word::follows_on)
+    }
+
     /// Whether it follows "my" and one more word.
     fn follows_mine(&self) -> bool {
         self.at >= 2 && self.words[self.at - 2].role == Role::Mine
@@ -97,7 +103,10 @@ impl Place<'_> {
             }
             "pm" if self.before.is_some_and(|it| it.key == "action") && self.words[0].key == "action" => Role::Opener,
             "why" | "not" if self.ends_in("why", "not") => Role::Courtesy,
-            "see" | "capisce" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => Role::Courtesy,
+            "dear" | "love" if self.is_set_off() && word.gap == Some(Joint::Comma) => Role::Courtesy,
+            "see" | "capisce" | "dear" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => {
+                Role::Courtesy
+            }
             // "The last one claims Riga".
             "one" if self.before.is_some_and(|it| is_in("last third", &it.key)) && self.precedes(&[Role::Plain]) => {
                 Role::Opener
@@ -153,6 +162,8 @@ impl Place<'_> {
             "let" if self.precedes(&[Role::Mine]) => Role::Light,
             // "Tell the boys to".
             "tell" if self.opens() && self.ahead(3).nth(2).is_some_and(|it| it.role == Role::Followers) => Role::Light,
+            "go" if self.close.is_none() && self.before.is_some_and(|before| before.key == "timeto") => Role::Chat,
+            "let" if self.precedes(&[Role::Article]) && self.ahead(3).any(|it| it.key == "new") => Role::Light,
             "better" if self.opens() && self.close.is_some() => Role::Will,
             _ => return None,
         })
@@ -165,6 +176,8 @@ impl Place<'_> {
             self.close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy));
         Some(match key {
             "n" if word.text == "n" && !self.opens() && self.close.is_some() => Role::Joint(Joint::And),
+            // "Result: W" is no "with".
+            "w" if word.text == "W" && word.gap == Some(Joint::Colon) => Role::Plain,
             "plus" if word.gap.is_some() || self.opens() => Role::Joint(Joint::And),
             // "Ally with Bob, and otherwise pass".
             "otherwise" if self.follows(&[Role::Joint(Joint::And)]) && self.ahead(4).any(|it| it.key == "pass") => {
@@ -178,6 +191,8 @@ impl Place<'_> {
             {
                 Role::Joint(Joint::Or)
             }
+            // "First I launder, after I claim Riga", "I launder and after I claim Riga".
+            "after" if self.precedes_me() && self.is_next_step() => Role::Joint(Joint::Then),
             "before" if self.opens() => Role::Joint(Joint::If),
             "once" if has_clause => Role::Joint(Joint::If),
             // "Had I won".

@@ -20,13 +20,14 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 10] = [
+    let shapes: [Shape; 11] = [
         writer_by_name,
         passive,
         named_by_noun,
         named_after_and,
         named_last,
         addressed,
+        with_thousands,
         lists::plural,
         lists::each,
         lists::noun_in_a_row,
@@ -205,6 +206,16 @@ fn named_before<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t
     let name = recast.iter_mut().find(|word| word.start == about[first].start)?;
     name.gap = None;
     (is_command && is_clear).then_some(Recast { words: recast, doubt: None })
+}
+
+/// "1 240", as much of the world writes it.
+fn with_thousands<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let digits = |word: &Word| Some(word.text.len()).filter(|_| word.text.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_one =
+        |pair: &[Word]| matches!((digits(&pair[0]), digits(&pair[1])), (Some(1..=2), Some(3))) && pair[1].follows_on();
+    let at = words.windows(2).position(is_one)?;
+    let number = Word { number: Some([words[at].text, words[at + 1].text].concat()), ..words[at].clone() };
+    Some(Recast { words: [&words[..at], &[number], &words[at + 2..]].concat(), doubt: None })
 }
 
 /// Where an order's noun stands, if one starts at a word, and whether the game lists it as a heading.

@@ -28,7 +28,8 @@ fn qualifies(words: &[Word]) -> bool {
         matches!(word.role, Role::Not | Role::Later | Role::Past | Role::Hedge | Role::Dated | Role::Reports)
             && word.key != "knows"
     };
-    words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
+    let is_left_open = matches!(words, [who, choice] if english::is_in("gms your you", &who.key) && english::is_in("pick choice call choose decide", &choice.key));
+    is_left_open || words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
 }
 
 /// Whether they have a number beside one of these units, as in "I'm bringing 10 men".
@@ -119,6 +120,8 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
                 || joint == Some(Joint::Then) && !is_put_off && !has_subject
                 // "and the one offered by Bob".
                 || goes_on && has_value && matches!(words, [the, one, ..] if the.key == "the" && one.key == "one")
+                // "and whichever pays best".
+                || goes_on && words[0].role == Role::Vague && english::is_in("whichever whoever whatever", &words[0].key)
                 || goes_on && lengthens(listener, words, order)
                 || joint == Some(Joint::And)
                     && is_put_off

@@ -169,6 +169,16 @@ fn proclaims(words: &[Word]) -> bool {
         && (1..words.len()).all(belongs)
 }
 
+/// "We played last night" leads up to a result.
+fn has_played(words: &[Word]) -> bool {
+    let is_lately = |word: &Word| {
+        word.role == Role::Now
+            || word.is_weekday()
+            || is_in("lastnight yesterday on our the game battle finally", &word.key)
+    };
+    matches!(words, [we, played, rest @ ..] if we.key == "we" && is_in("played fought", &played.key) && rest.iter().all(is_lately))
+}
+
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let greets = has(words, Role::Greeting) || words.first().is_some_and(|first| roles::thanks(&first.key));
     let names_orders = words
@@ -183,7 +193,12 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
         && is_mine
         && !tells
         && !words.iter().any(alters);
-    if greets || is_manner || is_heading && proclaims(words) || is_heading && names_orders && is_mine {
+    if greets
+        || has_played(words)
+        || is_manner
+        || is_heading && proclaims(words)
+        || is_heading && names_orders && is_mine
+    {
         Talk::Greeting
     } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {
         Talk::None

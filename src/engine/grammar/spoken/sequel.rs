@@ -1,12 +1,12 @@
 //! What a line makes of the order just above it: "only if it is free", "with 5 thugs".
 
-use super::Listener;
 use super::english::{Role, is_in};
 use super::faint::touches_the_game;
 use super::heading::{phrase, sets_a_condition};
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
+use super::{Listener, roles};
 
 /// A longer line is a sentence of its own.
 const MOST_WORDS: usize = 12;
@@ -25,6 +25,29 @@ pub enum Sequel {
 }
 
 impl Listener<'_> {
+    /// Whether a line of talk wavers about the order above it: "Hmm, or a bit more", "call it off if Blue is there".
+    pub fn wavers(&self, line: &str) -> bool {
+        let words = self.split(line);
+        let words = words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
+        let start = words.iter().take_while(|word| is_in("hmm um er oh and but", &word.key)).count();
+        let Some(first) = words.get(start).filter(|_| words.len() <= 2 * MOST_WORDS) else { return false };
+        let points = words.iter().any(|word| is_in("that those both instead", &word.key) || word.role == Role::Number);
+        let has_verb = (0..words.len()).any(|at| !self.lexicon.heads(words, at).is_empty());
+        let is_of_it =
+            |three: &[Word]| is_in("it that", &three[0].key) && (three[1].key == "if" || three[2].key == "if");
+        match &*first.key {
+            "or" => !words.iter().any(|word| matches!(word.role, Role::Will | Role::Have)) && (points || has_verb),
+            "onlyif" | "butonly" => true,
+            "maybe" | "perhaps" => {
+                has_verb && !words.iter().any(Word::is_of_another_time) && (start > 0 || line.contains('?'))
+            }
+            "actually" | "wait" | "onsecondthought" | "onsecondthoughts" => {
+                points && !words.iter().any(|word| matches!(word.role, Role::Be | Role::Did))
+            }
+            _ => is_in("call do cancel hold stop", &first.key) && words.windows(3).take(2).any(is_of_it),
+        }
+    }
+
     /// For a line that gives no order by itself.
     pub fn sequel(&self, line: &str) -> Option<Sequel> {
         let words = self.split(line);
@@ -33,7 +56,8 @@ impl Listener<'_> {
         let is_talk = phrase(&words).iter().any(|word| word.role.marks_talk() || word.role == Role::Will);
         let has_part =
             || touches_the_game(self, &words) || has(&|word| matches!(word.role, Role::Followers | Role::Number));
-        let is_put_off = words.len() == 1 && (first.role == Role::Hedge || first.key.starts_with("next"));
+        let is_put_off =
+            words.len() == 1 && (is_in("maybe perhaps possibly", &first.key) || first.key.starts_with("next"));
         let is_signature =
             !is_in("to between", &first.key) && words.iter().all(|word| self.is_seat(word) || leads_in(word));
         let goes_on = matches!(first.role, Role::Link(_)) || is_in("as and", &first.key) || first.key.ends_with("ing");
@@ -45,7 +69,7 @@ impl Listener<'_> {
             _ if is_put_off && !first.is_capitalised() && first.role != Role::Courtesy => {
                 Sequel::Qualifies(Doubt::unclear(&words).why)
             }
-            _ if is_signature => return None,
+            _ if is_signature || roles::thanks(&first.key) => return None,
             _ if is_in("then and also next", &first.key) && is_in("it him her them", &words[words.len() - 1].key) => {
                 Sequel::Refers
             }
@@ -62,8 +86,9 @@ impl Listener<'_> {
 /// A condition with no main clause of its own.
 fn is_a_condition(listener: &Listener, words: &[Word]) -> bool {
     let sentence = Sentence::new(listener, words);
-    let is_aside =
-        |clause: usize| sentence.body(clause).iter().all(leads_in) || sentence.whole(clause)[0].key == "else";
+    let is_aside = |clause: usize| {
+        sentence.body(clause).iter().all(|word| word.role == Role::Courtesy) || sentence.whole(clause)[0].key == "else"
+    };
     let asks = words.iter().any(|word| word.role == Role::Reports || word.pleads());
     (1..sentence.clauses.len()).all(is_aside) && !asks && sets_a_condition(listener, words)
 }

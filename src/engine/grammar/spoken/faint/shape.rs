@@ -147,7 +147,9 @@ impl Shape<'_, '_> {
         // "Extract me as soon as it is safe", "put me down as the winner, as long as Bob agrees".
         let has_condition = self.sentence.has_condition() && (is_own || is_in("putmedown putusdown mark", &verb.key));
         let has = |role: Role| object.iter().take(4).any(|word| word.role == role);
-        let is_vague = has(Role::Vague) && is_own || has(Role::All) && self.sentence.has_condition();
+        let is_vague = has(Role::Vague) && is_own
+            || is_in("use spend", &verb.key) && object.iter().any(|it| it.role == Role::Vague)
+            || has(Role::All) && self.sentence.has_condition();
         is_verb
             && (self.names_the_game(object) || has_condition || is_vague || verb.key == "send" && has(Role::Followers))
     }
