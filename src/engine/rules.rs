@@ -124,6 +124,11 @@ pub trait Rules: Send + Sync + 'static {
     /// The open step. Once the game is over it awaits nobody.
     fn step(&self, state: &Self::State) -> Step;
 
+    /// The open step's month, where the game has a calendar. A player may name the step by it.
+    fn month(&self, _state: &Self::State) -> Option<&'static str> {
+        None
+    }
+
     /// `Some` once the game is over, even if nobody won.
     fn winners(&self, state: &Self::State) -> Option<Vec<Seat>>;
 

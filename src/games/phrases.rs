@@ -251,7 +251,11 @@ fn a_correction_names_itself_and_offers_the_order_as_it_was_meant() {
 
 #[test]
 fn only_the_open_turn_means_now() {
-    let table = table("galactic-stronghold");
-    assert_eq!(read(&*table, "For day 1 I pass").orders(), ["pass"]);
-    assert!(read(&*table, "For day 2 I pass").orders().is_empty());
+    for (game, open, other, order) in
+        [("galactic-stronghold", "day 1", "day 2", "pass"), ("neo-city", "January", "May", "launder")]
+    {
+        let table = table(game);
+        assert_eq!(read(&*table, &format!("For {open} I {order}")).orders(), [order]);
+        assert!(read(&*table, &format!("For {other} I {order}")).orders().is_empty());
+    }
 }

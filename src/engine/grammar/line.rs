@@ -84,9 +84,10 @@ fn read_pieces(listener: &Listener, line: &str) -> Said {
             break;
         }
         let written = &rest[..marks.len() + piece.len()];
+        let tag = open_tag(marks).unwrap_or(marks.len());
         if let Some(orders) = by_patterns(listener, written, piece).filter(|_| !counts_orders(marks, written)) {
             orders.into_iter().for_each(|(text, order)| said.order(&text, order));
-        } else if let Some((mut attempts, kind)) = with_spoken_text(listener, piece, order) {
+        } else if let Some((mut attempts, kind)) = with_spoken_text(listener, &written[tag..], &rest[tag..]) {
             attempts.last_mut().into_iter().for_each(|last| last.text = rest.trim().into());
             said.attempts.append(&mut attempts);
             return Said { free_text: kind, is_spoken: true, ..said };
@@ -144,11 +145,16 @@ fn counts_orders(marks: &str, written: &str) -> bool {
     marks.trim_end().ends_with(|c: char| ('2'..='9').contains(&c)) && pieces.any(|piece| piece.starts_with("1 "))
 }
 
+/// Where a tag starts that the marks before an order leave open.
+fn open_tag(marks: &str) -> Option<usize> {
+    marks.rfind(['[', '(', '<']).filter(|open| !marks[*open..].contains([']', ')', '>']))
+}
+
 fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
     let bullet = marks.trim_end_matches([' ', '*', '_']);
     let listed = !bullet.trim_matches(['"', '“', '(', '*', ' ']).is_empty() || marks.starts_with("* ");
     // What looked like a bullet may open a tag, or count something: "[Turn 1]", "2 gangers went down".
-    let tag = marks.rfind(['[', '(']).filter(|open| !marks[*open..].contains([']', ')']));
+    let tag = open_tag(marks);
     let count = marks.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ' || c == '+').len();
     let is_counted = bullet.ends_with(|c: char| c.is_ascii_digit());
     let hear = |start: usize, listed| listener.hear(&unnumbered(marks, &written[start..]), listed);

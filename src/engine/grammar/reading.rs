@@ -16,6 +16,7 @@ pub struct Occasion<'a> {
     pub writer: Option<&'a str>,
     /// The open one, as in "Day 3".
     pub period: Option<&'a str>,
+    pub month: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -90,7 +90,8 @@ impl<R: Rules> InPlay<R> {
 
     fn read_now(&self, writer: Option<&Seat>, lines: &[String]) -> Reading {
         let step = self.host.rules.step(&self.state);
-        let occasion = Occasion { writer: writer.map(Seat::as_str), period: Some(Step::period(&step.title)) };
+        let (period, month) = (Some(Step::period(&step.title)), self.host.rules.month(&self.state));
+        let occasion = Occasion { writer: writer.map(Seat::as_str), period, month };
         self.host.read_with(&self.vocabulary, occasion, lines)
     }
 

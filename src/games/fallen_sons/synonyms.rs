@@ -4,6 +4,7 @@ use crate::engine::grammar::Form;
 
 const GROUND: &str = "territory, district, area";
 const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, crew, guys, lads, boys";
+const STORES: &str = "supplies, stores, food, their, owner's, there, from them";
 const HQ: &str = "hq, headquarters";
 
 pub fn add(form: Form) -> Form {
@@ -14,7 +15,7 @@ pub fn add(form: Form) -> Form {
     let form = form.word("power", "points of power, point of power, power commitment");
     let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate");
     match form.id.as_str() {
-        "send" => form.verbs("move, go, transfer, assign, allocate, deploy, shift, logistics:, henchmen logistics:"),
+        "send" => form.verbs("move, go, transfer, assign, reassign, allocate, deploy, shift, logistics:, henchmen logistics:"),
         "move" => {
             form.verbs("go, travel, head, walk, drive, take character, make way").fillers("character, self, over, back")
         }
@@ -30,7 +31,7 @@ pub fn add(form: Form) -> Form {
             .fillers("commodity, away, in"),
         "recruit" => form
             .spoken("recruit two [day <day:number>]")
-            .word("two", "2")
+            .word("two", "2, a pair, a pair of")
             .verbs("hire, enlist, recruitment")
             .fillers(HENCHMEN),
         "consolidate" => form
@@ -48,16 +49,16 @@ pub fn add(form: Form) -> Form {
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
-        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for"),
+        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for, for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
         "scheme" => form.verbs("own plot").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
-        "resist" => form.fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
+        "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
         "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies").fillers("sweep"),
-        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator"),
+        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator, character"),
         "ambush" => form.fillers("spy, infiltrator, for"),
         "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator, as prisoner, as a prisoner"),
         "release" => {
@@ -68,10 +69,11 @@ pub fn add(form: Form) -> Form {
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
             .fillers("bring in, bringing in, move, in, over, to it"),
         "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
-        "convert" => form.fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
-        "sabotage" => form.fillers("fort, fortifications, defences, defenses, operations, place, there"),
+        "convert" => form.verbs("win over").fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
+        "sabotage" => form.verbs("wreck fortifications, wreck fort").fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" | "steal" => form.fillers("supplies, stores, food, their, there, from them"),
+        "spoil" => form.verbs("ruin supplies, poison supplies").fillers(STORES),
+        "steal" => form.verbs("pilfer, nick supplies, pinch supplies").fillers(STORES),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
             .word("loud", "loudly, the loud way, dramatic exit, dramatic, dramatically")

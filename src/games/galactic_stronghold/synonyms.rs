@@ -11,7 +11,7 @@ const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
-        "pass" => form.verbs("skip, sit out, do nothing, it is a pass").fillers("turn, day, go, one, step"),
+        "pass" => form.verbs("skip, sit out, do nothing, it is a pass, take pass").fillers("turn, day, go, one, step"),
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
@@ -48,7 +48,7 @@ pub fn add(form: Form) -> Form {
         "ally" => form
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
-                 ask alliance, ally up, team up, become allies, be ally, be allies, be allied, become allied, ask ally",
+                 ask alliance, ally up, team up, become allies, be ally, be allies, be allied, become allied, ask ally, invite ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
@@ -61,7 +61,7 @@ pub fn add(form: Form) -> Form {
         "route" => form
             .verbs("open up, set up, establish, create, make, build, start")
             .verbs_for("route", "trade route")
-            .word("route", "trading route")
+            .word("route", "trading route, lane, trade lane")
             .word("destination", "with")
             .fillers("trade, empty, fleet, going")
             .fillers(WORLD),
@@ -69,7 +69,7 @@ pub fn add(form: Form) -> Form {
             .verbs("send caravan, run caravan, dispatch caravan, caravan to")
             .word("destination", "to")
             .word("escorted", "escort, police escort, police, police force, police force escorting, police escorting, guarded")
-            .fillers("caravan, goes, goods, under, fleet, no escort, unescorted, without escort, without an escort")
+            .fillers("caravan, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, without an escort")
             .fillers(WORLD),
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony, establish colony").fillers("empty").fillers(WORLD),
         "claim" => form.verbs("take over, stake claim, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
@@ -77,12 +77,13 @@ pub fn add(form: Form) -> Form {
         "raid" => form
             .verbs("ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
             .word("x", "from")
-            .fillers(ROUTE),
+            .fillers(ROUTE)
+            .fillers("planet, world, for ambush"),
         "protect" => form
             .verbs("guard, defend, patrol, cover, watch")
             .word("x", "from")
             .fillers(ROUTE)
-            .fillers("task force, fleet"),
+            .fillers("planet, world, task force, fleet"),
         "visit" => form.verbs("pay visit, take on visit, defend?, protect?, go to?").fillers(WORLD).fillers("task force, fleet"),
         _ => form,
     }

@@ -2,7 +2,7 @@
 
 use crate::engine::grammar::Form;
 
-const GROUND: &str = "hex, territory, region, ground";
+const GROUND: &str = "hex, territory, region, dome, ground";
 const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
                  badly, result, it, for my lot, for our lot";
 
@@ -18,7 +18,7 @@ pub fn add(form: Form) -> Form {
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
-                 game against, put up against, request battle, request game, request fight",
+                 game against, put up against, pick fight, request battle, request game, request fight",
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
@@ -26,7 +26,7 @@ pub fn add(form: Form) -> Form {
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read, in all, in total")
+            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read, in all, in total, points, updating")
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
@@ -50,7 +50,7 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, \
+                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, gain the region, gained the region, gain the territory, gained the territory, \
                  he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
@@ -77,7 +77,7 @@ pub fn add(form: Form) -> Form {
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, gangers work, collect income, take income, take credits, income")
+            .verbs("work, gather, gangers work, collect income, take income, take credits, income")
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form

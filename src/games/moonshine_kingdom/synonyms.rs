@@ -15,7 +15,7 @@ pub fn add(form: Form) -> Form {
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
         "draft" => form.verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:").fillers(DIE).fillers("order, like, pick"),
-        "split" => form.verbs("brew").fillers("batch, brew, with, if my boss brews, if i brew"),
+        "split" => form.verbs("brew").fillers("batch, brew, Boss's, with, if my boss brews, if i brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
         "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks, i want"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
@@ -26,17 +26,18 @@ pub fn add(form: Form) -> Form {
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
         "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
-        "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, move, to get, to move, to bring, to run"),
+        "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, safehouse, move, to get, to move, to bring, to run"),
         "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
         "trade" => form
             .verbs("swap, exchange, change moonshine, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
-        "peddle" => form.word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
+        "peddle" => form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow")
-            .fillers("Shylock, money, cash, 1500, trip"),
+            .counted()
+            .fillers("Shylock, off Shylock, money, cash, 1500, trip"),
         "repay" => form
             .verbs_for("repay", "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, settle up")
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
@@ -46,26 +47,26 @@ pub fn add(form: Form) -> Form {
         "bribe" => form.verbs("buy influence, buy bribe, pay bribe").fillers("influence, marker, cops, police, officials, with a bribe"),
         "recruit" => form.verbs("hire, enlist, engage, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
-        "rise" => form.verbs("raise boss, bring boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
+        "rise" => form.verbs("raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
         "extort" => form
             .verbs("shake down, extortion")
             .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
-        "collect" => form.fillers("money, cash, $100, hundred, one hundred"),
+        "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
             .verbs("lie low, end day, call it a day, keep head down, done for the day")
             .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first").fillers(RIVAL),
-        "hold" => form.fillers("fire, your fire, lads, boys, let them pass, let them through"),
+        "hold" => form.fillers("fire, your fire, their fire, lads, boys, let them pass, let them through"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, escape, take refuge, leg it, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his, rival, enemy"),
-        "plunder" => form.fillers("barrels, liquor, their, his").fillers(RIVAL),
+        "plunder" => form.verbs("loot").fillers("barrels, liquor, their, his").fillers(RIVAL),
         "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
-        "advance" => form.verbs("push on, move on").fillers("barrels, pinned, mobsters, men, only"),
+        "advance" => form.verbs("push on, push on to, move on").fillers("barrels, pinned, mobsters, men, only"),
         "fallback" => form
             .verbs("retreat, withdraw, pull back, pull out, back off")
             .fillers("men, to where we came from, to where i came from, the way we came"),
@@ -80,15 +81,15 @@ pub fn add(form: Form) -> Form {
                  if invaded anywhere, whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
             ),
         "attack" => form
-            .verbs("standing order, when pinned, when i am pinned, whenever i am pinned, fire when pinned, fire when i am pinned, fire volleys?")
+            .verbs("standing order, standing attack, whenever pinned, when pinned, when i am pinned, whenever i am pinned, fire when pinned, fire when i am pinned, fire volleys?")
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
-            .fillers("mobsters, up to, for up to, fire, fire up to")
+            .fillers("mobsters, up to, for up to, fire, shoot, fire up to, whenever pinned")
             .fillers("when pinned, when i am pinned, for when i am pinned, whenever i am pinned")
             .fillers("while i have, while we have, as long as i have, so long as i have"),
         "flee" => form.verbs("refuges").fillers("mobsters, places, if driven out, when driven out"),
         "unqueue" => form
-            .verbs("clear queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
+            .verbs("clear queue, clear out queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
             .fillers("queue, everything, all, plays"),
         "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),

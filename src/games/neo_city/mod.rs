@@ -124,6 +124,10 @@ impl Rules for NeoCity {
         Step { title: format!("Turn {}", city.turn), awaiting, close: Close::AtDeadline, limit: None }
     }
 
+    fn month(&self, city: &City) -> Option<&'static str> {
+        Some(view::month_name(city.turn))
+    }
+
     fn winners(&self, city: &City) -> Option<Vec<Seat>> {
         city.over.then(|| city.winners.clone())
     }

@@ -9,7 +9,7 @@ pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going, through, these two, these three").verbs(
             "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
-             grab influence, increase influence, exert influence",
+             grab influence, build sway, gain sway, increase influence, exert influence",
         ),
         "claim" => form
             .verbs(
@@ -21,7 +21,7 @@ pub fn add(form: Form) -> Form {
             form.verbs("clean money, wash money, wash cash, wash funds, money laundering").fillers("money, funds, cash, dirty, bit, little")
         }
         "thugs" => form
-            .verbs("recruit, enlist, get, buy, take on, round up")
+            .verbs("recruit, enlist, conscript, get, buy, take on, round up")
             .word("thugs", "men, muscle, goons")
             .fillers("few, bunch, off the streets"),
         "hire" => form

@@ -68,6 +68,10 @@ struct Profile<'a> {
     partner: Option<&'a str>,
 }
 
+pub fn month_name(turn: i64) -> &'static str {
+    MONTHS[(turn - 1).rem_euclid(12) as usize]
+}
+
 impl View {
     /// The viewer's own, if they are still in the game.
     pub fn position(&self) -> Option<Position<'_>> {
@@ -75,8 +79,7 @@ impl View {
     }
 
     pub fn month(&self, turn: i64) -> String {
-        let (years, month) = ((turn - 1).div_euclid(12), (turn - 1).rem_euclid(12));
-        format!("{} {}", MONTHS[month as usize], self.game.settings.start_year + years)
+        format!("{} {}", month_name(turn), self.game.settings.start_year + (turn - 1).div_euclid(12))
     }
 
     /// The living by score, and then those who are out.

@@ -30,7 +30,7 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
             Outcome::Joined(whole) => (above.text, above.said) = (whole.text, whole.said),
             Outcome::Queried => {
                 item.doubt(
-                    "This may be meant to change the order above it, but cannot. Write that order as you want it.",
+                    "It is unclear how this changes the order above it. Write that order as you want it.",
                     Vec::new(),
                 );
                 continue;
@@ -134,7 +134,7 @@ impl Pair<'_> {
 
     fn wavering(&self) -> Option<Outcome> {
         let is_unheeded = self.above.said.has_order() && self.item.said.attempts.is_empty();
-        (is_unheeded && self.listener.wavers(self.item.words())).then_some(Outcome::Queried)
+        (is_unheeded && self.listener.wavers(&self.item.text)).then_some(Outcome::Queried)
     }
 
     /// A further bullet in an order's list, which names nothing. "-Sam" signs the message.

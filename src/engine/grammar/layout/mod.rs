@@ -24,6 +24,9 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     above::settle(listener, items);
     corrections::settle(listener, items);
     below::settle(listener, items);
+    if let Some(last) = items.last_mut().filter(|last| last.breaks_off()) {
+        last.said.attempts.push(Attempt::faulty(&*last.text, "It breaks off after 'and'. Send the rest.", Vec::new()));
+    }
 }
 
 impl Item<'_> {
@@ -39,6 +42,10 @@ impl Item<'_> {
     /// Whether it gives orders that match their patterns as they stand.
     fn is_in_syntax(&self) -> bool {
         self.said.has_order() && !self.said.is_spoken
+    }
+
+    fn breaks_off(&self) -> bool {
+        self.said.is_faultless() && self.said.free_text.is_none() && self.is_plain() && self.text.ends_with(" and")
     }
 
     fn is_empty(&self) -> bool {

@@ -6,7 +6,7 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, chatter, faint, recast, remark, request, verbless};
+use super::{Listener, chatter, faint, recast, remark, request, values, verbless};
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -131,6 +131,8 @@ impl<'a> Accountant<'_, 'a> {
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
             self.account.doubts.extend((!is_once).then_some(doubt));
             self.account.orders.extend((!is_once && joint.is_none()).then_some(heard));
+        } else if joint == Some(Joint::But) && heard.words.last().is_some_and(|last| last.key == "first") {
+            self.account.orders.insert(0, heard);
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
         }
@@ -201,7 +203,16 @@ impl<'a> Accountant<'_, 'a> {
         let (mut heard, next) = self.sentence.further_target(clause, previous, Setting { listed: false, ..setting })?;
         let has_list = previous.head.outline.parts.iter().any(|part| part.repeats && part.is_required());
         let is_only_a_number = words.iter().all(|word| word.role == Role::Number);
-        if heard.is_sure() && (has_list || is_only_a_number || options(&heard) != options(previous)) {
+        // "Deny claims 2 and 3".
+        let is_plural = previous.fit.args.len() == 1
+            && previous.fit.first_value.is_some_and(|at| {
+                previous.words[at - 1].key.ends_with('s') && !previous.head.places.contains(&(at - 1))
+            });
+        let has_name = values::has_name(vocabulary, words);
+        // In "plot twice, day 3 and day 6" the days spell out the repeat.
+        let may_be_repeat = previous.times > 1 && !has_name;
+        let has_other_options = options(&heard) != options(previous) && !(has_name && has_own_load(&heard, previous));
+        if heard.is_sure() && (has_list || is_only_a_number && !is_plural || may_be_repeat || has_other_options) {
             heard.doubts.push(Doubt::new("It is unclear how much of this goes with each order."));
         }
         (heard.is_sure() || heard.fit.strays.is_empty()).then_some((heard, next))
@@ -333,6 +344,15 @@ fn lacks_opening(heard: &Heard, previous: &Heard) -> bool {
 fn targets<'h>(heard: &'h Heard) -> Vec<&'h str> {
     let needed = heard.fit.args.iter().filter(|(part, _)| heard.head.outline.parts[*part].is_required());
     needed.map(|(_, value)| value.as_str()).collect()
+}
+
+/// "Sell 2 moonshine at Belmont, and 3 rum at Fordham", where the orders differ only in what they count.
+fn has_own_load(heard: &Heard, previous: &Heard) -> bool {
+    let shape = |heard: &Heard| {
+        let order = heard.order.as_deref().filter(|order| order.contains('='))?;
+        Some((order.split(' ').filter(|word| !word.contains('=')).count(), heard.times))
+    };
+    shape(heard).is_some() && shape(heard) == shape(previous)
 }
 
 /// The optional parts that an order has, and how often it is given.

@@ -34,6 +34,7 @@ pub fn settle(words: &mut [Word]) {
         number.role = Role::Opener;
     }
     count_attempts(words);
+    count_numbered(words);
 }
 
 /// The one that ends at a word.
@@ -74,5 +75,17 @@ fn count_attempts(words: &mut [Word]) {
         && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
     {
         (number.role, noun.role) = (Role::Times(times), Role::Will);
+    }
+}
+
+/// "Actions 2 and 3: hire thugs".
+fn count_numbered(words: &mut [Word]) {
+    if let [noun, first, and, second, next, ..] = &*words
+        && is_in("actions plays", &noun.key)
+        && (first.role, &*and.key, second.role, next.gap) == (Role::Number, "and", Role::Number, Some(Joint::Colon))
+        && !words.iter().skip(5).any(|word| word.gap.is_some() || word.joint().is_some())
+    {
+        words[..3].iter_mut().for_each(|word| word.role = Role::Courtesy);
+        (words[3].role, words[3].key) = (Role::Times(2), KEY.into());
     }
 }

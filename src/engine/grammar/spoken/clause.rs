@@ -102,7 +102,14 @@ pub fn hear<'a>(
         return None;
     }
     let clause = Clause { listener, head, words, setting, before: &before, lead };
-    if clause.is_statement(&fit) {
+    // "Still painting my gangers" reports no figure.
+    let is_idle_noun = head.outline.reports
+        && head.is_part()
+        && fit.args.is_empty()
+        && before.iter().all(|it| it.role != Role::Light)
+        && head.at() > 1
+        && !announces;
+    if clause.is_statement(&fit) || is_idle_noun {
         return None;
     }
     let bare = bare.filter(|_| !is_done_to_me(head, words) && !is_a_setting(listener, head, &fit, words));

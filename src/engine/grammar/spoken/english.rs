@@ -115,7 +115,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::About), "about regarding concerning"),
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
+    (Role::Joint(Joint::Then), "then following-that prior-to once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
         full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
@@ -137,7 +137,7 @@ const ROLES: &[(Role, &str)] = &[
         proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
         be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
         would-be-grateful-if-you-would would-be-grateful-if-you-could had-better i-mean-to wanting am-off-to it-is-time-for \
-        is-requested-to are-requested-to i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
+        might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
         it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -167,7 +167,10 @@ const ROLES: &[(Role, &str)] = &[
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
         thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
-        btw by-the-way in-that-order while-you-am-at-it ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
+        btw by-the-way in-that-order while-you-am-at-it on-reflection that-said before-all-else before-i-forget do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and \
+ be-a-sport-and let-it-be-known-that when-you-get-a-moment when-you-have-a-moment when-you-get-a-chance when-you-get-a-minute \
+ if-it-is-all-the-same-to-you for-your-records to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence \
+ no-offense with-all-due-respect with-apologies do-the-same-for do-the-same-in do-the-same-to do-the-same-with same-for likewise from-my-phone ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
@@ -203,7 +206,7 @@ const ROLES: &[(Role, &str)] = &[
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
         asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words according-to apparently i-gather-that i-assume imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
-    (Role::Vague, "someone somebody anyone anybody everyone everybody whoever whichever whatever wherever something \
+    (Role::Vague, "someone somebody anyone-else anyone anybody everyone everybody whoever whichever whatever wherever something \
         anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as as-high-as"),
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \

@@ -26,6 +26,8 @@ pub struct Fit {
     pub bare: Option<usize>,
     /// The place of the first value after the verb.
     pub first_value: Option<usize>,
+    /// The place of the preposition before the last, if that fills an option.
+    pub last_option: Option<usize>,
     /// How many names, numbers and words of the order it has.
     pub fitting: usize,
     /// Whether any words were passed over as mere colour.
@@ -173,6 +175,8 @@ impl Fitter<'_> {
         self.fit
             .args
             .extend(offers.into_iter().filter(|(index, _)| *index == part).map(|(_, (value, _))| (part, value)));
+        let is_option = !is_count && !self.parts[part].is_required() && !self.is_before_verb(at);
+        self.fit.last_option = self.link.filter(|_| is_option).map(|(_, link)| link);
         self.fit.fitting += 1;
         self.link = None;
         self.label = None;
@@ -200,7 +204,10 @@ impl Fitter<'_> {
         };
         let is_beside_verb = at + 1 == self.head.at() || self.words[at].gap == Some(Joint::Colon);
         let counts_verb = self.words[at].role == Role::Not && is_beside_verb;
-        counts_verb || self.words[at].role == Role::All || self.parts.windows(2).any(counts_a_name)
+        counts_verb
+            || self.may_be_a_rank(at)
+            || self.words[at].role == Role::All
+            || self.parts.windows(2).any(counts_a_name)
     }
 
     /// The number that the words from `at` name, as in "barrels of rum", and the place after them.
@@ -214,6 +221,7 @@ impl Fitter<'_> {
             let is_count = word.role == Role::Be && self.head.outline.reports;
             if is_filler.is_none()
                 && !is_count
+                && !english::is_in("his her their", &word.key)
                 && !matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of))
             {
                 break;
@@ -348,7 +356,7 @@ impl Fitter<'_> {
             Role::Number
                 if at + 1 == self.head.at()
                     && self.head.ending == Ending::S
-                    && !self.parts.iter().any(Part::is_number) =>
+                    && !self.parts.iter().any(|part| part.is_number() && part.is_required()) =>
             {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }

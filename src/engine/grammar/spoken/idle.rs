@@ -83,7 +83,7 @@ impl Fitter<'_> {
         let length = declared
             .filter(|length| *length > 1 || !self.starts_another_order(at))
             .or_else(|| self.is_hint(at).then_some(1))?;
-        if self.is_booty(at) || self.is_before_verb(at) && !self.may_lead(at) {
+        if self.is_booty(at) || self.is_uncounted(at) || self.is_before_verb(at) && !self.may_lead(at) {
             return None;
         }
         self.fit.fitting += usize::from(self.words[at].role == Role::Plain);
@@ -108,6 +108,12 @@ impl Fitter<'_> {
         self.words[at].key == "take" && self.is_set_off(at) && self.next_has(at, |next| next.key == "the")
     }
 
+    /// "barrels" in "two runners and some barrels".
+    fn is_uncounted(&self, at: usize) -> bool {
+        matches!(&self.words[..at], [.., and, some] if and.key == "and" && is_in("some afew", &some.key))
+            && self.parts.iter().any(Part::is_number)
+    }
+
     /// "Buy caravan - 15" and "buy licence (100)".
     pub fn may_be_a_price(&self, at: usize) -> bool {
         let word = &self.words[at];
@@ -117,17 +123,21 @@ impl Fitter<'_> {
 
     pub fn counts_only_a_name(&self, at: usize) -> bool {
         let name = at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At))));
-        !self.parts.iter().any(Part::is_number) && self.parts.iter().any(|part| self.offers(part, name))
+        let is_its_noun = self.labelled(at + 1, |part| part.kind.is_none() && part.is_required()).is_some();
+        !self.parts.iter().any(Part::is_number)
+            && (is_its_noun || self.parts.iter().any(|part| self.offers(part, name)))
     }
 
     pub fn counts_the_order(&self, at: usize) -> bool {
-        let opens = self.words[..at].iter().all(|word| word.role == Role::Courtesy || word.joint().is_some());
+        let opens = self.words[..at]
+            .iter()
+            .all(|word| matches!(word.role, Role::Courtesy | Role::Light) || word.joint().is_some());
         opens && !self.head.outline.reports && !self.parts.iter().any(Part::is_number)
     }
 
     /// "second" in "Bob's second newest marker" may be the number that the order lacks.
-    fn may_be_a_rank(&self, at: usize) -> bool {
-        let is_owned = self.words[at - 1].owner().is_some() && self.next_has(at, |next| next.follows_on());
+    pub fn may_be_a_rank(&self, at: usize) -> bool {
+        let is_owned = at > 0 && self.words[at - 1].owner().is_some() && self.next_has(at, |next| next.follows_on());
         let lacks_number = (0..self.parts.len()).any(|part| self.parts[part].is_number() && !self.fit.has(part));
         is_owned && lacks_number && numbers::ordinal(&self.words[at].key).is_some_and(|rank| rank > 1)
     }
@@ -238,7 +248,7 @@ impl Fitter<'_> {
                             .next_has(at, |next| matches!(next.role, Role::Article | Role::Link(Link::At | Link::To)))
                 }
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
-                "its" => has_name || self.head.places.contains(&(at + 1)),
+                "its" => has_name || self.names_filler(at + 1) || self.head.places.contains(&(at + 1)),
                 "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
                 "those" | "these" | "that"
                     if follows_verb && self.next_has(at, |next| next.gap != Some(Joint::Comma)) =>
@@ -253,7 +263,10 @@ impl Fitter<'_> {
                 "following" | "these" if self.words[at + 1..].iter().take(2).any(|it| it.gap == Some(Joint::Colon)) => {
                     true
                 }
-                "each" => follows_verb && self.words[0].key == "one",
+                "each" => {
+                    let is_one = |word: &Word| word.key == "one" || word.role == Role::Times(1);
+                    self.words[at.saturating_sub(3)..at].iter().any(is_one) && !self.parts.iter().any(Part::is_number)
+                }
                 "that" => word.role == Role::Opener && self.head.outline.reports,
                 "action" | "actions" | "attempt" | "attempts" | "roll" if follows_verb => true,
                 "action" => word.follows_on() && self.link.is_none(),
@@ -282,6 +295,7 @@ impl Fitter<'_> {
     /// "Blue's" in "raid Blue's Goldman".
     fn is_owner_of_next(&self, at: usize) -> bool {
         let name = at + 1 + usize::from(self.names_filler(at + 1));
+        let name = name + usize::from(self.words.get(name).is_some_and(|of| of.key == "of" && name > at + 1));
         let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
         self.listener.is_seats_own(&self.words[at])
             && (!takes_name && !self.head.outline.reports && self.names_filler(at + 1)

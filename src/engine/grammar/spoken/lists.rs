@@ -56,7 +56,7 @@ pub fn noun_in_a_row<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Reca
     let mut recast = words.to_vec();
     let (mut has_noun, mut has_command) = (false, false);
     let mut start = 0;
-    for step in words.split(|word| word.joint() == Some(Joint::Then)) {
+    for step in words.split(|word| word.joint() == Some(Joint::Then) || is_in("lastly finally", &word.key)) {
         let verb = step.iter().position(|word| !leads_in(word))?;
         let heads = listener.lexicon.heads(step, verb);
         heads.iter().find(|head| head.ending == Ending::None && !head.outline.reports)?;

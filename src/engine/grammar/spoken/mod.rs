@@ -63,6 +63,7 @@ pub struct Listener<'a> {
     /// The writer's seat, where that is known.
     writer: Option<&'a str>,
     period: Option<&'a str>,
+    month: Option<&'a str>,
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
     /// Those for slips in talk, which must not use up the searches of the orders below it.
@@ -93,12 +94,17 @@ fn spend(uses: &Cell<usize>, most: usize) -> bool {
 }
 
 impl<'a> Listener<'a> {
-    pub fn new(grammar: &'a Grammar, vocabulary: &'a Vocabulary, Occasion { writer, period }: Occasion<'a>) -> Self {
+    pub fn new(
+        grammar: &'a Grammar,
+        vocabulary: &'a Vocabulary,
+        Occasion { writer, period, month }: Occasion<'a>,
+    ) -> Self {
         Self {
             grammar,
             vocabulary,
             writer,
             period,
+            month,
             lexicon: &grammar.lexicon,
             searches: Cell::new(0),
             glances: Cell::new(0),
@@ -108,9 +114,7 @@ impl<'a> Listener<'a> {
 
     fn split<'t>(&self, text: &'t str) -> Vec<Word<'t>> {
         let mut words = word::split(text, self.vocabulary);
-        if let Some(period) = self.period {
-            roles::name_open_period(text, &mut words, period, self.lexicon);
-        }
+        roles::name_open_period(self, text, &mut words);
         words
     }
 
@@ -172,9 +176,12 @@ impl<'a> Listener<'a> {
 
     /// `listed` says that it had a bullet or a number.
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
-        let mut words = remark::unbracketed(self, self.split(text));
+        let mut words = self.split(text);
+        roles::mark_courtesies(self, &mut words);
+        let mut words = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);
         roles::name_givers(self, &mut words);
+        roles::part_numbers(self.lexicon, &mut words);
         roles::keep_games_conditions(self.lexicon, &mut words);
         let mut spoken = Spoken::default();
         for (written, account) in passage::accounts(self, text, &words, listed) {

@@ -63,6 +63,10 @@ impl Place<'_> {
         (follows_first || self.follows(&[Role::Joint(Joint::And)])) && self.ahead(16).skip(1).all(Word::follows_on)
     }
 
+    fn follows_condition(&self) -> bool {
+        self.words[..self.at].iter().rev().take(64).any(|word| word.joint() == Some(Joint::If))
+    }
+
     /// Whether it follows "my" and one more word.
     fn follows_mine(&self) -> bool {
         self.at >= 2 && self.words[self.at - 2].role == Role::Mine
@@ -180,7 +184,11 @@ impl Place<'_> {
             "w" if word.text == "W" && word.gap == Some(Joint::Colon) => Role::Plain,
             "plus" if word.gap.is_some() || self.opens() => Role::Joint(Joint::And),
             // "Ally with Bob, and otherwise pass".
-            "otherwise" if self.follows(&[Role::Joint(Joint::And)]) && self.ahead(4).any(|it| it.key == "pass") => {
+            "otherwise"
+                if (self.follows(&[Role::Joint(Joint::And)]) || self.opens() && self.at > 0)
+                    && !self.follows_condition()
+                    && self.ahead(4).any(|it| it.key == "pass") =>
+            {
                 Role::Courtesy
             }
             // "Flee to Fordham, else Belmont".
@@ -194,7 +202,9 @@ impl Place<'_> {
             // "First I launder, after I claim Riga", "I launder and after I claim Riga".
             "after" if self.precedes_me() && self.is_next_step() => Role::Joint(Joint::Then),
             "before" if self.opens() => Role::Joint(Joint::If),
-            "once" if has_clause => Role::Joint(Joint::If),
+            // "Sorry this is so late".
+            "so" if self.follows(&[Role::Be]) && word.follows_on() => Role::Courtesy,
+            "once" if has_clause && !self.precedes_key(|next| next == "each") => Role::Joint(Joint::If),
             // "Had I won".
             "had" if self.opens() && self.precedes_me() => Role::Joint(Joint::If),
             "to" if self.precedes_key(|next| is_in(english::PURPOSES, next)) && ends_order(self.words, self.at) => {
@@ -217,6 +227,13 @@ impl Place<'_> {
                 Role::Later
             }
             // "Back in round two", "back in 1996".
+            // "Later, on day 4".
+            "later" if later.windows(2).take(3).any(|it| it[0].key == "day" && it[1].role == Role::Number) => {
+                Role::Courtesy
+            }
+            "straight" if later.first().is_some_and(|next| is_in("after afterwards afterthat", &next.key)) => {
+                Role::Courtesy
+            }
             "back" if looks_back(later) && !self.follows(&[Role::Be]) => Role::Past,
             // "We play on Friday, and I'll write after".
             "after" if self.close.is_none() && earlier.iter().rev().take(12).any(Word::is_weekday) => Role::Later,

@@ -58,6 +58,10 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
             continue;
         };
         let (role, extra) = with_unit(&number, rest, length);
+        // "A few hundred" is no hundred.
+        let is_rough = is_in("hundred thousand dozen", &first.key)
+            && all.last().is_some_and(|it| is_in("afew few several couple some of", &it.key));
+        let role = if is_rough { Role::Hedge } else { role };
         let Some(word) = merged(line, rest, length + extra, role) else { break };
         words.nth(length + extra - 1);
         let before = all.last().filter(|before| before.stop.is_none() && word.follows_on() && role == Role::Number);
@@ -143,6 +147,7 @@ fn in_words(words: &[Word]) -> Option<(String, usize)> {
                 return Some(("6".into(), 3));
             }
             "pair" if length == 2 && read.is_none() => return Some(("2".into(), 2)),
+            "single" if length == 2 && read.is_none() => return Some(("1".into(), 2)),
             "and" if room == 100 && read.is_some() => continue,
             "dozen" if value < 10 => (value, room) = (value.max(1) * 12, 0),
             "hundred" if value < 100 => (value, room) = (value.max(1) * 100, 100),

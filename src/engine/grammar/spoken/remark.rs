@@ -120,8 +120,6 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
                 || joint == Some(Joint::Then) && !is_put_off && !has_subject
                 // "and the one offered by Bob".
                 || goes_on && has_value && matches!(words, [the, one, ..] if the.key == "the" && one.key == "one")
-                // "and whichever pays best".
-                || goes_on && words[0].role == Role::Vague && english::is_in("whichever whoever whatever", &words[0].key)
                 || goes_on && lengthens(listener, words, order)
                 || joint == Some(Joint::And)
                     && is_put_off
@@ -133,12 +131,38 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     // "Bob beat me and took 2 gangers out".
     let reports_more = order.head.outline.reports && goes_on && counts(words, |key| listener.lexicon.is_label(key));
     (qualifies(words)
+        || words[0].bracket.is_some() && matches!(words[0].role, Role::Hedge | Role::Vague)
         || reports_more
+        || goes_on && !is_put_off && is_a_vague_step(words)
+        || is_bound_up(listener, words)
         || corrects_a_figure(listener, words)
         || adds_to(listener, words, order)
         || is_unfinished
         || first.is_some_and(|first| listener.is_slip_of_verb(first)))
     .then(|| Doubt::unclear(words))
+}
+
+/// "and on whoever she allies with", "and one somewhere safe", "and do whatever makes sense".
+fn is_a_vague_step(words: &[Word]) -> bool {
+    let opens = |first: &Word| {
+        matches!(first.role, Role::Link(_) | Role::Number | Role::Light | Role::Article) || first.key.ends_with("ever")
+    };
+    words.first().is_some_and(opens) && words.iter().any(|word| word.role == Role::Vague)
+}
+
+/// "having first declared war" is a further order, and "..., launder is dull" or "that's all Green does" makes talk of one.
+fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
+    let is_verb = |word: &Word| english::presents(&word.key).iter().any(|verb| listener.grammar.has_verb(verb));
+    match words {
+        [having, rest @ ..] if having.key == "having" => rest.iter().take(2).any(is_verb),
+        [verb, is, ..] if is.key == "is" && !verb.is_capitalised() && listener.grammar.has_verb(&verb.key) => {
+            verb.gap == Some(Joint::Slash)
+        }
+        [that, _, all, seat, ..] => {
+            that.key == "that" && english::is_in("all what", &all.key) && listener.is_seat(seat)
+        }
+        _ => false,
+    }
 }
 
 /// Whether a clause that is no order may be a part of the next one, as "From our camp on Boreal," may, or an order that
@@ -239,6 +263,12 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
         Some(number) => words[at].role == Role::Number && (is_count(number) || words[at].text.len() > 4),
         None => listener.lexicon.has_word(&words[at].key) || values::is_name(listener.vocabulary, words, at),
     };
+    // "(maybe 6)", "(whichever day he goes in)".
+    let leaves_open = matches!(words, [first, next, ..]
+        if first.role == Role::Hedge && next.role == Role::Number || first.role == Role::Vague && listener.lexicon.is_label(&next.key));
+    if leaves_open {
+        return false;
+    }
     if words.iter().any(is_caveat) || qualifies(words) && !is_date {
         return false;
     }
@@ -255,7 +285,7 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     let is_sentence = words.iter().any(|word| {
         word.role.is_of_a_sentence()
             && word.key != "them"
-            && !(word.role == Role::Did && listener.lexicon.has_word(&word.key))
+            && !(word.role == Role::Did && word.key.ends_with("ed") && listener.lexicon.has_word(&word.key))
     });
     let has_part = counts(words, |key| listener.lexicon.is_label(key))
         || words.iter().any(|word| listener.lexicon.is_label(&word.key)) && !is_sentence;

@@ -15,7 +15,12 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
         let is_pleading = words[start..words.len().min(end + 1)]
             .iter()
             .any(|word| is_in(PLEADING, &word.key) || roles::thanks(&word.key));
-        if let Some(asks) = (start..end).take(6).find(|at| is_pleading && opens_request(lexicon, &words[..end], *at)) {
+        if let Some(length) = polite_opening(&words[start..end]) {
+            words[start..start + length].iter_mut().for_each(|word| word.role = Role::Courtesy);
+            words[end - 1].stop = Some('.');
+        } else if let Some(asks) =
+            (start..end).take(6).find(|at| is_pleading && opens_request(lexicon, &words[..end], *at))
+        {
             words[asks].role = Role::Courtesy;
             words[asks + 1].role = Role::Courtesy;
             words[end - 1].stop = Some('.');
@@ -24,7 +29,9 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
                 have.role = Role::Light;
             }
         } else if let [_, .., would, you] = &mut words[start..end]
-            && (would.gap.is_some() && is_in("would will could", &would.key) && is_in("you ya", &you.key))
+            && would.gap.is_some()
+            && (is_in("would will could", &would.key) && is_in("you ya", &you.key)
+                || would.key == "shall" && you.key == "we")
         {
             // "Claim Riga, would you?"
             (would.role, you.role, you.stop) = (Role::Courtesy, Role::Courtesy, Some('.'));
@@ -33,6 +40,14 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
         }
         start = end;
     }
+}
+
+/// The length of "would you mind" or "any chance you could", which never ask about the rules.
+fn polite_opening(words: &[Word]) -> Option<usize> {
+    let opens =
+        |opening: &&str| opening.split(' ').eq(words.iter().take(opening.split(' ').count()).map(|word| &*word.key));
+    let length = ["would you mind", "any chance you could"].into_iter().find(opens)?.split(' ').count();
+    words.get(length).filter(|next| next.joint().is_none()).map(|_| length)
 }
 
 /// The words after "could you", which may ask for an order though they end in a question mark.

@@ -35,29 +35,73 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
     all
 }
 
-/// "Days 1 and 4" is day 1 and day 4.
+/// "Days 1, 3 and 5" is day 1, day 3 and day 5.
 pub fn spread_days(words: &mut Vec<Word>) {
-    let is_pair = |four: &[Word]| {
-        matches!(four, [days, first, and, second]
-            if days.key == "days" && and.key == "and" && [first.role, second.role] == [Role::Number; 2])
-    };
+    const MOST: usize = 8;
+    let Some(days) = words.iter().position(|word| word.key == "days") else { return };
+    let rest = words[days + 1..].iter().take(MOST).take_while(|word| word.role == Role::Number || word.key == "and");
+    let listed = &words[days + 1..days + 1 + rest.count()];
+    let Some(end) = listed.windows(2).position(|pair| pair[0].key == "and").filter(|and| *and > 0) else { return };
     // In "draw and recruit on days 1 and 4", each may have its own.
-    let is_for_one = |at: &usize| words[..*at].iter().all(|word| word.key != "and" && word.gap != Some(Joint::Comma));
-    if let Some(at) = words.windows(4).position(is_pair).filter(is_for_one) {
-        words[at].key = "day".into();
-        words.insert(at + 3, Word { key: "day".into(), role: Role::Plain, ..words[at + 2].clone() });
+    if words[..days].iter().any(|word| word.key == "and" || word.gap == Some(Joint::Comma)) {
+        return;
+    }
+    words[days].key = "day".into();
+    for at in (days + 2..=days + end + 2).rev().filter(|at| *at != days + 1 + end) {
+        let day = Word { key: "day".into(), role: Role::Plain, number: None, stop: None, ..words[at].clone() };
+        words[at].gap = None;
+        words.insert(at, day);
     }
 }
 
-/// "For round 3" and "on day 3" mean now, while that one is open.
-pub fn name_open_period<'t>(line: &'t str, words: &mut Vec<Word<'t>>, period: &str, lexicon: &Lexicon) {
-    let Some((unit, number)) = period.rsplit_once(' ') else { return };
+/// "6/4" is two numbers, in a game that takes a list of them.
+pub fn part_numbers(lexicon: &Lexicon, words: &mut Vec<Word>) {
+    let is_pair = |word: &Word| matches!(word.text.as_bytes(), [b'0'..=b'9', b'/', b'0'..=b'9']);
+    let lists =
+        || lexicon.outlines.iter().flat_map(|outline| &outline.parts).any(|part| part.repeats && part.is_number());
+    let Some(at) = words.iter().position(is_pair).filter(|_| lists()) else { return };
+    let half = |start: usize| {
+        let (word, text) = (words[at].clone(), &words[at].text[start..=start]);
+        Word { text, key: text.into(), number: Some(text.into()), start: word.start + start, ..word }
+    };
+    let halves = [Word { stop: None, ..half(0) }, Word { gap: None, ..half(2) }];
+    words.splice(at..=at, halves);
+}
+
+/// Makes a courtesy of the words that the lists alone cannot: "after much thought", "no offence, Cat".
+pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
+    let apologies = "nothingpersonal forgiveme nooffence nooffense withallduerespect withapologies apologies sorry";
+    // The seat may be the only name for a "you" or a "her".
+    let is_needed = words.iter().any(|word| english::is_in("you your him her his", &word.key));
+    for at in 0..words.len() {
+        let is_apology = !is_needed && english::is_in(apologies, &words[at].key);
+        let end = at
+            + match &words[at..] {
+                [after, much, _, ..] if after.key == "after" && english::is_in("much careful due long", &much.key) => 3,
+                [_, to, seat, ..] if is_apology && to.key == "to" && listener.is_seat(seat) => 3,
+                [_, seat, ..] if is_apology && listener.is_seat(seat) && (at == 0 || words[at].key != "sorry") => 2,
+                _ => continue,
+            };
+        if words.get(end).is_none_or(|next| !next.follows_on() || next.role == Role::Me)
+            || words[end - 1].stop.is_some()
+        {
+            words[at..end].iter_mut().for_each(|word| (word.role, word.key) = (Role::Courtesy, "anyway".into()));
+        }
+    }
+}
+
+/// "For round 3", "on day 3" and "in March" mean now, while that one is open.
+pub fn name_open_period<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
+    let Some((unit, number)) = listener.period.and_then(|period| period.rsplit_once(' ')) else { return };
     let is_unit = |key: &str| key.get(..unit.len()).is_some_and(|start| start.eq_ignore_ascii_case(unit));
     let has_number = |word: &Word| word.number.as_deref() == Some(number);
+    let is_month = |word: &Word| listener.month.is_some_and(|month| month.eq_ignore_ascii_case(&word.key));
     let length = |words: &[Word]| match words {
         [dated, ..] if dated.role == Role::Dated => (is_unit(&dated.key) && has_number(dated)).then_some(1),
-        [day, count, ..] if day.key.len() == unit.len() && is_unit(&day.key) && !lexicon.is_label(&day.key) => {
-            (has_number(count) && count.follows_on()).then_some(2)
+        [link, month, ..] if english::is_in("for in", &link.key) && is_month(month) => Some(2),
+        [month, next, ..] if is_month(month) && next.gap == Some(Joint::Colon) => Some(1),
+        [day, count, ..] if day.key.len() == unit.len() && is_unit(&day.key) => {
+            (has_number(count) && count.follows_on() && !listener.lexicon.is_label(&day.key)).then_some(2)
         }
         _ => None,
     };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::clause::{Heard, Setting, hear};
-use super::english::{self, Joint, Role};
+use super::english::{self, Joint, Link, Role};
 use super::fit::fit;
 use super::lexicon::{Head, Trust};
 use super::mend::Doubt;
@@ -168,6 +168,10 @@ impl<'s, 'a> Sentence<'s, 'a> {
     pub fn further_target(&self, first: usize, previous: &Heard<'a>, setting: Setting<'_, 'a>) -> Option<Run<'a>> {
         let after_verb = previous.head.places.last()? + 1;
         let mut lengths = vec![previous.fit.first_value.unwrap_or(after_verb).max(after_verb), after_verb];
+        // "Upgrade military on Aster and on Cinder".
+        let has_number = previous.words.iter().any(|word| word.role == Role::Number);
+        let has_link = self.body(first).first().is_some_and(|word| matches!(word.role, Role::Link(Link::At)));
+        lengths.extend(previous.fit.last_option.filter(|link| has_link && !has_number && *link > after_verb));
         lengths.dedup();
         let runs = lengths.into_iter().flat_map(|length| {
             let opening = &previous.words[..length];

@@ -38,6 +38,13 @@ impl Listener<'_> {
         match &*first.key {
             "or" => !words.iter().any(|word| matches!(word.role, Role::Will | Role::Have)) && (points || has_verb),
             "onlyif" | "butonly" => true,
+            "once" | "when" if line.starts_with(['(', 'o', 'w']) => {
+                !line.contains('?') && touches_the_game(self, words)
+            }
+            "then" => {
+                words.get(start + 1).is_some_and(|verb| !verb.role.is_of_a_sentence())
+                    && words.iter().any(|it| it.key == "there")
+            }
             "maybe" | "perhaps" => {
                 has_verb && !words.iter().any(Word::is_of_another_time) && (start > 0 || line.contains('?'))
             }

@@ -36,8 +36,10 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     if words.len() > MOST_WORDS || talks_beyond(allowed) || matches!(setting.ending, Some(',' | ':')) {
         return None;
     }
-    if let Some(order) = without_verb(listener, words) {
-        return Some(Account { orders: vec![order], ..Account::default() });
+    // "Military +2, trading +1".
+    let clauses = || (0..sentence.clauses.len()).map(|clause| without_verb(listener, sentence.body(clause))).collect();
+    if let Some(orders) = without_verb(listener, words).map(|order| vec![order]).or_else(clauses) {
+        return Some(Account { orders, ..Account::default() });
     }
     let survey = Survey { listener, words, uses: uses(listener, words) };
     let stranger = survey.uses.iter().find(|(_, found)| *found == Use::Stranger).map(|(at, _)| *at);
@@ -234,13 +236,18 @@ fn filled<'a>(
     outlines: impl Iterator<Item = &'a Outline>,
     words: &[Word<'a>],
 ) -> Vec<Heard<'a>> {
-    let is_lead = |word: &&Word| {
-        let is_known = listener.vocabulary.knows(&word.key)
+    let is_lead = |(at, word): &(usize, &Word)| {
+        let is_known = values::is_name(listener.vocabulary, words, *at)
             || word.role == Role::Followers && listener.lexicon.is_label(&word.key);
         leads_in(word) && !matches!(word.role, Role::Link(_) | Role::Hedge) && !is_known
     };
     // The first word stands in for the verb.
-    let words: Vec<Word> = words.iter().take(1).chain(words.iter().skip_while(is_lead)).cloned().collect();
+    let words: Vec<Word> = words
+        .iter()
+        .take(1)
+        .chain(words.iter().enumerate().skip_while(is_lead).map(|(_, word)| word))
+        .cloned()
+        .collect();
     let fits = outlines.filter(|_| listener.may_fit()).filter_map(|outline| {
         let head = Head::standing_in(outline);
         let fit = Some(fit(listener, &head, &words)).filter(|fit| fit.strays.is_empty() && !fit.args.is_empty())?;

@@ -176,6 +176,9 @@ impl Cutter<'_> {
     /// Takes what is no word, and gives its length.
     fn mark(&mut self, at: usize) -> usize {
         let (before, rest) = self.line.split_at(at);
+        if let Some(length) = self.angle(rest) {
+            return length;
+        }
         let signs = [("->", "to"), ("=>", "to"), ("→", "to"), (">", "to"), ("&", "and"), ("+", "and"), ("×", "x")];
         if let Some((sign, key)) = signs.into_iter().find(|(sign, _)| rest.starts_with(sign)) {
             self.push(at, sign.len(), key.into());
@@ -224,6 +227,18 @@ impl Cutter<'_> {
         }
         self.gap = self.gap.max(gap);
         mark.len_utf8()
+    }
+
+    /// Takes the marks of a tag such as "<secret>" or "</b>".
+    fn angle(&mut self, rest: &str) -> Option<usize> {
+        const LONGEST: usize = 16;
+        let tag = rest.strip_prefix('<')?;
+        let close = tag.bytes().take(LONGEST).position(|byte| byte == b'>')?;
+        let name = tag[..close].trim_start_matches('/');
+        let is_a_tag = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+        // "claim <Riga>" follows the help too closely, and its name is needed.
+        let is_apart = tag.starts_with('/') || self.words.is_empty() || name.len() == 1;
+        (is_a_tag && is_apart).then_some(close + 2)
     }
 
     fn stop(&mut self, mark: char) {

@@ -164,7 +164,8 @@ impl Shape<'_, '_> {
             [verb, object, rest @ ..] => {
                 let is_bare = english::stems(&verb.key).len() == 1 && english::presents(&verb.key).is_empty();
                 let is_object =
-                    matches!(object.role, Role::Article | Role::Mine | Role::All | Role::Pronoun | Role::Vague);
+                    matches!(object.role, Role::Article | Role::Mine | Role::All | Role::Pronoun | Role::Vague)
+                        || is_in("their his", &object.key);
                 // "consider it accepted".
                 let is_done = matches!(rest, [last] if !english::presents(&last.key).is_empty()) && object.key == "it";
                 matches!(verb.role, Role::Plain | Role::Light)

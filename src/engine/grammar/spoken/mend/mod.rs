@@ -151,7 +151,13 @@ impl<'m, 'a> Mender<'m, 'a> {
     fn is_wanted(&self, index: usize, part: &Part) -> bool {
         let parts = &self.head.outline.parts;
         let is_begun = self.fit.args.iter().any(|(filled, _)| parts[*filled].option == part.option);
-        part.is_required() || is_begun || part.is_number() && self.fit.named.contains(&index)
+        // "with the usual scenario".
+        let is_hinted = part.name_kind().is_some()
+            && !part.marked
+            && self.words.windows(3).any(|three| {
+                three[0].key == "with" && three[1].key == "the" && self.words.iter().any(|word| word.key == part.name)
+            });
+        part.is_required() || is_begun || is_hinted || part.is_number() && self.fit.named.contains(&index)
     }
 
     fn mend_part(&mut self, index: usize, part: &Part, previous: Option<&Heard>) {
