@@ -147,7 +147,7 @@ fn counts_orders(marks: &str, written: &str) -> bool {
 
 /// Where a tag starts that the marks before an order leave open.
 fn open_tag(marks: &str) -> Option<usize> {
-    marks.rfind(['[', '(', '<']).filter(|open| !marks[*open..].contains([']', ')', '>']))
+    marks.rfind(['[', '(', '<', '{']).filter(|open| !marks[*open..].contains([']', ')', '>', '}']))
 }
 
 fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
@@ -159,6 +159,9 @@ fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
     let is_counted = bullet.ends_with(|c: char| c.is_ascii_digit());
     let hear = |start: usize, listed| listener.hear(&unnumbered(marks, &written[start..]), listed);
     let mut spoken = hear(tag.unwrap_or(marks.len()), listed && !is_counted);
+    if spoken.attempts.is_empty() && tag.is_some_and(|tag| marks[tag..].starts_with('<')) {
+        spoken = hear(marks.len(), listed);
+    }
     let is_sure = |spoken: &Spoken| !spoken.attempts.is_empty() && spoken.attempts.iter().all(|it| it.order.is_ok());
     if is_counted {
         let counted = hear(count, false);
@@ -172,12 +175,19 @@ fn as_spoken(listener: &Listener, marks: &str, written: &str) -> Spoken {
     spoken
 }
 
-/// The text with commas in place of the "2." and "3." of a list that `marks` started on the same line.
+/// The text with commas in place of the "2." or "(b)" of a list that `marks` started on the same line.
 fn unnumbered<'t>(marks: &str, text: &'t str) -> Cow<'t, str> {
-    let mut text = Cow::from(text);
-    let first = marks.trim();
-    for number in (2..=9).take_while(|_| first.contains('1') && first.len() > 1) {
-        let mark = format!(" {} ", first.replace('1', &number.to_string()));
+    let (mut text, first) = (Cow::from(text), marks.trim());
+    let series = ["1 2 3 4 5 6 7 8 9", "a b c d e f", "i ii iii iv v"].map(|series| series.split(' '));
+    let is_its_own =
+        |one: &str| if one == "1" { first.contains('1') } else { first.trim_matches(['(', ')', '.']) == one };
+    let Some(mut series) = series.into_iter().find(|series| first.len() > 1 && series.clone().take(1).all(is_its_own))
+    else {
+        return text;
+    };
+    let one = series.next().unwrap_or_default();
+    for next in series {
+        let mark = format!(" {} ", first.replace(one, next));
         match text.contains(&mark) {
             true => text = text.replacen(&mark, ", then ", 1).into(),
             false => break,

@@ -49,10 +49,10 @@ pub fn add(form: Form) -> Form {
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
-        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for, for"),
+        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for, run to, for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
-        "scheme" => form.verbs("own plot").fillers("skill, for"),
+        "scheme" => form.verbs("own plot, my own plot").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
@@ -68,16 +68,16 @@ pub fn add(form: Form) -> Form {
         "base" => form
             .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
             .fillers("bring in, bringing in, move, in, over, to it"),
-        "sow" => form.fillers("among, seeds, guards, henchmen, garrison, there"),
+        "sow" => form.word("discord", "doubt, dissent").fillers("among, seeds, guards, henchmen, garrison, there"),
         "convert" => form.verbs("win over").fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form.verbs("wreck fortifications, wreck fort").fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" => form.verbs("ruin supplies, poison supplies").fillers(STORES),
+        "spoil" => form.verbs("ruin supplies, poison supplies, poison food").fillers(STORES),
         "steal" => form.verbs("pilfer, nick supplies, pinch supplies").fillers(STORES),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
             .word("loud", "loudly, the loud way, dramatic exit, dramatic, dramatically")
-            .fillers("quietly, stealthily, stealth, by stealthy means"),
+            .fillers("quietly, stealthily, stealthy, stealth, by stealthy means"),
         "allow" => form.verbs("approve"),
         "deny" => form.verbs("reject"),
         _ => form,

@@ -31,7 +31,7 @@ pub fn add(form: Form) -> Form {
             .fillers("recruits, colonists, guerillas, guerrillas")
             .fillers(WORLD),
         "caravan" => form
-            .verbs("purchase, get, grab, gimme, build, add, treat to")
+            .verbs("purchase, get, gimme, build, add, treat to")
             .counted()
             .word("world", "for")
             .fillers("trade, trading")
@@ -73,7 +73,7 @@ pub fn add(form: Form) -> Form {
             .fillers(WORLD),
         "colonise" => form.verbs("settle, send colonists, send settlers, found colony, establish colony").fillers("empty").fillers(WORLD),
         "claim" => form.verbs("take over, stake claim, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
-        "attack" => form.verbs("invade, assault, strike, hit, bombard").fillers(WORLD),
+        "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD),
         "raid" => form
             .verbs("ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
             .word("x", "from")

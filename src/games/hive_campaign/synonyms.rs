@@ -22,7 +22,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
-            .verbs("rating, members, gangers, amend rating, amend roster, amend members, amend gangers, bump rating")
+            .verbs("gang sheet:, rating, members, gangers, amend rating, amend roster, amend members, amend gangers, bump rating")
             .verbs_for("rating", "rated, is rated")
 .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
@@ -40,7 +40,7 @@ pub fn add(form: Form) -> Form {
             .fillers("play, playing, fight, battle, game, settlement, major settlement, location, as the site, as the location, as the scenario, for the scenario"),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
-            .verbs_for("won", "won, win, did win, beat, defeated, victory, were victorious, was victorious")
+            .verbs_for("won", "won, win, did win, beat, defeated, victory, triumphed, prevailed, were victorious, was victorious")
             .verbs_for(
                 "lost",
                 "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, were beaten, were defeated, \
@@ -50,7 +50,7 @@ pub fn add(form: Form) -> Form {
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, gain the region, gained the region, gain the territory, gained the territory, \
+                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, took the dome, took the region, winner captured, it was a capture, capture applies, territory seized, hex seized, seized the territory, seized the hex, gain the region, gained the region, gain the territory, gained the territory, \
                  he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
@@ -81,7 +81,7 @@ pub fn add(form: Form) -> Form {
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
-            .verbs("skip, sit out, it is a pass, nothing from me, nothing to send, have nothing to send")
+            .verbs("skip, skip me, sit out, it is a pass, nothing from me, nothing to send, have nothing to send")
             .fillers("round, turn, one, step"),
         _ => form,
     }

@@ -45,7 +45,7 @@ pub fn add(form: Form) -> Form {
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
         "bribe" => form.verbs("buy influence, buy bribe, pay bribe").fillers("influence, marker, cops, police, officials, with a bribe"),
-        "recruit" => form.verbs("hire, enlist, engage, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
+        "recruit" => form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
         "rise" => form.verbs("raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
         "extort" => form
@@ -87,15 +87,15 @@ pub fn add(form: Form) -> Form {
             .fillers("mobsters, up to, for up to, fire, shoot, fire up to, whenever pinned")
             .fillers("when pinned, when i am pinned, for when i am pinned, whenever i am pinned")
             .fillers("while i have, while we have, as long as i have, so long as i have"),
-        "flee" => form.verbs("refuges").fillers("mobsters, places, if driven out, when driven out"),
+        "flee" => form.verbs("refuges, preferred refuge").fillers("mobsters, places, if driven out, when driven out"),
         "unqueue" => form
             .verbs("clear queue, clear out queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
-            .fillers("queue, everything, all, plays"),
-        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum"),
+            .fillers("queue, that, of mine, everything, all, plays"),
+        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum, mob, gang, crew"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
-        "accuse" => form.verbs("accusation").spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
+        "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
-        "deny" => form.word("n", DEAL).fillers(BREACH),
+        "deny" => form.verbs("dispute").word("n", DEAL).fillers(BREACH),
         _ => form,
     }
 }

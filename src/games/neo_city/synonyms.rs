@@ -23,7 +23,7 @@ pub fn add(form: Form) -> Form {
         "thugs" => form
             .verbs("recruit, enlist, conscript, get, buy, take on, round up")
             .word("thugs", "men, muscle, goons")
-            .fillers("few, bunch, off the streets"),
+            .fillers("few, bunch, batch, fresh, street, off the streets"),
         "hire" => form
             .verbs(
                 "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
@@ -39,7 +39,7 @@ pub fn add(form: Form) -> Form {
             .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off")
             .word("seat", "about, against")
             .fillers(POLICE)
-            .fillers("gang, organization, organisation, anonymous"),
+            .fillers("gang, organization, organisation, anonymous, them"),
         "expand" => {
             form.verbs("grow, expansion").fillers("organization, organisation, org, gang, operation, business, empire, outfit")
         }

@@ -131,7 +131,9 @@ impl<'a> Accountant<'_, 'a> {
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
             self.account.doubts.extend((!is_once).then_some(doubt));
             self.account.orders.extend((!is_once && joint.is_none()).then_some(heard));
-        } else if joint == Some(Joint::But) && heard.words.last().is_some_and(|last| last.key == "first") {
+        } else if joint == Some(Joint::But) && heard.words.iter().any(|word| is_in("first beforeallelse", &word.key)) {
+            let doubt = (self.account.orders.len() > 1).then(|| Doubt::new("It is unclear what comes first."));
+            self.account.doubts.extend(doubt);
             self.account.orders.insert(0, heard);
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
@@ -211,6 +213,9 @@ impl<'a> Accountant<'_, 'a> {
         let has_name = values::has_name(vocabulary, words);
         // In "plot twice, day 3 and day 6" the days spell out the repeat.
         let may_be_repeat = previous.times > 1 && !has_name;
+        // "And hold out an olive branch to Eve" has a verb of its own.
+        let may_be_repeat =
+            may_be_repeat || heard.fit.has_colour && !previous.fit.has_colour && words[0].role == Role::Plain;
         let has_other_options = options(&heard) != options(previous) && !(has_name && has_own_load(&heard, previous));
         if heard.is_sure() && (has_list || is_only_a_number && !is_plural || may_be_repeat || has_other_options) {
             heard.doubts.push(Doubt::new("It is unclear how much of this goes with each order."));
@@ -253,16 +258,30 @@ impl<'a> Accountant<'_, 'a> {
         remark::retraction(words).or_else(beside).or_else(|| {
             let would_be_lost = self.adds_part(clause, previous)
                 || self.adds_report(clause, previous)
-                || self.lacks_main_clause(clause);
+                || self.lacks_main_clause(clause)
+                || joint == Some(Joint::And)
+                    && self.follows_stranger(clause)
+                    && remark::is_a_bare_name(self.listener, words);
             would_be_lost.then(|| Doubt::unclear(words))
         })
+    }
+
+    /// Whether one unknown word is all that parts a clause from the order.
+    fn follows_stranger(&self, clause: usize) -> bool {
+        clause == self.talk_from + 1 && self.sentence.body(clause - 1).iter().all(|word| word.role == Role::Plain)
     }
 
     /// Whether it has a part that the order lacks, whatever remark came between.
     fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
         let words = self.sentence.body(clause);
         // "Claim Boreal, to be run as a trading planet".
-        let takes_as = previous.head.outline.parts.iter().any(|part| part.takes(Link::As));
+        let mut parts = previous.head.outline.parts.iter().enumerate();
+        let takes_as = parts.any(|(index, part)| part.takes(Link::As) && !previous.fit.has(index));
+        // "Claim Boreal as tradign".
+        let is_a_label = words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence());
+        if takes_as && is_a_label && self.after_order && self.sentence.whole(clause)[0].key == "as" {
+            return true;
+        }
         (self.sentence.clauses[clause].joint < Some(Joint::Because)
             || takes_as && self.sentence.whole(clause)[0].key == "as")
             && !self.scope.is_elsewhere()

@@ -35,6 +35,7 @@ pub fn settle(words: &mut [Word]) {
     }
     count_attempts(words);
     count_numbered(words);
+    count_points(words);
 }
 
 /// The one that ends at a word.
@@ -87,5 +88,19 @@ fn count_numbered(words: &mut [Word]) {
     {
         words[..3].iter_mut().for_each(|word| word.role = Role::Courtesy);
         (words[3].role, words[3].key) = (Role::Times(2), KEY.into());
+    }
+}
+
+/// "All 3 AP on drawing from Ashgate".
+fn count_points(words: &mut [Word]) {
+    let is_one_order = words.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
+    if let [all, points, on, ..] = words
+        && is_one_order
+        && all.key == "all"
+        && points.key.ends_with("ap")
+        && is_in("on go", &on.key)
+        && let Some(times) = points.number.as_ref().and_then(|number| number.parse().ok())
+    {
+        (all.role, points.role, points.key) = (Role::Courtesy, Role::Times(times), KEY.into());
     }
 }

@@ -83,8 +83,7 @@ pub fn hear<'a>(
             announces,
             has_text,
             is_exclaimed: setting.ending == Some('!')
-                && fit.args.is_empty()
-                && words.iter().all(|word| word.role == Role::Plain),
+                && fit.args.iter().all(|(part, _)| head.outline.parts[*part].kind.is_none()),
             follows_part,
             is_asked_for: words.iter().any(Word::asks_for),
         },
@@ -186,8 +185,10 @@ impl Clause<'_, '_> {
         let is_for_now = self.words.iter().any(|word| word.role == Role::Now);
         let is_for_then = roles.iter().any(|role| matches!(role, Role::Later | Role::Past)) && !is_for_now;
         let first = roles.iter().find(|role| role.is_of_a_sentence() || **role == Role::Will);
-        let has_own_verb =
-            matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would));
+        // "escroted".
+        let is_slip = matches!(fit.strays[..], [only] if self.listener.is_slip_of_noun(&self.words[only]));
+        let has_own_verb = !is_slip
+            && matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would));
         let has_text = self.head.outline.text.is_some() && fit.first_value.is_some();
         let has = |key: &str| fit.strays.iter().any(|at| self.words[*at].key == key);
         let compares = self.head.ending == Ending::S && has("than");

@@ -110,7 +110,11 @@ impl Fitter<'_> {
             Role::Link(link @ (Link::At | Link::For | Link::With | Link::By)) => !is_wanted(link),
             _ => is_in(SCENIC, &self.words[start].key),
         };
-        if !opens || self.follows(start, |before| before.joint() == Some(Joint::And)) {
+        // "with some of the liquor" and "plus my best contact" add to the order.
+        let adds = self.words[start].key == "plus"
+            || self.words.get(start + 1).is_some_and(|next| next.key == "some")
+                && self.parts.iter().any(|part| part.is_number());
+        if !opens || adds || self.follows(start, |before| before.joint() == Some(Joint::And)) {
             return None;
         }
         let is_small = |word: &Word| {

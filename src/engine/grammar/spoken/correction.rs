@@ -10,7 +10,8 @@ use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, numbers, remark, values};
 use crate::engine::grammar::{Parsed, fold};
 
-const OPENERS: &str = "actually no nope wait oops whoops sorry correction edit onsecondthought onsecondthoughts";
+const OPENERS: &str =
+    "actually no nope wait oops whoops sorry correction edit onreflection onsecondthought onsecondthoughts";
 const CANCELLING: &str = "cancel forget scratch scrap drop skip ignore remove delete disregard";
 const REPLACING: &str = "makeit makethat meant imean";
 /// A line with one of these is about another message.
@@ -85,7 +86,7 @@ impl Listener<'_> {
 
 /// Most lines have no such word, and cost no more.
 fn may_correct(word: &Word) -> bool {
-    let others = "instead insteadof ratherthan not mind reflection depends only onlyif leave off recounted miscounted";
+    let others = "instead insteadof ratherthan not mind depends only onlyif leave off recounted miscounted";
     word.role == Role::Retracts || [OPENERS, CANCELLING, REPLACING, others].iter().any(|keys| is_in(keys, &word.key))
 }
 
@@ -116,7 +117,6 @@ impl<'s> Line<'s, '_> {
         let is_set_off = self.words.get(1).is_some_and(|next| !next.follows_on()) || first.stop.is_some();
         is_in(OPENERS, &first.key) && (is_set_off || !is_in("no sorry wait", &first.key))
             || first.role == Role::Retracts
-            || self.has("reflection")
             || self.has_pair("my", "mind")
     }
 

@@ -115,11 +115,11 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::About), "about regarding concerning"),
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then following-that prior-to once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
+    (Role::Joint(Joint::Then), "then once-there once-inside following-that once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
         full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
-    (Role::Joint(Joint::Or), "or or-else failing-that"),
+    (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
@@ -167,15 +167,15 @@ const ROLES: &[(Role, &str)] = &[
         at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
         if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
         thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
-        btw by-the-way in-that-order while-you-am-at-it on-reflection that-said before-all-else before-i-forget do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and \
+        btw by-the-way in-that-order while-you-am-at-it thanks-but-no-thanks one-last-thing here-goes-nothing be-it-known-that all-the-best that-said before-all-else before-i-forget do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and \
  be-a-sport-and let-it-be-known-that when-you-get-a-moment when-you-have-a-moment when-you-get-a-chance when-you-get-a-minute \
  if-it-is-all-the-same-to-you for-your-records to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence \
- no-offense with-all-due-respect with-apologies do-the-same-for do-the-same-in do-the-same-to do-the-same-with same-for likewise from-my-phone ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
+ no-offense with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
         gladly happily reluctantly oops unfortunately officially formally really one-action correction with-that \
-        on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
+        on-reflection on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
         happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
         happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics standoff phase fine \
         specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say i-regret-to-report oh-dear before-anything-else before-the-week-begins \
@@ -214,7 +214,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip condolences rest-in-peace \
-        take-it-easy for-the-win"),
+        well-played take-it-easy for-the-win"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".

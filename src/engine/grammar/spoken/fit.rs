@@ -364,7 +364,7 @@ impl Fitter<'_> {
                 if self.head.outline.is_counted
                     && self.fit.times.is_none()
                     && !self.is_before_verb(at)
-                    && !self.may_be_a_price(at) =>
+                    && !self.counts_nothing(at) =>
             {
                 self.fit.times = word.number.as_ref().and_then(|number| number.parse().ok()).or(Some(0));
             }

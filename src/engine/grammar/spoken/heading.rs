@@ -19,7 +19,7 @@ const CHOICES: &str = "either options alternatives alternatively ideas possibili
 const NEWS: &str =
     "news update updates result results report numbers stats damage score outcome aftermath changes list";
 /// A condition with one of these is about the message, and not the game.
-const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline minds objects wants \
+pub const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline minds objects wants \
     duplicate error received";
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -96,7 +96,8 @@ impl Fitter<'_> {
             return Some(length + 1);
         }
         // A preposition passes on to a name, as in "to the planet Fay", and is otherwise spent.
-        let has_name = self.parts.iter().any(|part| self.offers(part, at + length));
+        let name = at + length + usize::from(self.names_filler(at + length));
+        let has_name = self.parts.iter().any(|part| self.offers(part, at + length) || self.offers(part, name));
         if !has_name && !self.next_has(at + length - 1, |next| next.key == "of") {
             self.link = None;
         }
@@ -108,17 +109,20 @@ impl Fitter<'_> {
         self.words[at].key == "take" && self.is_set_off(at) && self.next_has(at, |next| next.key == "the")
     }
 
-    /// "barrels" in "two runners and some barrels".
+    /// "barrels" in "two runners and some barrels", and "contact" in "2B4 plus my contact".
     fn is_uncounted(&self, at: usize) -> bool {
-        matches!(&self.words[..at], [.., and, some] if and.key == "and" && is_in("some afew", &some.key))
-            && self.parts.iter().any(Part::is_number)
+        let is_some = matches!(&self.words[..at], [.., and, some] if and.key == "and" && is_in("some afew", &some.key));
+        let is_added = self.link.is_some_and(|(_, link)| self.words[link].key == "plus") && at + 1 == self.words.len();
+        is_some && self.parts.iter().any(Part::is_number) || is_added
     }
 
-    /// "Buy caravan - 15" and "buy licence (100)".
-    pub fn may_be_a_price(&self, at: usize) -> bool {
+    /// A price, as in "buy caravan - 15", or a name, as in "loan number 2".
+    pub fn counts_nothing(&self, at: usize) -> bool {
         let word = &self.words[at];
         let is_apart = word.bracket.is_some() || word.gap == Some(Joint::Dash);
         is_apart && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit())
+            || word.gap == Some(Joint::Comma) && !self.words[at - 1].key.ends_with('s')
+            || self.words[at - 1].key == "number"
     }
 
     pub fn counts_only_a_name(&self, at: usize) -> bool {
@@ -221,6 +225,16 @@ impl Fitter<'_> {
         let follows_verb = self.head.places.contains(&(at - 1));
         let has_name = self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind().is_some());
         match word.role {
+            // "Put my three territories at".
+            Role::Number => {
+                self.words[at - 1].role == Role::Mine
+                    && self.names_filler(at + 1)
+                    && self.parts.iter().all(|part| part.repeats)
+            }
+            // "some on Aster".
+            Role::Article if word.key == "some" => {
+                !self.next_has(at, |next| matches!(next.role, Role::Link(Link::At | Link::To)))
+            }
             Role::Courtesy => !self.may_be_a_rank(at),
             Role::Article | Role::Mine | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
             Role::All => {

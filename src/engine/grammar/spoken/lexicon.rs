@@ -142,6 +142,11 @@ impl Lexicon {
         self.outlines.iter().any(|outline| !outline.hints.is_empty())
     }
 
+    /// Whether any order takes a list of numbers.
+    pub fn lists_numbers(&self) -> bool {
+        self.outlines.iter().flat_map(|outline| &outline.parts).any(|part| part.repeats && part.is_number())
+    }
+
     pub fn is_term(&self, key: &str) -> bool {
         self.terms.contains(key)
     }
@@ -229,7 +234,7 @@ impl Lexicon {
                 guess(verb, Trust::Slip, 2)
             }
             Some(_) if key.len() >= 3 => guess(verb, Trust::Slip, 1),
-            _ if is_near(key, verb) => guess(verb, Trust::Slip, 1),
+            _ if is_near(key, verb) || is_short_for(key, verb) => guess(verb, Trust::Slip, 1),
             _ => Vec::new(),
         });
         slips.collect()
@@ -265,6 +270,15 @@ fn spelt(mut rest: &str, words: &[Word], at: usize) -> Option<Vec<usize>> {
         rest = after;
     }
     Some(places)
+}
+
+/// "atk" and "dwn", which keep only a verb's first letter and some of its consonants.
+fn is_short_for(typed: &str, verb: &str) -> bool {
+    let mut letters = verb.bytes();
+    typed.len() > 2
+        && typed.bytes().next() == verb.bytes().next()
+        && !typed.bytes().skip(1).any(|letter| b"aeiouy".contains(&letter))
+        && typed.bytes().all(|letter| letters.any(|own| own == letter))
 }
 
 pub fn is_near(typed: &str, known: &str) -> bool {

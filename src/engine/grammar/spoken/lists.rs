@@ -34,7 +34,9 @@ pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let is_each = words.remove(mark).key == "each";
     let length = |at: usize| {
         let choice = listener.lexicon.is_choice(&words.get(at)?.key).then_some(1);
-        values::name_length(listener.vocabulary, &words, at).or(choice)
+        let own =
+            matches!(&words[at..], [my, noun, ..] if my.role == Role::Mine && listener.lexicon.is_part(&noun.key));
+        values::name_length(listener.vocabulary, &words, at).or(choice).or(own.then_some(2))
     };
     let and = words.iter().position(|word| word.key == "and")?;
     let end = and + 1 + length(and + 1)?;
@@ -71,4 +73,20 @@ pub fn noun_in_a_row<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Reca
     }
     let is_talk = words.iter().any(|word| word.role.marks_talk());
     (has_noun && has_command && !is_talk).then_some(Recast { words: recast, doubt: None })
+}
+
+/// "Raid and then bomb Wancoast", "declare war on and attack Bob".
+pub fn shared_target<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let and = words.iter().position(|word| word.key == "and")?;
+    let verb = and + 1 + usize::from(words.get(and + 1)?.key == "then");
+    let start = verb + 1 + words.get(verb + 1..)?.iter().take_while(|word| matches!(word.role, Role::Link(_))).count();
+    let name = words.get(start..).filter(|name| !name.is_empty())?;
+    let is_bare = values::name_length(listener.vocabulary, words, start) == Some(name.len());
+    let first = words.iter().position(|word| !leads_in(word)).filter(|first| *first < and)?;
+    let are_verbs = [first, verb].iter().all(|at| listener.grammar.has_verb(&words[*at].key));
+    let is_open = words[1..=and].iter().all(Word::follows_on)
+        && !values::has_value(listener.vocabulary, &words[..and])
+        && words[..and].iter().all(|word| word.owner().is_none());
+    (is_bare && are_verbs && is_open)
+        .then(|| Recast { words: [&words[..and], name, &words[and..]].concat(), doubt: None })
 }

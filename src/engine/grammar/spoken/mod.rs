@@ -181,6 +181,7 @@ impl<'a> Listener<'a> {
         let mut words = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);
         roles::name_givers(self, &mut words);
+        roles::mark_arrows(self, &mut words);
         roles::part_numbers(self.lexicon, &mut words);
         roles::keep_games_conditions(self.lexicon, &mut words);
         let mut spoken = Spoken::default();
@@ -201,11 +202,11 @@ impl<'a> Listener<'a> {
     /// The order that ends in free text, after any others, if `opening` is all that comes before that.
     pub fn with_text(&self, opening: &str, text: &str) -> Option<(Vec<Attempt>, Option<FreeText>)> {
         let words = remark::unbracketed(self, self.split(opening));
-        if words.is_empty() || words.iter().any(|word| word.stop.is_some()) {
-            return None;
-        }
+        let start = words.iter().rposition(|word| word.stop.is_some()).map_or(0, |last| last + 1);
+        let (before, opening) = opening.split_at(if start == 0 { 0 } else { words.get(start)?.start });
+        let words = Some(&words[start..]).filter(|words| !words.is_empty())?;
         let account =
-            account::of(self, &words, Setting { listed: false, ending: None, previous: None, text: Some(text) });
+            account::of(self, words, Setting { listed: false, ending: None, previous: None, text: Some(text) });
         let (heard, others) = account.orders.split_last()?;
         let has_own_text = others.iter().any(|other| other.head.outline.text.is_some());
         if heard.times > 1 || has_own_text || !others.is_empty() && !account.is_sure() {
@@ -213,7 +214,8 @@ impl<'a> Listener<'a> {
         }
         let kind =
             heard.head.outline.text.as_ref().filter(|_| heard.fit.fitting > 0 || heard.is_sure())?.kind.free_text();
-        let mut spoken = Spoken::default();
+        // Talk before it may be anything: "Blue wrote. Bargain with Red: ...".
+        let mut spoken = Some(self.hear(before, false)).filter(|before| before.talk.is_empty())?;
         self.settle(opening, account, &mut spoken);
         let is_sure = spoken.attempts.last()?.order.is_ok();
         Some((spoken.attempts, kind.filter(|_| is_sure)))

@@ -60,7 +60,8 @@ impl Place<'_> {
     /// Whether it follows "and" or a first step, and no main clause is left to follow it.
     fn is_next_step(&self) -> bool {
         let follows_first = self.words[0].key == "first" && self.words[self.at].gap == Some(Joint::Comma);
-        (follows_first || self.follows(&[Role::Joint(Joint::And)])) && self.ahead(16).skip(1).all(Word::follows_on)
+        (follows_first || self.follows(&[Role::Joint(Joint::And)]))
+            && self.ahead(16).skip(1).all(|word| word.follows_on() && !matches!(word.role, Role::Have | Role::Might))
     }
 
     fn follows_condition(&self) -> bool {
@@ -105,9 +106,15 @@ impl Place<'_> {
             "as" if self.precedes(&[Role::Not]) && is_in("mark record log report", &self.words[0].key) => {
                 Role::Courtesy
             }
-            "pm" if self.before.is_some_and(|it| it.key == "action") && self.words[0].key == "action" => Role::Opener,
+            "pm" if self.before.is_some_and(|it| it.key == "action") && is_in("action day", &self.words[0].key) => {
+                Role::Opener
+            }
             "why" | "not" if self.ends_in("why", "not") => Role::Courtesy,
-            "dear" | "love" if self.is_set_off() && word.gap == Some(Joint::Comma) => Role::Courtesy,
+            "dear" | "love" | "gm" | "arbitrator" | "umpire" | "ref"
+                if self.is_set_off() && word.gap == Some(Joint::Comma) =>
+            {
+                Role::Courtesy
+            }
             "see" | "capisce" | "dear" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => {
                 Role::Courtesy
             }
@@ -185,7 +192,7 @@ impl Place<'_> {
             "plus" if word.gap.is_some() || self.opens() => Role::Joint(Joint::And),
             // "Ally with Bob, and otherwise pass".
             "otherwise"
-                if (self.follows(&[Role::Joint(Joint::And)]) || self.opens() && self.at > 0)
+                if self.follows(&[Role::Joint(Joint::And)])
                     && !self.follows_condition()
                     && self.ahead(4).any(|it| it.key == "pass") =>
             {

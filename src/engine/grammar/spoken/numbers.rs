@@ -57,7 +57,9 @@ pub fn read<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
             all.extend(words.next().map(|word| Word { role, ..word }));
             continue;
         };
-        let (role, extra) = with_unit(&number, rest, length);
+        let is_a_day = all.last().is_some_and(|before| before.key == "day")
+            && rest.get(length).is_some_and(|next| next.key == "action");
+        let (role, extra) = if is_a_day { (Role::Number, 0) } else { with_unit(&number, rest, length) };
         // "A few hundred" is no hundred.
         let is_rough = is_in("hundred thousand dozen", &first.key)
             && all.last().is_some_and(|it| is_in("afew few several couple some of", &it.key));

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::account::{self, Account};
-use super::clause::Setting;
+use super::clause::{Heard, Setting};
+use super::correction::Distance;
 use super::english::Joint;
+use super::mend::Doubt;
 use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, remark};
 
@@ -22,12 +24,19 @@ pub fn accounts<'a, 't>(
     };
     let mut accounts: Vec<(Range<usize>, Account)> = Vec::new();
     for sentence in sentences(words) {
-        let earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
+        let mut earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
         let previous = earlier.as_ref().and_then(|(_, account)| account.orders.last());
         let setting = Setting { listed, ending: written(&sentence).chars().next_back(), previous, text: None };
         let own = &words[sentence.clone()];
         let account = account::of(listener, own, setting);
+        let replaces = previous.is_some_and(|previous| is_replaced(listener, previous, written(&sentence), &account));
         let amendment = previous.filter(|_| !account.is_sure()).and_then(|it| remark::amendment(listener, own, it));
+        if let Some((_, earlier)) = earlier.as_mut().filter(|_| replaces) {
+            earlier
+                .doubts
+                .push(Doubt::new(format!("'{}' seems to replace it.", written(&sentence).trim_end_matches('.'))));
+            earlier.is_partial = true;
+        }
         let (Some(doubt), Some((before, earlier))) = (amendment, earlier) else {
             accounts.push((sentence, account));
             continue;
@@ -47,6 +56,14 @@ pub fn accounts<'a, 't>(
         before.end = sentence.end;
     }
     accounts.into_iter().map(|(sentence, account)| (written(&sentence), account)).collect()
+}
+
+/// "Claim Riga. Actually, claim Port instead."
+fn is_replaced(listener: &Listener, previous: &Heard, sentence: &str, account: &Account) -> bool {
+    let own = account.orders.first().filter(|_| account.is_sure()).and_then(|own| own.order.as_deref());
+    own.zip(previous.order.as_deref()).is_some_and(|(own, previous)| {
+        listener.correction(sentence, Some(own), &[previous], Distance::NextLine).is_some()
+    })
 }
 
 fn sentences(words: &[Word]) -> impl Iterator<Item = Range<usize>> {

@@ -20,7 +20,7 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 11] = [
+    let shapes: [Shape; 12] = [
         writer_by_name,
         passive,
         named_by_noun,
@@ -30,6 +30,7 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
         with_thousands,
         lists::plural,
         lists::each,
+        lists::shared_target,
         lists::noun_in_a_row,
         named_before,
     ];
@@ -209,11 +210,13 @@ fn named_before<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t
 }
 
 /// "1 240", as much of the world writes it.
-fn with_thousands<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+fn with_thousands<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let digits = |word: &Word| Some(word.text.len()).filter(|_| word.text.bytes().all(|byte| byte.is_ascii_digit()));
     let is_one =
         |pair: &[Word]| matches!((digits(&pair[0]), digits(&pair[1])), (Some(1..=2), Some(3))) && pair[1].follows_on();
     let at = words.windows(2).position(is_one)?;
+    // Elsewhere it may be a count and its price.
+    (0..at).any(|verb| listener.lexicon.heads(words, verb).iter().any(|head| head.outline.reports)).then_some(())?;
     let number = Word { number: Some([words[at].text, words[at + 1].text].concat()), ..words[at].clone() };
     Some(Recast { words: [&words[..at], &[number], &words[at + 2..]].concat(), doubt: None })
 }

@@ -1,12 +1,13 @@
 //! Tells a remark on an order from words that change it.
 
 use super::clause::Heard;
-use super::english::{self, Joint, Role};
+use super::english::{self, Ending, Joint, Role};
 use super::mend::{Doubt, quoted};
 use super::sentence::leads_in;
 use super::word::Word;
-use super::{Listener, numbers, values};
+use super::{Listener, faint, heading, numbers, values};
 use crate::engine::grammar::pattern::Kind;
+use crate::engine::words::nearest;
 
 /// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
 const SHORT: usize = 3;
@@ -87,7 +88,12 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         return Some(Doubt::new("This order has no second choice."));
     }
     if joint >= Some(Joint::Because)
-        || words.iter().all(|word| leads_in(word) && word.role != Role::Hedge && word.role != Role::Again)
+        || words.iter().all(|word| {
+            leads_in(word)
+                && word.role != Role::Hedge
+                && word.role != Role::Again
+                && !english::is_in("place afew", &word.key)
+        })
     {
         return None;
     }
@@ -96,7 +102,11 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     }
     let goes_on = matches!(joint, Some(Joint::And | Joint::Then | Joint::Slash));
     let first = words.iter().find(|word| !leads_in(word));
-    let acts = first.is_some_and(|first| english::alike(&first.key).is_some() || listener.lexicon.is_verb(&first.key));
+    let is_verb = |at: usize| {
+        english::alike(&words[at].key).is_some()
+            || listener.lexicon.heads(words, at).iter().any(|head| head.ending == Ending::None)
+    };
+    let acts = words.iter().position(|word| !leads_in(word)).is_some_and(is_verb);
     let is_sentence = words
         .iter()
         .any(|word| word.role.is_of_a_sentence() && word.role != Role::Pronoun || word.role == Role::Greeting);
@@ -129,10 +139,21 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         false => goes_on || matches!(joint, Some(Joint::Colon | Joint::But)) || acts || has_value && !is_cost,
     };
     // "Bob beat me and took 2 gangers out".
-    let reports_more = order.head.outline.reports && goes_on && counts(words, |key| listener.lexicon.is_label(key));
+    let reports_more = order.head.outline.reports
+        && goes_on
+        && has_value
+        && words.iter().any(|word| listener.lexicon.is_label(&word.key));
     (qualifies(words)
-        || words[0].bracket.is_some() && matches!(words[0].role, Role::Hedge | Role::Vague)
+        || words[0].bracket.is_some()
+            && (matches!(words[0].role, Role::Hedge | Role::Vague) || words.len() == 1 && words[0].key == "ithink")
         || reports_more
+        || words[0].bracket.is_some() && unsettles(words)
+        || joint == Some(Joint::And) && !is_put_off && may_hide_an_order(listener, words)
+        || says_the_same(words)
+        || (goes_on || order.head.outline.reports && words.iter().any(|word| word.role == Role::Did))
+            && !is_put_off
+            && is_a_fragment(listener, words)
+        || is_slip_of_name(listener, words, order)
         || goes_on && !is_put_off && is_a_vague_step(words)
         || is_bound_up(listener, words)
         || corrects_a_figure(listener, words)
@@ -142,10 +163,82 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     .then(|| Doubt::unclear(words))
 }
 
+/// After "and", what is said of a rival is seldom a mere remark: "and Green can walk free", "and let Fay have it".
+fn may_hide_an_order(listener: &Listener, words: &[Word]) -> bool {
+    let is_remark = |word: &Word| {
+        matches!(word.role, Role::Not | Role::Chat | Role::Reports | Role::Greeting) && word.key != "tell"
+    };
+    words.iter().take(2).any(|word| listener.is_rival(word)) && !words.iter().any(is_remark)
+}
+
+/// It has the game's words and no subject of its own: "and his Captain", "territory seized".
+fn is_a_fragment(listener: &Listener, words: &[Word]) -> bool {
+    let is_of_a_clause = |word: &Word| {
+        use Role::*;
+        matches!(word.role, Me | Be | Have | Will | Would | Might | Not | Reports | Chat | Greeting | Asks)
+            || english::is_in("he she they you it that was were had", &word.key)
+    };
+    let is_rivals = words.first().is_some_and(|first| listener.is_rival(first));
+    !words.iter().any(is_of_a_clause) && !is_rivals && faint::touches_the_game(listener, words)
+}
+
+/// Whether a sentence or a bracket puts the order before it on terms or in doubt, at whatever length.
+pub fn unsettles(words: &[Word]) -> bool {
+    let [first, rest @ ..] = words else { return false };
+    let has_condition =
+        rest.iter().any(|word| word.joint() == Some(Joint::If) || word.key == "justincase" || word.key == "should");
+    let is_next = |keys: &str| rest.first().is_some_and(|next| english::is_in(keys, &next.key));
+    let has_pair = |one: &str, other: &str| {
+        words.windows(2).any(|it| english::is_in(one, &it[0].key) && english::is_in(other, &it[1].key))
+    };
+    let is_on_terms = match &*first.key {
+        "unless" => !words.iter().any(|word| english::is_in(heading::MANNERS, &word.key)),
+        "depends" | "pending" | "tentative" | "provisional" | "tbc" | "tbd" => true,
+        "might" | "may" | "could" => is_next("be") && rest.get(1).is_some_and(|it| it.role == Role::Number),
+        "not" => is_next("if unless until"),
+        "that" => {
+            is_next("is") && rest.iter().take(3).any(|it| it.joint() == Some(Joint::If) || it.key == "justincase")
+        }
+        "does" => has_pair("not", "bother") && has_condition,
+        key => english::is_in("makeit makethat scrap swap skip cancel drop change", key) && has_condition,
+    };
+    let is_unsure = words
+        .windows(4)
+        .any(|it| it[0].key == "not" && it[1].key == "sure" && english::is_in("that this it", &it[3].key));
+    is_on_terms
+        || is_unsure
+        || has_pair("hold file", "that this") && words.iter().any(|it| english::is_in("yet till until", &it.key))
+}
+
+/// "Same for Cat", "do the same with my last action", "likewise Bob".
+fn says_the_same(words: &[Word]) -> bool {
+    let start = words.iter().take_while(|word| english::is_in("do the and then", &word.key)).count();
+    matches!(&words[start..], [same, next, ..] if same.key == "likewise" || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy))
+        && !words.iter().any(|word| word.role == Role::Other)
+}
+
+/// "Goldmna" in "influence Glitch, Goldmna".
+fn is_slip_of_name(listener: &Listener, words: &[Word], order: &Heard) -> bool {
+    let kinds = order.head.outline.parts.iter().filter_map(|part| part.name_kind());
+    let names = kinds.flat_map(|kind| listener.vocabulary.names(kind));
+    let typed = quoted(&words[words.iter().take_while(|word| word.role == Role::Article).count()..]);
+    words.len() <= SHORT
+        && typed.len() > 4
+        && !values::has_name(listener.vocabulary, words)
+        && listener.may_search()
+        && nearest(&typed, names).is_some()
+}
+
+/// Whether a clause is only a further name, as "and Port" is after a word that was not understood.
+pub fn is_a_bare_name(listener: &Listener, words: &[Word]) -> bool {
+    let start = words.iter().take_while(|word| word.role == Role::Article).count();
+    start < words.len() && values::name_length(listener.vocabulary, words, start) == Some(words.len() - start)
+}
+
 /// "and on whoever she allies with", "and one somewhere safe", "and do whatever makes sense".
 fn is_a_vague_step(words: &[Word]) -> bool {
     let opens = |first: &Word| {
-        matches!(first.role, Role::Link(_) | Role::Number | Role::Light | Role::Article) || first.key.ends_with("ever")
+        matches!(first.role, Role::Link(_) | Role::Number | Role::Light | Role::Article) || first.role == Role::Vague
     };
     words.first().is_some_and(opens) && words.iter().any(|word| word.role == Role::Vague)
 }
@@ -173,7 +266,11 @@ pub fn is_loose_part(listener: &Listener, words: &[Word], order: &Heard) -> bool
     let is_noun = matches!(words, [article, noun] if article.role == Role::Article && (listener.grammar.has_verb(&noun.key) || listener.lexicon.is_part(&noun.key)));
     // "On day four I slip away, extracting".
     let is_of_now = !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Me);
-    (is_placed || is_noun) && !words.iter().any(|word| word.role.is_of_a_sentence())
+    // "One last bribe, and then".
+    let is_noun =
+        is_noun || matches!(words, [one, .., noun] if one.key == "one" && listener.grammar.has_verb(&noun.key));
+    let is_a_rise = words.iter().any(|word| word.role == Role::Number && word.text.starts_with('+'));
+    (is_placed || is_noun || is_a_rise) && !words.iter().any(|word| word.role.is_of_a_sentence())
         || is_of_now && adds_to(listener, words, order)
 }
 
@@ -190,6 +287,8 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
     let repeats = words.iter().any(|word| matches!(word.role, Role::Times(_)))
         && words.iter().all(|word| leads_in(word) || matches!(word.role, Role::Times(_)));
     let changes = refers
+        || unsettles(words)
+        || says_the_same(words)
         || repeats
         || corrects_a_figure(listener, words)
         || names_another(listener, words, order)
@@ -256,7 +355,7 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     // Odds and the numbers of rules, "33%" and "8.4", are no part in most games.
     let is_count = |number: &String| {
         let mut parts = listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
-        !number.contains(['%', '.'])
+        !number.contains(['%', '.', '/'])
             || parts.any(|part| part.kind.as_ref().is_some_and(|kind| kind.number(number).is_some()))
     };
     let is_games = |at: usize| match &words[at].number {
@@ -266,15 +365,21 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     // "(maybe 6)", "(whichever day he goes in)".
     let leaves_open = matches!(words, [first, next, ..]
         if first.role == Role::Hedge && next.role == Role::Number || first.role == Role::Vague && listener.lexicon.is_label(&next.key));
-    if leaves_open {
+    let is_unsure = matches!(words, [think, rest @ ..] if think.key == "ithink" && rest.first().is_none_or(|next| !next.follows_on()));
+    if unsettles(words)
+        || leaves_open
+        || is_unsure && words.len() > 1
+        || words[0].text.contains('/') && listener.lexicon.lists_numbers()
+    {
         return false;
     }
     if words.iter().any(is_caveat) || qualifies(words) && !is_date {
         return false;
     }
     let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
-    let is_signature = is_tag && words.iter().all(|word| listener.is_seat(word));
-    let is_heading = is_tag && words.last().is_some_and(|last| last.role == Role::Opener);
+    let is_signature = is_tag && words.iter().all(|word| listener.is_seat(word) || word.role == Role::Now);
+    let is_heading = is_tag
+        && words.last().is_some_and(|last| last.role == Role::Opener || words.len() == 1 && last.role == Role::Did);
     if is_signature
         || is_heading
         || words.iter().any(is_price) && !acts && !counts(words, |key| listener.lexicon.is_label(key))

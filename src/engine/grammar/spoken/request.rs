@@ -47,7 +47,10 @@ fn polite_opening(words: &[Word]) -> Option<usize> {
     let opens =
         |opening: &&str| opening.split(' ').eq(words.iter().take(opening.split(' ').count()).map(|word| &*word.key));
     let length = ["would you mind", "any chance you could"].into_iter().find(opens)?.split(' ').count();
-    words.get(length).filter(|next| next.joint().is_none()).map(|_| length)
+    words
+        .get(length)
+        .filter(|next| next.role == Role::Plain && (length > 3 || next.key.ends_with("ing")))
+        .map(|_| length)
 }
 
 /// The words after "could you", which may ask for an order though they end in a question mark.

@@ -56,16 +56,29 @@ pub fn spread_days(words: &mut Vec<Word>) {
 
 /// "6/4" is two numbers, in a game that takes a list of them.
 pub fn part_numbers(lexicon: &Lexicon, words: &mut Vec<Word>) {
-    let is_pair = |word: &Word| matches!(word.text.as_bytes(), [b'0'..=b'9', b'/', b'0'..=b'9']);
-    let lists =
-        || lexicon.outlines.iter().flat_map(|outline| &outline.parts).any(|part| part.repeats && part.is_number());
-    let Some(at) = words.iter().position(is_pair).filter(|_| lists()) else { return };
+    let is_pair =
+        |word: &Word| word.bracket.is_none() && matches!(word.text.as_bytes(), [b'0'..=b'9', b'/', b'0'..=b'9']);
+    let Some(at) = words.iter().position(is_pair).filter(|_| lexicon.lists_numbers()) else { return };
     let half = |start: usize| {
         let (word, text) = (words[at].clone(), &words[at].text[start..=start]);
         Word { text, key: text.into(), number: Some(text.into()), start: word.start + start, ..word }
     };
     let halves = [Word { stop: None, ..half(0) }, Word { gap: None, ..half(2) }];
     words.splice(at..=at, halves);
+}
+
+/// An arrow before a verb leads to the next order, and not to a place.
+pub fn mark_arrows(listener: &Listener, words: &mut [Word]) {
+    for at in 2..words.len() {
+        let is_verb = || {
+            listener.grammar.has_verb(&words[at].key)
+                && !listener.lexicon.is_part(&words[at].key)
+                && !values::is_name(listener.vocabulary, words, at)
+        };
+        if matches!(words[at - 1].text, "->" | "→") && is_verb() && listener.lexicon.is_verb(&words[0].key) {
+            words[at - 1].role = Role::Joint(Joint::Then);
+        }
+    }
 }
 
 /// Makes a courtesy of the words that the lists alone cannot: "after much thought", "no offence, Cat".
@@ -79,7 +92,13 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
             + match &words[at..] {
                 [after, much, _, ..] if after.key == "after" && english::is_in("much careful due long", &much.key) => 3,
                 [_, to, seat, ..] if is_apology && to.key == "to" && listener.is_seat(seat) => 3,
-                [_, seat, ..] if is_apology && listener.is_seat(seat) && (at == 0 || words[at].key != "sorry") => 2,
+                [_, seat, ..]
+                    if is_apology
+                        && listener.is_seat(seat)
+                        && (at == 0 || words[at].bracket.is_some() || words[at].key != "sorry") =>
+                {
+                    2
+                }
                 _ => continue,
             };
         if words.get(end).is_none_or(|next| !next.follows_on() || next.role == Role::Me)
@@ -165,7 +184,9 @@ pub fn keep_games_conditions(lexicon: &Lexicon, words: &mut [Word]) {
         if words[at].joint() < Some(Joint::Because) {
             continue;
         }
-        let near = at.saturating_sub(REACH)..words.len().min(at + REACH);
+        let start = at - words[..at].iter().rev().take(REACH).take_while(|word| word.stop.is_none()).count();
+        let end = at + words[at..].iter().take(REACH).take_while(|word| word.stop.is_none()).count();
+        let near = start..words.len().min(end + 1);
         let is_given = |outline: &Outline| {
             let mut heads = near
                 .clone()

@@ -7,6 +7,7 @@ use super::english::{self, Joint, Link, Role};
 use super::fit::fit;
 use super::lexicon::{Head, Trust};
 use super::mend::Doubt;
+use super::outline::Part;
 use super::word::Word;
 use super::{Listener, values};
 
@@ -170,8 +171,15 @@ impl<'s, 'a> Sentence<'s, 'a> {
         let mut lengths = vec![previous.fit.first_value.unwrap_or(after_verb).max(after_verb), after_verb];
         // "Upgrade military on Aster and on Cinder".
         let has_number = previous.words.iter().any(|word| word.role == Role::Number);
-        let has_link = self.body(first).first().is_some_and(|word| matches!(word.role, Role::Link(Link::At)));
-        lengths.extend(previous.fit.last_option.filter(|link| has_link && !has_number && *link > after_verb));
+        let has_link = self.body(first).first().is_some_and(|word| matches!(word.role, Role::Link(Link::At)))
+            || previous.words.iter().any(|word| word.key == "both");
+        let link = previous.fit.last_option.filter(|link| has_link && !has_number && *link > after_verb);
+        lengths.extend(link.into_iter().flat_map(|link| [link, link + 1]));
+        // "Draw from Ashgate on day 1 and day 3".
+        let day = previous.words.len().checked_sub(2).filter(|at| previous.words[*at].key == "day" && *at > after_verb);
+        lengths.extend(
+            day.filter(|_| matches!(self.body(first), [day, _] if day.key == "day") && previous.fit.args.len() == 2),
+        );
         lengths.dedup();
         let runs = lengths.into_iter().flat_map(|length| {
             let opening = &previous.words[..length];
@@ -227,7 +235,11 @@ impl<'s, 'a> Sentence<'s, 'a> {
             let after = fit(self.listener, head, &words);
             // "Collect from 1A3 and my contact" leaves a source unnamed.
             let is_unnamed = clause.joint == Some(Joint::And)
-                && head.outline.parts.iter().any(|part| part.repeats && part.is_required())
+                && head
+                    .outline
+                    .parts
+                    .iter()
+                    .any(|part| part.repeats && part.is_required() || self.has_its_noun(next, part))
                 && after.args.len() == before.args.len()
                 && !after.args.is_empty()
                 && self.body(next).first().is_some_and(|first| matches!(first.role, Role::Mine | Role::Article));
@@ -242,6 +254,13 @@ impl<'s, 'a> Sentence<'s, 'a> {
         }
         words.truncate(length);
         Some((hear(self.listener, head, &words, setting)?, end))
+    }
+
+    /// "the place" in "spy on Quarry and the place behind it".
+    fn has_its_noun(&self, clause: usize, part: &Part) -> bool {
+        let is_noun =
+            |word: &Word| Some(&*word.key) == part.name_kind() || english::is_in("place one other", &word.key);
+        part.is_required() && part.name_kind().is_some() && self.body(clause).iter().any(is_noun)
     }
 
     /// "day 3" in "recruit, day 3: draw Ashgate".

@@ -6,7 +6,7 @@ use super::heading::{phrase, sets_a_condition};
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, roles};
+use super::{Listener, remark, roles};
 
 /// A longer line is a sentence of its own.
 const MOST_WORDS: usize = 12;
@@ -36,14 +36,17 @@ impl Listener<'_> {
         let is_of_it =
             |three: &[Word]| is_in("it that", &three[0].key) && (three[1].key == "if" || three[2].key == "if");
         match &*first.key {
+            _ if remark::unsettles(words)
+                || is_a_further_step(words)
+                || words.iter().take(5).any(|word| word.key == "onlyif") =>
+            {
+                true
+            }
+            "scratch" | "drop" | "cancel" => start > 0 && points,
             "or" => !words.iter().any(|word| matches!(word.role, Role::Will | Role::Have)) && (points || has_verb),
-            "onlyif" | "butonly" => true,
+            "butonly" => true,
             "once" | "when" if line.starts_with(['(', 'o', 'w']) => {
                 !line.contains('?') && touches_the_game(self, words)
-            }
-            "then" => {
-                words.get(start + 1).is_some_and(|verb| !verb.role.is_of_a_sentence())
-                    && words.iter().any(|it| it.key == "there")
             }
             "maybe" | "perhaps" => {
                 has_verb && !words.iter().any(Word::is_of_another_time) && (start > 0 || line.contains('?'))
@@ -88,6 +91,21 @@ impl Listener<'_> {
             _ => Sequel::MayAdd,
         })
     }
+}
+
+/// "then send them across the river", but not "and that is all" or "and good luck".
+fn is_a_further_step(words: &[Word]) -> bool {
+    let [joint, next, _, ..] = words else { return false };
+    let is_remark = |word: &Word| {
+        matches!(word.role, Role::Be | Role::Chat | Role::Greeting | Role::Did)
+            || word.is_of_another_time()
+            || roles::thanks(&word.key)
+    };
+    let has_subject = next.role == Role::Me || next.role == Role::Not || is_in("he she they you it that", &next.key);
+    is_in("and then", joint.text)
+        && !has_subject
+        && !words.iter().any(is_remark)
+        && !is_in("good happy merry have best all", &next.key)
 }
 
 /// A condition with no main clause of its own.

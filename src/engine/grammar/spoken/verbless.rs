@@ -37,7 +37,11 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
         return None;
     }
     // "Military +2, trading +1".
-    let clauses = || (0..sentence.clauses.len()).map(|clause| without_verb(listener, sentence.body(clause))).collect();
+    let clauses = || {
+        let orders: Option<Vec<Heard>> =
+            (0..sentence.clauses.len()).map(|at| without_verb(listener, sentence.body(at))).collect();
+        orders.filter(|orders| orders.iter().all(|order| !values::has_name(listener.vocabulary, &order.words)))
+    };
     if let Some(orders) = without_verb(listener, words).map(|order| vec![order]).or_else(clauses) {
         return Some(Account { orders, ..Account::default() });
     }
@@ -76,10 +80,8 @@ impl Survey<'_, '_> {
 
     fn lacks_only_a_verb(&self) -> bool {
         let is_small = |word: &Word| word.role != Role::Number || word.text.len() <= 2;
-        let mut parts = self.listener.lexicon.outlines.iter().flat_map(|outline| &outline.parts);
-        let lists_numbers = self.count(Use::Number) > 1
-            && self.words.iter().all(is_small)
-            && parts.any(|part| part.repeats && part.is_number());
+        let lists_numbers =
+            self.count(Use::Number) > 1 && self.words.iter().all(is_small) && self.listener.lexicon.lists_numbers();
         let has_parts =
             self.count(Use::Name) > 0 || self.count(Use::Number) > 0 && self.count(Use::Label) > 0 || lists_numbers;
         let has_own_verb = self.has(Role::Be) && !self.has(Role::Will)

@@ -234,11 +234,8 @@ impl Cutter<'_> {
         const LONGEST: usize = 16;
         let tag = rest.strip_prefix('<')?;
         let close = tag.bytes().take(LONGEST).position(|byte| byte == b'>')?;
-        let name = tag[..close].trim_start_matches('/');
-        let is_a_tag = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-        // "claim <Riga>" follows the help too closely, and its name is needed.
-        let is_apart = tag.starts_with('/') || self.words.is_empty() || name.len() == 1;
-        (is_a_tag && is_apart).then_some(close + 2)
+        let name = fold(&tag[..close]);
+        english::is_in("b i u em strong secret private orders", &name).then_some(close + 2)
     }
 
     fn stop(&mut self, mark: char) {

@@ -29,6 +29,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     shape.reports()
         || shape.keeps_on()
         || shape.is_misspelt()
+        || shape.is_a_note()
         || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
@@ -270,6 +271,25 @@ impl Shape<'_, '_> {
             && english::stems(&words[0].key).len() == 1
             && !is_talk(words)
             && self.listener.lexicon.guesses(words, 0).iter().any(is_slip)
+    }
+
+    /// A word or two in lower case: "thugs", "lic", "bob ally".
+    fn is_a_note(&self) -> bool {
+        let Listener { lexicon, grammar, .. } = self.listener;
+        let starts_a_word = |key: &str| {
+            let mut known = grammar.verbs().chain(lexicon.parts().map(String::as_str));
+            key.len() > 2 && known.any(|word| word.starts_with(key) && (word == key || key.len() == 3))
+        };
+        let is_noted = match self.sentence.words {
+            [only] => {
+                matches!(only.role, Role::Plain | Role::Followers)
+                    && !self.listener.is_seat(only)
+                    && starts_a_word(&only.key)
+            }
+            [seat, verb] => self.listener.is_seat(seat) && lexicon.is_verb(&verb.key) && verb.role == Role::Plain,
+            _ => false,
+        };
+        is_noted && self.sentence.words.iter().all(|word| !word.is_capitalised() && word.stop.is_none())
     }
 
     /// "Site is 2B2".

@@ -132,6 +132,18 @@ impl<'m, 'a> Mender<'m, 'a> {
         if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
             self.doubt("It does not say how many.".into());
         }
+        let repeat = self.words.iter().position(|word| matches!(word.role, Role::Times(2..)));
+        let is_listed = |at: usize| {
+            let mut lists = self.head.outline.parts.iter().filter(|part| part.repeats && part.is_required());
+            lists.any(|part| values::of(self.listener, self.head, part, self.words, at).is_some())
+        };
+        if repeat.is_some_and(|at| {
+            (self.head.at()..at).any(is_listed)
+                && (at + 1..self.words.len()).any(|at| self.words[at].bracket.is_none() && is_listed(at))
+        }) {
+            self.doubt("It is unclear which part of this is repeated.".into());
+            self.is_likely = false;
+        }
         let counts_actions = |word: &Word| matches!(word.role, Role::Times(_)) && word.key == actions::KEY;
         if self.head.outline.is_long && self.words.iter().any(counts_actions) {
             self.doubt("It takes several actions, so it is unclear how often you want it.".into());
@@ -142,7 +154,8 @@ impl<'m, 'a> Mender<'m, 'a> {
     /// A report gives a figure as it stands, which "two more members" does not.
     fn mend_change(&mut self) {
         let is_change = |pair: &&[Word]| pair[0].role == Role::Number && is_in("more extra new", &pair[1].key);
-        if let Some(change) = self.words.windows(2).find(is_change).filter(|_| self.head.outline.reports) {
+        let rise = self.words.chunks(1).find(|one| one[0].role == Role::Number && one[0].text.starts_with('+'));
+        if let Some(change) = self.words.windows(2).find(is_change).or(rise).filter(|_| self.head.outline.reports) {
             self.doubt(format!("'{}' does not say how many there are in all.", quoted(change)));
             self.is_likely = false;
         }
