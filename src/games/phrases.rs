@@ -66,7 +66,8 @@ fn fault(table: &dyn Table, text: &str, label: &str) -> Option<String> {
     Some(format!("{kind}: {text} => {label}\n    {orders:?}"))
 }
 
-/// `!` marks a line that gets an error and should not, `!!` an attempt that is taken for talk, and `!!!` one that is misread.
+/// `!` marks a line that gets an error and should not, `!!` an attempt that is taken for talk, and `!!!` one
+/// that is misread.
 fn is_known(mark: &str, fault: &str) -> bool {
     match fault.split(':').next() {
         Some("misread") => mark == "!!!",

@@ -96,7 +96,10 @@ pub fn is_ditto(line: &str) -> bool {
     const LONGEST: usize = 32;
     line.len() <= LONGEST
         && !line.ends_with('?')
-        && matches!(&*fold(tidy::unmarked(line)), "sameagain" | "thesameagain" | "ditto" | "andagain")
+        && matches!(
+            &*fold(tidy::unmarked(line)),
+            "sameagain" | "thesameagain" | "ditto" | "andagain" | "andthesameagain"
+        )
 }
 
 struct Reader<'g>(Listener<'g>);

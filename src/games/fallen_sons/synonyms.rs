@@ -13,9 +13,14 @@ pub fn add(form: Form) -> Form {
         .word("heads", HENCHMEN)
         .word("safe", "safely, safe travel, pay for safe travel, paying for safe travel, safe passage");
     let form = form.word("power", "points of power, point of power, power commitment");
-    let form = form.fillers(GROUND).fillers("additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate");
+    let form = form.fillers(GROUND).fillers(
+        "additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, \
+         allocate",
+    );
     match form.id.as_str() {
-        "send" => form.verbs("move, go, transfer, assign, reassign, allocate, deploy, shift, logistics:, henchmen logistics:"),
+        "send" => {
+            form.verbs("move, go, transfer, assign, reassign, allocate, deploy, shift, logistics:, henchmen logistics:")
+        }
         "move" => {
             form.verbs("go, travel, head, walk, drive, take character, make way").fillers("character, self, over, back")
         }
@@ -35,7 +40,10 @@ pub fn add(form: Form) -> Form {
             .verbs("hire, enlist, recruitment")
             .fillers(HENCHMEN),
         "consolidate" => form
-            .verbs("fortify, put fort, put fortifications, sink fortifications, build fort, build fortifications, build power")
+            .verbs(
+                "fortify, put fort, put fortifications, sink fortifications, build fort, build fortifications, \
+                 build power",
+            )
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
@@ -47,9 +55,15 @@ pub fn add(form: Form) -> Form {
             .verbs("help, support, aid, back up, join, join attack, give hand, lend hand, be sidekick")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
-        "defend" => form.verbs("guard, protect, hold, defence, defense").fillers("tactical, position, actively, fort, if attacked"),
+        "defend" => form
+            .verbs("guard, protect, hold, defence, defense")
+            .fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
-        "flee" => form.verbs("abandon, escape, run away").word("drama", "drama point").fillers(HQ).fillers("flee, run for, run to, for"),
+        "flee" => form
+            .verbs("abandon, escape, run away")
+            .word("drama", "drama point")
+            .fillers(HQ)
+            .fillers("flee, run for, run to, for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
         "scheme" => form.verbs("own plot, my own plot").fillers("skill, for"),
@@ -57,20 +71,32 @@ pub fn add(form: Form) -> Form {
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
-        "counterspy" => form.verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies").fillers("sweep"),
+        "counterspy" => form
+            .verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies")
+            .fillers("sweep"),
         "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator, character"),
         "ambush" => form.fillers("spy, infiltrator, for"),
-        "capture" => form.verbs("seize, arrest, take prisoner, take captive").fillers("spy, infiltrator, as prisoner, as a prisoner"),
-        "release" => {
-            form.verbs("free, set free").spoken("let <seat> go").fillers("captive, prisoner, free, from captivity")
-        }
+        "capture" => form
+            .verbs("seize, arrest, take prisoner, take captive")
+            .fillers("spy, infiltrator, as prisoner, as a prisoner"),
+        "release" => form
+            .verbs("free, set free")
+            .spoken("let <seat> go")
+            .fillers("captive, prisoner, poor, free, from captivity"),
         "infiltrate" => form.verbs("sneak into, go undercover, infiltration").fillers("undercover"),
         "base" => form
-            .verbs("forward base, command base, forward command, forward command base, open base, open forward command base, build base")
+            .verbs(
+                "forward base, command base, forward command, forward command base, open base, \
+                 open forward command base, build base",
+            )
             .fillers("bring in, bringing in, move, in, over, to it"),
         "sow" => form.word("discord", "doubt, dissent").fillers("among, seeds, guards, henchmen, garrison, there"),
-        "convert" => form.verbs("win over").fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
-        "sabotage" => form.verbs("wreck fortifications, wreck fort").fillers("fort, fortifications, defences, defenses, operations, place, there"),
+        "convert" => form
+            .verbs("win over")
+            .fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
+        "sabotage" => form
+            .verbs("wreck fortifications, wreck fort")
+            .fillers("fort, fortifications, defences, defenses, operations, place, there"),
         "raid" => form.verbs("munitions raid").fillers("munitions, there"),
         "spoil" => form.verbs("ruin supplies, poison supplies, poison food").fillers(STORES),
         "steal" => form.verbs("pilfer, nick supplies, pinch supplies").fillers(STORES),

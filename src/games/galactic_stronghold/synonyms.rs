@@ -14,8 +14,8 @@ pub fn add(form: Form) -> Form {
         "pass" => form.verbs("skip, sit out, do nothing, it is a pass, take pass").fillers("turn, day, go, one, step"),
         "upgrade" => form
             .verbs(
-                "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, \
-                 strengthen, put, invest, bump, bump up, beef up",
+                "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, \
+                 put, invest, bump, bump up, beef up",
             )
             .word("military", "army")
             .word("trading", "trade")
@@ -25,7 +25,10 @@ pub fn add(form: Form) -> Form {
             .fillers("stat, stats, strength, skill, force, up")
             .fillers(WORLD),
         "recruit" => form
-            .verbs("hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, grow population")
+            .verbs(
+                "hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, \
+                 grow population",
+            )
             .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, by")
             .word("world", "for, of")
             .fillers("recruits, colonists, guerillas, guerrillas")
@@ -47,15 +50,19 @@ pub fn add(form: Form) -> Form {
             .fillers("trading planets"),
         "ally" => form
             .verbs(
-                "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, form alliance, request alliance, seek alliance, \
-                 ask alliance, ally up, team up, become allies, be ally, be allies, be allied, become allied, ask ally, invite ally",
+                "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
+                 form alliance, request alliance, seek alliance, ask alliance, ally up, team up, become allies, \
+                 be ally, be allies, be allied, become allied, ask ally, invite ally",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back").fillers(OFFER),
         "declare" => form
-            .verbs_for("war", "go to war, war declaration, DoW, buy war declaration, buy declaration of war, declaration of war")
+            .verbs_for(
+                "war",
+                "go to war, war declaration, DoW, buy war declaration, buy declaration of war, declaration of war",
+            )
             .word("planet", "with")
             .fillers(WORLD),
         "route" => form
@@ -68,14 +75,29 @@ pub fn add(form: Form) -> Form {
         "trade" => form
             .verbs("send caravan, run caravan, dispatch caravan, caravan to")
             .word("destination", "to")
-            .word("escorted", "escort, police escort, police, police force, police force escorting, police escorting, guarded")
-            .fillers("caravan, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, without an escort")
+            .word(
+                "escorted",
+                "escort, police escort, police, police force, police force escorting, police escorting, guarded",
+            )
+            .fillers(
+                "caravan, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
+                 without an escort",
+            )
             .fillers(WORLD),
-        "colonise" => form.verbs("settle, send colonists, send settlers, found colony, establish colony").fillers("empty").fillers(WORLD),
-        "claim" => form.verbs("take over, stake claim, bid for, take?").fillers("abandoned, destroyed, empty, for, task force").fillers(WORLD),
+        "colonise" => form
+            .verbs("settle, send colonists, send settlers, found colony, establish colony")
+            .fillers("empty")
+            .fillers(WORLD),
+        "claim" => form
+            .verbs("take over, stake claim, bid for, take?")
+            .fillers("abandoned, destroyed, empty, for, task force")
+            .fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD),
         "raid" => form
-            .verbs("ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, attack trade, hit, rob, intercept")
+            .verbs(
+                "ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, \
+                 attack trade, hit, rob, intercept",
+            )
             .word("x", "from")
             .fillers(ROUTE)
             .fillers("planet, world, for ambush"),
@@ -84,7 +106,10 @@ pub fn add(form: Form) -> Form {
             .word("x", "from")
             .fillers(ROUTE)
             .fillers("planet, world, task force, fleet"),
-        "visit" => form.verbs("pay visit, take on visit, defend?, protect?, go to?").fillers(WORLD).fillers("task force, fleet"),
+        "visit" => form
+            .verbs("pay visit, take on visit, defend?, protect?, go to?")
+            .fillers(WORLD)
+            .fillers("task force, fleet"),
         _ => form,
     }
 }

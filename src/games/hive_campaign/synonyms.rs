@@ -3,61 +3,81 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, dome, ground";
-const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
-                 badly, result, it, for my lot, for our lot";
+const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, \
+    narrowly, badly, result, it, for my lot, for our lot";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
         "place" => form
             .verbs(
-                "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, starting hexes:, starting territories:, starting turf:, starting regions:, \
-                 territories:, hexes:, stake, stake out, take?, claim?",
+                "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, \
+                 starting hexes:, starting territories:, starting turf:, starting regions:, territories:, hexes:, \
+                 stake, stake out, take?, claim?",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve"),
         "challenge" => form
             .verbs(
-                "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, \
-                 game against, put up against, pick fight, request battle, request game, request fight",
+                "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
+                 put up against, pick fight, request battle, request game, request fight",
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
-            .verbs("gang sheet:, rating, members, gangers, amend rating, amend roster, amend members, amend gangers, bump rating")
+            .verbs(
+                "gang sheet:, rating, members, gangers, amend rating, amend roster, amend members, amend gangers, \
+                 bump rating",
+            )
             .verbs_for("rating", "rated, is rated")
-.word("rating", "gang rating, GR")
+            .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
-            .fillers("gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, left, gone, went, to show, to read, in all, in total, points, updating")
+            .fillers(
+                "gang, update, amendment, roster, currently, stands, total, strong, figures, numbers, them, whom, \
+                 left, gone, went, to show, to read, in all, in total, points, updating",
+            )
             .reporting(),
         "choose" => form
             .spoken("<scenario> in <site>")
             .verbs(
-                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, fight it out, choice, battleground, site:, region:, location:, scenario:, \
-                 battlefield:, battleground:, battle:, scrap:",
+                "pick, select, fight, play, go for, go with, have battle, have fight, have scrap, fight it out, \
+                 choice, battleground, site:, region:, location:, scenario:, battlefield:, battleground:, battle:, \
+                 scrap:",
             )
             .word("site", "for")
             .word("scenario", "with, for, as")
             .fillers(GROUND)
-            .fillers("play, playing, fight, battle, game, settlement, major settlement, location, as the site, as the location, as the scenario, for the scenario"),
+            .fillers(
+                "play, playing, fight, battle, game, settlement, major settlement, location, as the site, \
+                 as the location, as the scenario, for the scenario",
+            ),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
-            .verbs_for("won", "won, win, did win, beat, defeated, victory, triumphed, prevailed, were victorious, was victorious")
+            .verbs_for(
+                "won",
+                "won, win, did win, beat, defeated, victory, triumphed, prevailed, were victorious, was victorious",
+            )
             .verbs_for(
                 "lost",
-                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, were beaten, were defeated, \
-                 bottled out",
+                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
+                 were beaten, were defeated, bottled out",
             )
             .verbs_for("capture", "capture, captured")
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
-                 capture of the territory, capture of the site, capture of the hex, takes the hex, takes the territory, lot captured, took the dome, took the region, winner captured, it was a capture, capture applies, territory seized, hex seized, seized the territory, seized the hex, gain the region, gained the region, gain the territory, gained the territory, \
-                 he captured, territory was captured, site was captured, she captured, they captured, they took the territory, they took the hex",
+                 capture of the territory, capture of the site, capture of the hex, takes the hex, \
+                 takes the territory, lot captured, took the dome, took the region, winner captured, \
+                 it was a capture, capture applies, territory seized, hex seized, seized the territory, \
+                 seized the hex, gain the region, gained the region, gain the territory, gained the territory, \
+                 he captured, territory was captured, site was captured, hex was captured, she captured, \
+                 they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
-            .fillers("no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours")
+            .fillers(
+                "no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours",
+            )
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
@@ -70,10 +90,16 @@ pub fn add(form: Form) -> Form {
             .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
             .fillers(BATTLE)
-            .fillers("get in, to get in, was, ended, ended in, ended as, finished, finished in, finished as, went, down, play, to play")
+            .fillers(
+                "get in, to get in, was, ended, ended in, ended as, finished, finished in, finished as, went, down, \
+                 play, to play",
+            )
             .reporting(),
         "downed" => form
-            .verbs("out of action, gangers down, ganger down, gangers taken out, ganger taken out, OOA, casualties, lost gangers?, lost ganger?")
+            .verbs(
+                "out of action, gangers down, ganger down, gangers taken out, ganger taken out, OOA, casualties, \
+                 lost gangers?, lost ganger?",
+            )
             .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form

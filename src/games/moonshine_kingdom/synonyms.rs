@@ -5,8 +5,8 @@ use crate::engine::grammar::Form;
 const RUNNERS: &str = "men, guys, boys";
 const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
-const BREACH: &str = "claim, accusation, other party, breaking, welshing, welching, reneging, them, it, i broke, that i broke, \
-                      i welshed on, that i welshed on, i welched on, i reneged on";
+const BREACH: &str = "claim, accusation, other party, breaking, welshing, welching, reneging, them, it, i broke, \
+    that i broke, i welshed on, that i welshed on, i welched on, i reneged on";
 const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 
 pub fn add(form: Form) -> Form {
@@ -14,10 +14,15 @@ pub fn add(form: Form) -> Form {
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
     let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
     match form.id.as_str() {
-        "draft" => form.verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:").fillers(DIE).fillers("order, like, pick"),
+        "draft" => form
+            .verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:")
+            .fillers(DIE)
+            .fillers("order, like, pick"),
         "split" => form.verbs("brew").fillers("batch, brew, Boss's, with, if my boss brews, if i brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
-        "take" => form.verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:").fillers("market, card, wanted, picks, i want"),
+        "take" => form
+            .verbs("claim, pick, accept, grab, gimme, will have the, would like the, job:")
+            .fillers("market, card, wanted, picks, i want"),
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
@@ -26,7 +31,9 @@ pub fn add(form: Form) -> Form {
             .fillers("barrels, over, back"),
         "stealth" => form.verbs("sneak").fillers("move"),
         "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
-        "tunnel" => form.verbs("use tunnel, take tunnel").fillers("barrels, safehouse, move, to get, to move, to bring, to run"),
+        "tunnel" => {
+            form.verbs("use tunnel, take tunnel").fillers("barrels, safehouse, move, to get, to move, to bring, to run")
+        }
         "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
         "trade" => form
             .verbs("swap, exchange, change moonshine, convert")
@@ -35,7 +42,7 @@ pub fn add(form: Form) -> Form {
         "peddle" => form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
-            .verbs_for("loan", "loan, borrow")
+            .verbs_for("loan", "loan, borrow, off to Shylock to borrow")
             .counted()
             .fillers("Shylock, off Shylock, money, cash, 1500, trip"),
         "repay" => form
@@ -44,10 +51,16 @@ pub fn add(form: Form) -> Form {
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
-        "bribe" => form.verbs("buy influence, buy bribe, pay bribe").fillers("influence, marker, cops, police, officials, with a bribe"),
-        "recruit" => form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse"),
+        "bribe" => form
+            .verbs("buy influence, buy bribe, pay bribe")
+            .fillers("influence, marker, cops, police, officials, with a bribe"),
+        "recruit" => {
+            form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse")
+        }
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
-        "rise" => form.verbs("raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises").fillers("boss, ward, shall, will"),
+        "rise" => form
+            .verbs("raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises")
+            .fillers("boss, ward, shall, will"),
         "extort" => form
             .verbs("shake down, extortion")
             .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
@@ -60,12 +73,15 @@ pub fn add(form: Form) -> Form {
         "ambush" => form.verbs("shoot first").fillers(RIVAL),
         "hold" => form.fillers("fire, your fire, their fire, lads, boys, let them pass, let them through"),
         "fold" => form.verbs("surrender").fillers(
-            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
+            "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, \
+             and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
         "hit" => form.fillers("boss, their, his, rival, enemy"),
         "plunder" => form.verbs("loot").fillers("barrels, liquor, their, his").fillers(RIVAL),
-        "torch" => form.verbs("burn, burn down").fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
+        "torch" => form
+            .verbs("burn, burn down")
+            .fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
         "advance" => form.verbs("push on, push on to, move on").fillers("barrels, pinned, mobsters, men, only"),
         "fallback" => form
             .verbs("retreat, withdraw, pull back, pull out, back off")
@@ -77,11 +93,15 @@ pub fn add(form: Form) -> Form {
             .word("hold", "holding")
             .word("fold", "folding")
             .fillers(
-                "fire, always, invaders, intruders, anyone, anyone who invades, anyone invading, if invaded, when invaded, \
-                 if invaded anywhere, whenever invaded, if i am invaded, when i am invaded, whenever i am invaded",
+                "fire, always, invaders, intruders, anyone, anyone who invades, anyone invading, if invaded, \
+                 when invaded, if invaded anywhere, whenever invaded, if i am invaded, when i am invaded, \
+                 whenever i am invaded",
             ),
         "attack" => form
-            .verbs("standing order, standing attack, whenever pinned, when pinned, when i am pinned, whenever i am pinned, fire when pinned, fire when i am pinned, fire volleys?")
+            .verbs(
+                "standing order, standing attack, whenever pinned, when pinned, when i am pinned, \
+                 whenever i am pinned, fire when pinned, fire when i am pinned, fire volleys?",
+            )
             .word("min", "minimum, at least")
             .word("n", "volleys, for")
             .fillers("mobsters, up to, for up to, fire, shoot, fire up to, whenever pinned")
@@ -89,9 +109,15 @@ pub fn add(form: Form) -> Form {
             .fillers("while i have, while we have, as long as i have, so long as i have"),
         "flee" => form.verbs("refuges, preferred refuge").fillers("mobsters, places, if driven out, when driven out"),
         "unqueue" => form
-            .verbs("clear queue, clear out queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, wipe queue")
+            .verbs(
+                "clear queue, clear out queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, \
+                 wipe queue",
+            )
             .fillers("queue, that, of mine, everything, all, plays"),
-        "pay" => form.verbs("give, send, transfer, slip, hand, wire").word("n", "dollars, bucks").fillers("cash, sum, mob, gang, crew"),
+        "pay" => form
+            .verbs("give, send, transfer, slip, hand, wire")
+            .word("n", "dollars, bucks")
+            .fillers("cash, sum, mob, gang, crew"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
         "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),

@@ -7,19 +7,21 @@ const POLICE: &str = "cops, coppers, police, PD, Neo-City PD, police department,
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
-        "influence" => form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going, through, these two, these three").verbs(
-            "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
-             grab influence, build sway, gain sway, increase influence, exert influence",
-        ),
+        "influence" => {
+            form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going, through, these two, these three").verbs(
+                "gain influence, get influence, build influence, spread influence, extend influence, \
+                 expand influence, grab influence, build sway, gain sway, increase influence, exert influence",
+            )
+        }
         "claim" => form
             .verbs(
-                "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, make my turf, make our turf, \
-                expand into?",
+                "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, make my turf, \
+                 make our turf, expand into?",
             )
             .fillers(DISTRICT),
-        "launder" => {
-            form.verbs("clean money, wash money, wash cash, wash funds, money laundering").fillers("money, funds, cash, dirty, bit, little")
-        }
+        "launder" => form
+            .verbs("clean money, wash money, wash cash, wash funds, money laundering")
+            .fillers("money, funds, cash, dirty, bit, little"),
         "thugs" => form
             .verbs("recruit, enlist, conscript, get, buy, take on, round up")
             .word("thugs", "men, muscle, goons")
@@ -40,9 +42,9 @@ pub fn add(form: Form) -> Form {
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous, them"),
-        "expand" => {
-            form.verbs("grow, expansion").fillers("organization, organisation, org, gang, operation, business, empire, outfit")
-        }
+        "expand" => form
+            .verbs("grow, expansion")
+            .fillers("organization, organisation, org, gang, operation, business, empire, outfit"),
         "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form
@@ -51,8 +53,8 @@ pub fn add(form: Form) -> Form {
             .fillers(DISTRICT),
         "deal" => form
             .verbs(
-                "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, \
-                 enter deal, announce deal, agree deal, yes to deal, make peace, ally",
+                "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, \
+                 announce deal, agree deal, yes to deal, make peace, ally",
             )
             .fillers("peace, gang, offer, from, organisation, organization"),
         "break" => form

@@ -69,6 +69,8 @@ impl Pair<'_> {
             Sequel::GoesOn => self.gone_on(),
             // "Safe travels" and "The Boss" sign off.
             Sequel::MayAdd if above.said.has_order() && item.words().starts_with(char::is_uppercase) => None,
+            // It is a faulty order of its own.
+            Sequel::MayAdd if !above.said.has_order() && self.listener.starts_with_verb(item.words()) => None,
             Sequel::MayAdd => self.with_part(", "),
             Sequel::Refers => self.with_order(),
         });

@@ -115,8 +115,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::About), "about regarding concerning"),
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then once-there once-inside following-that once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before thereafter \
-        full-stop new-line"),
+    (Role::Joint(Joint::Then), "then once-there once-inside following-that once-that-is-done when-that-is-done \
+        after-that after-this afterwards followed-by after-which before thereafter full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
@@ -129,15 +129,17 @@ const ROLES: &[(Role, &str)] = &[
         family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
-    (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more a-bit-of a-wee-bit-of bit-of a-spot-of \
-        a-force-of a-few a-little a-round-of one-more-round-of another-round-of"),
-    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose chooses \
-        decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets time-to \
-        have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to honored-to \
-        proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to be-so-kind-as-to \
-        be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would would-be-obliged-if-you-would \
-        would-be-grateful-if-you-would would-be-grateful-if-you-could had-better i-mean-to wanting am-off-to it-is-time-for \
-        might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
+    (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more \
+        a-bit-of a-wee-bit-of bit-of a-spot-of a-force-of a-few a-little a-round-of one-more-round-of \
+        another-round-of"),
+    (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose \
+        chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets \
+        time-to have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to \
+        honored-to proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to \
+        be-so-kind-as-to be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would \
+        would-be-obliged-if-you-would would-be-grateful-if-you-would would-be-grateful-if-you-could had-better \
+        i-mean-to wanting am-off-to it-is-time-for might-as-well may-as-well is-requested-to are-requested-to \
+        i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
         it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -145,45 +147,54 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Be, "am is are be"),
     (Role::Have, "have has got"),
     (Role::Light, "make making do doing launch launching start starting begin perform use play run stage mount put \
-        place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare wage \
-        change update go-for go-with establish setup pay lodge file arrange organise organize execute undertake lead \
-        spring report record log reporting recording logging mark announce announcing put-me-down put-us-down \
-        sign-me-up have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off finishing kick-off end-with \
-        have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running calling planting \
-        have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter convey prepare \
-        mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
-        setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with having-another-go-at"),
-    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first firstly \
-        second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual as-always \
-        as-before as-planned of-course obviously definitely myself ourselves personally immediately right-away \
-        straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end at-the-end to-begin-with \
-        additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin last-but-not-least \
-        in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would if-you-does-not-mind \
-        many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol haha fingers-crossed \
-        wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else anything-else something-else \
-        not-much-else allocated committed assigned invested just-to-let-you-know fyi for-the-record this-one \
-        sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done thats-me-done soz tbh mate \
-        besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us thanks-a-million behind-it to-back-it to-the-roll for-luck \
-        at-long-last at-last with-regret sadly with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good \
-        if-you-could if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very very-much \
-        thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission to-the-last-man at-dawn goodnight o7 \
-        btw by-the-way in-that-order while-you-am-at-it thanks-but-no-thanks one-last-thing here-goes-nothing be-it-known-that all-the-best that-said before-all-else before-i-forget do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and \
- be-a-sport-and let-it-be-known-that when-you-get-a-moment when-you-have-a-moment when-you-get-a-chance when-you-get-a-minute \
- if-it-is-all-the-same-to-you for-your-records to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence \
- no-offense with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
-        does-not-wait-for-me does-not-wait-on-me"),
+        place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare \
+        wage change update go-for go-with establish setup pay lodge file arrange organise organize execute \
+        undertake lead spring report record log reporting recording logging mark announce announcing put-me-down \
+        put-us-down sign-me-up have-me have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off \
+        finishing kick-off end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running \
+        calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter \
+        convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as setting-up \
+        install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with \
+        having-another-go-at"),
+    (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
+        firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
+        as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
+        right-away straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end \
+        at-the-end to-begin-with to-kick-off to-kick-things-off to-start-off to-finish-off to-round-off \
+        to-round-things-off additionally in-addition go-ahead both first-off first-up next-up for-starters to-begin \
+        last-but-not-least in-the-meantime on-top-of-that while-i-am-at-it for-my-part if-you-please if-you-would \
+        if-you-does-not-mind many-thanks thanks-a-lot thanks-very-much thank-you-very-much for-good-measure lol \
+        haha fingers-crossed wish-me-luck after-all as-agreed as-promised as-discussed outright nothing-else \
+        anything-else something-else not-much-else allocated committed assigned invested just-to-let-you-know fyi \
+        for-the-record this-one sorry-not-sorry lmao ty i-fear hehe along no-action free-action that-is-me-done \
+        thats-me-done soz tbh mate besides on-my-behalf on-our-behalf in-his-place in-her-place from-me from-us \
+        thanks-a-million behind-it to-back-it to-the-roll for-luck at-long-last at-last with-regret sadly \
+        with-pleasure thanks-ever-so-much if-you-would-be-so-kind if-you-would-be-so-good if-you-could \
+        if-it-is-no-trouble if-i-may if-that-is-ok if-that-is-okay if-that-is-alright if-that-is-all-right very \
+        very-much thanks-so-much thank-you-so-much i-am-sorry-to-say i-am-afraid with-your-permission \
+        to-the-last-man at-dawn goodnight o7 btw by-the-way in-that-order while-you-am-at-it thanks-but-no-thanks \
+        one-last-thing here-goes-nothing be-it-known-that all-the-best that-said before-all-else before-i-forget \
+        do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and be-a-sport-and let-it-be-known-that \
+        when-you-get-a-moment when-you-have-a-moment when-you-get-a-chance when-you-get-a-minute \
+        if-it-is-all-the-same-to-you for-your-records to-be-on-the-safe-side to-be-safe much-obliged \
+        nothing-personal forgive-me no-offence no-offense with-all-due-respect with-apologies from-my-phone ez \
+        forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go \
+        do-the-needful-and with-my-compliments no-need-to-wait-for-me does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
-        move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly \
-        gladly happily reluctantly oops unfortunately officially formally really one-action correction with-that \
-        on-reflection on-second-thought on-second-thoughts in-that-case standing decision choice choices plays picks simple easy \
-        happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say pleased-to-say \
-        happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics standoff phase fine \
-        specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say i-regret-to-report oh-dear before-anything-else before-the-week-begins \
-        before-the-week-starts off-we-go here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play note-that"),
+        move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
+        happily reluctantly oops unfortunately officially formally really one-action correction with-that \
+        on-reflection on-second-thought on-second-thoughts in-that-case standing decision choice choices plays \
+        picks simple easy happy-to-report pleased-to-report glad-to-report sorry-to-report sorry-to-say sad-to-say \
+        pleased-to-say happy-to-say glad-to-say one-more-thing what-i-want go-on ooh diplomacy diplomatic politics \
+        standoff phase fine specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say \
+        i-regret-to-report oh-dear before-anything-else before-the-week-begins before-the-week-starts off-we-go \
+        here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play \
+        note-that"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
+        right-now rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round \
+        for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
     (Role::Again, "again once-more once-again"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
@@ -191,42 +202,45 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
-        last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign previous-campaign \
-        last-years-campaign"),
-    (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me cost-us \
-        told-me told-us"),
+        last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign \
+        previous-campaign last-years-campaign"),
+    (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me \
+        cost-us told-me told-us"),
     (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
-        next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after the-round-after the-week-after the-month-after \
-        at-some-point in-a-round in-a-turn in-a-week next-campaign next-season one-of-these-days \
-        result-to-follow orders-to-follow"),
-    (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets always \
-        usually often"),
+        next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
+        the-round-after the-week-after the-month-after at-some-point in-a-round in-a-turn in-a-week next-campaign \
+        next-season one-of-these-days result-to-follow orders-to-follow"),
+    (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets \
+        always usually often"),
     (Role::Asks, "what who how why where whether"),
     (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \
-        asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words according-to apparently i-gather-that i-assume imagine doubt advice advise example"),
+        asked asks bet fear afraid promise promised swear considering i-am-afraid-to i-am-afraid-of mark-my-words \
+        according-to apparently i-gather-that i-assume imagine doubt advice advise example"),
     (Role::Other, "he she they you your his their its"),
-    (Role::Vague, "someone somebody anyone-else anyone anybody everyone everybody whoever whichever whatever wherever something \
-        anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as as-high-as"),
+    (Role::Vague, "someone somebody anyone-else anyone anybody everyone everybody whoever whichever whatever \
+        wherever something anything somewhere anywhere as-far-as as-much-as as-many-as as-many-times-as as-often-as \
+        as-high-as"),
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
-    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip condolences rest-in-peace \
-        well-played take-it-easy for-the-win"),
+    (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip \
+        condolences rest-in-peace well-played take-it-easy for-the-win"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
-pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show prepare \
-    cover fund avoid bring slow soften weaken learn know stay free afford try give shore top";
+pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show \
+    prepare cover fund avoid bring slow soften weaken learn know stay free afford try give shore top";
 /// What is said of the names in a list of preferences.
-pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
-    as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup backups option by-priority best-first in-that-order \
-    in-order-of-preference in-order preference preferences prefs priority list";
+pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice \
+    4th-choice as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup \
+    backups option by-priority best-first in-that-order in-order-of-preference in-order preference preferences \
+    prefs priority list";
 /// What an order costs, as in "for 20 Exp".
-pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars bucks \
-    cost costs f";
+pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars \
+    bucks cost costs f respect";
 pub const MONEY: &str = "gold coins credits dollars bucks pounds euros money cash points";
 pub const PAYING: &str = "bid pay offer bet wager invest lend borrow stake spend tip";
 
@@ -291,8 +305,8 @@ pub const SHORTHAND: [(&str, &str); 9] = [
 ];
 
 /// They leave it to the GM to make an order of what was said.
-pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitout dothenecessary dotheneedful bookitin \
-    bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
+pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitout dothenecessary dotheneedful \
+    bookitin bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
 /// They say which way, and name no place.
 pub const WAYS: &str = "over back across straight directly right up down out on off away round through";
 

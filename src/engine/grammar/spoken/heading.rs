@@ -13,14 +13,14 @@ use crate::engine::grammar::{Form, tidy};
 const IDEAS: &str = "ideas thoughts preview wish wishlist goals aims";
 /// What a player sends in one turn.
 const ORDERS: &str = "orders moves actions picks plays plan plans options day turn week";
-const CHOICES: &str = "either options alternatives alternatively ideas possibilities backup backups planb maybe perhaps \
-    possibly optiona optionb optionc option1 option2 option3";
+const CHOICES: &str = "either options alternatives alternatively ideas possibilities backup backups planb maybe \
+    perhaps possibly optiona optionb optionc option1 option2 option3";
 /// They head figures and results, which are given with no verb.
 const NEWS: &str =
     "news update updates result results report numbers stats damage score outcome aftermath changes list";
 /// A condition with one of these is about the message, and not the game.
-pub const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline minds objects wants \
-    duplicate error received";
+pub const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline \
+    minds objects wants duplicate error received";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
@@ -117,7 +117,9 @@ impl Listener<'_> {
         let mut heads = (0..words.len().min(3))
             .flat_map(|at| [self.lexicon.heads(&words, at), self.lexicon.headings(&words, at)])
             .flatten();
-        words.len() <= 3 && !values::has_value(self.vocabulary, &words) && heads.any(|head| is_its_own(&head))
+        words.len() <= if line.ends_with(':') { 6 } else { 3 }
+            && !values::has_value(self.vocabulary, &words)
+            && heads.any(|head| is_its_own(&head))
     }
 
     pub fn is_report(&self, order: &str) -> bool {
@@ -192,7 +194,9 @@ fn supposes(words: &[Word]) -> bool {
 
 /// "What does it cost to", "what happens if I send".
 fn starts_a_question(words: &[Word]) -> bool {
-    matches!(words, [asks, next, .., last] if asks.role == Role::Asks && next.role != Role::Me && (matches!(last.role, Role::Light | Role::Me) || last.key == "to"))
+    matches!(words, [asks, next, .., last]
+        if asks.role == Role::Asks && next.role != Role::Me
+            && (matches!(last.role, Role::Light | Role::Me) || last.key == "to"))
 }
 
 /// "Either", "my options", "one of these", "maybe".
@@ -218,7 +222,8 @@ fn is_denied(words: &[Word]) -> bool {
                 && (not == 0 || !words[not].follows_on() || words[not].bracket.is_some() || has(denied, "do doing"))
         }
     };
-    let is_described = matches!(words, [noun, me, ..] if is_in("things orders moves scenarios jobs", &noun.key) && me.role == Role::Me)
+    let is_described = matches!(words, [noun, me, ..]
+        if is_in("things orders moves scenarios jobs", &noun.key) && me.role == Role::Me)
         && words[1].follows_on()
         && (words[not].key == "never" || has(denied, "understand"));
     is_meant || is_described

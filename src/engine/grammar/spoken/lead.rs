@@ -105,7 +105,10 @@ fn is_question(words: &[&Word]) -> bool {
 /// Whether the tense is that of an order: not "I will win", "I am lost", "I have a deal" or "I like raiding".
 fn suits_verb(words: &[&Word], verb: &Verb) -> bool {
     let last = words.iter().rev().find(|word| !matches!(word.role, Role::Article | Role::Opener));
-    let is_state = last.is_some_and(|last| last.role == Role::Be) && has(words, Role::Me) && verb.ending != Ending::Ing;
+    let is_state = last.is_some_and(|last| last.role == Role::Be)
+        && has(words, Role::Me)
+        && verb.ending != Ending::Ing
+        && !words.iter().any(|word| word.key.ends_with("toreport"));
     if verb.reports {
         // "I got beat" is the reverse of "I beat".
         let is_passive = !verb.follows_part && (is_state || last.is_some_and(|last| last.key == "got"));

@@ -262,7 +262,7 @@ fn spelt(mut rest: &str, words: &[Word], at: usize) -> Option<Vec<usize>> {
         let is_close = words[at].key == "no" && words.get(at + 1).is_none_or(|next| next.role != Role::Courtesy);
         let near = words.iter().enumerate().skip(from).take(if is_close { 1 } else { WIDEST_GAP + 1 });
         let left_by = |word: &Word| {
-            rest.strip_prefix(&word.key).or((rest.len() > 3 && english::is_singular_of(rest, &word.key)).then_some(""))
+            rest.strip_prefix(&word.key).or((rest.len() > 2 && english::is_singular_of(rest, &word.key)).then_some(""))
         };
         let (place, after) = near.into_iter().find_map(|(place, word)| Some((place, left_by(word)?)))?;
         places.push(place);

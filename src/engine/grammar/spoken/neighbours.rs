@@ -103,7 +103,7 @@ impl Place<'_> {
             }
             // "As a standing order", "as third action".
             "as" if self.opens() && self.ahead(4).any(|word| is_in("order action", &word.key)) => Role::Opener,
-            "as" if self.precedes(&[Role::Not]) && is_in("mark record log report", &self.words[0].key) => {
+            "as" if self.precedes(&[Role::Not]) && is_in("mark record log report put", &self.words[0].key) => {
                 Role::Courtesy
             }
             "pm" if self.before.is_some_and(|it| it.key == "action") && is_in("action day", &self.words[0].key) => {

@@ -103,6 +103,7 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
     };
     match (number.parse(), key(1), key(2)) {
         (Ok(times), Some("times"), Some("over")) if key(3).is_none() => (Role::Times(times), 2),
+        (Ok(times), Some("times"), Some("running")) => (Role::Times(times), 2),
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
         (Ok(times), Some("lots" | "helpings"), Some("of")) if key(3).is_some_and(|it| it.parse::<u32>().is_err()) => {

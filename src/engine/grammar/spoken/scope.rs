@@ -176,7 +176,8 @@ fn has_played(words: &[Word]) -> bool {
             || word.is_weekday()
             || is_in("lastnight yesterday on our the game battle finally", &word.key)
     };
-    matches!(words, [we, played, rest @ ..] if we.key == "we" && is_in("played fought", &played.key) && rest.iter().all(is_lately))
+    let words = &words[usize::from(words.first().is_some_and(|first| first.key == "we"))..];
+    matches!(words, [played, rest @ ..] if is_in("played fought", &played.key) && rest.iter().all(is_lately))
 }
 
 fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
@@ -189,7 +190,8 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let is_about_others = tells && !has(words, Role::Me) && !is_heading;
     // "With a heavy heart", "under cover of night".
     let alters = |word: &Word| matches!(word.role, Role::Hedge | Role::Now) || is_in(ALTERING, &word.key);
-    let is_manner = matches!(words, [link, next, ..] if link.key == "with" || link.key == "under" && next.key == "cover")
+    let is_manner = matches!(words, [link, next, ..]
+        if link.key == "with" || link.key == "under" && next.key == "cover")
         && is_mine
         && !tells
         && !words.iter().any(alters);

@@ -30,6 +30,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
         || shape.keeps_on()
         || shape.is_misspelt()
         || shape.is_a_note()
+        || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
         || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
 }
@@ -289,7 +290,10 @@ impl Shape<'_, '_> {
             [seat, verb] => self.listener.is_seat(seat) && lexicon.is_verb(&verb.key) && verb.role == Role::Plain,
             _ => false,
         };
-        is_noted && self.sentence.words.iter().all(|word| !word.is_capitalised() && word.stop.is_none())
+        // A word after a stop may be the "com" of an address.
+        is_noted
+            && self.sentence.words[0].start == 0
+            && self.sentence.words.iter().all(|word| !word.is_capitalised() && word.stop.is_none())
     }
 
     /// "Site is 2B2".

@@ -18,7 +18,8 @@ pub fn stands_alone(listener: &Listener, sentence: &Sentence, clause: usize) -> 
             .body(clause)
             .first()
             .is_some_and(|first| first.role == Role::Me || first.key == "the" || first.pleads());
-    let is_gloss = matches!(sentence.body(clause), [lead @ .., last] if sums_up(last) && lead.iter().all(|word| matches!(word.role, Role::Courtesy | Role::Article)));
+    let is_gloss = matches!(sentence.body(clause), [lead @ .., last]
+        if sums_up(last) && lead.iter().all(|word| matches!(word.role, Role::Courtesy | Role::Article)));
     joint != Some(Joint::If)
         && (is_gloss || is_fresh || !follows_talk(listener, sentence, clause) && joint != Some(Joint::Because))
 }

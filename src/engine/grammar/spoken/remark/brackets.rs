@@ -1,0 +1,84 @@
+//! Words in brackets, which mostly only remark.
+
+use super::signs::{counts, qualifies, unsettles};
+use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
+use crate::engine::grammar::spoken::sentence::leads_in;
+use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::{Listener, values};
+
+/// The words without the brackets that only remark: "(1AP)", "[Turn 1]", "(should be cheap)".
+pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    if words.iter().all(|word| word.bracket.is_none()) {
+        return words;
+    }
+    let mut kept: Vec<Word> = Vec::new();
+    for group in words.chunk_by(|one, other| one.bracket == other.bracket) {
+        let start = kept.len();
+        if group[0].bracket.is_none() || !is_remark(listener, group, kept.is_empty()) {
+            kept.extend(group.iter().cloned());
+        }
+        let stop = group.last().and_then(|last| last.stop);
+        if let Some(last) = kept.last_mut() {
+            last.stop = stop.or(last.stop);
+        }
+        if let Some(first) = kept.get_mut(start).filter(|first| first.bracket.is_some() && start > 0) {
+            first.gap = first.gap.max(Some(Joint::Comma));
+        }
+    }
+    kept
+}
+
+fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
+    let is_price = |word: &Word| is_in(english::COSTS, &word.key) || word.text.starts_with('$');
+    let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
+    let has_count = counts(words, |key| listener.lexicon.is_label(key));
+    match () {
+        _ if is_a_caveat(listener, words) => false,
+        _ if is_tag && only_heads(listener, words) => true,
+        _ if acts || has_count => false,
+        // "(spending a drama point)" is no price, since it has no figure.
+        _ => {
+            words.iter().any(is_price) && words.iter().any(|word| word.number.is_some()) || !has_parts(listener, words)
+        }
+    }
+}
+
+/// "(if it is free)", "(maybe 6)", "(whichever day he goes in)", "(I think, Cat is checking)".
+fn is_a_caveat(listener: &Listener, words: &[Word]) -> bool {
+    let changes =
+        |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
+    let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
+    let leaves_open = match words {
+        [first, next, ..] if first.role == Role::Hedge && next.role == Role::Number => true,
+        [first, next, ..] if first.role == Role::Vague => listener.lexicon.is_label(&next.key),
+        [first, next, ..] if first.key == "ithink" => !next.follows_on(),
+        _ => false,
+    };
+    let may_be_a_list = words[0].text.contains('/') && listener.lexicon.lists_numbers();
+    leaves_open || may_be_a_list || unsettles(words) || words.iter().any(changes) || qualifies(words) && !is_date
+}
+
+/// "[Red]", "[Turn 1 orders]", "[Pinned]".
+fn only_heads(listener: &Listener, words: &[Word]) -> bool {
+    words.iter().all(|word| listener.is_seat(word) || word.role == Role::Now)
+        || words.last().is_some_and(|last| last.role == Role::Opener || words.len() == 1 && last.role == Role::Did)
+}
+
+/// Whether they are no sentence, and could be parts of an order.
+fn has_parts(listener: &Listener, words: &[Word]) -> bool {
+    let lexicon = listener.lexicon;
+    // "escorted" may be the game's own word, and no past tense.
+    let is_own = |word: &Word| word.role == Role::Did && word.key.ends_with("ed") && lexicon.has_word(&word.key);
+    let is_sentence = words.iter().any(|word| word.role.is_of_a_sentence() && word.key != "them" && !is_own(word));
+    // Odds and the numbers of rules, "33%" and "8.4", are no part in most games.
+    let is_count = |number: &String| {
+        let mut kinds = lexicon.outlines.iter().flat_map(|outline| &outline.parts).flat_map(|part| &part.kind);
+        !number.contains(['%', '.', '/']) || kinds.any(|kind| kind.number(number).is_some())
+    };
+    let is_games = |at: usize| match &words[at].number {
+        Some(number) => words[at].role == Role::Number && (is_count(number) || words[at].text.len() > 4),
+        None => lexicon.has_word(&words[at].key) || values::is_name(listener.vocabulary, words, at),
+    };
+    let has_label = words.iter().any(|word| lexicon.is_label(&word.key));
+    !is_sentence && (has_label || words.iter().position(|word| !leads_in(word)).is_some_and(is_games))
+}

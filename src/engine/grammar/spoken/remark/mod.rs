@@ -1,0 +1,11 @@
+//! Tells a remark on an order from words that change it, wherever they stand.
+
+mod beside;
+mod brackets;
+mod next_sentence;
+mod signs;
+
+pub use beside::{harm, is_a_bare_name, is_loose_part};
+pub use brackets::unbracketed;
+pub use next_sentence::amendment;
+pub use signs::{adds_to, corrects_a_figure, retraction, unsettles};

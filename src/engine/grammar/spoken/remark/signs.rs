@@ -1,0 +1,114 @@
+//! The signs that words change an order, in its own sentence, in a bracket or in the next one.
+
+use crate::engine::grammar::pattern::Kind;
+use crate::engine::grammar::spoken::clause::Heard;
+use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
+use crate::engine::grammar::spoken::mend::Doubt;
+use crate::engine::grammar::spoken::sentence::leads_in;
+use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::{Listener, heading, numbers, values};
+
+/// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
+pub const SHORT: usize = 3;
+
+pub fn retraction(words: &[Word]) -> Option<Doubt> {
+    let word = words.iter().find(|word| word.role == Role::Retracts)?;
+    Some(Doubt::new(format!("'{}' seems to take it back.", word.text)))
+}
+
+/// Whether the words put an order off, or in doubt.
+pub fn qualifies(words: &[Word]) -> bool {
+    let is_small = |word: &Word| {
+        leads_in(word)
+            || word.role.marks_talk() && word.role != Role::Did
+            || word.role == Role::Dated
+            || word.key == "yet"
+    };
+    let is_caveat = |word: &Word| {
+        matches!(word.role, Role::Not | Role::Later | Role::Past | Role::Hedge | Role::Dated | Role::Reports)
+            && word.key != "knows"
+    };
+    let is_left_open = matches!(words, [who, choice]
+        if is_in("gms your you", &who.key) && is_in("pick choice call choose decide", &choice.key));
+    is_left_open || words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
+}
+
+/// Whether they have a number beside one of these units, as in "I'm bringing 10 men".
+pub fn counts(words: &[Word], is_unit: impl Fn(&str) -> bool) -> bool {
+    let is_count = |number: &Word, unit: &Word| number.role == Role::Number && is_unit(&unit.key);
+    words.windows(2).any(|pair| is_count(&pair[0], &pair[1]) || is_count(&pair[1], &pair[0]))
+}
+
+pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
+    let parts = order.head.outline.parts.iter().enumerate().filter(|(index, _)| !order.fit.has(*index));
+    parts.into_iter().any(|(_, part)| {
+        let is_label = |key: &str| part.labels.iter().any(|label| english::is_same_noun(label, key));
+        let has = |test: &dyn Fn(&Word) -> bool| words.iter().any(test);
+        match &part.kind {
+            Some(Kind::Choice(_)) => has(&|word| part.aliases.iter().any(|(key, _)| *key == word.key)),
+            // "choose 1B3, and the scenario is a Shoot-Out", or is "something special".
+            Some(kind) if !kind.is_number() => {
+                let is_named = has(&|word| word.key == part.name) && !has(&|word| word.role.is_of_a_sentence());
+                let is_given = (0..words.len()).any(|at| values::of(listener, &order.head, part, words, at).is_some());
+                !part.marked
+                    && !order.head.outline.reports
+                    && (is_named || is_given)
+                    && !has(&|word| word.role.marks_talk())
+            }
+            // "of whom six are gangers".
+            Some(_) if !has(&|word| word.role.marks_talk()) => {
+                has(&|word| word.role == Role::Number || numbers::ordinal(&word.key).is_some())
+                    && has(&|word| is_label(&word.key))
+            }
+            Some(_) => counts(words, is_label),
+            None => {
+                (0..words.len()).any(|at| values::spelt(part.labels.iter(), words, at, english::is_same_noun).is_some())
+            }
+        }
+    })
+}
+
+/// Whether a sentence or a bracket puts the order before it on terms or in doubt, at whatever length.
+pub fn unsettles(words: &[Word]) -> bool {
+    let [first, rest @ ..] = words else { return false };
+    let has_condition =
+        rest.iter().any(|word| word.joint() == Some(Joint::If) || word.key == "justincase" || word.key == "should");
+    let is_next = |keys: &str| rest.first().is_some_and(|next| is_in(keys, &next.key));
+    let has_pair =
+        |one: &str, other: &str| words.windows(2).any(|it| is_in(one, &it[0].key) && is_in(other, &it[1].key));
+    let is_on_terms = match &*first.key {
+        "unless" => !words.iter().any(|word| is_in(heading::MANNERS, &word.key)),
+        "depends" | "pending" | "tentative" | "provisional" | "tbc" | "tbd" => true,
+        "might" | "may" | "could" => is_next("be") && rest.get(1).is_some_and(|it| it.role == Role::Number),
+        "not" => is_next("if unless until"),
+        "that" => {
+            is_next("is") && rest.iter().take(3).any(|it| it.joint() == Some(Joint::If) || it.key == "justincase")
+        }
+        "does" => has_pair("not", "bother") && has_condition,
+        key => is_in("makeit makethat scrap swap skip cancel drop change", key) && has_condition,
+    };
+    let is_unsure =
+        words.windows(4).any(|it| it[0].key == "not" && it[1].key == "sure" && is_in("that this it", &it[3].key));
+    is_on_terms
+        || is_unsure
+        || has_pair("hold file", "that this") && words.iter().any(|it| is_in("yet till until", &it.key))
+}
+
+/// "Same for Cat", "do the same with my last action", "likewise Bob".
+pub fn says_the_same(words: &[Word]) -> bool {
+    let start = words.iter().take_while(|word| is_in("do the and then", &word.key)).count();
+    matches!(&words[start..], [same, next, ..]
+        if same.key == "likewise" || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy))
+        && !words.iter().any(|word| word.role == Role::Other)
+}
+
+/// "No, 600", "oops, I meant 6 thugs", "make it three times".
+pub fn corrects_a_figure(listener: &Listener, words: &[Word]) -> bool {
+    let corrects = |word: &Word| is_in("no nope sorry oops actually meant imean makeit makethat correction", &word.key);
+    let (lead, figure) =
+        words.split_at(words.iter().take_while(|word| corrects(word) || word.role == Role::Me).count());
+    let is_unit = |word: &Word| word.role == Role::Courtesy || listener.lexicon.is_label(&word.key);
+    lead.iter().any(corrects)
+        && matches!(figure, [number, rest @ ..]
+            if matches!(number.role, Role::Number | Role::Times(_)) && rest.iter().all(is_unit))
+}
