@@ -69,7 +69,7 @@ fn read_pieces(listener: &Listener, line: &str) -> Said {
     if line.starts_with('>') {
         return Said { prose: vec![line.into()], ..said };
     }
-    let mut rest = line;
+    let mut rest = without_gesture(listener, line);
     while !rest.is_empty() {
         let order = tidy::unmarked(rest);
         let marks = &rest[..rest.len() - order.len()];
@@ -105,6 +105,14 @@ fn read_pieces(listener: &Listener, line: &str) -> Said {
         rest = after.strip_prefix(';').unwrap_or_default();
     }
     said
+}
+
+/// The line after "*tips hat*".
+fn without_gesture<'t>(listener: &Listener, line: &'t str) -> &'t str {
+    let Some((gesture, rest)) = line.strip_prefix('*').and_then(|line| line.split_once("* ")) else { return line };
+    let is_acted =
+        gesture.starts_with(char::is_lowercase) && gesture.split(' ').next().is_some_and(|verb| verb.ends_with('s'));
+    if is_acted && listener.hear(gesture, false).attempts.iter().all(|attempt| attempt.is_faint) { rest } else { line }
 }
 
 /// In "concede deal #3" the `#` starts no comment, since what stands before it is no order yet.

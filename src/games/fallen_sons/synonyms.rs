@@ -3,7 +3,8 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "territory, district, area";
-const HENCHMEN: &str = "henchmen, men, minions, lackeys, troops, thugs, goons, crew, guys, lads, boys";
+const HENCHMEN: &str = "henchmen, men, minions, lackeys, drones, assistants, troops, thugs, goons, crew, guys, lads, \
+    boys";
 const STORES: &str = "supplies, stores, food, their, owner's, there, from them";
 const HQ: &str = "hq, headquarters";
 
@@ -21,11 +22,11 @@ pub fn add(form: Form) -> Form {
         "send" => {
             form.verbs("move, go, transfer, assign, reassign, allocate, deploy, shift, logistics:, henchmen logistics:")
         }
-        "move" => {
-            form.verbs("go, travel, head, walk, drive, take character, make way").fillers("character, self, over, back")
-        }
+        "move" => form
+            .verbs("go, travel, head, walk, drive, take character, make way, journey")
+            .fillers("character, self, over, back"),
         "draw" => form
-            .verbs("gather, collect, harvest")
+            .verbs("gather, collect, harvest, stockpile")
             .word("by", "with")
             .fillers("commodity, supplies, power, henchmen, resources, stock"),
         "trade" => form
@@ -47,7 +48,7 @@ pub fn add(form: Form) -> Form {
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
-            .verbs("invade, storm, strike, assault, capture?, take?, hit")
+            .verbs("invade, storm, strike, assault, capture?, take?, hit, conquer")
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
             .fillers("tactical, position"),
@@ -66,16 +67,16 @@ pub fn add(form: Form) -> Form {
             .fillers("flee, run for, run to, for"),
         "hq" => form.verbs("headquarters, build hq, build headquarters, found hq"),
         "plot" => form.verbs("undertake plot, pursue plot"),
-        "scheme" => form.verbs("own plot, my own plot").fillers("skill, for"),
+        "scheme" => form.verbs("own plot, my own plot, hatch plan, hatch scheme").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
         "counterspy" => form
             .verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies")
-            .fillers("sweep"),
-        "flush" => form.verbs("flush out, drive out").fillers("spy, infiltrator, character"),
-        "ambush" => form.fillers("spy, infiltrator, for"),
+            .fillers("sweep, infiltrators"),
+        "flush" => form.verbs("flush out, drive out, chase out").fillers("spy, infiltrator, character"),
+        "ambush" => form.verbs("lie in wait").fillers("spy, infiltrator, for"),
         "capture" => form
             .verbs("seize, arrest, take prisoner, take captive")
             .fillers("spy, infiltrator, as prisoner, as a prisoner"),
@@ -87,10 +88,13 @@ pub fn add(form: Form) -> Form {
         "base" => form
             .verbs(
                 "forward base, command base, forward command, forward command base, open base, \
-                 open forward command base, build base",
+                 open forward command base, build base, forward outpost",
             )
             .fillers("bring in, bringing in, move, in, over, to it"),
-        "sow" => form.word("discord", "doubt, dissent").fillers("among, seeds, guards, henchmen, garrison, there"),
+        "sow" => form
+            .verbs("stir up, stir")
+            .word("discord", "doubt, dissent")
+            .fillers("among, seeds, guards, henchmen, garrison, there"),
         "convert" => form
             .verbs("win over")
             .fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),

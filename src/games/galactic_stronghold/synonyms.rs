@@ -11,7 +11,9 @@ const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
-        "pass" => form.verbs("skip, sit out, do nothing, it is a pass, take pass").fillers("turn, day, go, one, step"),
+        "pass" => form
+            .verbs("skip, sit out, do nothing, it is a pass, take pass")
+            .fillers("turn, day, go, one, step, bank the Exp, take the Exp"),
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, \
@@ -44,15 +46,15 @@ pub fn add(form: Form) -> Form {
             .counted()
             .word(
                 "licence",
-                "licence to attack, license to attack, attack licence, attack license, right to attack, \
-                 rights to attack",
+                "permit, permit to attack, licence to attack, license to attack, attack licence, attack license, \
+                 right to attack, rights to attack",
             )
             .fillers("trading planets"),
         "ally" => form
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
                  form alliance, request alliance, seek alliance, ask alliance, ally up, team up, become allies, \
-                 be ally, be allies, be allied, become allied, ask ally, invite ally",
+                 be ally, be allies, be allied, become allied, ask ally, invite ally, propose pact, offer pact",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
@@ -61,19 +63,20 @@ pub fn add(form: Form) -> Form {
         "declare" => form
             .verbs_for(
                 "war",
-                "go to war, war declaration, DoW, buy war declaration, buy declaration of war, declaration of war",
+                "go to war, proclaim war, announce hostilities, war declaration, DoW, buy war declaration, \
+                 buy declaration of war, declaration of war",
             )
             .word("planet", "with")
             .fillers(WORLD),
         "route" => form
-            .verbs("open up, set up, establish, create, make, build, start")
+            .verbs("open up, set up, establish, create, make, build, start, chart")
             .verbs_for("route", "trade route")
             .word("route", "trading route, lane, trade lane")
             .word("destination", "with")
             .fillers("trade, empty, fleet, going")
             .fillers(WORLD),
         "trade" => form
-            .verbs("send caravan, run caravan, dispatch caravan, caravan to")
+            .verbs("send caravan, run caravan, dispatch caravan, caravan to, ship goods, send goods")
             .word("destination", "to")
             .word(
                 "escorted",
@@ -89,25 +92,25 @@ pub fn add(form: Form) -> Form {
             .fillers("empty")
             .fillers(WORLD),
         "claim" => form
-            .verbs("take over, stake claim, bid for, take?")
+            .verbs("take over, stake claim, bid for, take?, annex")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
         "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD),
         "raid" => form
             .verbs(
                 "ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, \
-                 attack trade, hit, rob, intercept",
+                 attack trade, hit, rob, intercept, waylay, plunder",
             )
             .word("x", "from")
             .fillers(ROUTE)
-            .fillers("planet, world, for ambush"),
+            .fillers("planet, world, for ambush, guerillas"),
         "protect" => form
             .verbs("guard, defend, patrol, cover, watch")
             .word("x", "from")
             .fillers(ROUTE)
             .fillers("planet, world, task force, fleet"),
         "visit" => form
-            .verbs("pay visit, take on visit, defend?, protect?, go to?")
+            .verbs("pay visit, take on visit, defend?, protect?, go to?, drop in on")
             .fillers(WORLD)
             .fillers("task force, fleet"),
         _ => form,

@@ -12,14 +12,15 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, \
                  starting hexes:, starting territories:, starting turf:, starting regions:, territories:, hexes:, \
-                 stake, stake out, take?, claim?",
+                 stake, stake out, take?, claim?, deploy",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
-                 put up against, pick fight, request battle, request game, request fight",
+                 put up against, pick fight, request battle, request game, request fight, match me against, \
+                 match us against",
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
@@ -57,26 +58,27 @@ pub fn add(form: Form) -> Form {
             )
             .verbs_for(
                 "lost",
-                "lost, lose, did lose, loss, defeat, got beaten, got beat, got defeated, was beaten, was defeated, \
-                 were beaten, were defeated, bottled out",
+                "lost, lose, did lose, loss, defeat, got beaten, got thrashed, got beat, got defeated, was beaten, \
+                 was defeated, were beaten, were defeated, bottled out",
             )
             .verbs_for("capture", "capture, captured")
             .word(
                 "capture",
                 "took the territory, took the hex, took the ground, take the territory, took ground, \
                  capture of the territory, capture of the site, capture of the hex, takes the hex, \
-                 takes the territory, lot captured, took the dome, took the region, winner captured, \
-                 it was a capture, capture applies, territory seized, hex seized, seized the territory, \
-                 seized the hex, gain the region, gained the region, gain the territory, gained the territory, \
-                 he captured, territory was captured, site was captured, hex was captured, she captured, \
-                 they captured, they took the territory, they took the hex",
+                 takes the territory, lot captured, conquered the region, conquered the territory, took the dome, \
+                 took the region, winner captured, it was a capture, capture applies, territory seized, hex seized, \
+                 seized the territory, seized the hex, gain the region, gained the region, gain the territory, \
+                 gained the territory, he captured, territory was captured, site was captured, hex was captured, \
+                 she captured, they captured, they took the territory, they took the hex",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
             .fillers(BATTLE)
             .fillers(GROUND)
             .fillers(
-                "no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours",
+                "no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours, \
+                 them",
             )
             .reporting(),
         "no-winner" => form
@@ -98,12 +100,12 @@ pub fn add(form: Form) -> Form {
         "downed" => form
             .verbs(
                 "out of action, gangers down, ganger down, gangers taken out, ganger taken out, OOA, casualties, \
-                 lost gangers?, lost ganger?",
+                 lost gangers?, lost ganger?, gangers knocked out, ganger knocked out, gangers as casualties",
             )
-            .fillers("went, were, was, got, had, taken, put, gangers, out of action, down")
+            .fillers("as casualties, went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, gather, gangers work, collect income, take income, take credits, income")
+            .verbs("work, gather, gangers work, collect income, take income, take credits, income, harvest")
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form

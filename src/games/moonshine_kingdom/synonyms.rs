@@ -29,8 +29,8 @@ pub fn add(form: Form) -> Form {
                 "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade?, attack?",
             )
             .fillers("barrels, over, back"),
-        "stealth" => form.verbs("sneak").fillers("move"),
-        "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move"),
+        "stealth" => form.verbs("sneak").fillers("move, sneak"),
+        "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move, sail"),
         "tunnel" => {
             form.verbs("use tunnel, take tunnel").fillers("barrels, safehouse, move, to get, to move, to bring, to run")
         }
@@ -46,20 +46,28 @@ pub fn add(form: Form) -> Form {
             .counted()
             .fillers("Shylock, off Shylock, money, cash, 1500, trip"),
         "repay" => form
-            .verbs_for("repay", "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, settle up")
+            .verbs_for(
+                "repay",
+                "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, settle debt, settle up",
+            )
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
         "rat" => form
-            .verbs("snitch, call cops, call police, call raid, trigger raid, tip off")
+            .verbs("snitch, call cops, call police, call raid, trigger raid, tip off, squeal")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
         "bribe" => form
-            .verbs("buy influence, buy bribe, pay bribe")
+            .verbs("buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence")
             .fillers("influence, marker, cops, police, officials, with a bribe"),
-        "recruit" => {
-            form.verbs("hire, enlist, buy, get, take on").word("n", "runners").word("n", RUNNERS).fillers("safehouse")
-        }
+        "recruit" => form
+            .verbs("hire, enlist, buy, get, take on")
+            .word("n", "runners")
+            .word("n", RUNNERS)
+            .fillers("safehouse, district"),
         "secure" => form.verbs("safehouse, build safehouse, move safehouse, relocate safehouse").fillers("safehouse"),
         "rise" => form
-            .verbs("raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises")
+            .verbs(
+                "raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises, \
+                 appoint boss",
+            )
             .fillers("boss, ward, shall, will"),
         "extort" => form
             .verbs("shake down, extortion")
@@ -68,24 +76,26 @@ pub fn add(form: Form) -> Form {
         "laylow" => form
             .verbs("lie low, end day, call it a day, keep head down, done for the day")
             .fillers("rest, day, till tomorrow, until tomorrow"),
-        "crown" => form.verbs("take crown, claim crown, seize crown").fillers("king"),
+        "crown" => form.verbs("take crown, claim crown, seize crown, claim throne, take throne").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
-        "ambush" => form.verbs("shoot first").fillers(RIVAL),
+        "ambush" => form.verbs("shoot first, bushwhack").fillers(RIVAL),
         "hold" => form.fillers("fire, your fire, their fire, lads, boys, let them pass, let them through"),
         "fold" => form.verbs("surrender").fillers(
             "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, \
              and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
         ),
         "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
-        "hit" => form.fillers("boss, their, his, rival, enemy"),
-        "plunder" => form.verbs("loot").fillers("barrels, liquor, their, his").fillers(RIVAL),
+        "hit" => form.verbs("whack boss").fillers("boss, their, his, rival, enemy"),
+        "plunder" => form.verbs("loot, steal barrels").fillers("barrels, liquor, their, his").fillers(RIVAL),
         "torch" => form
             .verbs("burn, burn down")
             .fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
-        "advance" => form.verbs("push on, push on to, move on").fillers("barrels, pinned, mobsters, men, only"),
+        "advance" => form
+            .verbs("push on, push on to, move on, press on, press on to")
+            .fillers("barrels, pinned, mobsters, men, only"),
         "fallback" => form
             .verbs("retreat, withdraw, pull back, pull out, back off")
-            .fillers("men, to where we came from, to where i came from, the way we came"),
+            .fillers("men, to where we came from, to where i came from, the way we came, units, all units"),
         "defend" => form
             .verbs("standing order, standing defence, standing defense")
             .word("stance", "with, by")
@@ -111,14 +121,14 @@ pub fn add(form: Form) -> Form {
         "unqueue" => form
             .verbs(
                 "clear queue, clear out queue, empty queue, clear queued, cancel queued, cancel queue, scrap queue, \
-                 wipe queue",
+                 wipe queue, scrap queued",
             )
             .fillers("queue, that, of mine, everything, all, plays"),
         "pay" => form
             .verbs("give, send, transfer, slip, hand, wire")
             .word("n", "dollars, bucks")
             .fillers("cash, sum, mob, gang, crew"),
-        "shake" => form.verbs("handshake, shake hands").fillers("deal, with"),
+        "shake" => form.verbs("handshake, shake hands").fillers("deal, with, on these terms"),
         "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
         "deny" => form.verbs("dispute").word("n", DEAL).fillers(BREACH),

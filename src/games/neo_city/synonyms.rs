@@ -7,12 +7,14 @@ const POLICE: &str = "cops, coppers, police, PD, Neo-City PD, police department,
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
-        "influence" => {
-            form.verbs("lean on?").fillers(DISTRICT).fillers("up, roll, going, through, these two, these three").verbs(
+        "influence" => form
+            .verbs("lean on?, win over, butter up")
+            .fillers(DISTRICT)
+            .fillers("up, roll, going, through, these two, these three")
+            .verbs(
                 "gain influence, get influence, build influence, spread influence, extend influence, \
                  expand influence, grab influence, build sway, gain sway, increase influence, exert influence",
-            )
-        }
+            ),
         "claim" => form
             .verbs(
                 "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, make my turf, \
@@ -20,7 +22,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers(DISTRICT),
         "launder" => form
-            .verbs("clean money, wash money, wash cash, wash funds, money laundering")
+            .verbs("clean money, wash money, wash cash, wash funds, money laundering, clean cash, cook the books")
             .fillers("money, funds, cash, dirty, bit, little"),
         "thugs" => form
             .verbs("recruit, enlist, conscript, get, buy, take on, round up")
@@ -33,7 +35,10 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("spec, services"),
         "assassinate" => form
-            .verbs("kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit")
+            .verbs(
+                "kill, kill off, murder, whack, eliminate, take out, bump off, assasinate, assassination, hit, \
+                 get rid of",
+            )
             .word("seat", "from, for, by")
             .fillers("gang, attempt, belonging, working, who works, that works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
@@ -43,7 +48,7 @@ pub fn add(form: Form) -> Form {
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous, them"),
         "expand" => form
-            .verbs("grow, expansion")
+            .verbs("grow, expansion, scale up")
             .fillers("organization, organisation, org, gang, operation, business, empire, outfit"),
         "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
@@ -54,12 +59,14 @@ pub fn add(form: Form) -> Form {
         "deal" => form
             .verbs(
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, \
-                 announce deal, agree deal, yes to deal, make peace, ally",
+                 announce deal, agree deal, yes to deal, make peace, ally, confirm deal, sign truce, make truce, \
+                 offer truce, make pact, partner up",
             )
             .fillers("peace, gang, offer, from, organisation, organization"),
         "break" => form
             .verbs("end, sever, break off, call off, terminate")
             .spoken("break deal [with <seat>]")
+            .word("deal", "pact, truce")
             .fillers("current"),
         _ => form,
     }

@@ -118,7 +118,26 @@ impl<'a> Accountant<'_, 'a> {
             self.account.doubts.push(Doubt::unclear(loose));
             self.account.is_partial = true;
         }
-        if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
+        self.add(heard, joint, is_otherwise);
+        self.scope = Scope::default();
+        self.after_order = true;
+        self.talk_from = next;
+        next
+    }
+
+    /// Puts an order with those before it, as its joint says.
+    fn add(&mut self, heard: Heard<'a>, joint: Option<Joint>, is_otherwise: bool) {
+        // "Result won/lost".
+        let is_either = |last: &Heard| {
+            last.head.outline.reports
+                && last.head.outline.entry == heard.head.outline.entry
+                && last.order != heard.order
+                && heard.words.len() == 1
+        };
+        if joint == Some(Joint::Slash) && self.account.orders.last().is_some_and(is_either) {
+            self.account.doubts.push(Doubt::new("It is unclear which of these you mean."));
+            self.account.is_partial = true;
+        } else if joint == Some(Joint::Or) && !self.account.orders.is_empty() {
             self.account.doubts.push(Doubt::choice());
         } else if joint == Some(Joint::Or) {
             // "Claim Riga. Failing that, claim Port."
@@ -138,10 +157,6 @@ impl<'a> Accountant<'_, 'a> {
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
         }
-        self.scope = Scope::default();
-        self.after_order = true;
-        self.talk_from = next;
-        next
     }
 
     /// Whether a clause may go on with the orders before a remark. Most remarks can have an "and" of their own, as in
@@ -259,11 +274,18 @@ impl<'a> Accountant<'_, 'a> {
             let would_be_lost = self.adds_part(clause, previous)
                 || self.adds_report(clause, previous)
                 || self.lacks_main_clause(clause)
+                || self.ranks_a_choice(clause, previous)
                 || joint == Some(Joint::And)
                     && self.follows_stranger(clause)
                     && remark::is_a_bare_name(self.listener, words);
             would_be_lost.then(|| Doubt::unclear(words))
         })
+    }
+
+    /// "Draft 2 as first choice, 1 as second".
+    fn ranks_a_choice(&self, clause: usize, previous: &Heard) -> bool {
+        let is_rank = matches!(self.sentence.whole(clause), [link, rank, ..] if link.key == "as" && is_in("second third", &rank.key));
+        is_rank && previous.head.outline.parts.iter().any(|part| part.repeats)
     }
 
     /// Whether one unknown word is all that parts a clause from the order.

@@ -115,8 +115,9 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::About), "about regarding concerning"),
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
-    (Role::Joint(Joint::Then), "then once-there once-inside following-that once-that-is-done when-that-is-done \
-        after-that after-this afterwards followed-by after-which before thereafter full-stop new-line"),
+    (Role::Joint(Joint::Then), "then whereupon straight-after right-after once-there once-inside following-that \
+        once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before \
+        thereafter full-stop new-line"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
@@ -138,9 +139,10 @@ const ROLES: &[(Role, &str)] = &[
         honored-to proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to \
         be-so-kind-as-to be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would \
         would-be-obliged-if-you-would would-be-grateful-if-you-would would-be-grateful-if-you-could had-better \
-        i-mean-to wanting am-off-to it-is-time-for might-as-well may-as-well is-requested-to are-requested-to \
-        i-think-it-best-to go-ahead-with going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to \
-        it-gives-me-pleasure-to it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
+        i-mean-to wanting am-off-to it-is-time-for go-on-to move-on-to it-is-my-great-honour-to it-is-my-honour-to \
+        might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with \
+        going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to it-gives-me-pleasure-to \
+        it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
         be-honored-to"),
@@ -150,12 +152,12 @@ const ROLES: &[(Role, &str)] = &[
         place cast send sending issue conduct lay plant call set set-up carry-out pull-off spend submit declare \
         wage change update go-for go-with establish setup pay lodge file arrange organise organize execute \
         undertake lead spring report record log reporting recording logging mark announce announcing put-me-down \
-        put-us-down sign-me-up have-me have-a-go-at take-a-shot-at take-a-crack-at start-off finish finish-off \
-        finishing kick-off end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting placing running \
-        calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick throw enter \
-        convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as setting-up \
-        install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-up-with \
-        having-another-go-at"),
+        put-us-down sign-me-up have-me have-a-go-at take-a-shot-at take-a-crack-at start-off finish wrap-up \
+        finish-off finishing kick-off end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting \
+        placing running calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick \
+        throw enter convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
+        setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with \
+        follow-up-with having-another-go-at"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
         firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
@@ -175,11 +177,13 @@ const ROLES: &[(Role, &str)] = &[
         to-the-last-man at-dawn goodnight o7 btw by-the-way in-that-order while-you-am-at-it thanks-but-no-thanks \
         one-last-thing here-goes-nothing be-it-known-that all-the-best that-said before-all-else before-i-forget \
         do-me-a-favour-and do-me-a-favor-and be-a-pal-and be-a-dear-and be-a-sport-and let-it-be-known-that \
-        when-you-get-a-moment when-you-have-a-moment when-you-get-a-chance when-you-get-a-minute \
-        if-it-is-all-the-same-to-you for-your-records to-be-on-the-safe-side to-be-safe much-obliged \
-        nothing-personal forgive-me no-offence no-offense with-all-due-respect with-apologies from-my-phone ez \
-        forthwith at-once at-the-earliest pray absolutely quick-one here-we-go ready-to-go good-to-go \
-        do-the-needful-and with-my-compliments no-need-to-wait-for-me does-not-wait-for-me does-not-wait-on-me"),
+        when-you-get-a-sec if-it-is-not-too-much-trouble if-it-is-not-a-bother in-turn one-last-time to-wrap-up \
+        listen-here ladies-and-gentlemen just-a-quick-note-to-say when-you-get-a-moment when-you-have-a-moment \
+        when-you-get-a-chance when-you-get-a-minute if-it-is-all-the-same-to-you for-your-records \
+        to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence no-offense \
+        with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely \
+        quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
+        does-not-wait-for-me does-not-wait-on-me"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \

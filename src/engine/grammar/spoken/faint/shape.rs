@@ -13,6 +13,10 @@ use crate::engine::grammar::spoken::{Listener, remark, request, values, wish};
 /// Verbs that open a command, beside the light ones and the game's own.
 const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book add drop cancel repeat";
 
+/// Words that open a remark, and look like the verb of a command.
+const EXCLAIMING: &str = "nice good great lovely poor bad shame pity tough wow such quite typical beware watch mind \
+    enjoy love hate respect credit kudos hat back death long down up message note question word comment lucky rotten top";
+
 /// What is wrong with it, where the shape itself says so.
 pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
     let shape = Shape { listener, sentence };
@@ -30,6 +34,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
         || shape.keeps_on()
         || shape.is_misspelt()
         || shape.is_a_note()
+        || shape.is_a_strange_command()
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
         || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
@@ -294,6 +299,29 @@ impl Shape<'_, '_> {
         is_noted
             && self.sentence.words[0].start == 0
             && self.sentence.words.iter().all(|word| !word.is_capitalised() && word.stop.is_none())
+    }
+
+    /// A short command whose verb the game lacks: "chase Blue out", "burgle their munitions".
+    fn is_a_strange_command(&self) -> bool {
+        const LONGEST: usize = 9;
+        let [verb, next, ..] = self.sentence.body(0) else { return false };
+        let is_bare = verb.role == Role::Plain
+            && english::stems(&verb.key).len() == 1
+            && english::presents(&verb.key).is_empty()
+            && !is_in(EXCLAIMING, &verb.key)
+            && !self.is_name(self.sentence.body(0), 0);
+        let has_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague | Role::Link(_))
+            || is_in("their his her up out off", &next.key)
+            || self.listener.is_rival(next) && self.sentence.body(0).len() > 2
+            || self.listener.lexicon.is_part(&next.key) && !self.listener.lexicon.is_verb(&next.key);
+        let is_remark = |word: &Word| {
+            word.role.is_of_a_sentence() && !matches!(word.role, Role::Vague | Role::Other) || word.is_of_another_time()
+        };
+        self.sentence.words.len() <= LONGEST
+            && is_bare
+            && has_object
+            && !self.sentence.words.iter().any(is_remark)
+            && self.names_the_game(&self.sentence.body(0)[1..])
     }
 
     /// "Site is 2B2".

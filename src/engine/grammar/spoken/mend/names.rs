@@ -50,7 +50,14 @@ impl Mender<'_, '_> {
             |link: &Link| part.links.contains(link) || matches!(link, Link::At | Link::To) && part.links.is_empty();
         // "her planet".
         let is_pointed_at = !strays.is_empty() || self.words.iter().any(|word| is_in("his her their", &word.key));
-        if !is_pointed_at || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link))) {
+        // "Assassinate Blue's Captain and Hitman".
+        let is_owned = previous.head.outline.entry == self.head.outline.entry
+            && self.fit.args.len() == 1
+            && self.words.iter().all(|word| word.role != Role::Article)
+            && previous.words.iter().any(|word| word.owner().is_some_and(|owner| fold(owner) == fold(name)));
+        if !is_pointed_at && !is_owned
+            || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link)))
+        {
             self.doubt(missing(part));
         }
         self.fit.strays.clear();

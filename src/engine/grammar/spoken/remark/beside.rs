@@ -1,5 +1,6 @@
 //! A clause that is no order, in a sentence that has one.
 
+use super::brackets;
 use super::signs::{SHORT, adds_to, corrects_a_figure, qualifies, says_the_same, unsettles};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
@@ -51,7 +52,7 @@ impl After<'_> {
         let wavers =
             matches!(words[0].role, Role::Hedge | Role::Vague) || matches!(words, [only] if only.key == "ithink");
         qualifies(words)
-            || words[0].bracket.is_some() && (wavers || unsettles(words))
+            || words[0].bracket.is_some() && (wavers || unsettles(words) || brackets::leaves_open(listener, words))
             || says_the_same(words)
             || is_bound_up(listener, words)
             || corrects_a_figure(listener, words)

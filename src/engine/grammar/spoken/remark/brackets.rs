@@ -21,7 +21,11 @@ pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t
         if let Some(last) = kept.last_mut() {
             last.stop = stop.or(last.stop);
         }
-        if let Some(first) = kept.get_mut(start).filter(|first| first.bracket.is_some() && start > 0) {
+        // "[only if he comes] ambush".
+        let follows_condition = start > 0 && kept[start - 1].bracket == Some(1) && kept[0].joint() == Some(Joint::If);
+        if let Some(first) =
+            kept.get_mut(start).filter(|first| first.bracket.is_some() && start > 0 || follows_condition)
+        {
             first.gap = first.gap.max(Some(Joint::Comma));
         }
     }
@@ -32,30 +36,40 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     let is_price = |word: &Word| is_in(english::COSTS, &word.key) || word.text.starts_with('$');
     let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
     let has_count = counts(words, |key| listener.lexicon.is_label(key));
+    // "(spending a drama point)".
+    let is_an_option = words.windows(2).any(|pair| listener.lexicon.is_label(&pair[0].key) && pair[1].key == "point");
     match () {
         _ if is_a_caveat(listener, words) => false,
         _ if is_tag && only_heads(listener, words) => true,
         _ if acts || has_count => false,
-        // "(spending a drama point)" is no price, since it has no figure.
-        _ => {
-            words.iter().any(is_price) && words.iter().any(|word| word.number.is_some()) || !has_parts(listener, words)
-        }
+        _ => words.iter().any(is_price) && !is_an_option || !has_parts(listener, words),
     }
 }
 
-/// "(if it is free)", "(maybe 6)", "(whichever day he goes in)", "(I think, Cat is checking)".
+/// "(if it is free)", "(twice)".
 fn is_a_caveat(listener: &Listener, words: &[Word]) -> bool {
     let changes =
         |word: &Word| matches!(word.role, Role::Joint(Joint::If | Joint::Or) | Role::Retracts | Role::Times(_));
     let is_date = words.iter().all(|word| word.role == Role::Dated && word.key.ends_with(|c: char| c.is_ascii_digit()));
-    let leaves_open = match words {
+    let may_be_a_list = words[0].text.contains('/') && listener.lexicon.lists_numbers();
+    leaves_open(listener, words)
+        || may_be_a_list
+        || unsettles(words)
+        || words.iter().any(changes)
+        || qualifies(words) && !is_date
+}
+
+/// "(maybe 6)", "(whichever day he goes in)", "[amount to follow]".
+pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
+    match words {
         [first, next, ..] if first.role == Role::Hedge && next.role == Role::Number => true,
         [first, next, ..] if first.role == Role::Vague => listener.lexicon.is_label(&next.key),
+        [.., to, follow] if to.key == "to" && follow.key == "follow" => true,
+        [with, enough, ..] if with.key == "with" && enough.key == "enough" => true,
+        [delete, link, ..] if delete.key == "delete" && link.key == "as" => true,
         [first, next, ..] if first.key == "ithink" => !next.follows_on(),
         _ => false,
-    };
-    let may_be_a_list = words[0].text.contains('/') && listener.lexicon.lists_numbers();
-    leaves_open || may_be_a_list || unsettles(words) || words.iter().any(changes) || qualifies(words) && !is_date
+    }
 }
 
 /// "[Red]", "[Turn 1 orders]", "[Pinned]".
