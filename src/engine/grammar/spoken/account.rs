@@ -7,6 +7,7 @@ use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
 use super::{Listener, chatter, faint, recast, remark, request, values, verbless};
+use crate::engine::grammar::is_ditto;
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -194,6 +195,9 @@ impl<'a> Accountant<'_, 'a> {
         let setting = Setting { previous: previous.or(self.setting.previous), ..self.setting };
         let own = self.sentence.order(clause, setting);
         let Some(previous) = previous.filter(|_| self.after_order) else { return own };
+        if self.repeats(clause, previous) {
+            return Some((previous.clone(), clause + 1));
+        }
         let further = || self.further_target(clause, previous, setting);
         let Some((mut heard, next)) = own else { return further() };
         // "defend Ashgate and my HQ".
@@ -204,6 +208,21 @@ impl<'a> Accountant<'_, 'a> {
             heard.doubts.push(Doubt::new("It is unclear whether the first words go with every order here."));
         }
         Some((heard, next))
+    }
+
+    /// "then the same again", "then buy another one".
+    fn repeats(&self, clause: usize, previous: &Heard) -> bool {
+        let words = self.sentence.body(clause);
+        let is_another = match words {
+            [another, one] => another.key == "another" && one.key == "one",
+            [verb, another, one] => verb.key == previous.head.verb && another.key == "another" && one.key == "one",
+            _ => false,
+        };
+        // After two orders, it may mean both.
+        let is_the_only = self.account.orders.len() == 1 && previous.times == 1;
+        self.sentence.clauses[clause].joint == Some(Joint::Then)
+            && is_the_only
+            && (is_another && previous.head.outline.is_counted || is_ditto(&quoted(words)))
     }
 
     /// "Medina" in "influence Riga and Medina".
@@ -349,7 +368,9 @@ impl<'a> Accountant<'_, 'a> {
         // "claim Riga, OK?" and "Could you claim Riga?" want an answer, and "Claim Riga?" does not.
         let is_tagged = !self.after_order && account.orders.iter().all(Heard::is_sure);
         let is_request = account.orders.iter().any(|heard| heard.lead_has(Role::Other));
-        let only_asks = is_question && (self.is_conditional || !is_tagged && !is_request);
+        // "Result: won?" is a form, filled in with a doubt.
+        let is_a_field = self.listener.grammar.has_verb(&sentence.words[0].key) && sentence.is_heading(0);
+        let only_asks = is_question && !is_a_field && (self.is_conditional || !is_tagged && !is_request);
         // "If I were you, I'd claim Riga", "I'd claim Riga, but I'm broke".
         let is_unreal = |heard: &Heard| heard.lead_has(Role::Would) && !heard.lead_has(Role::Like);
         let has_but = sentence.clauses.last().is_some_and(|last| last.joint == Some(Joint::But));

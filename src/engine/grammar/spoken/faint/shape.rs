@@ -33,6 +33,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     shape.reports()
         || shape.keeps_on()
         || shape.is_misspelt()
+        || shape.has_two_slips()
         || shape.is_a_note()
         || shape.is_a_strange_command()
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
@@ -277,6 +278,13 @@ impl Shape<'_, '_> {
             && english::stems(&words[0].key).len() == 1
             && !is_talk(words)
             && self.listener.lexicon.guesses(words, 0).iter().any(is_slip)
+    }
+
+    /// "clame Fenwik".
+    fn has_two_slips(&self) -> bool {
+        let [verb, name] = self.sentence.words else { return false };
+        let is_near = |own: &str| own.get(..3) == verb.key.get(..3) && strsim::osa_distance(own, &verb.key) <= 2;
+        verb.role == Role::Plain && self.listener.grammar.verbs().any(is_near) && self.listener.is_slip_of_noun(name)
     }
 
     /// A word or two in lower case: "thugs", "lic", "bob ally".
