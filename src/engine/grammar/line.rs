@@ -10,7 +10,7 @@ use super::{FreeText, fold, tidy};
 const MOST_COLONS: usize = 3;
 
 /// What one line holds.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Said {
     pub attempts: Vec<Attempt>,
     pub prose: Vec<String>,
@@ -88,7 +88,9 @@ fn read_pieces(listener: &Listener, line: &str) -> Said {
         if let Some(orders) = by_patterns(listener, written, piece).filter(|_| !counts_orders(marks, written)) {
             orders.into_iter().for_each(|(text, order)| said.order(&text, order));
         } else if let Some((mut attempts, kind)) = with_spoken_text(listener, &written[tag..], &rest[tag..]) {
-            attempts.last_mut().into_iter().for_each(|last| last.text = rest.trim().into());
+            if let Some(last) = attempts.last_mut() {
+                last.text = rest.trim().into();
+            }
             said.attempts.append(&mut attempts);
             return Said { free_text: kind, is_spoken: true, ..said };
         } else {
@@ -227,8 +229,7 @@ fn with_spoken_text(listener: &Listener, piece: &str, order: &str) -> Option<(Ve
     let colons = piece
         .match_indices(':')
         .take(MOST_COLONS)
-        .filter(|(at, _)| !is_in_brackets(*at))
-        .filter(|_| listener.grammar.has_free_text());
+        .filter(|(at, _)| listener.grammar.has_free_text() && !is_in_brackets(*at));
     colons.into_iter().find_map(|(colon, _)| {
         let text = tidy::unclosed(&order[..colon], &order[colon + 1..]);
         listener.with_text(&order[..colon], Some(&text).filter(|text| !fold(text).is_empty())?)

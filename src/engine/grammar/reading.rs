@@ -6,6 +6,7 @@ use super::layout::{self, Item};
 use super::line::{self, Said, is_end};
 use super::spoken::Listener;
 use super::{FreeText, Grammar, Vocabulary, fold, tidy, wrap};
+use crate::engine::words;
 
 /// How many lines a client may have broken an order without free text into.
 const LONGEST_WRAP: usize = 12;
@@ -59,7 +60,7 @@ impl Reading {
     }
 
     pub fn orders(&self) -> Vec<String> {
-        self.attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
+        orders_of(&self.attempts)
     }
 
     /// Whether anything was clearly meant as an order, even a faulty one.
@@ -89,6 +90,15 @@ impl Grammar {
         reading.attempts.dedup_by(|next, earlier| reader.joins_report(earlier, next));
         reading
     }
+}
+
+pub(super) fn orders_of(attempts: &[Attempt]) -> Vec<String> {
+    attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
+}
+
+/// The cause of an error, with the likeliest orders if there are any.
+pub(super) fn with_suggestions(why: &str, suggestions: &[String]) -> String {
+    if suggestions.is_empty() { why.into() } else { format!("{why} Did you mean {}?", words::list(suggestions)) }
 }
 
 /// Whether a line only says that the order above it is given once more.

@@ -97,6 +97,11 @@ pub(super) fn is_listed(line: &str) -> bool {
     !marks.trim_matches(['"', '“', '(', '[', '*', '_', ' ']).is_empty() || marks.starts_with("* ")
 }
 
+/// Bold marks after it make no difference.
+pub(super) fn ends_in_colon(line: &str) -> bool {
+    line.trim_end_matches(['*', '_']).ends_with(':')
+}
+
 fn unbulleted(text: &str) -> &str {
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '/' | ';'));
     // Word's second-level bullet is a letter, and a ticked box holds one.

@@ -26,7 +26,7 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
             continue;
         }
         let follows_order = !item.opens_paragraph && before.last().is_some_and(|last| last.said.has_attempts());
-        let heading = listener.heading(item.words()).filter(|_| title(item).len() <= LONGEST);
+        let heading = (title(item).len() <= LONGEST).then(|| listener.heading(item.words())).flatten();
         match heading.and_then(|heading| seen.settle(item, heading, follows_order)) {
             Some(heading) => cover(listener, item, heading, rest, seen.orders),
             None if is_a_title(listener, item, rest) => item.leave_as_talk(),
@@ -81,7 +81,9 @@ fn read_as_unfinished(listener: &Listener, item: &mut Item) -> bool {
     let is_verb =
         item.has_colon() && item.said.attempts.is_empty() && !verb.contains(' ') && listener.starts_with_verb(verb);
     let alone = is_verb.then(|| read(listener, verb.into()).said).filter(|it| it.has_attempts() && !it.has_order());
-    alone.map(|said| item.said = said).is_some()
+    let Some(said) = alone else { return false };
+    item.said = said;
+    true
 }
 
 /// `orders` is how many of the message's lines give any.
@@ -116,8 +118,7 @@ fn reach(listener: &Listener, item: &Item, heading: Heading, rest: &[Item]) -> u
     let ends_question = |item: &Item| item.text.ends_with('?') && item.text.starts_with(char::is_lowercase);
     let most = match heading {
         Heading::Question => return rest.iter().take(NEAR).position(ends_question).map_or(0, |last| last + 1),
-        _ if is_list || item.has_colon() || heading.is_a_part() => usize::MAX,
-        Heading::Example => usize::MAX,
+        _ if is_list || item.has_colon() || heading.is_a_part() || heading == Heading::Example => usize::MAX,
         Heading::Condition => 1,
         _ => 0,
     };
@@ -153,7 +154,7 @@ impl Cover<'_> {
         let orders = below.orders();
         let why = match self.heading {
             Heading::Day | Heading::Place => return self.add_part(below),
-            _ if self.spares(below, &orders) => return false,
+            _ if self.spares(below) => return false,
             Heading::Talk | Heading::Question | Heading::Earlier | Heading::Later if !self.has_syntax => {
                 below.leave_as_talk();
                 return true;
@@ -177,20 +178,20 @@ impl Cover<'_> {
     }
 
     /// Whether a line is an order in spite of its heading.
-    fn spares(&self, below: &Item, orders: &[String]) -> bool {
-        let all = |test: &dyn Fn(&str) -> bool| !orders.is_empty() && orders.iter().all(|order| test(order));
-        let is_standing = || all(&|order| self.listener.is_standing(order));
+    fn spares(&self, below: &Item) -> bool {
+        let is_standing = || below.gives_only(|order| self.listener.is_standing(order));
+        let is_report = || below.gives_only(|order| self.listener.is_report(order));
         match self.heading {
-            Heading::Earlier => all(&|order| self.listener.is_report(order)),
-            Heading::Talk => all(&|order| self.listener.is_report(order)) && self.has_syntax,
+            Heading::Earlier => is_report(),
+            Heading::Talk => self.has_syntax && is_report(),
             // "For tomorrow: mash 4", "Later: spy Quarry day 4".
             Heading::Later => {
                 !self.has_others && self.has_syntax
                     || is_standing()
-                    || all(&|order| order.contains(" day "))
+                    || below.gives_only(|order| order.contains(" day "))
                     || self.with_title(below).said.is_faultless()
             }
-            Heading::Condition | Heading::Otherwise => is_standing(),
+            Heading::Condition => is_standing(),
             Heading::Subject => below.is_in_syntax() || !self.listener.is_a_noun(&below.text),
             _ => false,
         }

@@ -37,9 +37,11 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
             }
             Outcome::Withheld(why, suggestions) => {
                 // "or", alone between two orders.
-                let other =
-                    rest.first_mut().filter(|next| next.said.has_order() && item.words().eq_ignore_ascii_case("or"));
-                other.into_iter().for_each(|other| other.doubt(&why, Vec::new()));
+                if let Some(other) = rest.first_mut().filter(|next| next.said.has_order())
+                    && item.words().eq_ignore_ascii_case("or")
+                {
+                    other.doubt(&why, Vec::new());
+                }
                 above.text = format!("{} / {}", above.text, item.text).into();
                 above.doubt(&why, suggestions);
             }
@@ -86,9 +88,8 @@ impl Pair<'_> {
     }
 
     fn qualified(&self, why: String) -> Option<Outcome> {
-        let orders = self.above.orders();
-        let is_standing = !orders.is_empty() && orders.iter().all(|order| self.listener.is_standing(order));
-        (!is_standing).then_some(Outcome::Withheld(why, orders))
+        let is_standing = self.above.gives_only(|order| self.listener.is_standing(order));
+        (!is_standing).then(|| Outcome::Withheld(why, self.above.orders()))
     }
 
     /// For a line that goes on with the order's sentence.

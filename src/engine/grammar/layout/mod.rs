@@ -8,7 +8,7 @@ mod numbering;
 use std::borrow::Cow;
 
 use super::line::{self, Said};
-use super::reading::Attempt;
+use super::reading::{Attempt, orders_of, with_suggestions};
 use super::spoken::Listener;
 use super::tidy;
 
@@ -36,7 +36,7 @@ impl Item<'_> {
     }
 
     fn has_colon(&self) -> bool {
-        self.text.trim_end_matches(['*', '_']).ends_with(':')
+        tidy::ends_in_colon(&self.text)
     }
 
     /// Whether it gives orders that match their patterns as they stand.
@@ -57,7 +57,12 @@ impl Item<'_> {
     }
 
     fn orders(&self) -> Vec<String> {
-        self.said.attempts.iter().filter_map(|attempt| attempt.order.clone().ok()).collect()
+        orders_of(&self.said.attempts)
+    }
+
+    /// Whether it gives orders, and all pass a test.
+    fn gives_only(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.said.has_order() && self.said.attempts.iter().filter_map(|attempt| attempt.order.as_deref().ok()).all(test)
     }
 
     /// Whether its text can be read again with more words.
@@ -67,10 +72,7 @@ impl Item<'_> {
 
     /// Puts an error in place of all that it gave.
     fn doubt(&mut self, why: &str, suggestions: Vec<String>) {
-        let why = match &suggestions[..] {
-            [] => why.into(),
-            orders => format!("{why} Did you mean {}?", crate::engine::words::list(orders)),
-        };
+        let why = with_suggestions(why, &suggestions);
         self.said.attempts = vec![Attempt::faulty(&*self.text, why, suggestions)];
         self.said.prose.clear();
     }

@@ -186,9 +186,10 @@ impl Clause<'_, '_> {
         let is_for_then = roles.iter().any(|role| matches!(role, Role::Later | Role::Past)) && !is_for_now;
         let first = roles.iter().find(|role| role.is_of_a_sentence() || **role == Role::Will);
         // "escroted".
-        let is_slip = matches!(fit.strays[..], [only] if self.listener.is_slip_of_noun(&self.words[only]));
-        let has_own_verb = !is_slip
-            && matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would));
+        let is_slip = || matches!(fit.strays[..], [only] if self.listener.is_slip_of_noun(&self.words[only]));
+        let has_own_verb =
+            matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would))
+                && !is_slip();
         let has_text = self.head.outline.text.is_some() && fit.first_value.is_some();
         let has = |key: &str| fit.strays.iter().any(|at| self.words[*at].key == key);
         let compares = self.head.ending == Ending::S && has("than");

@@ -6,7 +6,7 @@ use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
 use super::lexicon::Head;
 use super::sentence::{Sentence, leads_in};
-use super::word::Word;
+use super::word::{Word, has, has_pair, phrase};
 use super::{LONGEST_SENTENCE, Listener, values};
 use crate::engine::grammar::{Form, tidy};
 
@@ -57,7 +57,7 @@ impl Listener<'_> {
         let words = self.split(line);
         let words = words.split_inclusive(|word| word.stop.is_some()).next_back();
         let words = words.filter(|words| words.len() <= LONGEST_SENTENCE)?;
-        let has_colon = line.trim_end_matches(['*', '_']).ends_with(':');
+        let has_colon = tidy::ends_in_colon(line);
         if words.last()?.stop.is_some() {
             return asks_which(words).then_some(Heading::Talk).or(supposes(words).then_some(Heading::Example));
         }
@@ -133,15 +133,6 @@ impl Listener<'_> {
 
 fn only_leads(words: &[Word]) -> bool {
     words.iter().all(|word| leads_in(word) && word.role != Role::Hedge)
-}
-
-fn has(words: &[Word], keys: &str) -> bool {
-    words.iter().any(|word| is_in(keys, &word.key))
-}
-
-/// The words as far as the first pause.
-pub fn phrase<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
-    words.chunk_by(|_, next| next.follows_on()).next().unwrap_or_default()
 }
 
 /// "If Blue attacks" and "if that fails" do, but not "if it's not too late" or "if this works I'm a genius".
@@ -241,7 +232,7 @@ fn time(words: &[Word]) -> Option<Heading> {
                 &word.key,
             )
     };
-    let is_put_off = words.windows(2).any(|pair| pair[0].key == "for" && is_in("when another", &pair[1].key));
+    let is_put_off = has_pair(words, "for", "when another");
     // "The last turn" may be the game's.
     let is_final = words.windows(2).any(|pair| is_in("the my", &pair[0].key) && pair[1].key.starts_with("last"));
     let is_past = has_role(Role::Past) && !is_final || has(words, "old");

@@ -36,9 +36,8 @@ mod word;
 
 use std::cell::Cell;
 
-use super::reading::{Attempt, Occasion};
+use super::reading::{Attempt, Occasion, with_suggestions};
 use super::{FreeText, Grammar, Vocabulary};
-use crate::engine::words;
 use account::Account;
 use clause::{Heard, Setting};
 pub use correction::{Correction, Distance};
@@ -240,7 +239,7 @@ impl<'a> Listener<'a> {
         let faulty = account.orders.iter().find(|heard| !heard.is_sure()).or(account.orders.last());
         let why = match faulty {
             _ if doubt.advises => doubt.why.clone(),
-            _ if !suggestions.is_empty() => format!("{} Did you mean {}?", doubt.why, words::list(&suggestions)),
+            _ if !suggestions.is_empty() => with_suggestions(&doubt.why, &suggestions),
             Some(heard) => format!("{} Write: {}", doubt.why, self.grammar.entries[heard.head.outline.entry].usage()),
             None => doubt.why.clone(),
         };

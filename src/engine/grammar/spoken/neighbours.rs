@@ -233,7 +233,6 @@ impl Place<'_> {
             "weeks" | "turns" | "rounds" | "months" if (2..=4).contains(&self.at) && earlier[0].key == "in" => {
                 Role::Later
             }
-            // "Back in round two", "back in 1996".
             // "Later, on day 4".
             "later" if later.windows(2).take(3).any(|it| it[0].key == "day" && it[1].role == Role::Number) => {
                 Role::Courtesy
@@ -241,6 +240,7 @@ impl Place<'_> {
             "straight" if later.first().is_some_and(|next| is_in("after afterwards afterthat", &next.key)) => {
                 Role::Courtesy
             }
+            // "Back in round two", "back in 1996".
             "back" if looks_back(later) && !self.follows(&[Role::Be]) => Role::Past,
             // "We play on Friday, and I'll write after".
             "after" if self.close.is_none() && earlier.iter().rev().take(12).any(Word::is_weekday) => Role::Later,

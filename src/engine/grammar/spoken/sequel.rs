@@ -2,10 +2,10 @@
 
 use super::english::{Role, is_in};
 use super::faint::touches_the_game;
-use super::heading::{phrase, sets_a_condition};
+use super::heading::sets_a_condition;
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
-use super::word::Word;
+use super::word::{Word, first_sentence, phrase};
 use super::{Listener, remark, roles};
 
 /// A longer line is a sentence of its own.
@@ -28,7 +28,7 @@ impl Listener<'_> {
     /// Whether a line of talk wavers about the order above it: "Hmm, or a bit more", "call it off if Blue is there".
     pub fn wavers(&self, line: &str) -> bool {
         let words = self.split(line);
-        let words = words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
+        let words = first_sentence(&words);
         let start = words.iter().take_while(|word| is_in("hmm um er oh and but", &word.key)).count();
         let Some(first) = words.get(start).filter(|_| words.len() <= 2 * MOST_WORDS) else { return false };
         let points = words.iter().any(|word| is_in("that those both instead", &word.key) || word.role == Role::Number);

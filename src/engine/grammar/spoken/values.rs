@@ -125,10 +125,14 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
     Some((pieces.join("-"), length))
 }
 
-/// How many words from `at` make a name of any kind.
-pub fn name_length(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option<usize> {
+/// The name of any kind that starts at a word, folded, and how many words make it.
+pub fn any_name(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option<(String, usize)> {
     let runs = runs(words, at).take_while(|(key, _)| vocabulary.kinds().any(|known| starts_a_name(known, key)));
-    runs.filter(|(key, _)| vocabulary.knows(key)).last().map(|(_, length)| length)
+    runs.filter(|(key, _)| vocabulary.knows(key)).last()
+}
+
+pub fn name_length(vocabulary: &Vocabulary, words: &[Word], at: usize) -> Option<usize> {
+    any_name(vocabulary, words, at).map(|(_, length)| length)
 }
 
 pub fn is_name(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {

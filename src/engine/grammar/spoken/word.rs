@@ -280,3 +280,20 @@ pub fn run_together(words: &[Word], length: usize) -> bool {
     let joined = |pair: &[Word]| pair[0].stop.is_none() && pair[1].follows_on() && pair[0].bracket == pair[1].bracket;
     words.get(..length).is_some_and(|words| words.windows(2).all(joined))
 }
+
+pub fn has(words: &[Word], keys: &str) -> bool {
+    words.iter().any(|word| english::is_in(keys, &word.key))
+}
+
+pub fn has_pair(words: &[Word], first: &str, second: &str) -> bool {
+    words.windows(2).any(|pair| english::is_in(first, &pair[0].key) && english::is_in(second, &pair[1].key))
+}
+
+pub fn first_sentence<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
+    words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default()
+}
+
+/// The words as far as the first pause.
+pub fn phrase<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
+    words.chunk_by(|_, next| next.follows_on()).next().unwrap_or_default()
+}

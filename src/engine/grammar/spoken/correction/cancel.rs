@@ -5,7 +5,7 @@ use crate::engine::grammar::Parsed;
 use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
 use crate::engine::grammar::spoken::heading::sets_a_condition;
 use crate::engine::grammar::spoken::sentence::leads_in;
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{Word, phrase};
 use crate::engine::grammar::spoken::{Listener, numbers, values};
 
 impl Line<'_, '_> {
@@ -22,7 +22,7 @@ impl Line<'_, '_> {
             }
             _ if self.has("insteadof ratherthan") => {
                 let at = self.words.iter().position(|word| is_in("insteadof ratherthan", &word.key))?;
-                self.order_named(self.words[at + 1..].chunk_by(|_, next| next.follows_on()).next()?)
+                self.order_named(phrase(&self.words[at + 1..]))
             }
             _ if self.has("scratchthat cancelthat forgetthat ignorethat") => self.last(),
             _ if self.has("imean meant") => of_its_kind(),
@@ -75,8 +75,7 @@ impl Line<'_, '_> {
         let names = |order: &Parsed| {
             let (entry, mut at, mut is_named) = (self.outline(order)?.entry, 0, false);
             while let Some(word) = words.get(at) {
-                let length = values::name_length(vocabulary, words, at).unwrap_or(1);
-                let name: String = words[at..at + length].iter().map(|word| &*word.key).collect();
+                let (name, length) = values::any_name(vocabulary, words, at).unwrap_or_else(|| (word.key.clone(), 1));
                 let is_verb = english::stems(&word.key).iter().any(|(stem, _)| lexicon.is_verb_of(stem, entry));
                 let is_its_own = is_verb || holds(order, &name);
                 (is_its_own || leads_in(word) || word.key == "that").then_some(())?;

@@ -4,7 +4,7 @@ use super::{Distance, Line, OPENERS, REPLACING, holds};
 use crate::engine::grammar::Parsed;
 use crate::engine::grammar::spoken::english::{self, Role, is_in};
 use crate::engine::grammar::spoken::sentence::leads_in;
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{Word, first_sentence};
 use crate::engine::grammar::spoken::{Listener, remark, values};
 
 /// A name or a number that suits an order.
@@ -19,16 +19,17 @@ struct Value {
 impl Line<'_, '_> {
     /// "Port, not Riga", "make it 6", "sorry, that 2 should be a 3".
     pub fn changed(&self) -> Option<usize> {
-        let is_changed = |order: &Parsed| {
+        // "I meant Kiln" is about another mail, if this one has Kiln.
+        let is_given =
+            |new: &Value| new.text.parse::<u32>().is_err() && self.earlier.iter().any(|it| holds(it, &new.text));
+        let candidates = self.earlier.iter().enumerate().filter_map(|(at, order)| {
             let values = self.values(order);
-            // "I meant Kiln" is about another mail, if this one has Kiln.
-            let is_given =
-                |new: &Value| new.text.parse::<u32>().is_err() && self.earlier.iter().any(|it| holds(it, &new.text));
-            values.iter().any(|new| !new.is_old && !is_given(new) && self.is_put_forward(order, new, &values))
-        };
-        let has_old = |order: &Parsed| self.values(order).iter().any(|value| value.is_old);
-        let both = self.earlier.iter().rposition(|order| is_changed(order) && has_old(order));
-        both.or_else(|| self.earlier.iter().rposition(is_changed))
+            let is_changed =
+                values.iter().any(|new| !new.is_old && !is_given(new) && self.is_put_forward(order, new, &values));
+            is_changed.then(|| (values.iter().any(|value| value.is_old), at))
+        });
+        // The nearest whose old value it names, and failing that the nearest.
+        candidates.max().map(|(_, at)| at)
     }
 
     /// Whether the words around a value give it in place of one that the order has.
@@ -55,7 +56,7 @@ impl Line<'_, '_> {
 
     /// Whether its first sentence has little but the value: "Actually 4 thugs". "Sorry, Bob" is an apology.
     fn is_bare(&self, order: &Parsed, new: &Value) -> bool {
-        let sentence = self.words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default();
+        let sentence = first_sentence(&self.words);
         let belongs = |(at, word): (usize, &Word)| {
             let is_small = leads_in(word) && !word.role.is_of_a_sentence() && word.role != Role::Will;
             let is_value =
@@ -80,8 +81,7 @@ impl Line<'_, '_> {
         let Listener { grammar, vocabulary, .. } = self.listener;
         let value = |at: usize| {
             let word = &self.words[at];
-            let name = values::name_length(vocabulary, &self.words, at);
-            let name = name.map(|length| self.words[at..at + length].iter().map(|word| &*word.key).collect());
+            let name = values::any_name(vocabulary, &self.words, at).map(|(key, _)| key);
             // "12 Funds" is no count of thugs.
             let unit = self.words.get(at + 1).filter(|unit| unit.follows_on() && word.stop.is_none());
             let is_count = unit.is_none_or(|unit| unit.role != Role::Plain || self.has_use_for(order, unit));

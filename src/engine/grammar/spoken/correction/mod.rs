@@ -7,7 +7,7 @@ mod change;
 
 use super::english::{Joint, Role, is_in};
 use super::outline::Outline;
-use super::word::Word;
+use super::word::{self, Word};
 use super::{LONGEST_SENTENCE, Listener};
 use crate::engine::grammar::{Parsed, fold};
 
@@ -84,11 +84,11 @@ fn may_correct(word: &Word) -> bool {
 
 impl<'s> Line<'s, '_> {
     fn has(&self, keys: &str) -> bool {
-        self.words.iter().any(|word| is_in(keys, &word.key))
+        word::has(&self.words, keys)
     }
 
     fn has_pair(&self, first: &str, second: &str) -> bool {
-        self.words.windows(2).any(|pair| is_in(first, &pair[0].key) && is_in(second, &pair[1].key))
+        word::has_pair(&self.words, first, second)
     }
 
     fn last(&self) -> Option<usize> {

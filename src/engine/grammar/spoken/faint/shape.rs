@@ -170,7 +170,7 @@ impl Shape<'_, '_> {
             // "Silly me", "deal me in".
             [_, me] | [_, me, _] if is_in("me us", &me.key) => false,
             [verb, object, rest @ ..] => {
-                let is_bare = english::stems(&verb.key).len() == 1 && english::presents(&verb.key).is_empty();
+                let is_bare = has_no_ending(verb);
                 let is_object =
                     matches!(object.role, Role::Article | Role::Mine | Role::All | Role::Pronoun | Role::Vague)
                         || is_in("their his", &object.key);
@@ -314,8 +314,7 @@ impl Shape<'_, '_> {
         const LONGEST: usize = 9;
         let [verb, next, ..] = self.sentence.body(0) else { return false };
         let is_bare = verb.role == Role::Plain
-            && english::stems(&verb.key).len() == 1
-            && english::presents(&verb.key).is_empty()
+            && has_no_ending(verb)
             && !is_in(EXCLAIMING, &verb.key)
             && !self.is_name(self.sentence.body(0), 0);
         let has_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague | Role::Link(_))
@@ -357,4 +356,9 @@ impl Shape<'_, '_> {
             ends_condition && (is_whole || has_no_main && head.places.len() > 1)
         })
     }
+}
+
+/// As a verb has none in a command.
+fn has_no_ending(word: &Word) -> bool {
+    english::stems(&word.key).len() == 1 && english::presents(&word.key).is_empty()
 }

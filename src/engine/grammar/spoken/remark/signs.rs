@@ -5,7 +5,7 @@ use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::leads_in;
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{Word, has, has_pair};
 use crate::engine::grammar::spoken::{Listener, heading, numbers, values};
 
 /// "not yet", "next turn" and "he said" are short, and a remark that only holds such a word is not.
@@ -74,24 +74,20 @@ pub fn unsettles(words: &[Word]) -> bool {
     let has_condition =
         rest.iter().any(|word| word.joint() == Some(Joint::If) || word.key == "justincase" || word.key == "should");
     let is_next = |keys: &str| rest.first().is_some_and(|next| is_in(keys, &next.key));
-    let has_pair =
-        |one: &str, other: &str| words.windows(2).any(|it| is_in(one, &it[0].key) && is_in(other, &it[1].key));
     let is_on_terms = match &*first.key {
-        "unless" => !words.iter().any(|word| is_in(heading::MANNERS, &word.key)),
+        "unless" => !has(words, heading::MANNERS),
         "depends" | "pending" | "tentative" | "provisional" | "tbc" | "tbd" => true,
         "might" | "may" | "could" => is_next("be") && rest.get(1).is_some_and(|it| it.role == Role::Number),
         "not" => is_next("if unless until"),
         "that" => {
             is_next("is") && rest.iter().take(3).any(|it| it.joint() == Some(Joint::If) || it.key == "justincase")
         }
-        "does" => has_pair("not", "bother") && has_condition,
+        "does" => has_pair(words, "not", "bother") && has_condition,
         key => is_in("makeit makethat scrap swap skip cancel drop change", key) && has_condition,
     };
     let is_unsure =
         words.windows(4).any(|it| it[0].key == "not" && it[1].key == "sure" && is_in("that this it", &it[3].key));
-    is_on_terms
-        || is_unsure
-        || has_pair("hold file", "that this") && words.iter().any(|it| is_in("yet till until", &it.key))
+    is_on_terms || is_unsure || has_pair(words, "hold file", "that this") && has(words, "yet till until")
 }
 
 /// "Same for Cat", "do the same with my last action", "likewise Bob".

@@ -1,0 +1,74 @@
+//! What would be lost if a clause after an order were left as talk.
+
+use super::Accountant;
+use crate::engine::grammar::spoken::clause::Heard;
+use crate::engine::grammar::spoken::english::{Joint, Link, Role, is_in};
+use crate::engine::grammar::spoken::mend::Doubt;
+use crate::engine::grammar::spoken::remark;
+use crate::engine::grammar::spoken::sentence::Run;
+
+impl Accountant<'_, '_> {
+    /// Why a clause of talk cannot be passed over after an order.
+    pub fn harm(&self, clause: usize, previous: &Heard) -> Option<Doubt> {
+        let (words, joint) = (self.sentence.body(clause), self.sentence.clauses[clause].joint);
+        let beside = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
+        remark::retraction(words).or_else(beside).or_else(|| {
+            let would_be_lost = self.adds_part(clause, previous)
+                || self.adds_report(clause, previous)
+                || self.lacks_main_clause(clause)
+                || self.ranks_a_choice(clause, previous)
+                || joint == Some(Joint::And)
+                    && self.follows_stranger(clause)
+                    && remark::is_a_bare_name(self.listener, words);
+            would_be_lost.then(|| Doubt::unclear(words))
+        })
+    }
+
+    /// "Draft 2 as first choice, 1 as second".
+    fn ranks_a_choice(&self, clause: usize, previous: &Heard) -> bool {
+        let is_rank = matches!(self.sentence.whole(clause), [link, rank, ..]
+            if link.key == "as" && is_in("second third", &rank.key));
+        is_rank && previous.head.outline.parts.iter().any(|part| part.repeats)
+    }
+
+    /// Whether one unknown word is all that parts a clause from the order.
+    fn follows_stranger(&self, clause: usize) -> bool {
+        clause == self.talk_from + 1 && self.sentence.body(clause - 1).iter().all(|word| word.role == Role::Plain)
+    }
+
+    /// Whether it has a part that the order lacks, whatever remark came between.
+    fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
+        let words = self.sentence.body(clause);
+        // "Claim Boreal, to be run as a trading planet".
+        let mut parts = previous.head.outline.parts.iter().enumerate();
+        let takes_as = parts.any(|(index, part)| part.takes(Link::As) && !previous.fit.has(index))
+            && self.sentence.whole(clause)[0].key == "as";
+        // "Claim Boreal as tradign".
+        let is_a_label = words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence());
+        if takes_as && is_a_label && self.after_order {
+            return true;
+        }
+        (self.sentence.clauses[clause].joint < Some(Joint::Because) || takes_as)
+            && !self.scope.is_elsewhere()
+            && !words.iter().any(|word| word.role.marks_talk())
+            && remark::adds_to(self.listener, words, previous)
+    }
+
+    /// The reason in "three gangers are down, but it was worth it because we won" does.
+    fn adds_report(&self, clause: usize, previous: &Heard) -> bool {
+        let is_further = |(heard, _): Run| {
+            heard.is_sure() && heard.head.outline.reports && heard.head.outline.entry != previous.head.outline.entry
+        };
+        previous.head.outline.reports
+            && self.sentence.clauses[clause].joint == Some(Joint::Because)
+            && self.sentence.order(clause, self.setting).is_some_and(is_further)
+    }
+
+    /// In "and as a favour tip off Green" no comma ends the reason, so what it is a reason for must be inside it.
+    fn lacks_main_clause(&self, clause: usize) -> bool {
+        let opens_step = matches!(self.sentence.whole(clause)[0].joint(), Some(Joint::And | Joint::Then));
+        opens_step
+            && self.sentence.clauses[clause].joint == Some(Joint::Because)
+            && clause + 1 == self.sentence.clauses.len()
+    }
+}
