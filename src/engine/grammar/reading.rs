@@ -38,11 +38,23 @@ pub struct Attempt {
     pub suggestions: Vec<String>,
     /// It may well be talk. It gets its error, but decides nothing else, such as where a letter or a sentence ends.
     pub is_faint: bool,
+    pub sequence: Sequence,
+}
+
+/// Where an order was said to go among the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sequence {
+    #[default]
+    AsWritten,
+    /// "But first, launder".
+    Earlier,
+    /// "I repeat: launder".
+    Restated,
 }
 
 impl Attempt {
     pub fn new(text: impl Into<String>, order: Result<String, String>) -> Self {
-        Self { text: text.into(), order, suggestions: Vec::new(), is_faint: false }
+        Self { text: text.into(), order, suggestions: Vec::new(), is_faint: false, sequence: Sequence::AsWritten }
     }
 
     pub fn faulty(text: impl Into<String>, why: impl Into<String>, suggestions: Vec<String>) -> Self {
@@ -87,6 +99,7 @@ impl Grammar {
             reading.attempts.extend(said.attempts);
             reading.ignored.extend(said.prose);
         }
+        reading.attempts = layout::arranged(reading.attempts);
         reading.attempts.dedup_by(|next, earlier| reader.joins_report(earlier, next));
         reading
     }
@@ -104,12 +117,14 @@ pub(super) fn with_suggestions(why: &str, suggestions: &[String]) -> String {
 /// Whether a line only says that the order above it is given once more.
 pub fn is_ditto(line: &str) -> bool {
     const LONGEST: usize = 32;
-    line.len() <= LONGEST
-        && !line.ends_with('?')
-        && matches!(
-            &*fold(tidy::unmarked(line)),
-            "sameagain" | "thesameagain" | "ditto" | "andagain" | "andthesameagain"
-        )
+    const DITTOS: &str = "sameagain thesameagain dothesameagain ditto oncemore onemoretime doitagain dothatagain";
+    if line.len() > LONGEST || line.ends_with('?') {
+        return false;
+    }
+    let key = fold(tidy::unmarked(line));
+    let said = key.trim_end_matches("please").trim_end_matches("thanks");
+    let further = said.trim_start_matches("and").trim_start_matches("then");
+    words::is_in(DITTOS, further) || further == "again" && further != said
 }
 
 struct Reader<'g>(Listener<'g>);

@@ -4,6 +4,7 @@ mod above;
 mod below;
 mod corrections;
 mod numbering;
+mod sequence;
 
 use std::borrow::Cow;
 
@@ -11,6 +12,7 @@ use super::line::{self, Said};
 use super::reading::{Attempt, orders_of, with_suggestions};
 use super::spoken::Listener;
 use super::tidy;
+pub use sequence::arranged;
 
 /// A line, with any that a client broke from it or that are laid out as its fields.
 pub struct Item<'t> {

@@ -117,7 +117,10 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::And), "and as-well-as"),
     (Role::Joint(Joint::Then), "then whereupon straight-after right-after once-there once-inside following-that \
         once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before \
-        thereafter full-stop new-line"),
+        thereafter full-stop new-line after-doing-so after-doing-that after-doing-this having-done-so \
+        having-done-that having-done-this with-that-done that-done with-that-out-of-the-way once-done when-done \
+        once-this-is-done after-that-is-done once-i-have-done-that when-i-have-done-that once-we-have-done-that \
+        once-that-is-sorted with-that-sorted once-that-is-out-of-the-way following-this subsequently"),
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
@@ -183,7 +186,7 @@ const ROLES: &[(Role, &str)] = &[
         to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence no-offense \
         with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely \
         quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
-        does-not-wait-for-me does-not-wait-on-me"),
+        does-not-wait-for-me does-not-wait-on-me beforehand i-repeat i-say-again"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \

@@ -27,11 +27,12 @@ pub fn plural<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>>
     (count > 1 && link.key == "on").then(|| Recast { words: [&[verb], &words[1..]].concat(), doubt: None })
 }
 
-/// "Upgrade military and trading, one level each", "spy on both Quarry and Eelpool on day 2".
+/// "Upgrade military and trading, one level each", "spy on Quarry, Oldwall and Eelpool, all on day 2".
 pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
-    let mark = words.iter().position(|word| is_in("each both", &word.key))?;
+    let marks = |word: &Word| is_in("each apiece both", &word.key) || word.key == "all" && !word.follows_on();
+    let mark = words.iter().position(marks)?;
     let mut words = words.to_vec();
-    let is_each = words.remove(mark).key == "each";
+    let is_each = is_in("each apiece", &words.remove(mark).key);
     let length = |at: usize| {
         let choice = listener.lexicon.is_choice(&words.get(at)?.key).then_some(1);
         let own =
@@ -39,39 +40,62 @@ pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
         values::name_length(listener.vocabulary, &words, at).or(choice).or(own.then_some(2))
     };
     let and = words.iter().position(|word| word.key == "and")?;
-    let end = and + 1 + length(and + 1)?;
+    let last = and + 1 + usize::from(words.get(and + 1)?.key == "the");
+    let end = last + words.get(last).and_then(|_| length(last))?;
     let shared = words[end..].iter().cloned().map(|word| Word { gap: None, stop: None, ..word });
     let shared: Vec<Word> = shared.collect();
-    let is_a_pair = words[..and].iter().all(|word| word.follows_on() && word.joint().is_none())
-        && (0..and).any(|at| length(at) == Some(and - at));
+    let items = || words[..end].chunk_by(|_, next| next.follows_on() && next.joint().is_none());
+    let ends_in_a_name = |item: &[Word]| {
+        let end = words.iter().rposition(|word| word.start == item[item.len() - 1].start).map_or(0, |last| last + 1);
+        (end.saturating_sub(item.len())..end).any(|at| length(at) == Some(end - at))
+    };
+    let has_verb = |item: &[Word]| item.iter().any(|word| listener.grammar.has_verb(&word.key) && word.key != "hq");
+    let is_a_list = items().all(ends_in_a_name) && !items().skip(1).any(has_verb);
     let is_one_part =
         shared.iter().any(|word| word.role == Role::Number) && shared.iter().all(|it| it.joint().is_none());
     // "Both ... with my 12 men" may have them in all.
     let is_for_each = is_each || shared.first().is_some_and(|link| is_in("by on", &link.key));
     let is_price = shared.iter().any(|word| is_in(english::COSTS, &word.key) && !word.key.starts_with("point"));
-    (is_a_pair && is_one_part && is_for_each && !is_price)
-        .then(|| Recast { words: [&words[..and], &shared, &words[and..end], &shared].concat(), doubt: None })
+    let recast = || items().flat_map(|item| [item, &shared]).flatten().cloned().collect();
+    (is_a_list && is_one_part && is_for_each && !is_price).then(|| Recast { words: recast(), doubt: None })
+}
+
+/// "Sabotage twice, once on day 2 and once on day 5".
+pub fn spelt_out<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let first = words.windows(2).position(|pair| pair[0].key == "twice" && pair[1].key == "once")?;
+    let second = first + words[first..].windows(2).position(|pair| pair[0].key == "and" && pair[1].key == "once")? + 1;
+    let again = Word { role: Role::Again, ..words[second].clone() };
+    let recast = [&words[..first], &words[first + 2..second], &[again], &words[second + 1..]].concat();
+    Some(Recast { words: recast, doubt: None })
 }
 
 /// "First a bribe, then hire four Runners". The order with a verb shows that the row is no news.
 pub fn noun_in_a_row<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
-    let mut recast = words.to_vec();
+    let starts_step = |word: &Word| {
+        matches!(word.joint(), Some(Joint::And | Joint::Then))
+            || is_in("next lastly finally", &word.key) && !word.follows_on()
+    };
+    let mut recast = Vec::new();
     let (mut has_noun, mut has_command) = (false, false);
-    let mut start = 0;
-    for step in words.split(|word| word.joint() == Some(Joint::Then) || is_in("lastly finally", &word.key)) {
-        let verb = step.iter().position(|word| !leads_in(word))?;
-        let heads = listener.lexicon.heads(step, verb);
-        heads.iter().find(|head| head.ending == Ending::None && !head.outline.reports)?;
-        match &step[..verb] {
-            [lead @ .., article] if is_in("a an", &article.key) && lead.iter().all(|it| it.role == Role::Courtesy) => {
-                recast[start + verb - 1].role = Role::Courtesy;
+    for step in words.chunk_by(|last, next| !starts_step(next) || starts_step(last)) {
+        let lead = step.iter().take_while(|word| matches!(word.role, Role::Joint(_) | Role::Courtesy)).count();
+        let has_verb = |at: usize| listener.lexicon.heads(step, at).iter().any(|head| !head.outline.reports);
+        let first = step.iter().position(|word| !leads_in(word));
+        match &step[lead..] {
+            [article, ..] if is_in("a an one", &article.key) && (lead + 1..step.len()).take(3).any(has_verb) => {
+                let make = Word { role: Role::Light, key: "make".into(), ..article.clone() };
+                let article = Word { gap: None, ..article.clone() };
+                recast.extend([&step[..lead], &[make, article], &step[lead + 1..]].concat());
                 has_noun = true;
             }
-            _ => has_command = true,
+            rest => {
+                let is_bare = |at: usize| listener.lexicon.heads(step, at).iter().any(|it| it.ending != Ending::S);
+                has_command |= first.is_some_and(is_bare) && rest[0].role != Role::Article;
+                recast.extend_from_slice(step);
+            }
         }
-        start += step.len() + 1;
     }
-    let is_talk = words.iter().any(|word| word.role.marks_talk());
+    let is_talk = words.iter().any(|word| word.role.marks_talk() && word.role != Role::Other);
     (has_noun && has_command && !is_talk).then_some(Recast { words: recast, doubt: None })
 }
 

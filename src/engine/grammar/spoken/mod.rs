@@ -29,6 +29,7 @@ mod roles;
 mod scope;
 mod sentence;
 mod sequel;
+mod sequence;
 mod values;
 mod verbless;
 mod wish;
@@ -36,7 +37,7 @@ mod word;
 
 use std::cell::Cell;
 
-use super::reading::{Attempt, Occasion, with_suggestions};
+use super::reading::{Attempt, Occasion, Sequence, with_suggestions};
 use super::{FreeText, Grammar, Vocabulary};
 use account::Account;
 use clause::{Heard, Setting};
@@ -177,6 +178,7 @@ impl<'a> Listener<'a> {
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
         let mut words = self.split(text);
         roles::mark_courtesies(self, &mut words);
+        sequence::mark_earlier(&mut words);
         let mut words = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);
         roles::name_givers(self, &mut words);
@@ -229,7 +231,11 @@ impl<'a> Listener<'a> {
             }
             for heard in &account.orders {
                 let text = if account.orders.len() == 1 { written.into() } else { mend::quoted(&heard.words) };
-                let attempt = |order| Attempt::new(&text, Ok(order));
+                let sequence = match sequence::of(&heard.words, None) {
+                    Sequence::Restated => Sequence::Restated,
+                    _ => account.sequence,
+                };
+                let attempt = |order| Attempt { sequence, ..Attempt::new(&text, Ok(order)) };
                 spoken.attempts.extend(repeated(heard).into_iter().flatten().map(attempt));
             }
             return spoken.talk.extend(account.talk);

@@ -51,6 +51,11 @@ impl Part {
         self.option.is_none()
     }
 
+    /// Whether the order needs it, and it may have several values.
+    pub fn is_a_list(&self) -> bool {
+        self.repeats && self.is_required()
+    }
+
     pub fn takes(&self, link: Link) -> bool {
         self.links.contains(&link) || self.other_links.contains(&link)
     }

@@ -75,6 +75,7 @@ fn sentences(words: &[Word]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// "Storm Green's HQ! 20 henchmen." is one sentence, if with a comma it gives as many orders and leaves nothing over.
+/// "Same for Dan" gives one more.
 fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, listed: bool) -> Option<Account<'a>> {
     if words.len() > LONGEST_SENTENCE || words.iter().any(|word| word.stop == Some('?')) {
         return None;
@@ -86,5 +87,7 @@ fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, li
         }
     }
     let whole = account::of(listener, &joined, Setting { listed, ending: None, previous: None, text: None });
-    (whole.is_sure() && whole.talk.is_empty() && whole.orders.len() == earlier.orders.len()).then_some(whole)
+    let last = words.split_inclusive(|word| word.stop.is_some()).next_back()?;
+    let orders = earlier.orders.len() + usize::from(remark::says_the_same(last));
+    (whole.is_sure() && whole.talk.is_empty() && whole.orders.len() == orders).then_some(whole)
 }

@@ -20,7 +20,7 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 12] = [
+    let shapes: [Shape; 13] = [
         writer_by_name,
         passive,
         named_by_noun,
@@ -30,6 +30,7 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
         with_thousands,
         lists::plural,
         lists::each,
+        lists::spelt_out,
         lists::shared_target,
         lists::noun_in_a_row,
         named_before,

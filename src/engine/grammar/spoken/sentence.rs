@@ -235,11 +235,7 @@ impl<'s, 'a> Sentence<'s, 'a> {
             let after = fit(self.listener, head, &words);
             // "Collect from 1A3 and my contact" leaves a source unnamed.
             let is_unnamed = clause.joint == Some(Joint::And)
-                && head
-                    .outline
-                    .parts
-                    .iter()
-                    .any(|part| part.repeats && part.is_required() || self.has_its_noun(next, part))
+                && head.outline.parts.iter().any(|part| part.is_a_list() || self.has_its_noun(next, part))
                 && after.args.len() == before.args.len()
                 && !after.args.is_empty()
                 && self.body(next).first().is_some_and(|first| matches!(first.role, Role::Mine | Role::Article));

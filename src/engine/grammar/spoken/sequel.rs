@@ -20,7 +20,7 @@ pub enum Sequel {
     GoesOn,
     /// It may be a further part of the order.
     MayAdd,
-    /// It is the next step, with an "it" or a "him".
+    /// It is the next step, with an "it", a "him" or a "the same".
     Refers,
 }
 
@@ -80,6 +80,7 @@ impl Listener<'_> {
                 Sequel::Qualifies(Doubt::unclear(&words).why)
             }
             _ if is_signature || roles::thanks(&first.key) => return None,
+            _ if remark::says_the_same(&words) => Sequel::Refers,
             _ if is_in("then and also next", &first.key) && is_in("it him her them", &words[words.len() - 1].key) => {
                 Sequel::Refers
             }

@@ -1,11 +1,13 @@
 //! What would be lost if a clause after an order were left as talk.
 
 use super::Accountant;
-use crate::engine::grammar::spoken::clause::Heard;
-use crate::engine::grammar::spoken::english::{Joint, Link, Role, is_in};
+use crate::engine::grammar::spoken::clause::{Heard, hear};
+use crate::engine::grammar::spoken::english::{Ending, Joint, Link, Role, is_in};
+use crate::engine::grammar::spoken::lexicon::Head;
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::remark;
-use crate::engine::grammar::spoken::sentence::Run;
+use crate::engine::grammar::spoken::sentence::{Clause, Run};
+use crate::engine::grammar::spoken::word::Word;
 
 impl Accountant<'_, '_> {
     /// Why a clause of talk cannot be passed over after an order.
@@ -16,12 +18,32 @@ impl Accountant<'_, '_> {
             let would_be_lost = self.adds_part(clause, previous)
                 || self.adds_report(clause, previous)
                 || self.lacks_main_clause(clause)
+                || self.hides_a_command(clause)
                 || self.ranks_a_choice(clause, previous)
                 || joint == Some(Joint::And)
                     && self.follows_stranger(clause)
                     && remark::is_a_bare_name(self.listener, words);
             would_be_lost.then(|| Doubt::unclear(words))
         })
+    }
+
+    /// "and with all that behind us flush Blue out", where the command comes after words that were not understood.
+    fn hides_a_command(&self, clause: usize) -> bool {
+        let Clause { joint, body, span, heads } = &self.sentence.clauses[clause];
+        let is_a_command = |head: &Head| {
+            let (lead, order) = self.sentence.words[*body..span.end].split_at(head.at() - body);
+            let has_subject = |word: &Word| {
+                matches!(word.role, Role::Me | Role::Will | Role::Would)
+                    || self.listener.is_rival(word)
+                    || word.role.marks_talk() && word.role != Role::Did
+            };
+            let head = Head { places: head.places.iter().map(|place| place - head.at()).collect(), ..head.clone() };
+            head.ending == Ending::None
+                && !lead.iter().any(has_subject)
+                && lead.last().is_some_and(|last| !matches!(last.role, Role::Article | Role::Mine | Role::Link(_)))
+                && hear(self.listener, &head, order, self.setting).is_some_and(|it| it.is_sure() && it.fit.fitting > 0)
+        };
+        matches!(joint, Some(Joint::And | Joint::Then)) && !self.scope.is_elsewhere() && heads.iter().any(is_a_command)
     }
 
     /// "Draft 2 as first choice, 1 as second".

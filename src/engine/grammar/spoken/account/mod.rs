@@ -1,5 +1,6 @@
 //! Goes through a sentence's clauses, so that each is an order, a doubt or talk, and none is dropped.
 
+mod ditto;
 mod loss;
 mod row;
 
@@ -9,7 +10,8 @@ use super::mend::{Doubt, quoted};
 use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
-use super::{Listener, chatter, faint, recast, remark, request, verbless};
+use super::{LONGEST_SENTENCE, Listener, chatter, faint, recast, remark, request, sequence, verbless};
+use crate::engine::grammar::reading::Sequence;
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -22,6 +24,8 @@ pub struct Account<'a> {
     /// Only a second look tells it from talk.
     pub is_faint: bool,
     pub talk: Vec<String>,
+    /// Where its orders go among those of other sentences.
+    pub sequence: Sequence,
 }
 
 struct Accountant<'s, 'a> {
@@ -36,6 +40,8 @@ struct Accountant<'s, 'a> {
     /// The clause after the last order's.
     talk_from: usize,
     is_conditional: bool,
+    /// How many orders have been put before the sentence's first.
+    put_first: usize,
     /// The clauses that were taken for talk.
     unread: Vec<usize>,
 }
@@ -53,6 +59,9 @@ impl Account<'_> {
 
 /// The account of the words as they stand or, if that is better, as they are [`recast`].
 pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
+    if let Some(account) = with_step(listener, words, setting) {
+        return account;
+    }
     let written = as_written(listener, words, setting, |sentence| faint::account(listener, sentence, setting));
     if written.is_sure() && written.talk.is_empty() {
         return written;
@@ -69,6 +78,15 @@ pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 
     account.is_faint = doubt.is_some() && written.orders.is_empty();
     account.doubts.extend(doubt.filter(|_| account.is_sure()));
     account
+}
+
+/// "Before claiming Riga, launder" gives two orders, and "after claiming Riga, I'm broke" gives none.
+fn with_step<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Option<Account<'a>> {
+    let is_in_reach = words.len() <= LONGEST_SENTENCE && setting.ending != Some('?');
+    let step = is_in_reach.then(|| sequence::with_step(listener, words))??;
+    let mut account = as_written(listener, &step.words, setting, |_| None);
+    account.doubts.extend(step.doubt);
+    (account.orders.len() > 1 && account.talk.is_empty()).then_some(account)
 }
 
 /// `last_look` is for a sentence that would otherwise be talk.
@@ -88,6 +106,7 @@ fn as_written<'a>(
         after_order: false,
         talk_from: 0,
         is_conditional: false,
+        put_first: 0,
         unread: Vec::new(),
     };
     let mut clause = 0;
@@ -150,7 +169,7 @@ impl<'a> Accountant<'_, 'a> {
     fn talk(&mut self, clause: usize) {
         let joint = self.sentence.clauses[clause].joint;
         let words = self.sentence.body(clause);
-        if let Some(doubt) = self.account.orders.last().and_then(|previous| self.harm(clause, previous)) {
+        if let Some(doubt) = self.latest().and_then(|previous| self.harm(clause, previous)) {
             self.account.doubts.push(doubt);
             self.account.is_partial |= joint != Some(Joint::Or);
         }

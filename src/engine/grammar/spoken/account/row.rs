@@ -1,13 +1,14 @@
 //! An order that follows another in its sentence, and may repeat it, restate it or borrow its verb.
 
 use super::Accountant;
-use crate::engine::grammar::is_ditto;
+use crate::engine::grammar::reading::Sequence;
 use crate::engine::grammar::spoken::clause::{Heard, Setting};
 use crate::engine::grammar::spoken::english::{Joint, Role, is_in};
-use crate::engine::grammar::spoken::mend::{Doubt, quoted};
+use crate::engine::grammar::spoken::mend::Doubt;
+use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::Run;
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, values};
+use crate::engine::grammar::spoken::{Listener, sequence, values};
 
 impl<'a> Accountant<'_, 'a> {
     /// Puts an order with those before it, as its joint says.
@@ -35,13 +36,33 @@ impl<'a> Accountant<'_, 'a> {
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
             self.account.doubts.extend((!is_once).then_some(doubt));
             self.account.orders.extend((!is_once && joint.is_none()).then_some(heard));
-        } else if joint == Some(Joint::But) && heard.words.iter().any(|word| is_in("first beforeallelse", &word.key)) {
-            let doubt = (self.account.orders.len() > 1).then(|| Doubt::new("It is unclear what comes first."));
-            self.account.doubts.extend(doubt);
-            self.account.orders.insert(0, heard);
         } else if !is_otherwise || self.account.orders.is_empty() {
-            self.account.orders.push(heard);
+            self.put(heard, joint);
         }
+    }
+
+    /// In "claim Riga, but first launder and bribe", two go before the one.
+    fn put(&mut self, heard: Heard<'a>, joint: Option<Joint>) {
+        let account = &mut self.account;
+        let is_earlier = sequence::of(&heard.words, joint) == Sequence::Earlier;
+        let has_earlier = self.put_first > 0 || account.sequence == Sequence::Earlier;
+        let is_one_list = |other: &Heard| {
+            other.head.outline.entry == heard.head.outline.entry && heard.head.outline.parts.iter().any(Part::is_a_list)
+        };
+        let is_unclear = match (is_earlier, has_earlier) {
+            (true, _) => account.orders.len() > 1 || account.orders.iter().any(is_one_list),
+            (false, true) => joint == Some(Joint::Then),
+            (false, false) => false,
+        };
+        if is_unclear {
+            account.doubts.push(Doubt::new("It is unclear what comes first."));
+        }
+        if account.orders.is_empty() && is_earlier {
+            account.sequence = Sequence::Earlier;
+        }
+        let goes_first = !account.orders.is_empty() && (is_earlier || self.put_first > 0 && !is_unclear);
+        account.orders.insert(if goes_first { self.put_first } else { account.orders.len() }, heard);
+        self.put_first += usize::from(goes_first);
     }
 
     /// Whether it only says the order before in other words: "I do nothing, I pass".
@@ -64,13 +85,18 @@ impl<'a> Accountant<'_, 'a> {
         may_restate && self.account.orders.last().or(self.setting.previous).is_some_and(is_said_twice)
     }
 
+    /// The order that was written last.
+    pub fn latest(&self) -> Option<&Heard<'a>> {
+        self.put_first.checked_sub(1).map_or(self.account.orders.last(), |at| self.account.orders.get(at))
+    }
+
     pub fn run(&self, clause: usize) -> Option<Run<'a>> {
-        let previous = self.account.orders.last();
+        let previous = self.latest();
         let setting = Setting { previous: previous.or(self.setting.previous), ..self.setting };
         let own = self.sentence.order(clause, setting);
         let Some(previous) = previous.filter(|_| self.after_order) else { return own };
-        if self.repeats(clause, previous) {
-            return Some((previous.clone(), clause + 1));
+        if let Some(again) = self.ditto(clause, previous) {
+            return Some((again, clause + 1));
         }
         let further = || self.further_target(clause, previous, setting);
         let Some((mut heard, next)) = own else { return further() };
@@ -82,21 +108,6 @@ impl<'a> Accountant<'_, 'a> {
             heard.doubts.push(Doubt::new("It is unclear whether the first words go with every order here."));
         }
         Some((heard, next))
-    }
-
-    /// "then the same again", "then buy another one".
-    fn repeats(&self, clause: usize, previous: &Heard) -> bool {
-        let words = self.sentence.body(clause);
-        let is_another = match words {
-            [another, one] => another.key == "another" && one.key == "one",
-            [verb, another, one] => verb.key == previous.head.verb && another.key == "another" && one.key == "one",
-            _ => false,
-        };
-        // After two orders, it may mean both.
-        let is_the_only = self.account.orders.len() == 1 && previous.times == 1;
-        self.sentence.clauses[clause].joint == Some(Joint::Then)
-            && is_the_only
-            && (is_another && previous.head.outline.is_counted || is_ditto(&quoted(words)))
     }
 
     /// "Medina" in "influence Riga and Medina".
@@ -111,7 +122,7 @@ impl<'a> Accountant<'_, 'a> {
             return None;
         }
         let (mut heard, next) = self.sentence.further_target(clause, previous, Setting { listed: false, ..setting })?;
-        let has_list = previous.head.outline.parts.iter().any(|part| part.repeats && part.is_required());
+        let has_list = previous.head.outline.parts.iter().any(Part::is_a_list);
         let is_only_a_number = words.iter().all(|word| word.role == Role::Number);
         // "Deny claims 2 and 3".
         let is_plural = previous.fit.args.len() == 1

@@ -134,7 +134,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         }
         let repeat = self.words.iter().position(|word| matches!(word.role, Role::Times(2..)));
         let is_listed = |at: usize| {
-            let mut lists = self.head.outline.parts.iter().filter(|part| part.repeats && part.is_required());
+            let mut lists = self.head.outline.parts.iter().filter(|part| part.is_a_list());
             lists.any(|part| values::of(self.listener, self.head, part, self.words, at).is_some())
         };
         if repeat.is_some_and(|at| {

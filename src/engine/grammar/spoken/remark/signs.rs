@@ -94,7 +94,7 @@ pub fn unsettles(words: &[Word]) -> bool {
 pub fn says_the_same(words: &[Word]) -> bool {
     let start = words.iter().take_while(|word| is_in("do the and then", &word.key)).count();
     matches!(&words[start..], [same, next, ..]
-        if same.key == "likewise" || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy))
+        if is_in("likewise ditto", &same.key) && next.role != Role::Courtesy || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy))
         && !words.iter().any(|word| word.role == Role::Other)
 }
 
