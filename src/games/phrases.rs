@@ -1,7 +1,7 @@
 //! Orders as people write them: the sets in `tests/phrases`, and every bot's orders in everyday dress.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rand::SeedableRng;
@@ -81,7 +81,8 @@ fn phrases_read_as_labelled() {
     let shows_known = std::env::var_os("PHRASES_ALL").is_some();
     let mut faults = Vec::new();
     let mut count = 0;
-    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/phrases")).unwrap();
+    let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/phrases");
+    let files = fs::read_dir(std::env::var_os("PHRASES_IN").map_or_else(own, PathBuf::from)).unwrap();
     for path in files.map(|file| file.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "txt")) {
         let text = fs::read_to_string(&path).unwrap();
         let mut game = None;

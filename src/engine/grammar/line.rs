@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::reading::Attempt;
 use super::spoken::{Listener, Spoken};
-use super::{FreeText, fold, tidy};
+use super::{FreeText, Parsed, fold, tidy};
 
 /// An order's free text follows one of a line's first colons.
 const MOST_COLONS: usize = 3;
@@ -137,7 +137,9 @@ fn by_patterns(listener: &Listener, written: &str, piece: &str) -> Option<Vec<(S
     if text.ends_with('?') || text.contains("? ") {
         return None;
     }
-    let matching = |text: &str| listener.grammar.matching(text, listener.vocabulary);
+    // "rating +50" is no rating of 50.
+    let is_a_rise = |parsed: &Parsed| text.contains('+') && listener.grammar.form(parsed).is_some_and(|it| it.reports);
+    let matching = |text: &str| listener.grammar.matching(text, listener.vocabulary).filter(|it| !is_a_rise(it));
     if let Some(parsed) = matching(&text) {
         return Some(vec![(written.into(), parsed.into_canonical())]);
     }

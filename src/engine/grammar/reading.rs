@@ -46,10 +46,18 @@ pub struct Attempt {
 pub enum Sequence {
     #[default]
     AsWritten,
-    /// "But first, launder".
+    /// "Then launder".
+    Next,
+    /// "Launder first".
+    First,
+    /// "Before that, launder".
     Earlier,
-    /// "I repeat: launder".
+    /// "Launder last".
+    Last,
+    /// "I repeat: launder", "after laundering". It may have been given further up.
     Restated,
+    /// "Before laundering". If it was given further up, it moves here.
+    Postponed,
 }
 
 impl Attempt {
@@ -138,6 +146,13 @@ impl Reader<'_> {
     fn joins_report(&self, earlier: &mut Attempt, next: &Attempt) -> bool {
         let Listener { grammar, vocabulary, .. } = self.0;
         let (Ok(first), Ok(second)) = (&earlier.order, &next.order) else { return false };
+        let is_report =
+            || grammar.matching(first, vocabulary).and_then(|it| grammar.form(&it)).is_some_and(|it| it.reports);
+        // "Sorry we never played:" above "result unplayed".
+        let is_announced = || earlier.text != next.text && !self.0.starts_with_verb(tidy::unmarked(&earlier.text));
+        if first == second && is_announced() && is_report() {
+            return true;
+        }
         let Some((verb, figures)) = second.split_once(' ').filter(|(_, figures)| figures.contains('=')) else {
             return false;
         };

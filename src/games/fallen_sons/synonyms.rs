@@ -69,11 +69,14 @@ pub fn add(form: Form) -> Form {
         "plot" => form.verbs("undertake plot, pursue plot"),
         "scheme" => form.verbs("own plot, my own plot, hatch plan, hatch scheme").fillers("skill, for"),
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
-        "bargain" => form.verbs("negotiate, persuade, incite, coerce"),
+        "bargain" => form.verbs("negotiate, persuade, incite, coerce, open talks, open communication"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
         "counterspy" => form
-            .verbs("counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies")
+            .verbs(
+                "counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies, \
+                 look for spies, watch for spies, root out spies, look for infiltrators, search for infiltrators",
+            )
             .fillers("sweep, infiltrators"),
         "flush" => form.verbs("flush out, drive out, chase out").fillers("spy, infiltrator, character"),
         "ambush" => form.verbs("lie in wait").fillers("spy, infiltrator, for"),
@@ -92,21 +95,26 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("bring in, bringing in, move, in, over, to it"),
         "sow" => form
-            .verbs("stir up, stir")
-            .word("discord", "doubt, dissent")
-            .fillers("among, seeds, guards, henchmen, garrison, there"),
+            .verbs("stir up, stir, spread")
+            .word("discord", "doubt, dissent, discontent")
+            .fillers("among, seeds, guards, henchmen, garrison, followers, there"),
         "convert" => form
             .verbs("win over")
             .fillers("henchmen, men, guys, garrison, followers, there, cause, side, to my cause, to our cause"),
         "sabotage" => form
             .verbs("wreck fortifications, wreck fort")
             .fillers("fort, fortifications, defences, defenses, operations, place, there"),
-        "raid" => form.verbs("munitions raid").fillers("munitions, there"),
-        "spoil" => form.verbs("ruin supplies, poison supplies, poison food").fillers(STORES),
+        "raid" => form
+            .verbs("munitions raid, burglary, burgle, steal munitions")
+            .fillers("munitions, armoury, armory, daring, their, there"),
+        "spoil" => form.verbs("ruin supplies, destroy supplies, poison supplies, poison food").fillers(STORES),
         "steal" => form.verbs("pilfer, nick supplies, pinch supplies").fillers(STORES),
         "extract" => form
             .verbs("extraction, exfiltrate, slip out, sneak out, get out")
-            .word("loud", "loudly, the loud way, dramatic exit, dramatic, dramatically")
+            .word(
+                "loud",
+                "loudly, the loud way, dramatic exit, dramatic, dramatically, noisily, guns blazing, by force",
+            )
             .fillers("quietly, stealthily, stealthy, stealth, by stealthy means"),
         "allow" => form.verbs("approve"),
         "deny" => form.verbs("reject"),

@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
         "recruit" => form
             .verbs(
                 "hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, \
-                 grow population",
+                 grow population, upgrade population",
             )
             .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, by")
             .word("world", "for, of")
@@ -47,7 +47,7 @@ pub fn add(form: Form) -> Form {
             .word(
                 "licence",
                 "permit, permit to attack, licence to attack, license to attack, attack licence, attack license, \
-                 right to attack, rights to attack",
+                 right to attack, rights to attack, attack rights",
             )
             .fillers("trading planets"),
         "ally" => form
@@ -59,7 +59,7 @@ pub fn add(form: Form) -> Form {
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back").fillers(OFFER),
+        "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back, pass on offer, pass on alliance").fillers(OFFER),
         "declare" => form
             .verbs_for(
                 "war",
@@ -80,11 +80,12 @@ pub fn add(form: Form) -> Form {
             .word("destination", "to")
             .word(
                 "escorted",
-                "escort, police escort, police, police force, police force escorting, police escorting, guarded",
+                "escort, police escort, police, police force, police force escorting, police escorting, guarded, protected, with protection, under guard, escorting, escort it, \
+                 escorting it",
             )
             .fillers(
                 "caravan, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
-                 without an escort",
+                 without an escort, without police",
             )
             .fillers(WORLD),
         "colonise" => form

@@ -20,7 +20,7 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
                  put up against, pick fight, request battle, request game, request fight, match me against, \
-                 match us against",
+                 match us against, put me against, put us against, accept challenge",
             )
             .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
         "roster" => form
@@ -61,6 +61,7 @@ pub fn add(form: Form) -> Form {
                 "lost, lose, did lose, loss, defeat, got beaten, got thrashed, got beat, got defeated, was beaten, \
                  was defeated, were beaten, were defeated, bottled out",
             )
+            .verbs("concede?, forfeit?")
             .verbs_for("capture", "capture, captured")
             .word(
                 "capture",
@@ -70,7 +71,10 @@ pub fn add(form: Form) -> Form {
                  took the region, winner captured, it was a capture, capture applies, territory seized, hex seized, \
                  seized the territory, seized the hex, gain the region, gained the region, gain the territory, \
                  gained the territory, he captured, territory was captured, site was captured, hex was captured, \
-                 she captured, they captured, they took the territory, they took the hex",
+                 she captured, they captured, they took the territory, they took the hex, territory taken, hex taken, \
+                 took the site, take the site, \
+                 take the hex, get the territory, gets the territory, gains the region, gains the territory, \
+                 territory changes hands, hex changes hands, territory is mine",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
@@ -78,16 +82,18 @@ pub fn add(form: Form) -> Form {
             .fillers(GROUND)
             .fillers(
                 "no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours, \
-                 them",
+                 them, no territory changes hands",
             )
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
-            .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate")
+            .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate, nobody won, no winner, neither of us won, honours even, honors even")
             .verbs_for(
                 "unplayed",
                 "unplayed, not played, not fought, never played, never fought, never got played, did not play, \
-                 does not play, never managed, does not manage, never got to, does not get to",
+                 does not play, never managed, does not manage, never got to, does not get to, \
+                 does not able to play, never got the game in, game does not happen, battle does not happen, \
+                 game never happened, battle never happened",
             )
             .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
@@ -105,7 +111,7 @@ pub fn add(form: Form) -> Form {
             .fillers("as casualties, went, were, was, got, had, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, gather, gangers work, collect income, take income, take credits, income, harvest")
+            .verbs("work, gather, gangers work, collect income, take income, take credits, income, harvest, send gangers")
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form

@@ -12,7 +12,10 @@ const RIVAL: &str = "them, him, her, invader, intruder, bastards";
 pub fn add(form: Form) -> Form {
     let form =
         form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
-    let form = form.word("takeover", "take over the safehouse, taking over the safehouse");
+    let form = form.word(
+        "takeover",
+        "take over the safehouse, taking over the safehouse, take the safehouse, keep their safehouse",
+    );
     match form.id.as_str() {
         "draft" => form
             .verbs("pick, take, choose, grab, give me, gimme the, gimme?, will have the, would like the, dice:, die:")
@@ -28,7 +31,9 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade?, attack?",
             )
-            .fillers("barrels, over, back"),
+            .word("moonshine", "moonshine barrels")
+            .word("rum", "rum barrels")
+            .fillers("barrels of, barrel of, over, back"),
         "stealth" => form.verbs("sneak").fillers("move, sneak"),
         "skiff" => form.verbs("sail, take skiff, take by skiff, move by skiff, go by skiff").fillers("move, sail"),
         "tunnel" => {
@@ -48,14 +53,14 @@ pub fn add(form: Form) -> Form {
         "repay" => form
             .verbs_for(
                 "repay",
-                "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, settle debt, settle up",
+                "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, clear debt, get rid of mark, settle debt, settle up",
             )
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off, squeal")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
         "bribe" => form
-            .verbs("buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence")
+            .verbs("buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, grease palms")
             .fillers("influence, marker, cops, police, officials, with a bribe"),
         "recruit" => form
             .verbs("hire, enlist, buy, get, take on")
@@ -66,29 +71,29 @@ pub fn add(form: Form) -> Form {
         "rise" => form
             .verbs(
                 "raise boss, bring boss, install boss, a new boss rises, a new boss rise, new boss rises, \
-                 appoint boss",
+                 appoint boss, place boss",
             )
             .fillers("boss, ward, shall, will"),
         "extort" => form
-            .verbs("shake down, extortion")
+            .verbs("shake down, extortion, collect protection money")
             .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
         "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
-            .verbs("lie low, end day, call it a day, keep head down, done for the day")
+            .verbs("lie low, end day, call it a day, keep head down, done for the day, done for today, no more plays, end turn, pass?")
             .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown, claim throne, take throne").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first, bushwhack").fillers(RIVAL),
-        "hold" => form.fillers("fire, your fire, their fire, lads, boys, let them pass, let them through"),
+        "hold" => form.verbs("let them pass, let them pass through, let them through").fillers("fire, your fire, their fire, lads, boys, let them pass, let them pass through, let them through, unharmed"),
         "fold" => form.verbs("surrender").fillers(
             "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, \
              and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
         ),
-        "fire" => form.verbs("open fire, shoot, fire away").fillers(RIVAL),
+        "fire" => form.verbs("open fire, shoot, fire away, return fire, gun down").fillers(RIVAL),
         "hit" => form.verbs("whack boss").fillers("boss, their, his, rival, enemy"),
         "plunder" => form.verbs("loot, steal barrels").fillers("barrels, liquor, their, his").fillers(RIVAL),
         "torch" => form
-            .verbs("burn, burn down")
+            .verbs("burn, burn down, destroy safehouse")
             .fillers("safehouse, their, his, it, place, sacrifice, sacrifice a runner, sacrificing a runner"),
         "advance" => form
             .verbs("push on, push on to, move on, press on, press on to")
@@ -129,7 +134,7 @@ pub fn add(form: Form) -> Form {
             .word("n", "dollars, bucks")
             .fillers("cash, sum, mob, gang, crew"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with, on these terms"),
-        "accuse" => form.spoken("accuse <seat> <n:number>").word("n", DEAL).fillers(BREACH),
+        "accuse" => form.spoken("accuse <seat> <n:number>").verbs("call foul").word("n", DEAL).fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
         "deny" => form.verbs("dispute").word("n", DEAL).fillers(BREACH),
         _ => form,

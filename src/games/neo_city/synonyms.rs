@@ -10,7 +10,7 @@ pub fn add(form: Form) -> Form {
         "influence" => form
             .verbs("lean on?, win over, butter up")
             .fillers(DISTRICT)
-            .fillers("up, roll, going, through, these two, these three")
+            .fillers("up, roll, going, through, locals, these two, these three")
             .verbs(
                 "gain influence, get influence, build influence, spread influence, extend influence, \
                  expand influence, grab influence, build sway, gain sway, increase influence, exert influence",
@@ -30,7 +30,7 @@ pub fn add(form: Form) -> Form {
             .fillers("few, bunch, batch, fresh, street, off the streets"),
         "hire" => form
             .verbs(
-                "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
+                "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, put on my payroll, put on our payroll, \
                  add to the payroll, sign, sign up, try for, specialist:",
             )
             .fillers("spec, services"),
@@ -43,7 +43,7 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, attempt, belonging, working, who works, that works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
-            .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off")
+            .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off, call the cops, call the police")
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous, them"),
@@ -53,18 +53,18 @@ pub fn add(form: Form) -> Form {
         "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form
-            .verbs("attack, invade, assault, storm, fight, turf war, go to war, take?")
+            .verbs("attack, invade, assault, storm, fight, turf war, go to war, warfare, open warfare, take?")
             .word("thugs", "men, guys, goons, T")
             .fillers(DISTRICT),
         "deal" => form
             .verbs(
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, \
                  announce deal, agree deal, yes to deal, make peace, ally, confirm deal, sign truce, make truce, \
-                 offer truce, make pact, partner up",
+                 offer truce, make pact, partner up, foster deal, accept truce, accept peace, accept offer, truce, pact, alliance",
             )
-            .fillers("peace, gang, offer, from, organisation, organization"),
+            .fillers("peace, truce, gang, offer, from, organisation, organization"),
         "break" => form
-            .verbs("end, sever, break off, call off, terminate")
+            .verbs("end, sever, break off, call off, terminate, cancel, renounce, quit, pull out of")
             .spoken("break deal [with <seat>]")
             .word("deal", "pact, truce")
             .fillers("current"),

@@ -20,8 +20,10 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     let mut last = None;
     for at in 0..items.len() {
         let (before, [item, rest @ ..]) = items.split_at_mut(at) else { break };
+        let is_second_step = last.is_some_and(|last| shares_target(&before[..=last]));
         let above = last.filter(|last| at - last <= MOST_LINES).and_then(|last| before.get_mut(last));
-        let outcome = above.as_ref().and_then(|above| Pair { listener, above, item }.outcome(rest.first()));
+        let outcome =
+            above.as_ref().and_then(|above| Pair { listener, above, item, is_second_step }.outcome(rest.first()));
         let (Some(outcome), Some(above)) = (outcome, above) else {
             last = item.said.has_attempts().then_some(at);
             continue;
@@ -50,10 +52,19 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     }
 }
 
+/// Whether the last two give different orders that end in the same name.
+fn shares_target(items: &[Item]) -> bool {
+    let [.., one, other] = items else { return false };
+    let (Some(one), Some(other)) = (one.orders().pop(), other.orders().pop()) else { return false };
+    one != other && one.rsplit(' ').next() == other.rsplit(' ').next()
+}
+
 struct Pair<'p> {
     listener: &'p Listener<'p>,
     above: &'p Item<'p>,
     item: &'p Item<'p>,
+    /// Whether the order above shares its target with a different one above it, so that "the same" may mean both.
+    is_second_step: bool,
 }
 
 impl Pair<'_> {
@@ -74,7 +85,9 @@ impl Pair<'_> {
             // It is a faulty order of its own.
             Sequel::MayAdd if !above.said.has_order() && self.listener.starts_with_verb(item.words()) => None,
             Sequel::MayAdd => self.with_part(", "),
-            Sequel::Refers => self.with_order(),
+            Sequel::Refers => self.with_order(". "),
+            Sequel::Echoes if !self.above.said.has_order() => self.gone_on(),
+            Sequel::Echoes => self.echoed(),
         });
         outcome.or_else(|| self.odd_entry()).or_else(|| self.wavering())
     }
@@ -128,11 +141,19 @@ impl Pair<'_> {
     }
 
     /// For "then attack him".
-    fn with_order(&self) -> Option<Outcome> {
-        let (before, whole) = (self.above.orders(), self.joined(". "));
+    fn with_order(&self, joint: &str) -> Option<Outcome> {
+        let (before, whole) = (self.above.orders(), self.joined(joint));
         let after = whole.orders();
         (whole.said.is_faultless() && after.len() > before.len() && after.starts_with(&before))
             .then_some(Outcome::Joined(whole))
+    }
+
+    /// For "Cat too" and "again".
+    fn echoed(&self) -> Option<Outcome> {
+        // In a list, "2. Same" can only be the next order.
+        let joint = if self.item.is_listed() { ". Then " } else { ". " };
+        let sure = self.with_order(joint).filter(|_| !self.is_second_step).or_else(|| self.with_part(", "));
+        sure.or(self.item.said.attempts.is_empty().then_some(Outcome::Queried))
     }
 
     fn wavering(&self) -> Option<Outcome> {

@@ -26,6 +26,7 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     above::settle(listener, items);
     corrections::settle(listener, items);
     below::settle(listener, items);
+    sequence::settle(listener, items);
     if let Some(last) = items.last_mut().filter(|last| last.breaks_off()) {
         last.said.attempts.push(Attempt::faulty(&*last.text, "It breaks off after 'and'. Send the rest.", Vec::new()));
     }

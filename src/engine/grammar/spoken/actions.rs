@@ -45,7 +45,7 @@ fn phrase(words: &[Word], noun: usize) -> Option<Phrase> {
     let belongs = |word: &&Word| word.role == Role::Number || is_in(which, &word.key);
     let start = noun - words[..noun].iter().rev().take(4).take_while(belongs).count();
     let count = (start..noun).find_map(|at| Some((at, words[at].number.as_ref()?.parse().ok()?)));
-    let has_link = words[..start].last().is_some_and(|it| is_in("with w spend spending use using", &it.key));
+    let has_link = words[..start].last().is_some_and(|it| is_in("with w for spend spending use using", &it.key));
     let is_plural = words[noun].key == "actions";
     (start < noun && count.is_some() == is_plural)
         .then(|| Phrase { span: start - usize::from(has_link)..noun + 1, count })
@@ -59,7 +59,7 @@ fn is_for_one_order(words: &[Word], Phrase { span, count }: &Phrase) -> bool {
     };
     let (first, before, after) = (&words[span.start], &words[..span.start], &words[span.end..]);
     let is_last = words[span.end - 1].stop.is_some() || after.first().is_none_or(lists);
-    if first.role == Role::Link(Link::With) && !before.is_empty() && first.follows_on() && is_last {
+    if matches!(first.role, Role::Link(Link::With | Link::For)) && !before.is_empty() && first.follows_on() && is_last {
         let step = before[1..].iter().rev().take(REACH).take_while(|word| word.joint() != Some(Joint::Then));
         return count.is_none() || !step.into_iter().any(lists);
     }

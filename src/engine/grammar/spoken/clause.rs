@@ -9,6 +9,7 @@ use super::outline::Part;
 use super::word::Word;
 use super::{Listener, values};
 use crate::engine::grammar::fold;
+use crate::engine::grammar::reading::Sequence;
 
 /// A clause that was meant as an order.
 #[derive(Clone)]
@@ -20,6 +21,9 @@ pub struct Heard<'a> {
     pub order: Option<String>,
     pub times: u32,
     pub doubts: Vec<Doubt>,
+    /// What joins it to the clause before.
+    pub joint: Option<Joint>,
+    pub sequence: Sequence,
 }
 
 /// What a clause stands among.

@@ -145,6 +145,8 @@ const ROLES: &[(Role, &str)] = &[
         i-mean-to wanting am-off-to it-is-time-for go-on-to move-on-to it-is-my-great-honour-to it-is-my-honour-to \
         might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with \
         going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to it-gives-me-pleasure-to \
+        does-not-forget-to remember-to make-sure-to be-sure-to opted-to have-opted-to have-chosen-to open-by \
+        begin-by start-by finish-by end-by wrap-up-by open-with have-settled-on \
         it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -186,7 +188,9 @@ const ROLES: &[(Role, &str)] = &[
         to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence no-offense \
         with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely \
         quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
-        does-not-wait-for-me does-not-wait-on-me beforehand i-repeat i-say-again"),
+        does-not-wait-for-me does-not-wait-on-me beforehand it-would-be-great-if-you-could \
+        would-be-great-if-you-could i-would-appreciate-it-if-you-could i-would-appreciate-it-if-you-would \
+        i-was-wondering-if-you-could i-was-hoping-you-could if-you-would-be-kind-enough nothing-fancy do-this-first"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \
@@ -196,13 +200,13 @@ const ROLES: &[(Role, &str)] = &[
         standoff phase fine specialists righto yikes ouch ugh phew whoa yo yh yup nah i-regret-that i-regret-to-say \
         i-regret-to-report oh-dear before-anything-else before-the-week-begins before-the-week-starts off-we-go \
         here-goes lets-see let-me-see after-action-report last-ap apart-from-that other-than-that next-play \
-        note-that"),
+        note-that i-repeat i-say-again to-repeat"),
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
         right-now rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round \
         for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
-    (Role::Again, "again once-more once-again"),
+    (Role::Again, "again once-more once-again one-more-time"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
         tentatively with-any-luck with-luck or-so or-thereabouts roughly approximately ish"),

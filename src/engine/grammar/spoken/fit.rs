@@ -5,8 +5,10 @@ use std::ops::Range;
 use super::english::{self, Ending, Joint, Link, Role};
 use super::lexicon::Head;
 use super::outline::Part;
-use super::word::Word;
+use super::word::{self, Word};
 use super::{Listener, values};
+
+const MOST_IN_A_LIST: u32 = 6;
 
 /// What the words made of an order. Places are those of words in the clause.
 #[derive(Clone, Default)]
@@ -110,6 +112,9 @@ impl Fitter<'_> {
         {
             let choice = part.aliases.iter().find(|(key, _)| key == self.head.verb).filter(|_| !self.fit.has(index));
             self.fit.args.extend(choice.map(|(_, choice)| (index, choice.clone())));
+            if part.kind.is_none() && !self.fit.has(index) && part.labels.iter().any(|label| label == self.head.verb) {
+                self.fit.args.push((index, part.name.clone()));
+            }
         }
     }
 
@@ -136,6 +141,8 @@ impl Fitter<'_> {
         let mut offers: Vec<(usize, (String, usize))> = self.parts.iter().enumerate().filter_map(offer).collect();
         let length = offers.iter().map(|(_, (_, length))| *length).max()?;
         offers.retain(|(_, (_, offered))| *offered == length);
+        // "$600 of runners" is not 600 of them.
+        offers.retain(|(part, _)| !self.words[at].text.starts_with('$') || self.parts[*part].may_be_money());
         let takers: Vec<usize> = offers.iter().map(|(index, _)| *index).collect();
         self.label = self.label.filter(|named| takers.contains(named) || self.words[at].role == Role::Article);
         let is_count = takers.iter().all(|part| self.parts[*part].is_number());
@@ -202,8 +209,10 @@ impl Fitter<'_> {
                 !pair[1].is_number() && values::of(self.listener, self.head, &pair[1], self.words, at + 1).is_some()
             }
         };
-        let is_beside_verb = at + 1 == self.head.at() || self.words[at].gap == Some(Joint::Colon);
-        let counts_verb = self.words[at].role == Role::Not && is_beside_verb;
+        let ends_clause = at + 1 == self.words.len() && self.head.places.contains(&at.wrapping_sub(1));
+        let is_beside_verb = at + 1 == self.head.at() || ends_clause || self.words[at].gap == Some(Joint::Colon);
+        let is_subject = at == 0 && english::is_in("nobody noone", &self.words[0].key);
+        let counts_verb = self.words[at].role == Role::Not && (is_beside_verb || is_subject);
         counts_verb
             || self.may_be_a_rank(at)
             || self.words[at].role == Role::All
@@ -221,7 +230,7 @@ impl Fitter<'_> {
             let is_count = word.role == Role::Be && self.head.outline.reports;
             if is_filler.is_none()
                 && !is_count
-                && !english::is_in("his her their", &word.key)
+                && (self.head.outline.reports || !english::is_in("his her their", &word.key))
                 && !matches!(word.role, Role::Article | Role::Mine | Role::Link(Link::Of))
             {
                 break;
@@ -256,9 +265,23 @@ impl Fitter<'_> {
 
     /// Which of the parts that could hold a value gets it.
     fn taker(&self, takers: &[usize], unit: Option<usize>, at: usize) -> Option<usize> {
-        let plus = self.words[at].text.starts_with('+').then_some(Link::By);
+        // "+2" and "2 military" are both "by 2".
+        let is_of_a_choice = self.words.get(at + 1).is_some_and(|next| {
+            next.follows_on()
+                && self
+                    .parts
+                    .iter()
+                    .any(|part| part.is_required() && part.aliases.iter().any(|(key, _)| *key == next.key))
+        }) && self.words[at].role == Role::Number
+            && takers.iter().any(|part| self.parts[*part].takes(Link::By));
+        let plus = (self.words[at].text.starts_with('+') || is_of_a_choice).then_some(Link::By);
         let link = self.link.map(|(link, _)| link);
-        let mut open = takers.iter().copied().filter(|part| self.is_open(*part));
+        // In "move in on Belmont from Fordham", the first name is not where it starts.
+        let is_kept = |part: &Part| {
+            let is_later = || self.words[at + 1..].iter().any(|word| word.role == Role::Link(Link::From));
+            part.links.contains(&Link::From) && link != Some(Link::From) && takers.len() > 1 && is_later()
+        };
+        let mut open = takers.iter().copied().filter(|part| self.is_open(*part) && !is_kept(&self.parts[*part]));
         if let Some(named) = unit.or(self.label) {
             return open.find(|part| *part == named && self.suits_label(&self.parts[named], link, unit.is_some()));
         }
@@ -286,6 +309,7 @@ impl Fitter<'_> {
             _ if is_step && !is_unit => link == Some(Link::By),
             Some(link) if part.takes(link) => true,
             Some(Link::To) if self.head.outline.reports => true,
+            Some(Link::By) if self.head.outline.reports => false,
             Some(Link::To) => !is_unit && self.link.is_some_and(|(_, at)| self.follows_label(at)),
             Some(link) => matches!(link, Link::At | Link::With | Link::Of | Link::For | Link::By),
             None => true,
@@ -306,11 +330,19 @@ impl Fitter<'_> {
                 || link == Link::For && is_declared;
             return part.is_required() && !part.marked && is_idle;
         }
+        // "2B1 to 2B3" and "1B4 next to 2B4" are no lists.
+        let parts_names = self.link.is_some_and(|(_, at)| {
+            self.words[at].text == "to" && self.words[at].follows_on() && at > 0 && self.words[at - 1].joint().is_none()
+        });
         match link {
+            Link::To if part.is_a_list() && !self.fit.args.is_empty() && parts_names => false,
             _ if part.links.contains(&Link::At) && link == Link::To => true,
             _ if !part.is_required() && part.marked => false,
-            Link::At | Link::To | Link::Of | Link::Between if part.links.is_empty() => true,
-            Link::Between => true,
+            Link::Between if word::has(self.words, "ourselves myself us me") => true,
+            Link::Between => {
+                self.parts.iter().filter(|part| part.is_required() && part.name_kind().is_some()).count() > 1
+            }
+            Link::At | Link::To | Link::Of if part.links.is_empty() => true,
             // "2B3, with 1B4 as a spare".
             Link::With if part.repeats && !self.fit.args.is_empty() => true,
             _ => is_declared && (part.links.is_empty() || link == Link::Against),
@@ -335,6 +367,7 @@ impl Fitter<'_> {
                 self.is_before_verb(at) && at > 0 && matches!(self.words[at - 1].role, Role::Mine | Role::Article);
             let has_link = is_subject || self.link.is_some_and(|(link, _)| part.takes(link));
             let is_repeated = self.fit.has(index)
+                && !(self.words[at].gap == Some(Joint::Comma) && at + length == self.words.len())
                 && self.words[..=at].iter().skip(1).any(|word| !word.follows_on() || word.joint().is_some());
             if is_repeated || part.marked && !has_link {
                 return None;
@@ -374,18 +407,41 @@ impl Fitter<'_> {
             Role::Number if word.number.as_deref() == Some("1") && self.counts_only_a_name(at) => {}
             // "in the district of Riga".
             Role::Link(Link::Of) if self.link.is_some() => {}
+            // "Spy on Millrace via Glassworks and Cinderside via Brinewharf" is two journeys.
+            Role::Link(Link::Via) if self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].repeats) => {
+                self.leave(at)
+            }
             Role::Link(link) => self.take_link(link, at),
             // "Use Cinder to attack".
             Role::Light if word.key == "use" && self.is_before_verb(at) && self.is_origin(at + 1) => {
                 self.take_link(Link::From, at)
             }
             _ if own_as => self.take_link(Link::As, at),
+            // "Collect 1A1 and the Doc twice".
+            Role::Times(times @ 2..=MOST_IN_A_LIST) if let Some(last) = self.last_of_list(at) => {
+                self.fit.args.extend(vec![last; times as usize - 1])
+            }
+            // "Collect, two more times" may be two or three.
+            Role::Times(_) if !word.follows_on() && word.key.contains("more") => self.leave(at),
             Role::Times(times) if self.fit.times.is_none() && self.label.is_none() => self.fit.times = Some(times),
             _ if self.head.places.contains(&at) => {}
             _ if self.is_before_verb(at) => self.leave(at),
             _ if self.is_idle(at) => {}
             _ => self.leave(at),
         }
+    }
+
+    /// The name that a word follows, in a list that is joined by "and" or commas. After any other, it is about the whole.
+    fn last_of_list(&self, at: usize) -> Option<(usize, String)> {
+        let follows_name = self.last_name.as_ref().is_some_and(|name| name.end == at);
+        let is_joined = |at: usize| {
+            let is_name =
+                |at: usize| at < self.words.len() && values::is_name(self.listener.vocabulary, self.words, at);
+            self.words[at].joint() == Some(Joint::And) && is_name(at + 1)
+                || self.words[at].gap == Some(Joint::Comma) && is_name(at)
+        };
+        let is_joined = (self.head.at()..self.words.len()).any(is_joined);
+        self.fit.args.last().filter(|(part, _)| follows_name && is_joined && self.parts[*part].is_a_list()).cloned()
     }
 
     fn take_link(&mut self, link: Link, at: usize) {

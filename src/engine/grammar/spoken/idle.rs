@@ -162,8 +162,10 @@ impl Fitter<'_> {
         let (word, outline) = (&self.words[at], self.head.outline);
         let is_another_time = word.gap.is_some_and(|gap| gap != Joint::Colon)
             || self.words[..at].iter().any(|word| word.joint() == Some(Joint::Then));
+        // "Sneak three Runners into Astoria by stealth".
+        let is_a_means = self.head.at() > 0 && self.words[self.head.at() - 1].role == Role::Link(Link::By);
         !self.head.places.contains(&at)
-            && !self.is_before_verb(at)
+            && (!self.is_before_verb(at) || is_a_means)
             && !is_another_time
             && !self.is_booty(at)
             && !outline.reports
@@ -235,7 +237,8 @@ impl Fitter<'_> {
             Role::Article if word.key == "some" => {
                 !self.next_has(at, |next| matches!(next.role, Role::Link(Link::At | Link::To)))
             }
-            Role::Courtesy => !self.may_be_a_rank(at),
+            Role::Courtesy => !self.may_be_a_rank(at) && !self.is_of_several(at),
+            Role::All if self.is_of_several(at) => false,
             Role::Article | Role::Mine | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
             Role::All => {
                 let is_of_a_whole = self.next_has(at, |next| matches!(next.role, Role::Mine | Role::Article));
@@ -263,7 +266,9 @@ impl Fitter<'_> {
                 }
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
                 "its" => has_name || self.names_filler(at + 1) || self.head.places.contains(&(at + 1)),
-                "his" | "her" | "their" if at + 1 < self.words.len() => has_name || !self.head.outline.reports,
+                "his" | "her" | "their" if self.next_has(at, |next| !is_in("first too please again", &next.key)) => {
+                    has_name || !self.head.outline.reports
+                }
                 "those" | "these" | "that"
                     if follows_verb && self.next_has(at, |next| next.gap != Some(Joint::Comma)) =>
                 {
@@ -291,6 +296,18 @@ impl Fitter<'_> {
         }
     }
 
+    /// "on both planets", "from all my planets", "repay both loans", where the order is for one.
+    fn is_of_several(&self, at: usize) -> bool {
+        let rest = &self.words[at + 1..];
+        let noun = rest.iter().find(|word| !matches!(word.role, Role::Mine | Role::Article | Role::Link(Link::Of)));
+        let lacks_name =
+            (0..self.parts.len()).any(|part| self.parts[part].name_kind().is_some() && !self.fit.has(part));
+        (self.words[at].key == "both" || self.words[at].role == Role::All && lacks_name)
+            && noun.is_some_and(|noun| {
+                noun.key.ends_with('s') && noun.owner().is_none() && !values::has_name(self.listener.vocabulary, rest)
+            })
+    }
+
     /// "is" in "the scenario is a Shoot-Out", and both words of "will be".
     fn is_said_of_a_part(&self, at: usize) -> bool {
         let is_verb = |word: &&Word| matches!(word.role, Role::Will | Role::Be);
@@ -311,7 +328,9 @@ impl Fitter<'_> {
         let name = at + 1 + usize::from(self.names_filler(at + 1));
         let name = name + usize::from(self.words.get(name).is_some_and(|of| of.key == "of" && name > at + 1));
         let takes_name = self.parts.iter().any(|part| part.name_kind().is_some());
+        // In "Blue's and Green's Hackers" it is a second owner.
         self.listener.is_seats_own(&self.words[at])
+            && !self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind() == Some("seat"))
             && (!takes_name && !self.head.outline.reports && self.names_filler(at + 1)
                 || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, name)))
     }

@@ -42,6 +42,8 @@ pub enum Trust {
     Own,
     /// The game lists it.
     Synonym,
+    /// It stands for the verb of the order before: "the same".
+    Ditto,
     /// The game lists it as a guess, or it means much the same as a verb of the game's.
     Guess,
     /// It is spelt much like a verb.
@@ -127,6 +129,10 @@ impl Lexicon {
 
     pub fn is_verb(&self, key: &str) -> bool {
         self.verbs.contains_key(key)
+    }
+
+    pub fn verbs(&self) -> impl Iterator<Item = &String> {
+        self.verbs.keys()
     }
 
     pub fn is_verb_of(&self, key: &str, entry: usize) -> bool {
@@ -224,7 +230,10 @@ impl Lexicon {
         if let Some(verbs) = english::alike(key) {
             return verbs.split(' ').flat_map(|verb| guess(verb, Trust::Guess, 1)).collect();
         }
-        if words[at].role != Role::Plain || RESERVED.contains(&&**key) || english::is_in(english::NO_SLIPS, key) {
+        // "defned" is no past tense.
+        let is_no_past = || english::presents(key).iter().all(|stem| !self.is_verb(stem)) && key.ends_with("ed");
+        let is_stranger = words[at].role == Role::Plain || words[at].role == Role::Did && is_no_past();
+        if !is_stranger || RESERVED.contains(&&**key) || english::is_in(english::NO_SLIPS, key) {
             return Vec::new();
         }
         let two_words = words.get(at + 1).map(|next| format!("{key}{}", next.key)).unwrap_or_default();

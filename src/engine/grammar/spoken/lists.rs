@@ -1,6 +1,6 @@
 //! Says a row of orders again with a verb and parts for each: "raids on Riga and Port", "one level each".
 
-use super::english::{self, Ending, Joint, Role, is_in};
+use super::english::{self, Ending, Joint, Link, Role, is_in};
 use super::recast::Recast;
 use super::sentence::leads_in;
 use super::word::Word;
@@ -60,6 +60,40 @@ pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     (is_a_list && is_one_part && is_for_each && !is_price).then(|| Recast { words: recast(), doubt: None })
 }
 
+/// "Recruit 4 and buy a caravan, both on Aster".
+pub fn for_both<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let both = words.iter().position(|word| word.key == "both" && word.gap == Some(Joint::Comma))?;
+    let (pair, shared) = (&words[..both], &words[both + 1..]);
+    let and = pair.iter().position(|word| word.key == "and")?;
+    let is_plain = |words: &[Word]| words.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
+    let is_a_part = matches!(shared.first()?.role, Role::Link(_) | Role::Times(_)) || shared[0].key == "as";
+    (is_a_part && is_plain(&pair[..and]) && is_plain(&pair[and..]) && is_plain(shared))
+        .then(|| Recast { words: [&pair[..and], shared, &pair[and..], shared].concat(), doubt: None })
+}
+
+/// "Send two caravans to Bob and Cat", where the number only counts the names.
+pub fn with_total<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let at = words.iter().position(|word| word.role == Role::Number)?;
+    let (number, noun, rest) = (&words[at], words.get(at + 1)?, words.get(at + 2..)?);
+    let singular = noun.key.strip_suffix('s').filter(|_| !listener.lexicon.is_label(&noun.key))?;
+    let names = (0..rest.len()).filter(|at| values::is_name(listener.vocabulary, rest, *at)).count();
+    let is_total =
+        names > 1 && number.number == Some(names.to_string()) && rest.iter().all(|it| it.role != Role::Number);
+    let is_verb = words[..at].iter().all(|word| leads_in(word) && word.role != Role::Light);
+    let one = Word { role: if is_verb { Role::Light } else { Role::Article }, key: "the".into(), ..number.clone() };
+    let noun = Word { key: singular.into(), ..noun.clone() };
+    is_total.then(|| Recast { words: [&words[..at], &[one, noun], rest].concat(), doubt: None })
+}
+
+/// "Open a route between Aster and Bob".
+pub fn between<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let between = words.iter().position(|word| word.role == Role::Link(Link::Between))?;
+    let and = between + words[between..].iter().position(|word| word.key == "and")?;
+    let mut words = words.to_vec();
+    (words[between].role, words[and].role) = (Role::Link(Link::From), Role::Link(Link::To));
+    Some(Recast { words, doubt: None })
+}
+
 /// "Sabotage twice, once on day 2 and once on day 5".
 pub fn spelt_out<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let first = words.windows(2).position(|pair| pair[0].key == "twice" && pair[1].key == "once")?;
@@ -90,7 +124,7 @@ pub fn noun_in_a_row<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Reca
             }
             rest => {
                 let is_bare = |at: usize| listener.lexicon.heads(step, at).iter().any(|it| it.ending != Ending::S);
-                has_command |= first.is_some_and(is_bare) && rest[0].role != Role::Article;
+                has_command |= first.is_some_and(|first| (lead..=first).any(is_bare)) && rest[0].role != Role::Article;
                 recast.extend_from_slice(step);
             }
         }

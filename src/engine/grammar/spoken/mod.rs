@@ -5,10 +5,12 @@
 
 mod account;
 mod actions;
+mod boundary;
 mod chatter;
 mod clause;
 mod colour;
 mod correction;
+mod echo;
 mod english;
 mod faint;
 mod fit;
@@ -37,7 +39,7 @@ mod word;
 
 use std::cell::Cell;
 
-use super::reading::{Attempt, Occasion, Sequence, with_suggestions};
+use super::reading::{Attempt, Occasion, with_suggestions};
 use super::{FreeText, Grammar, Vocabulary};
 use account::Account;
 use clause::{Heard, Setting};
@@ -179,14 +181,15 @@ impl<'a> Listener<'a> {
         let mut words = self.split(text);
         roles::mark_courtesies(self, &mut words);
         sequence::mark_earlier(&mut words);
-        let mut words = remark::unbracketed(self, words);
+        let (mut words, asides) = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);
         roles::name_givers(self, &mut words);
         roles::mark_arrows(self, &mut words);
+        roles::mark_later_days(self.lexicon, &mut words);
         roles::part_numbers(self.lexicon, &mut words);
         roles::keep_games_conditions(self.lexicon, &mut words);
         let mut spoken = Spoken::default();
-        for (written, account) in passage::accounts(self, text, &words, listed) {
+        for (written, account) in passage::accounts(self, text, &words, &asides, listed) {
             self.settle(written, account, &mut spoken);
         }
         if self.fits.get() > MOST_FITS && words.iter().any(|word| self.lexicon.is_verb(&word.key)) {
@@ -202,7 +205,7 @@ impl<'a> Listener<'a> {
 
     /// The order that ends in free text, after any others, if `opening` is all that comes before that.
     pub fn with_text(&self, opening: &str, text: &str) -> Option<(Vec<Attempt>, Option<FreeText>)> {
-        let words = remark::unbracketed(self, self.split(opening));
+        let (words, _) = remark::unbracketed(self, self.split(opening));
         let start = words.iter().rposition(|word| word.stop.is_some()).map_or(0, |last| last + 1);
         let (before, opening) = opening.split_at(if start == 0 { 0 } else { words.get(start)?.start });
         let words = Some(&words[start..]).filter(|words| !words.is_empty())?;
@@ -231,11 +234,7 @@ impl<'a> Listener<'a> {
             }
             for heard in &account.orders {
                 let text = if account.orders.len() == 1 { written.into() } else { mend::quoted(&heard.words) };
-                let sequence = match sequence::of(&heard.words, None) {
-                    Sequence::Restated => Sequence::Restated,
-                    _ => account.sequence,
-                };
-                let attempt = |order| Attempt { sequence, ..Attempt::new(&text, Ok(order)) };
+                let attempt = |order| Attempt { sequence: heard.sequence, ..Attempt::new(&text, Ok(order)) };
                 spoken.attempts.extend(repeated(heard).into_iter().flatten().map(attempt));
             }
             return spoken.talk.extend(account.talk);

@@ -64,6 +64,11 @@ impl Place<'_> {
             && self.ahead(16).skip(1).all(|word| word.follows_on() && !matches!(word.role, Role::Have | Role::Might))
     }
 
+    /// Whether its phrase names a time gone by.
+    fn looks_back(&self) -> bool {
+        self.ahead(12).skip(1).take_while(|word| word.follows_on()).any(|word| word.role == Role::Past)
+    }
+
     fn follows_condition(&self) -> bool {
         self.words[..self.at].iter().rev().take(64).any(|word| word.joint() == Some(Joint::If))
     }
@@ -208,6 +213,10 @@ impl Place<'_> {
             }
             // "First I launder, after I claim Riga", "I launder and after I claim Riga".
             "after" if self.precedes_me() && self.is_next_step() => Role::Joint(Joint::Then),
+            // "After losing Riga last turn, I launder".
+            "after" if self.opens() && self.precedes_key(|next| next.ends_with("ing")) && self.looks_back() => {
+                Role::Joint(Joint::Because)
+            }
             "before" if self.opens() => Role::Joint(Joint::If),
             // "Sorry this is so late".
             "so" if self.follows(&[Role::Be]) && word.follows_on() => Role::Courtesy,

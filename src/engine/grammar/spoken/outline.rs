@@ -56,6 +56,10 @@ impl Part {
         self.repeats && self.is_required()
     }
 
+    pub fn may_be_money(&self) -> bool {
+        self.labels.is_empty() || self.labels.iter().any(|label| english::is_in(english::MONEY, label))
+    }
+
     pub fn takes(&self, link: Link) -> bool {
         self.links.contains(&link) || self.other_links.contains(&link)
     }

@@ -8,13 +8,14 @@ use super::correction::Distance;
 use super::english::Joint;
 use super::mend::Doubt;
 use super::word::Word;
-use super::{LONGEST_SENTENCE, Listener, remark};
+use super::{LONGEST_SENTENCE, Listener, echo, remark, sequence};
 
 /// Each sentence as it was written, and what it came to.
 pub fn accounts<'a, 't>(
     listener: &Listener<'a>,
     text: &'t str,
     words: &[Word<'a>],
+    asides: &[Vec<Word<'a>>],
     listed: bool,
 ) -> Vec<(&'t str, Account<'a>)> {
     let written = |sentence: &Range<usize>| {
@@ -23,12 +24,16 @@ pub fn accounts<'a, 't>(
         text[start..end].trim_end_matches(['(', '[', '"', '“']).trim()
     };
     let mut accounts: Vec<(Range<usize>, Account)> = Vec::new();
+    let mut is_elsewhere = false;
     for sentence in sentences(words) {
         let mut earlier = accounts.last_mut().filter(|(_, account)| !account.orders.is_empty());
         let previous = earlier.as_ref().and_then(|(_, account)| account.orders.last());
         let setting = Setting { listed, ending: written(&sentence).chars().next_back(), previous, text: None };
         let own = &words[sentence.clone()];
-        let account = account::of(listener, own, setting);
+        // "Tomorrow I buy a licence. Then I attack Bob."
+        let goes_on = is_elsewhere && sequence::goes_on(own);
+        let account = if goes_on { Account::default() } else { account::of(listener, own, setting) };
+        is_elsewhere = goes_on || account.is_talk() && sequence::is_a_plan(listener, own);
         let replaces = previous.is_some_and(|previous| is_replaced(listener, previous, written(&sentence), &account));
         let amendment = previous.filter(|_| !account.is_sure()).and_then(|it| remark::amendment(listener, own, it));
         if let Some((_, earlier)) = earlier.as_mut().filter(|_| replaces) {
@@ -55,7 +60,28 @@ pub fn accounts<'a, 't>(
         }
         before.end = sentence.end;
     }
+    heed(listener, asides, accounts.iter_mut().map(|(_, account)| account));
     accounts.into_iter().map(|(sentence, account)| (written(&sentence), account)).collect()
+}
+
+/// Each bracket is about the order before it or, where there is none, the one after.
+fn heed<'s, 'a: 's>(listener: &Listener, asides: &[Vec<Word>], accounts: impl Iterator<Item = &'s mut Account<'a>>) {
+    let mut orders: Vec<&mut Heard> = accounts.flat_map(|account| &mut account.orders).collect();
+    let end = |heard: &Heard| heard.words.last().map_or(0, Word::end);
+    orders.sort_by_key(|heard| end(heard));
+    for aside in asides {
+        let start = |heard: &Heard| heard.words.iter().map(|word| word.start).filter(|start| *start > 0).min();
+        let after = orders.partition_point(|heard| end(heard) <= aside[0].start);
+        let is_inside = orders.get(after).is_some_and(|next| after == 0 || start(next) < Some(aside[0].start));
+        let Some(heard) = orders.get_mut(if is_inside { after } else { after.saturating_sub(1) }) else { return };
+        let is_its_own = heard.words.iter().any(|word| Some(word.start) == aside.last().map(|last| last.start));
+        if let Some(doubt) =
+            (heard.is_sure() && !is_its_own).then(|| remark::harm_in_brackets(listener, aside, heard)).flatten()
+        {
+            heard.doubts.push(doubt);
+            heard.order = None;
+        }
+    }
 }
 
 /// "Claim Riga. Actually, claim Port instead."
@@ -75,7 +101,7 @@ fn sentences(words: &[Word]) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// "Storm Green's HQ! 20 henchmen." is one sentence, if with a comma it gives as many orders and leaves nothing over.
-/// "Same for Dan" gives one more.
+/// "Same for Dan" may give more.
 fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, listed: bool) -> Option<Account<'a>> {
     if words.len() > LONGEST_SENTENCE || words.iter().any(|word| word.stop == Some('?')) {
         return None;
@@ -88,6 +114,12 @@ fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, li
     }
     let whole = account::of(listener, &joined, Setting { listed, ending: None, previous: None, text: None });
     let last = words.split_inclusive(|word| word.stop.is_some()).next_back()?;
-    let orders = earlier.orders.len() + usize::from(remark::says_the_same(last));
-    (whole.is_sure() && whole.talk.is_empty() && whole.orders.len() == orders).then_some(whole)
+    let has_as_many = whole.orders.len() == earlier.orders.len() && whole.orders() != earlier.orders();
+    let has_more = whole.orders.len() > earlier.orders.len();
+    let is_as_meant = if echo::is_echo(listener, last) {
+        has_as_many || has_more
+    } else {
+        whole.orders.len() == earlier.orders.len()
+    };
+    (whole.is_sure() && whole.talk.is_empty() && is_as_meant).then_some(whole)
 }

@@ -20,7 +20,7 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 13] = [
+    let shapes: [Shape; 16] = [
         writer_by_name,
         passive,
         named_by_noun,
@@ -30,6 +30,9 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
         with_thousands,
         lists::plural,
         lists::each,
+        lists::for_both,
+        lists::with_total,
+        lists::between,
         lists::spelt_out,
         lists::shared_target,
         lists::noun_in_a_row,
@@ -240,7 +243,7 @@ fn chosen<'t>(listener: &Listener, mut words: Vec<Word<'t>>) -> Option<Vec<Word<
     let wills = has(Role::Will);
     words.retain(|word| {
         let is_lead = matches!(word.role, Role::Me | Role::Will | Role::Would | Role::Like);
-        !(is_lead || is_in(CHOOSING, &word.key) || word.key == "have" && wills)
+        !(is_lead || is_in(CHOOSING, &word.key) || word.key == "have" && (wills || word.role == Role::Light))
     });
     words.first_mut()?.gap = Some(Joint::Colon);
     let is_talk =

@@ -3,7 +3,7 @@
 use super::english::{self, Joint, Link, Role};
 use super::lexicon::Lexicon;
 use super::outline::Outline;
-use super::word::{Word, merged, run_together};
+use super::word::{self, Word, merged, run_together};
 use super::{Listener, actions, neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
@@ -38,7 +38,15 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
 /// "Days 1, 3 and 5" is day 1, day 3 and day 5.
 pub fn spread_days(words: &mut Vec<Word>) {
     const MOST: usize = 8;
-    let Some(days) = words.iter().position(|word| word.key == "days") else { return };
+    // "On day 1 and 2", where nothing follows that the 2 could count.
+    let is_plural = |at: &usize| match &words[*at..] {
+        [days, ..] if days.key == "days" => true,
+        [day, rest @ ..] => {
+            day.key == "day" && rest.len() <= MOST && rest.iter().all(|it| it.role == Role::Number || it.key == "and")
+        }
+        [] => false,
+    };
+    let Some(days) = (0..words.len()).find(is_plural) else { return };
     let rest = words[days + 1..].iter().take(MOST).take_while(|word| word.role == Role::Number || word.key == "and");
     let listed = &words[days + 1..days + 1 + rest.count()];
     let Some(end) = listed.windows(2).position(|pair| pair[0].key == "and").filter(|and| *and > 0) else { return };
@@ -51,6 +59,21 @@ pub fn spread_days(words: &mut Vec<Word>) {
         let day = Word { key: "day".into(), role: Role::Plain, number: None, stop: None, ..words[at].clone() };
         words[at].gap = None;
         words.insert(at, day);
+    }
+}
+
+/// Where a turn has days, "the next day" and "two days later" are in this one, and lack only their number.
+pub fn mark_later_days(lexicon: &Lexicon, words: &mut [Word]) {
+    for at in (0..words.len()).filter(|_| lexicon.is_label("day")) {
+        let counts_days = at > 1 && english::is_in("day days", &words[at - 1].key);
+        let is_in_the_turn = word::has_pair(&words[at..words.len().min(at + 4)], "that the", "day week");
+        match &*words[at].key {
+            "later" if counts_days => words[at - 2..at].iter_mut().for_each(|word| word.role = Role::Courtesy),
+            "later" if is_in_the_turn && words[at].role == Role::Later => {}
+            "nextday" => {}
+            _ => continue,
+        }
+        (words[at].role, words[at].key) = (Role::Plain, "day".into());
     }
 }
 
@@ -91,6 +114,7 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
         let end = at
             + match &words[at..] {
                 [after, much, _, ..] if after.key == "after" && english::is_in("much careful due long", &much.key) => 3,
+                [like, past, rest @ ..] if past.role == Role::Past && is_a_likeness(words, at, like, rest) => 2,
                 [_, to, seat, ..] if is_apology && to.key == "to" && listener.is_seat(seat) => 3,
                 [_, seat, ..]
                     if is_apology
@@ -104,8 +128,25 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
         if words.get(end).is_none_or(|next| !next.follows_on() || next.role == Role::Me)
             || words[end - 1].stop.is_some()
         {
-            words[at..end].iter_mut().for_each(|word| (word.role, word.key) = (Role::Courtesy, "anyway".into()));
+            for word in &mut words[at..end] {
+                word.role = Role::Courtesy;
+                // "Attack Bob (sorry, Cat)" may still prove to be a correction.
+                if word.bracket.is_none() {
+                    word.key = "anyway".into();
+                }
+            }
         }
+    }
+}
+
+/// "Like last turn, launder", "launder again like yesterday", "same as last turn: launder".
+fn is_a_likeness(words: &[Word], at: usize, like: &Word, rest: &[Word]) -> bool {
+    let is_plain = rest.iter().take(16).all(|word| word.joint() < Some(Joint::But) && !word.role.marks_talk());
+    match (&*like.key, rest.first()) {
+        ("like" | "as" | "justlike", None) => at > 0 && words[at - 1].role == Role::Again,
+        ("like" | "as" | "justlike", Some(_)) => at == 0 && is_plain,
+        ("sameas", Some(next)) => at == 0 && next.gap == Some(Joint::Colon) && is_plain,
+        _ => false,
     }
 }
 

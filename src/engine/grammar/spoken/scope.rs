@@ -4,7 +4,7 @@ use super::clause::Heard;
 use super::colour::ALTERING;
 use super::english::{Joint, Role, is_in};
 use super::sentence::{Sentence, leads_in};
-use super::word::Word;
+use super::word::{self, Word};
 use super::{Listener, roles};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +67,7 @@ impl Scope {
         let joint = sentence.clauses[clause].joint;
         let next = sentence.clauses.get(clause + 1).and_then(|next| next.joint);
         let talk = match joint {
-            _ if is_elsewhere(words, next) => Talk::Elsewhere,
+            _ if is_elsewhere(words, next) && sentence.whole(clause)[0].key != "sameas" => Talk::Elsewhere,
             Some(Joint::If) => Talk::Chat,
             Some(Joint::Because) if follows_order => Talk::Aside,
             Some(Joint::Because) => Talk::Greeting,
@@ -185,9 +185,14 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
     let names_orders = words
         .iter()
         .any(|word| is_in("order orders action actions picks play plays status batrep logistics", &word.key));
+    // "Quick one from the train:".
+    let is_brief = word::has_pair(words, "quick short brief quiet simple easy", "one start turn week month day round");
     let is_mine = !words.iter().any(|word| word.role.marks_talk() || word.owner().is_some());
     let tells = has(words, Role::Will) || has(words, Role::Did) || words.iter().any(|word| listener.is_seat(word));
-    let is_about_others = tells && !has(words, Role::Me) && !is_heading;
+    // "Having declared war on Bob", "a route to Dan".
+    let has_no_subject = matches!(words, [first, ..] if first.key == "having")
+        || matches!(words, [a, _, link, _] if is_in("a an", &a.key) && matches!(link.role, Role::Link(_)));
+    let is_about_others = tells && !has(words, Role::Me) && !is_heading && !has_no_subject;
     // "With a heavy heart", "under cover of night".
     let alters = |word: &Word| matches!(word.role, Role::Hedge | Role::Now) || is_in(ALTERING, &word.key);
     let is_manner = matches!(words, [link, next, ..]
@@ -199,7 +204,7 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
         || has_played(words)
         || is_manner
         || is_heading && proclaims(words)
-        || is_heading && names_orders && is_mine
+        || is_heading && (names_orders || is_brief) && is_mine
     {
         Talk::Greeting
     } else if words.iter().all(leads_in) && !has(words, Role::Hedge) {

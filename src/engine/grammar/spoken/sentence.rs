@@ -7,7 +7,6 @@ use super::english::{self, Joint, Link, Role};
 use super::fit::fit;
 use super::lexicon::{Head, Trust};
 use super::mend::Doubt;
-use super::outline::Part;
 use super::word::Word;
 use super::{Listener, values};
 
@@ -134,6 +133,9 @@ impl<'s, 'a> Sentence<'s, 'a> {
         let Listener { lexicon, vocabulary, .. } = self.listener;
         let is_strange = |word: &Word| word.role.marks_talk() || word.role == Role::Plain && !lexicon.has_hints();
         let words = self.body(clause);
+        if clause > 0 && matches!(words, [again] if again.role == Role::Again) {
+            return true;
+        }
         let is_known = |at: usize| values::runs(words, at).any(|(key, _)| lexicon.has_word(&key));
         (0..words.len()).any(|at| is_strange(&words[at]) && !is_known(at)) && !values::has_name(vocabulary, words)
     }
@@ -172,7 +174,8 @@ impl<'s, 'a> Sentence<'s, 'a> {
         // "Upgrade military on Aster and on Cinder".
         let has_number = previous.words.iter().any(|word| word.role == Role::Number);
         let has_link = self.body(first).first().is_some_and(|word| matches!(word.role, Role::Link(Link::At)))
-            || previous.words.iter().any(|word| word.key == "both");
+            || previous.words.iter().any(|word| word.key == "both")
+            || previous.head.outline.parts.iter().all(|part| !part.is_required() || part.name_kind().is_none());
         let link = previous.fit.last_option.filter(|link| has_link && !has_number && *link > after_verb);
         lengths.extend(link.into_iter().flat_map(|link| [link, link + 1]));
         // "Draw from Ashgate on day 1 and day 3".
@@ -229,16 +232,12 @@ impl<'s, 'a> Sentence<'s, 'a> {
             if clause.span.len() == 1 && self.is_heading(next) {
                 continue;
             }
-            if words.len() > MOST_WORDS || !self.listener.may_fit() {
+            if words.len() > MOST_WORDS || self.is_another(next, head, &words[..length]) || !self.listener.may_fit() {
                 break;
             }
             let after = fit(self.listener, head, &words);
-            // "Collect from 1A3 and my contact" leaves a source unnamed.
-            let is_unnamed = clause.joint == Some(Joint::And)
-                && head.outline.parts.iter().any(|part| part.is_a_list() || self.has_its_noun(next, part))
-                && after.args.len() == before.args.len()
-                && !after.args.is_empty()
-                && self.body(next).first().is_some_and(|first| matches!(first.role, Role::Mine | Role::Article));
+            let adds_nothing = after.args.len() == before.args.len() && !after.args.is_empty();
+            let is_unnamed = adds_nothing && self.names_no_part(next, head);
             if after.strays.len() > before.strays.len() || is_unnamed {
                 break;
             }
@@ -250,25 +249,6 @@ impl<'s, 'a> Sentence<'s, 'a> {
         }
         words.truncate(length);
         Some((hear(self.listener, head, &words, setting)?, end))
-    }
-
-    /// "the place" in "spy on Quarry and the place behind it".
-    fn has_its_noun(&self, clause: usize, part: &Part) -> bool {
-        let is_noun =
-            |word: &Word| Some(&*word.key) == part.name_kind() || english::is_in("place one other", &word.key);
-        part.is_required() && part.name_kind().is_some() && self.body(clause).iter().any(is_noun)
-    }
-
-    /// "day 3" in "recruit, day 3: draw Ashgate".
-    fn belongs_to_next(&self, clause: usize) -> bool {
-        let Some(next) = self.clauses.get(clause + 1).filter(|next| !next.heads.is_empty()) else { return false };
-        let is_fresh = self.clauses[clause].joint >= Some(Joint::And)
-            && self.body(clause).first().is_some_and(|word| matches!(word.role, Role::Link(_)));
-        match next.joint {
-            Some(Joint::Colon | Joint::Dash | Joint::Subject) => true,
-            Some(Joint::Comma) => is_fresh,
-            _ => false,
-        }
     }
 }
 

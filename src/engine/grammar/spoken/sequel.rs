@@ -1,12 +1,12 @@
 //! What a line makes of the order just above it: "only if it is free", "with 5 thugs".
 
-use super::english::{Role, is_in};
+use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
 use super::heading::sets_a_condition;
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
 use super::word::{Word, first_sentence, phrase};
-use super::{Listener, remark, roles};
+use super::{Listener, echo, remark, roles};
 
 /// A longer line is a sentence of its own.
 const MOST_WORDS: usize = 12;
@@ -20,8 +20,10 @@ pub enum Sequel {
     GoesOn,
     /// It may be a further part of the order.
     MayAdd,
-    /// It is the next step, with an "it", a "him" or a "the same".
+    /// It is the next step, with an "it" or a "him".
     Refers,
+    /// It gives the order again, or for another.
+    Echoes,
 }
 
 impl Listener<'_> {
@@ -79,9 +81,11 @@ impl Listener<'_> {
             _ if is_put_off && !first.is_capitalised() && first.role != Role::Courtesy => {
                 Sequel::Qualifies(Doubt::unclear(&words).why)
             }
+            _ if echo::is_echo(self, &words) && !matches!(first.role, Role::Link(_)) => Sequel::Echoes,
             _ if is_signature || roles::thanks(&first.key) => return None,
-            _ if remark::says_the_same(&words) => Sequel::Refers,
-            _ if is_in("then and also next", &first.key) && is_in("it him her them", &words[words.len() - 1].key) => {
+            _ if (first.joint() == Some(Joint::Then) || is_in("and also next", &first.key))
+                && is_in("it him her them", &words[words.len() - 1].key) =>
+            {
                 Sequel::Refers
             }
             _ if has(&|word| matches!(word.role, Role::Times(_))) => Sequel::MayAdd,

@@ -1,6 +1,7 @@
 //! Words that put orders in another sequence than they are written in: "but before that", "after laundering".
 
 use super::Listener;
+use super::clause::Heard;
 use super::english::{Ending, Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::recast::Recast;
@@ -8,27 +9,90 @@ use super::sentence::leads_in;
 use super::word::{Word, has};
 use crate::engine::grammar::reading::Sequence;
 
-/// The key that all such words are given.
+/// The keys that such words are given.
 const EARLIER: &str = "beforehand";
+const RESTATED: &str = "irepeat";
+const POSTPONED: &str = "postponed";
+
+impl Listener<'_> {
+    /// Whether a line opens with "then", and does not say that it is for now.
+    pub fn goes_on(&self, line: &str) -> bool {
+        goes_on(&self.split(line))
+    }
+
+    pub fn is_for_another_turn(&self, line: &str) -> bool {
+        self.split(line)
+            .split_inclusive(|word| word.stop.is_some())
+            .next_back()
+            .is_some_and(|last| is_a_plan(self, last))
+    }
+}
+
+pub fn goes_on(words: &[Word]) -> bool {
+    words.iter().take_while(|word| word.joint().is_some()).any(|word| word.joint() == Some(Joint::Then))
+        && !words.iter().any(|word| word.role == Role::Now || word.pleads())
+}
+
+/// Whether talk is of an order for another turn, or of somebody else's.
+pub fn is_a_plan(listener: &Listener, words: &[Word]) -> bool {
+    let is_anothers = words.windows(2).any(|pair| listener.is_seat(&pair[0]) && pair[1].role == Role::Will);
+    (is_anothers || words.iter().any(|word| matches!(word.role, Role::Later | Role::Past)))
+        && !words.iter().any(|word| matches!(word.role, Role::Not | Role::Now))
+        && (0..words.len()).any(|at| !listener.lexicon.heads(words, at).is_empty())
+}
 
 /// Where an order goes, by its own words and the joint before them.
-pub fn of(words: &[Word], joint: Option<Joint>) -> Sequence {
-    match () {
-        _ if has(words, EARLIER) || joint == Some(Joint::But) && has(words, "first beforeallelse") => Sequence::Earlier,
-        _ if has(words, "irepeat isayagain") => Sequence::Restated,
+pub fn of(heard: &Heard, joint: Option<Joint>) -> Sequence {
+    let words = &heard.words[..];
+    let lead = &words[..heard.head.at()];
+    let turns = joint == Some(Joint::But) || has(lead, "oh though");
+    match rank_at_its_end(heard) {
+        _ if has(words, EARLIER) => Sequence::Earlier,
+        _ if has(words, POSTPONED) => Sequence::Postponed,
+        _ if has(words, "irepeat isayagain torepeat") => Sequence::Restated,
+        Some(rank) => rank,
+        _ if turns && has(lead, "first firstofall") || has(lead, "beforeallelse beforeanythingelse") => Sequence::First,
+        _ if joint == Some(Joint::Then) || has(lead, "next second secondly lastly finally") => Sequence::Next,
         _ => Sequence::AsWritten,
+    }
+}
+
+pub fn is_ranked_at_its_end(heard: &Heard) -> bool {
+    rank_at_its_end(heard).is_some() || heard.words.last().is_some_and(|last| last.key == EARLIER)
+}
+
+/// "Launder first", but not "shoot first", nor "place 2B3 first" or "plunder moonshine first", which rank a part.
+fn rank_at_its_end(heard: &Heard) -> Option<Sequence> {
+    let at = heard.words.iter().rposition(|word| !word.pleads())?;
+    let ranks_a_part = |(part, _): &(usize, String)| {
+        let part = &heard.head.outline.parts[*part];
+        part.repeats || !part.is_required() && !part.marked && !part.aliases.is_empty()
+    };
+    let is_free = heard.words[at].role == Role::Courtesy && !heard.head.places.contains(&at);
+    match &*heard.words[at].key {
+        _ if !is_free || heard.fit.args.iter().any(ranks_a_part) => None,
+        "first" | "firstofall" | "dothisfirst" => Some(Sequence::First),
+        "last" | "lastofall" | "attheend" => Some(Sequence::Last),
+        _ => None,
     }
 }
 
 /// "Before that" leads in to an order, except in "claim Riga before that idiot does".
 pub fn mark_earlier(words: &mut [Word]) {
     for at in 0..words.len() {
-        let Some(length) = preposition(&words[at..]).filter(|_| words[at].key != "after" && opens(words, at)) else {
+        let Some(length) =
+            preposition(&words[at..]).filter(|_| words[at].key != "after" && (opens(words, at) || ends(words, at + 1)))
+        else {
             continue;
         };
         let end = match &words[at + length..] {
             [doing, so, ..] if doing.key == "doing" && is_in("so that this", &so.key) => at + length + 2,
-            [that, _, ..] if is_in("that this then", &that.key) && that.stop.is_none() => at + length + 1,
+            [any, of, that, ..] if is_in("any all", &any.key) && of.key == "of" && is_in("that this", &that.key) => {
+                words[at].key = "beforeallelse".into();
+                words[at..at + length + 3].iter_mut().for_each(|word| word.role = Role::Courtesy);
+                continue;
+            }
+            [that, ..] if is_in("that this", &that.key) => at + length + 1,
             _ => continue,
         };
         words[at..end].iter_mut().for_each(|word| (word.role, word.key) = (Role::Courtesy, EARLIER.into()));
@@ -39,26 +103,34 @@ pub fn mark_earlier(words: &mut [Word]) {
 pub fn with_step<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let (at, step) = (0..words.len()).find_map(|at| {
         let step = at + preposition(&words[at..])?;
-        is_a_step(listener, words, step, words[at].key != "after").then_some((at, step))
+        is_a_step(
+            listener,
+            words,
+            step,
+            words[at].key != "after" || at > 0 && !opens(words, at) && words[at].follows_on(),
+        )
+        .then_some((at, step))
     })?;
     let is_after = words[at].key == "after";
-    let as_role = |role: Role, key: &str| Word { role, key: key.into(), ..words[at].clone() };
-    let (earlier, then) = (as_role(Role::Courtesy, EARLIER), as_role(Role::Joint(Joint::Then), "then"));
+    let word = |role: Role, key: &str, gap: Option<Joint>| Word { role, key: key.into(), gap, ..words[at].clone() };
+    let mark = word(Role::Opener, if is_after { RESTATED } else { POSTPONED }, None);
+    let earlier = word(Role::Courtesy, EARLIER, Some(Joint::Comma));
+    let then = word(Role::Joint(Joint::Then), "then", Some(Joint::Comma));
     let (end, recast) = if opens(words, at) {
         let main = (step + 2..words.len()).chain([step + 1]).find(|at| starts_main_clause(listener, words, *at))?;
-        let joint = Word { gap: Some(Joint::Comma), ..if is_after { then } else { earlier } };
-        let first = Word { gap: words[at].gap, ..words[step].clone() };
-        let verb = Word { gap: None, ..words[main].clone() };
-        (main, [&words[..at], &[first], &words[step + 1..main], &[joint, verb], &words[main + 1..]].concat())
+        let (mark, verb) = (Word { gap: words[at].gap, ..mark }, Word { gap: None, ..words[main].clone() });
+        let joint = if is_after { then } else { earlier };
+        (main, [&words[..at], &[mark], &words[step..main], &[joint, verb], &words[main + 1..]].concat())
+    } else if is_after {
+        (words.len(), [&words[..at], &[Word { role: Role::Opener, ..earlier }], &words[step..]].concat())
     } else {
-        (words[at].key != "before").then_some(())?;
-        let joint = Word { gap: Some(Joint::Comma), ..if is_after { earlier } else { then } };
-        (words.len(), [&words[..at], &[joint], &words[step..]].concat())
+        (words.len(), [&words[..at], &[then, mark], &words[step..]].concat())
     };
-    // "After attacking Bob I'll pass" may look back, and "before attacking Bob I want to upgrade" ahead.
-    let is_a_plan = words.windows(2).any(|it| it[0].role == Role::Me && matches!(it[1].role, Role::Will | Role::Would));
+    // "After attacking Bob I'll pass" may look back, and "I pass before attacking Bob" ahead.
+    let wills = words.windows(2).any(|it| it[0].role == Role::Me && matches!(it[1].role, Role::Will | Role::Would));
+    let may_be_far = wills && (is_after || opens(words, at)) || has(words, "pass passing");
     let doubt = || Doubt::new(format!("'{}' may be about another turn.", quoted(&words[at..end])));
-    Some(Recast { words: recast, doubt: is_a_plan.then(doubt) })
+    Some(Recast { words: recast, doubt: may_be_far.then(doubt) })
 }
 
 /// The length of "before", "after" or "prior to".
@@ -69,6 +141,10 @@ fn preposition(words: &[Word]) -> Option<usize> {
         [first, _, ..] if is_in("before after", &first.key) => Some(1),
         _ => None,
     }
+}
+
+fn ends(words: &[Word], at: usize) -> bool {
+    at + 1 == words.len() || words.get(at).is_some_and(|word| word.stop.is_some())
 }
 
 /// Whether a word is the first of its clause to say anything.

@@ -27,7 +27,9 @@ pub fn of(listener: &Listener, head: &Head, part: &Part, words: &[Word], at: usi
             choices.max_by_key(|(_, length)| *length)
         }
         // "no gangers down".
-        _ if head.outline.reports && english::is_in("no none", &words[at].key) => Some((kind.number("0")?, 1)),
+        _ if head.outline.reports && english::is_in("no none nobody noone", &words[at].key) => {
+            Some((kind.number("0")?, 1))
+        }
         _ => {
             let count = count(&words[at])?;
             let whole = without_thousands_stop(&count).filter(|_| matches!(kind, Kind::Number | Kind::Amount));

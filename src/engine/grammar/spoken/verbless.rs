@@ -82,8 +82,11 @@ impl Survey<'_, '_> {
         let is_small = |word: &Word| word.role != Role::Number || word.text.len() <= 2;
         let lists_numbers =
             self.count(Use::Number) > 1 && self.words.iter().all(is_small) && self.listener.lexicon.lists_numbers();
-        let has_parts =
-            self.count(Use::Name) > 0 || self.count(Use::Number) > 0 && self.count(Use::Label) > 0 || lists_numbers;
+        let pays = self.words.iter().any(|word| word.text.starts_with('$')) && self.count(Use::Seat) > 0;
+        let has_parts = pays
+            || self.count(Use::Name) > 0
+            || self.count(Use::Number) > 0 && self.count(Use::Label) > 0
+            || lists_numbers;
         let has_own_verb = self.has(Role::Be) && !self.has(Role::Will)
             || self.has(Role::Like) && !self.has(Role::Would)
             || self.has(Role::Will) && self.words[0].role == Role::Plain;

@@ -5,9 +5,9 @@ use crate::engine::grammar::spoken::clause::{Heard, hear};
 use crate::engine::grammar::spoken::english::{Ending, Joint, Link, Role, is_in};
 use crate::engine::grammar::spoken::lexicon::Head;
 use crate::engine::grammar::spoken::mend::Doubt;
-use crate::engine::grammar::spoken::remark;
 use crate::engine::grammar::spoken::sentence::{Clause, Run};
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{self, Word};
+use crate::engine::grammar::spoken::{remark, values};
 
 impl Accountant<'_, '_> {
     /// Why a clause of talk cannot be passed over after an order.
@@ -19,6 +19,8 @@ impl Accountant<'_, '_> {
                 || self.adds_report(clause, previous)
                 || self.lacks_main_clause(clause)
                 || self.hides_a_command(clause)
+                || self.has_a_further_target(clause, previous)
+                || self.tells_the_outcome(clause, previous)
                 || self.ranks_a_choice(clause, previous)
                 || joint == Some(Joint::And)
                     && self.follows_stranger(clause)
@@ -44,6 +46,28 @@ impl Accountant<'_, '_> {
                 && hear(self.listener, &head, order, self.setting).is_some_and(|it| it.is_sure() && it.fit.fitting > 0)
         };
         matches!(joint, Some(Joint::And | Joint::Then)) && !self.scope.is_elsewhere() && heads.iter().any(is_a_command)
+    }
+
+    /// "Trade with Bob escorted and Cat without".
+    fn has_a_further_target(&self, clause: usize, previous: &Heard) -> bool {
+        let words = self.sentence.body(clause);
+        let mut parts =
+            previous.head.outline.parts.iter().filter(|part| part.is_required() && part.name_kind().is_some());
+        let name = parts
+            .find_map(|part| words.first().and_then(|_| values::of(self.listener, &previous.head, part, words, 0)));
+        let length = name.map(|(_, length)| length).or(word::has(&words[..words.len().min(1)], "one").then_some(1));
+        matches!(self.sentence.clauses[clause].joint, Some(Joint::And | Joint::Comma | Joint::Slash))
+            && self.after_order
+            && length.and_then(|length| words.get(length)).is_some_and(|next| is_in("with without", &next.key))
+    }
+
+    /// "One more loan and I'm ruined".
+    fn tells_the_outcome(&self, clause: usize, previous: &Heard) -> bool {
+        let has_subject = self.sentence.body(clause).first().is_some_and(|it| is_in("i we he she they you", &it.key));
+        is_in("another onemore", &previous.words[0].key)
+            && self.sentence.clauses[clause].joint == Some(Joint::And)
+            && has_subject
+            && !previous.words.iter().any(Word::asks_for)
     }
 
     /// "Draft 2 as first choice, 1 as second".

@@ -1,7 +1,9 @@
 //! Goes through a sentence's clauses, so that each is an order, a doubt or talk, and none is dropped.
 
 mod ditto;
+mod further;
 mod loss;
+mod ranks;
 mod row;
 
 use super::clause::{Heard, Setting};
@@ -11,7 +13,6 @@ use super::scope::{Scope, Standing};
 use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, chatter, faint, recast, remark, request, sequence, verbless};
-use crate::engine::grammar::reading::Sequence;
 
 /// What a sentence came to.
 #[derive(Default)]
@@ -24,8 +25,6 @@ pub struct Account<'a> {
     /// Only a second look tells it from talk.
     pub is_faint: bool,
     pub talk: Vec<String>,
-    /// Where its orders go among those of other sentences.
-    pub sequence: Sequence,
 }
 
 struct Accountant<'s, 'a> {
@@ -40,8 +39,6 @@ struct Accountant<'s, 'a> {
     /// The clause after the last order's.
     talk_from: usize,
     is_conditional: bool,
-    /// How many orders have been put before the sentence's first.
-    put_first: usize,
     /// The clauses that were taken for talk.
     unread: Vec<usize>,
 }
@@ -50,6 +47,15 @@ impl Account<'_> {
     /// For a sentence that has nothing to suggest.
     pub fn doubting(doubt: Doubt) -> Self {
         Self { doubts: vec![doubt], is_partial: true, ..Self::default() }
+    }
+
+    pub fn is_talk(&self) -> bool {
+        self.orders.is_empty() && self.doubts.is_empty()
+    }
+
+    /// Each order, and how often it is given.
+    pub fn orders(&self) -> Vec<(Option<&str>, u32)> {
+        self.orders.iter().map(|heard| (heard.order.as_deref(), heard.times)).collect()
     }
 
     pub fn is_sure(&self) -> bool {
@@ -106,7 +112,6 @@ fn as_written<'a>(
         after_order: false,
         talk_from: 0,
         is_conditional: false,
-        put_first: 0,
         unread: Vec::new(),
     };
     let mut clause = 0;
@@ -169,7 +174,7 @@ impl<'a> Accountant<'_, 'a> {
     fn talk(&mut self, clause: usize) {
         let joint = self.sentence.clauses[clause].joint;
         let words = self.sentence.body(clause);
-        if let Some(doubt) = self.latest().and_then(|previous| self.harm(clause, previous)) {
+        if let Some(doubt) = self.account.orders.last().and_then(|previous| self.harm(clause, previous)) {
             self.account.doubts.push(doubt);
             self.account.is_partial |= joint != Some(Joint::Or);
         }
@@ -202,6 +207,7 @@ impl<'a> Accountant<'_, 'a> {
             account.doubts.push(Doubt::unclear(sentence.body(*attempt)));
             account.is_partial = true;
         }
+        ranks::arrange(&mut account);
         // "claim Riga, OK?" and "Could you claim Riga?" want an answer, and "Claim Riga?" does not.
         let is_tagged = !self.after_order && account.orders.iter().all(Heard::is_sure);
         let is_request = account.orders.iter().any(|heard| heard.lead_has(Role::Other));
@@ -218,7 +224,10 @@ impl<'a> Accountant<'_, 'a> {
         if is_question {
             account.doubts.push(Doubt::new("A question is not filed as an order."));
         }
-        if self.is_conditional {
+        // "We won after six turns" tells when, and sets no terms.
+        let only_dates = account.orders.iter().all(|heard| heard.head.outline.reports && heard.head.is_part())
+            && sentence.words.iter().all(|word| word.joint() != Some(Joint::If) || word.key == "after");
+        if self.is_conditional && !only_dates {
             account.doubts.insert(0, Doubt::condition());
         }
         if sentence.words.iter().take(2).any(|word| word.key == "sameas") {

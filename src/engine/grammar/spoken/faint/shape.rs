@@ -34,6 +34,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
         || shape.keeps_on()
         || shape.is_misspelt()
         || shape.has_two_slips()
+        || shape.is_a_short_slip()
         || shape.is_a_note()
         || shape.is_a_strange_command()
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
@@ -287,6 +288,28 @@ impl Shape<'_, '_> {
         verb.role == Role::Plain && self.listener.grammar.verbs().any(is_near) && self.listener.is_slip_of_noun(name)
     }
 
+    /// "passs", "lay lo", "sqaure up", "ratng 1100".
+    fn is_a_short_slip(&self) -> bool {
+        let (words, lexicon) = (self.sentence.words, self.listener.lexicon);
+        let is_slip = |typed: &str, fewest: usize| {
+            typed.len() >= fewest
+                && lexicon.verbs().any(|verb| verb.len() >= fewest && strsim::osa_distance(verb, typed) == 1)
+        };
+        let is_in_lower_case =
+            words.first().is_some_and(|it| it.role == Role::Plain && !it.is_capitalised() && it.start == 0);
+        match words {
+            [only] => is_in_lower_case && self.listener.grammar.verbs().any(|verb| has_its_letters(&only.key, verb)),
+            [_, _] if !lexicon.heads(words, 0).is_empty() => false,
+            [first, second] => {
+                is_slip(&[&*first.key, &second.key].concat(), 5)
+                    || is_in_lower_case
+                        && values::is_value(self.listener.vocabulary, words, 1)
+                        && is_slip(&first.key, 5)
+            }
+            _ => false,
+        }
+    }
+
     /// A word or two in lower case: "thugs", "lic", "bob ally".
     fn is_a_note(&self) -> bool {
         let Listener { lexicon, grammar, .. } = self.listener;
@@ -313,13 +336,20 @@ impl Shape<'_, '_> {
     fn is_a_strange_command(&self) -> bool {
         const LONGEST: usize = 9;
         let [verb, next, ..] = self.sentence.body(0) else { return false };
+        let rest = &self.sentence.body(0)[1..];
         let is_bare = verb.role == Role::Plain
             && has_no_ending(verb)
             && !is_in(EXCLAIMING, &verb.key)
             && !self.is_name(self.sentence.body(0), 0);
-        let has_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague | Role::Link(_))
-            || is_in("their his her up out off", &next.key)
-            || self.listener.is_rival(next) && self.sentence.body(0).len() > 2
+        let has_own_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague)
+            || is_in("their his her", &next.key)
+            || self.listener.is_rival(next) && rest.len() > 1;
+        // "Follow up MIME" has only a filler of the game's.
+        let is_of_the_game = rest.iter().any(|word| self.listener.is_rival(word))
+            || grain::is_of_the_game(self.listener, rest, &grain::of(self.listener, rest));
+        let has_object = has_own_object
+            || matches!(next.role, Role::Link(_))
+            || is_in("up out off", &next.key)
             || self.listener.lexicon.is_part(&next.key) && !self.listener.lexicon.is_verb(&next.key);
         let is_remark = |word: &Word| {
             word.role.is_of_a_sentence() && !matches!(word.role, Role::Vague | Role::Other) || word.is_of_another_time()
@@ -328,7 +358,8 @@ impl Shape<'_, '_> {
             && is_bare
             && has_object
             && !self.sentence.words.iter().any(is_remark)
-            && self.names_the_game(&self.sentence.body(0)[1..])
+            && !self.sentence.words.iter().all(Word::is_capitalised)
+            && (has_own_object && self.names_the_game(rest) || is_of_the_game)
     }
 
     /// "Site is 2B2".
@@ -361,4 +392,14 @@ impl Shape<'_, '_> {
 /// As a verb has none in a command.
 fn has_no_ending(word: &Word) -> bool {
     english::stems(&word.key).len() == 1 && english::presents(&word.key).is_empty()
+}
+
+/// Whether a word differs from a verb only in which letters are doubled.
+fn has_its_letters(typed: &str, verb: &str) -> bool {
+    let letters = |word: &str| {
+        let mut letters: Vec<char> = word.chars().collect();
+        letters.dedup();
+        letters
+    };
+    typed != verb && letters(typed) == letters(verb)
 }

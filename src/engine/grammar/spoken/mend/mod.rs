@@ -1,6 +1,8 @@
 //! Says what keeps a clause from being an order, and works out the order that was most likely meant.
 
+mod counts;
 mod names;
+mod reports;
 
 use super::clause::Heard;
 use super::english::{self, Link, Role, is_in};
@@ -9,8 +11,9 @@ use super::lead::Lead;
 use super::lexicon::{Head, Trust};
 use super::outline::Part;
 use super::word::Word;
-use super::{Listener, actions, values};
+use super::{Listener, values};
 use crate::engine::grammar::pattern::Kind;
+use crate::engine::grammar::reading::Sequence;
 
 const MOST_REPEATS: u32 = 20;
 /// "hire 2 thugs" may mean the order twice, but "hire 50 thugs" hardly means it 50 times.
@@ -121,43 +124,11 @@ impl<'m, 'a> Mender<'m, 'a> {
             }
         }
         self.mend_strays();
-        self.mend_change();
         self.mend_count();
-    }
-
-    /// "Buy a few caravans" is not for one.
-    fn mend_count(&mut self) {
-        let mut nouns = self.head.outline.parts.iter().filter(|part| part.kind.is_none() && part.is_required());
-        let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
-        if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
-            self.doubt("It does not say how many.".into());
-        }
-        let repeat = self.words.iter().position(|word| matches!(word.role, Role::Times(2..)));
-        let is_listed = |at: usize| {
-            let mut lists = self.head.outline.parts.iter().filter(|part| part.is_a_list());
-            lists.any(|part| values::of(self.listener, self.head, part, self.words, at).is_some())
-        };
-        if repeat.is_some_and(|at| {
-            (self.head.at()..at).any(is_listed)
-                && (at + 1..self.words.len()).any(|at| self.words[at].bracket.is_none() && is_listed(at))
-        }) {
-            self.doubt("It is unclear which part of this is repeated.".into());
-            self.is_likely = false;
-        }
-        let counts_actions = |word: &Word| matches!(word.role, Role::Times(_)) && word.key == actions::KEY;
-        if self.head.outline.is_long && self.words.iter().any(counts_actions) {
-            self.doubt("It takes several actions, so it is unclear how often you want it.".into());
-            self.fit.times = None;
-        }
-    }
-
-    /// A report gives a figure as it stands, which "two more members" does not.
-    fn mend_change(&mut self) {
-        let is_change = |pair: &&[Word]| pair[0].role == Role::Number && is_in("more extra new", &pair[1].key);
-        let rise = self.words.chunks(1).find(|one| one[0].role == Role::Number && one[0].text.starts_with('+'));
-        if let Some(change) = self.words.windows(2).find(is_change).or(rise).filter(|_| self.head.outline.reports) {
-            self.doubt(format!("'{}' does not say how many there are in all.", quoted(change)));
-            self.is_likely = false;
+        self.mend_ranks();
+        if self.head.outline.reports {
+            self.mend_change();
+            self.mend_reporter();
         }
     }
 
@@ -178,7 +149,7 @@ impl<'m, 'a> Mender<'m, 'a> {
             None => {
                 self.doubt(format!("The word '{}' is missing.", part.name));
                 self.fit.args.push((index, part.name.clone()));
-                self.is_likely &= self.fit.strays.is_empty();
+                self.is_likely &= self.fit.strays.is_empty() && !part.marked;
                 true
             }
             Some(kind) if kind.is_number() => self.mend_number(index, part, kind),
@@ -223,7 +194,9 @@ impl<'m, 'a> Mender<'m, 'a> {
             (Some(_), _) if is_step => format!("'{text}' does not say by how much."),
             (Some(number), _) if !takes_numbers => {
                 let times = number.number.as_ref().and_then(|number| number.parse().ok());
-                self.fit.times = times.filter(|times| (1..=MOST_GUESSED_REPEATS).contains(times) && strays.len() <= 3);
+                // "Bribe with 5 funds" names a price.
+                let is_a_count = strays.len() <= 3 && !matches!(self.words[first].role, Role::Link(_));
+                self.fit.times = times.filter(|times| (1..=MOST_GUESSED_REPEATS).contains(times) && is_a_count);
                 // In "my three territories" it counts the names.
                 if self.head.outline.parts.iter().any(|part| part.repeats) {
                     self.fit.times = self.fit.times.and(Some(1));
@@ -239,7 +212,13 @@ impl<'m, 'a> Mender<'m, 'a> {
         let drops_number = number.is_some() && self.fit.times.is_none();
         let is_place = matches!(self.words[first].role, Role::Link(Link::At | Link::To));
         let denies = strays.iter().any(|at| self.words[*at].role == Role::Not);
-        self.is_likely &= !drops_number && !denies && (is_place || !strays.iter().any(is_name));
+        // "2 grand", "2 military".
+        let drops_unit = first > 0
+            && self.words[first - 1].role == Role::Number
+            && self.words[first].follows_on()
+            && (is_in("k grand worth", &self.words[first].key)
+                || self.listener.lexicon.has_word(&self.words[first].key));
+        self.is_likely &= !drops_number && !drops_unit && !denies && (is_place || !strays.iter().any(is_name));
         // A number that has no place is a truer cause than the want of one.
         let place = if is_step && number.is_some() { 0 } else { self.doubts.len() };
         self.doubts.insert(place, Doubt::new(why));
@@ -270,7 +249,9 @@ impl<'m, 'a> Mender<'m, 'a> {
             (None, _) => {}
         }
         let order = self.is_likely.then(|| self.listener.grammar.entries[outline.entry].canonical(&args));
-        Heard { head: self.head.clone(), words: self.words.to_vec(), fit: self.fit, order, times, doubts: self.doubts }
+        let Self { head, words, fit, doubts, .. } = self;
+        let sequence = Sequence::AsWritten;
+        Heard { head: head.clone(), words: words.to_vec(), fit, order, times, doubts, joint: None, sequence }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, faint, values};
+use crate::engine::grammar::spoken::{Listener, echo, faint, values};
 use crate::engine::words::nearest;
 
 /// Why a clause that is no order cannot be passed over, after an order in its sentence.
@@ -21,6 +21,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         Some(Joint::Because) if words.len() <= SHORT && clause.has(|word| is_in("backup spare", &word.key)) => {
             Some(Doubt::new("This order has no second choice."))
         }
+        _ if joint < Some(Joint::Or) && echo::is_echo(listener, words) => Some(Doubt::unclear(words)),
         _ if joint >= Some(Joint::Because) || words.iter().all(is_idle) => None,
         Some(Joint::Or) => Some(Doubt::choice()),
         _ => (clause.changes_it() || clause.is_a_further_attempt()).then(|| Doubt::unclear(words)),

@@ -4,12 +4,13 @@ use super::signs::{counts, qualifies, unsettles};
 use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, values};
+use crate::engine::grammar::spoken::{Listener, numbers, values};
 
-/// The words without the brackets that only remark: "(1AP)", "[Turn 1]", "(should be cheap)".
-pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+/// The words without the brackets that look like remarks, and every bracket's: "(1AP)", "[Turn 1]", "(should be cheap)".
+pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> (Vec<Word<'t>>, Vec<Vec<Word<'t>>>) {
+    let mut asides = Vec::new();
     if words.iter().all(|word| word.bracket.is_none()) {
-        return words;
+        return (words, asides);
     }
     let mut kept: Vec<Word> = Vec::new();
     for group in words.chunk_by(|one, other| one.bracket == other.bracket) {
@@ -17,6 +18,7 @@ pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t
         if group[0].bracket.is_none() || !is_remark(listener, group, kept.is_empty()) {
             kept.extend(group.iter().cloned());
         }
+        asides.extend(group[0].bracket.map(|_| group.to_vec()));
         let stop = group.last().and_then(|last| last.stop);
         if let Some(last) = kept.last_mut() {
             last.stop = stop.or(last.stop);
@@ -29,19 +31,24 @@ pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> Vec<Word<'t
             first.gap = first.gap.max(Some(Joint::Comma));
         }
     }
-    kept
+    (kept, asides)
 }
 
 fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     let is_price = |word: &Word| is_in(english::COSTS, &word.key) || word.text.starts_with('$');
-    let acts = words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.lexicon.is_verb(&first.key));
+    let is_a_step = words[0].joint() == Some(Joint::Then)
+        && (0..words.len()).take(3).any(|at| !listener.lexicon.heads(words, at).is_empty());
+    let acts =
+        is_a_step || words.iter().find(|word| !leads_in(word)).is_some_and(|it| listener.lexicon.is_verb(&it.key));
+    let ranks =
+        !is_tag && matches!(words, [only] if numbers::ordinal(&only.key).is_some() || only.key == "dothisfirst");
     let has_count = counts(words, |key| listener.lexicon.is_label(key));
     // "(spending a drama point)".
     let is_an_option = words.windows(2).any(|pair| listener.lexicon.is_label(&pair[0].key) && pair[1].key == "point");
     match () {
         _ if is_a_caveat(listener, words) => false,
         _ if is_tag && only_heads(listener, words) => true,
-        _ if acts || has_count => false,
+        _ if acts || ranks || has_count => false,
         _ => words.iter().any(is_price) && !is_an_option || !has_parts(listener, words),
     }
 }

@@ -4,9 +4,8 @@ use super::signs::{adds_to, corrects_a_figure, qualifies, retraction, says_the_s
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
-use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{Listener, values};
+use crate::engine::grammar::spoken::{Listener, echo, values};
 
 /// Why a sentence of talk cannot be passed over, after one that gave this order.
 pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt> {
@@ -20,12 +19,10 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
     let refers = matches!(&words[start..], [verb, it, more, ..]
         if verb.role == Role::Light && it.role == Role::Pronoun
             && !is_in("me us", &it.key) && more.follows_on() && more.role != Role::Courtesy);
-    let repeats = words.iter().any(|word| matches!(word.role, Role::Times(_)))
-        && words.iter().all(|word| leads_in(word) || matches!(word.role, Role::Times(_)));
     let changes = refers
         || unsettles(words)
         || says_the_same(words)
-        || repeats
+        || echo::is_echo(listener, words)
         || corrects_a_figure(listener, words)
         || names_another(listener, words, order)
         || qualifies(words)

@@ -57,8 +57,11 @@ pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
             }
             // "of whom six are gangers".
             Some(_) if !has(&|word| word.role.marks_talk()) => {
-                has(&|word| word.role == Role::Number || numbers::ordinal(&word.key).is_some())
-                    && has(&|word| is_label(&word.key))
+                has(&|word| {
+                    word.role == Role::Number
+                        || numbers::ordinal(&word.key).is_some()
+                        || is_in("each apiece", &word.key)
+                }) && has(&|word| is_label(&word.key))
             }
             Some(_) => counts(words, is_label),
             None => {

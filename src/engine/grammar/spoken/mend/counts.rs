@@ -1,0 +1,73 @@
+//! Doubts about how often an order is given, and about the sequence of its list.
+
+use super::Mender;
+use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
+use crate::engine::grammar::spoken::outline::Part;
+use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::{actions, numbers, values};
+
+impl Mender<'_, '_> {
+    /// "Buy a few caravans" is not for one.
+    pub(super) fn mend_count(&mut self) {
+        let mut nouns = self.head.outline.parts.iter().filter(|part| part.kind.is_none() && part.is_required());
+        let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
+        if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
+            self.doubt("It does not say how many.".into());
+        }
+        if self.glosses_its_count() {
+            self.doubt("It is unclear whether you want this once or more often.".into());
+            self.fit.times = None;
+        }
+        let counts_actions = |word: &Word| matches!(word.role, Role::Times(_)) && word.key == actions::KEY;
+        if self.head.outline.is_long && self.words.iter().any(counts_actions) {
+            self.doubt("It takes several actions, so it is unclear how often you want it.".into());
+            self.fit.times = None;
+        }
+    }
+
+    /// "Upgrade military twice (two levels)".
+    fn glosses_its_count(&self) -> bool {
+        let Some(times) = self.fit.times.filter(|times| *times > 1).map(|times| times.to_string()) else {
+            return false;
+        };
+        let is_step =
+            |(part, value): &(usize, String)| self.head.outline.parts[*part].takes(Link::By) && *value == times;
+        let mut after = self.words.iter().skip_while(|word| !matches!(word.role, Role::Times(_))).skip(1);
+        self.fit.args.iter().any(is_step) && after.any(|word| word.number.as_ref() == Some(&times))
+    }
+
+    /// A list is filed as it is written, so "2A3 second, 1B4 first" cannot be.
+    pub(super) fn mend_ranks(&mut self) {
+        let Some(list) = self.head.outline.parts.iter().find(|part| part.is_a_list()) else { return };
+        let listed = &self.words[self.fit.first_value.unwrap_or(self.words.len())..];
+        let is_in_sequence = listed.iter().filter_map(rank).is_sorted() && !self.has_late_first(list, listed);
+        if !is_in_sequence || list.is_number() && counts_a_number(listed) {
+            self.doubt("It is unclear what comes first. Give only the list, with the best first.".into());
+            self.is_likely = false;
+        }
+    }
+
+    /// "2A3, 1B4 first".
+    fn has_late_first(&self, list: &Part, listed: &[Word]) -> bool {
+        let is_value = |at: &usize| {
+            rank(&listed[*at]).is_none() && values::of(self.listener, self.head, list, listed, *at).is_some()
+        };
+        listed.iter().position(|word| word.key == "first").is_some_and(|first| {
+            let before = (0..first).filter(is_value).filter(|at| listed[*at].role != Role::Article);
+            first > 0 && is_value(&(first - 1)) && before.count() > 1
+        })
+    }
+}
+
+fn rank(word: &Word) -> Option<u32> {
+    let key = word.key.trim_end_matches("choice");
+    numbers::ordinal(key).or((key == "last").then_some(u32::MAX)).filter(|_| word.role != Role::Number)
+}
+
+/// "Draft one 6".
+fn counts_a_number(listed: &[Word]) -> bool {
+    let is_one = |word: &Word| is_in("one asingle", &word.key);
+    let is_digit = |word: &Word| word.text.starts_with(|c: char| c.is_ascii_digit());
+    let counts = |one: &Word, other: &Word| is_one(one) && is_digit(other) || is_digit(one) && is_one(other);
+    listed.windows(2).any(|pair| pair[1].follows_on() && counts(&pair[0], &pair[1]))
+}

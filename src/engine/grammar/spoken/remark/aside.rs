@@ -1,0 +1,113 @@
+//! Words in brackets that look like a remark, and change the order beside them.
+
+use super::signs::adds_to;
+use crate::engine::grammar::spoken::clause::Heard;
+use crate::engine::grammar::spoken::english::{Link, Role, is_in};
+use crate::engine::grammar::spoken::mend::{Doubt, quoted};
+use crate::engine::grammar::spoken::outline::Part;
+use crate::engine::grammar::spoken::sentence::leads_in;
+use crate::engine::grammar::spoken::word::{Word, has, has_pair};
+use crate::engine::grammar::spoken::{Listener, echo, values};
+
+/// They mark an order as one that is not to be filed as it stands.
+const WITHHOLDING: &str = "cancelled canceled cancel ignore disregard withdrawn deleted backup alternative \
+    alternatively secondchoice s strike del";
+const CORRECTING: &str = "no nope sorry oops edit meant correction actually";
+/// They set a bound on a number.
+const BOUNDING: &str = "leave leaving max maximum half stop without";
+
+pub fn harm(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt> {
+    let aside = Aside { listener, words, order };
+    match () {
+        _ if aside.has_terms() => Some(Doubt::condition()),
+        _ if aside.withholds() || aside.corrects() || aside.counts() || aside.adds_part() => {
+            Some(Doubt::new(format!("'{}' seems to change it.", quoted(words))))
+        }
+        _ => None,
+    }
+}
+
+struct Aside<'a> {
+    listener: &'a Listener<'a>,
+    words: &'a [Word<'a>],
+    order: &'a Heard<'a>,
+}
+
+impl Aside<'_> {
+    fn lacks(&self, test: impl Fn(&Part) -> bool) -> bool {
+        let mut parts = self.order.head.outline.parts.iter().enumerate();
+        parts.any(|(index, part)| !self.order.fit.has(index) && test(part))
+    }
+
+    fn is_a_sentence(&self) -> bool {
+        self.words.iter().any(|word| matches!(word.role, Role::Be | Role::Did | Role::Reports))
+    }
+
+    /// "(should Blue attack)", "(funds permitting)", "(retry on failure)".
+    fn has_terms(&self) -> bool {
+        let is_subject = |word: &Word| self.listener.is_seat(word) || is_in("it he she they", &word.key);
+        matches!(self.words, [should, subject, ..] if should.key == "should" && is_subject(subject))
+            || has(self.words, "permitting retry")
+            || has_pair(self.words, "subject", "to")
+            || has_pair(self.words, "as", "needed required necessary")
+            || has_pair(self.words, "on a", "fail failure")
+    }
+
+    /// "(cancelled)", "[Plan B]".
+    fn withholds(&self) -> bool {
+        self.words.len() <= 3
+            && is_in(WITHHOLDING, &self.words[0].key)
+            && !self.order.head.outline.parts.iter().any(Part::is_a_list)
+            || has_pair(self.words, "plan", "b")
+            || has_pair(self.words, "on", "hold")
+    }
+
+    /// "(no, 6)", "(I meant Cat)", "(ditto Cat)".
+    fn corrects(&self) -> bool {
+        let Self { listener, words, order } = *self;
+        let is_another = |at: usize| {
+            let value = |(part, held): &(usize, String)| {
+                let found = values::of(listener, &order.head, &order.head.outline.parts[*part], words, at);
+                found.is_some_and(|(value, length)| value != *held && at + length == words.len())
+            };
+            !matches!(words[at].role, Role::Article | Role::Not) && order.fit.args.iter().any(value)
+        };
+        let opening = &words[..words.len().min(2)];
+        has(opening, CORRECTING) && words.len() <= 5 && (1..words.len()).any(is_another)
+            || has(words, "same ditto likewise")
+                && echo::is_echo(listener, words)
+                && values::has_value(listener.vocabulary, words)
+            || has_pair(words, "and", "again")
+            || has(words, "reverse") && order.head.outline.parts.iter().any(Part::is_a_list)
+    }
+
+    /// "(both actions)", "(leave 4 behind)", "(all but one)", "(on each planet)".
+    fn counts(&self) -> bool {
+        let words = self.words;
+        let start = words.iter().take_while(|word| word.role != Role::Courtesy && leads_in(word)).count();
+        let Some(first) = words.get(start) else { return false };
+        let is_bound = is_in(BOUNDING, &first.key)
+            || is_in("asmuchas asmanyas asfaras ashighas", &first.key)
+            || first.key == "no" && words.len() == 2 && self.order.head.outline.fillers.contains(&words[1].key)
+            || has_pair(words, "all", "but my the")
+            || has_pair(words, "more", "than") && first.key == "no"
+            || first.key == "everything";
+        let is_spread = is_in("both each", &first.key) && start > 0 && self.lacks(|part| part.takes(Link::At));
+        has_pair(words, "both remaining my", "actions") && words.len() <= 4
+            || is_spread
+            || is_bound
+                && self.order.head.outline.parts.iter().any(|part| part.is_number() && part.name != "day")
+                && !self.is_a_sentence()
+    }
+
+    /// "(took the territory)", "(we'll play Night Raid)", "(on Friday)".
+    fn adds_part(&self) -> bool {
+        let words = self.words;
+        let is_dated = words.len() <= 4 && (words.iter().any(Word::is_weekday) || has(words, "midweek"))
+            || has_pair(words, "end start", "of") && has(words, "week");
+        let is_talk = words.iter().any(|word| word.role == Role::Not || word.is_of_another_time());
+        let has_figure = words.iter().any(|word| word.role == Role::Number);
+        is_dated && self.lacks(|part| part.name == "day")
+            || !is_talk && !has_figure && adds_to(self.listener, words, self.order)
+    }
+}
