@@ -157,10 +157,11 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let sent: Vec<String> = judged.iter().filter_map(|judged| judged.order.clone().ok()).collect();
     let mut slip = earlier.clone();
     let changes = has_news && matches!(effect, Effect::Filed | Effect::Tried);
-    let checked = match merged.filter(|_| changes) {
+    let mut checked = match merged.filter(|_| changes) {
         Some(merged) => merged,
         None => table.recheck(seat, &if changes { kept } else { earlier.lines() }),
     };
+    pass_on_warnings(&judged, &mut checked);
     if changes {
         let lines = checked.accepted();
         slip.answers = checked.answers;
@@ -178,6 +179,15 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
     let mut dropped = if sitting.is_hosted() { Vec::new() } else { without(earlier.lines(), &slip.lines()) };
     dropped.retain(|line| !is_superseded(table, line, &sent));
     Ok(Weighed { dropped, slip, checked, judged, effect })
+}
+
+/// Puts the reader's warning on an order beside the game's.
+fn pass_on_warnings(judged: &[Judged], checked: &mut Checked) {
+    for (order, news) in judged.iter().filter_map(|it| it.order.as_ref().ok().zip(it.attempt.warning.as_ref())) {
+        if let Some((_, Verdict::Accepted { warning, .. })) = checked.lines.iter_mut().find(|(line, _)| line == order) {
+            *warning = Some(warning.take().map_or_else(|| news.clone(), |own| format!("{own} {news}")));
+        }
+    }
 }
 
 /// Free texts add up, but the same text twice says no more than once.

@@ -26,7 +26,7 @@ pub struct Form {
     pub is_counted: bool,
     /// It takes no action, so a message of only such orders adds to those on file.
     pub free: bool,
-    /// It is free, but a seat can have only one.
+    /// A seat can have only one.
     pub single: bool,
     pub manner: Manner,
 }
@@ -87,8 +87,8 @@ impl Form {
         Self { free: true, ..self }
     }
 
-    pub fn free_and_single(self) -> Self {
-        Self { free: true, single: true, ..self }
+    pub fn single(self) -> Self {
+        Self { single: true, ..self }
     }
 
     pub fn counted(self) -> Self {

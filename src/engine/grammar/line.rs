@@ -41,11 +41,15 @@ impl Said {
         self.attempts.push(Attempt::new(text.trim(), Ok(order)));
     }
 
-    /// Adds a line to the free text.
-    pub fn run_on(&mut self, line: &str) {
-        if let Some(Attempt { text, order: Ok(order), .. }) = self.attempts.last_mut() {
-            text.extend([" ", line]);
-            order.extend([" ", line]);
+    /// Adds a line to the free text. `alone` is what it would say by itself.
+    pub fn run_on(&mut self, line: &str, alone: &Said) {
+        let Some(Attempt { text, order: Ok(order), warning, .. }) = self.attempts.last_mut() else { return };
+        text.extend([" ", line]);
+        order.extend([" ", line]);
+        if alone.is_faultless() && warning.is_none() {
+            *warning = Some(format!(
+                "'{line}' was taken as part of this text. If it is an order, send it with a blank line above it."
+            ));
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Attempt {
     /// It may well be talk. It gets its error, but decides nothing else, such as where a letter or a sentence ends.
     pub is_faint: bool,
     pub sequence: Sequence,
+    /// What its writer should check, though it is filed.
+    pub warning: Option<String>,
 }
 
 /// Where an order was said to go among the others.
@@ -62,7 +64,8 @@ pub enum Sequence {
 
 impl Attempt {
     pub fn new(text: impl Into<String>, order: Result<String, String>) -> Self {
-        Self { text: text.into(), order, suggestions: Vec::new(), is_faint: false, sequence: Sequence::AsWritten }
+        let (suggestions, sequence) = (Vec::new(), Sequence::AsWritten);
+        Self { text: text.into(), order, suggestions, is_faint: false, sequence, warning: None }
     }
 
     pub fn faulty(text: impl Into<String>, why: impl Into<String>, suggestions: Vec<String>) -> Self {
@@ -205,7 +208,7 @@ impl Reader<'_> {
             && self.continues(&said, rest[..taken].last().map_or(line, |last| last), next)
         {
             if said.free_text.is_some() {
-                said.run_on(next);
+                said.run_on(next, &self.line(next));
             } else if !said.has_comment {
                 prose.push(next.to_string());
             }

@@ -26,13 +26,13 @@ pub fn add(form: Form) -> Form {
             .verbs("go, travel, head, walk, drive, take character, make way, journey")
             .fillers("character, self, over, back"),
         "draw" => form
-            .verbs("gather, collect, harvest, stockpile")
+            .verbs("gather, collect, harvest, stockpile, take supplies, get supplies")
             .word("by", "with")
             .fillers("commodity, supplies, power, henchmen, resources, stock"),
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
-            .verbs("sell, swap, exchange, barter, change")
+            .verbs("sell, swap, exchange, barter, change, convert")
             .word("wanted", "against")
             .fillers("commodity, away, in"),
         "recruit" => form
@@ -51,7 +51,7 @@ pub fn add(form: Form) -> Form {
             .verbs("invade, storm, strike, assault, capture?, take?, hit, conquer")
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
-            .fillers("tactical, position"),
+            .fillers("tactical, position, with everyone, with everybody, with everything"),
         "assist" => form
             .verbs("help, support, aid, back up, join, join attack, give hand, lend hand, be sidekick")
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
@@ -71,7 +71,7 @@ pub fn add(form: Form) -> Form {
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce, open talks, open communication"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
-        "spy" => form.verbs("scout, scout out, spy out, watch, recon, investigate, espionage"),
+        "spy" => form.verbs("scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, recon, investigate, espionage"),
         "counterspy" => form
             .verbs(
                 "counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies, \

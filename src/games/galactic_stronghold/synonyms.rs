@@ -4,16 +4,16 @@ use crate::engine::grammar::Form;
 
 /// Buying and negotiating take no action (3.2).
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
-const WORLD: &str = "planet, world, homeworld, home, capital, base, colony";
-const OFFER: &str = "alliance, offer, kind, proposal, request, ally, from, with, proposed by, offered by";
-const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking";
+const WORLD: &str = "planet, world, homeworld, home, capital, base, colony, camp";
+const OFFER: &str = "alliance, offer, kind, proposal, request, invitation, ally, from, with, proposed by, offered by";
+const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking, connecting, joining, going, travelling, traveling";
 
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
     match form.id.as_str() {
         "pass" => form
             .verbs("skip, sit out, do nothing, it is a pass, take pass")
-            .fillers("turn, day, go, one, step, bank the Exp, take the Exp"),
+            .fillers("turn, day, go, one, step, bank the Exp, take the Exp, collect the Exp"),
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, \
@@ -54,10 +54,10 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
                  form alliance, request alliance, seek alliance, ask alliance, ally up, team up, become allies, \
-                 be ally, be allies, be allied, become allied, ask ally, invite ally, propose pact, offer pact",
+                 be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, invite to alliance, propose pact, offer pact",
             )
             .spoken("offer|propose|ask to ally <seat>")
-            .fillers("offer, proposal, with, to be"),
+            .fillers("offer, proposal, request, invitation, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back, pass on offer, pass on alliance").fillers(OFFER),
         "declare" => form
@@ -84,7 +84,7 @@ pub fn add(form: Form) -> Form {
                  escorting it",
             )
             .fillers(
-                "caravan, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
+                "caravan, on the route, on our route, via the route, via our route, along the route, along our route, down the route, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
                  without an escort, without police",
             )
             .fillers(WORLD),
@@ -96,7 +96,7 @@ pub fn add(form: Form) -> Form {
             .verbs("take over, stake claim, bid for, take?, annex")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
-        "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD),
+        "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD).fillers("with everything"),
         "raid" => form
             .verbs(
                 "ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, \

@@ -20,15 +20,15 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
                  put up against, pick fight, request battle, request game, request fight, match me against, \
-                 match us against, put me against, put us against, accept challenge",
+                 match us against, put me against, put us against, want rematch, accept challenge",
             )
-            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet"),
+            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet").single(),
         "roster" => form
             .verbs(
                 "gang sheet:, rating, members, gangers, amend rating, amend roster, amend members, amend gangers, \
                  bump rating",
             )
-            .verbs_for("rating", "rated, is rated")
+            .verbs_for("rating", "rated, is rated, am rated")
             .word("rating", "gang rating, GR")
             .word("members", "gang members, models, fighters")
             .fillers(
@@ -48,8 +48,8 @@ pub fn add(form: Form) -> Form {
             .fillers(GROUND)
             .fillers(
                 "play, playing, fight, battle, game, settlement, major settlement, location, as the site, \
-                 as the location, as the scenario, for the scenario",
-            ),
+                 as the location, as the scenario, for the scenario, random scenario",
+            ).single(),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
             .verbs_for(
@@ -74,7 +74,7 @@ pub fn add(form: Form) -> Form {
                  she captured, they captured, they took the territory, they took the hex, territory taken, hex taken, \
                  took the site, take the site, \
                  take the hex, get the territory, gets the territory, gains the region, gains the territory, \
-                 territory changes hands, hex changes hands, territory is mine",
+                 territory changes hands, hex changes hands, territory is mine, hex is mine, site is mine, territory captured, hex captured",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
@@ -82,7 +82,7 @@ pub fn add(form: Form) -> Form {
             .fillers(GROUND)
             .fillers(
                 "no capture, nothing captured, without capture, without a capture, off him, off her, off them, ours, \
-                 them, no territory changes hands",
+                 them, no territory changes hands, did not capture anything, does not capture anything",
             )
             .reporting(),
         "no-winner" => form
@@ -93,7 +93,7 @@ pub fn add(form: Form) -> Form {
                 "unplayed, not played, not fought, never played, never fought, never got played, did not play, \
                  does not play, never managed, does not manage, never got to, does not get to, \
                  does not able to play, never got the game in, game does not happen, battle does not happen, \
-                 game never happened, battle never happened",
+                 game never happened, battle never happened, battle was cancelled, game was cancelled",
             )
             .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
@@ -105,17 +105,17 @@ pub fn add(form: Form) -> Form {
             .reporting(),
         "downed" => form
             .verbs(
-                "out of action, gangers down, ganger down, gangers taken out, ganger taken out, OOA, casualties, \
+                "out of action, gangers down, ganger down, nobody down?, no one down?, gangers out, ganger out, gangers taken out, ganger taken out, OOA, casualties, \
                  lost gangers?, lost ganger?, gangers knocked out, ganger knocked out, gangers as casualties",
             )
-            .fillers("as casualties, went, were, was, got, had, taken, put, gangers, out of action, down")
+            .fillers("as casualties, went, were, was, got, had, go, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
             .verbs("work, gather, gangers work, collect income, take income, take credits, income, harvest, send gangers")
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
-            .verbs("skip, skip me, sit out, it is a pass, nothing from me, nothing to send, have nothing to send")
+            .verbs("skip, skip me, sit out, no challenge this round, no challenge from me, pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send")
             .fillers("round, turn, one, step"),
         _ => form,
     }

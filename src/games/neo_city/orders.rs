@@ -70,7 +70,7 @@ pub fn forms(settings: &Settings) -> Vec<Form> {
             .also("war|turf-war [on|for|in] [d-t|district] <district> [with] <thugs:number> [men|thugs|thug]"),
         Form::new("deal", "deal <seat>",
             "Make peace, and earn Funds together each turn. Both must send it in the same turn. It takes no action.")
-            .also("deal with <seat>").free_and_single(),
+            .also("deal with <seat>").free().single(),
         Form::new("break", "break deal", "End your deal after this turn, for good. It takes no action.")
             .also("break the|my|our deal").free(),
     ]

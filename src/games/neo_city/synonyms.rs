@@ -43,7 +43,7 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, attempt, belonging, working, who works, that works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
-            .verbs("tip, snitch, inform, rat, rat out, grass, grass up, give tip, give tip-off, call the cops, call the police")
+            .verbs("tip, snitch, inform, report to the police, report to the cops, rat, rat out, grass, grass up, give tip, give tip-off, call the cops, call the police")
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous, them"),
@@ -64,7 +64,7 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("peace, truce, gang, offer, from, organisation, organization"),
         "break" => form
-            .verbs("end, sever, break off, call off, terminate, cancel, renounce, quit, pull out of")
+            .verbs("end, sever, break off, call off, terminate, cancel, renounce, quit, pull out of").verbs_for("deal", "no more deal?, deal is over?, deal is off?")
             .spoken("break deal [with <seat>]")
             .word("deal", "pact, truce")
             .fillers("current"),

@@ -80,8 +80,7 @@ impl Pair<'_> {
             Sequel::Choice(why) => Some(self.with_part(" ").unwrap_or(Outcome::Withheld(why, Vec::new()))),
             Sequel::MayAdd if self.follows_comma() => self.gone_on(),
             Sequel::GoesOn => self.gone_on(),
-            // "Safe travels" and "The Boss" sign off.
-            Sequel::MayAdd if above.said.has_order() && item.words().starts_with(char::is_uppercase) => None,
+            Sequel::MayAdd if above.said.has_order() && item.words().starts_with(char::is_uppercase) => self.amended(),
             // It is a faulty order of its own.
             Sequel::MayAdd if !above.said.has_order() && self.listener.starts_with_verb(item.words()) => None,
             Sequel::MayAdd => self.with_part(", "),
@@ -154,6 +153,17 @@ impl Pair<'_> {
         let joint = if self.item.is_listed() { ". Then " } else { ". " };
         let sure = self.with_order(joint).filter(|_| !self.is_second_step).or_else(|| self.with_part(", "));
         sure.or(self.item.said.attempts.is_empty().then_some(Outcome::Queried))
+    }
+
+    /// For "Escorted, please", which would change the order if it stood on its line.
+    fn amended(&self) -> Option<Outcome> {
+        // "Safe travels" and "The Boss" sign off.
+        let is_terse = self.item.words().split(' ').nth(2).is_none() && !self.item.words().ends_with("please");
+        if is_terse || !self.item.said.attempts.is_empty() || !self.above.said.is_faultless() {
+            return None;
+        }
+        let whole = self.joined(". ");
+        (whole.orders() != self.above.orders()).then_some(Outcome::Queried)
     }
 
     fn wavering(&self) -> Option<Outcome> {

@@ -7,6 +7,8 @@ use super::word::Word;
 
 /// The key of a repeat that was given as a number of actions.
 pub const KEY: &str = "actions";
+/// What a game may call its actions.
+pub const UNITS: &str = "ap action actions play plays marker markers";
 /// How far a list is looked for.
 const REACH: usize = 64;
 
@@ -40,7 +42,8 @@ pub fn settle(words: &mut [Word]) {
 
 /// The one that ends at a word.
 fn phrase(words: &[Word], noun: usize) -> Option<Phrase> {
-    is_in("action actions", &words[noun].key).then_some(())?;
+    let is_last = is_in("last final remaining", &words[noun - 1].key) && is_in("ap marker", &words[noun].key);
+    (is_last || is_in("action actions", &words[noun].key)).then_some(())?;
     let which = "all of my our the first last other remaining final second third";
     let belongs = |word: &&Word| word.role == Role::Number || is_in(which, &word.key);
     let start = noun - words[..noun].iter().rev().take(4).take_while(belongs).count();

@@ -187,7 +187,12 @@ impl Clause<'_, '_> {
     fn is_statement(&self, fit: &Fit) -> bool {
         let roles: Vec<Role> = fit.strays.iter().map(|at| self.words[*at].role).collect();
         let is_for_now = self.words.iter().any(|word| word.role == Role::Now);
-        let is_for_then = roles.iter().any(|role| matches!(role, Role::Later | Role::Past)) && !is_for_now;
+        let dates_it = |at: &usize| {
+            let is_mentioned = self.before.is_empty() && english::is_in("for from like", &self.words[at - 1].key);
+            matches!(self.words[*at].role, Role::Later | Role::Past)
+                && !(is_mentioned && self.head.ending == Ending::None)
+        };
+        let is_for_then = fit.strays.iter().any(dates_it) && !is_for_now;
         let first = roles.iter().find(|role| role.is_of_a_sentence() || **role == Role::Will);
         // "escroted".
         let is_slip = || matches!(fit.strays[..], [only] if self.listener.is_slip_of_noun(&self.words[only]));
@@ -209,6 +214,7 @@ impl Clause<'_, '_> {
         let fitting = fit.fitting + known;
         let strangers = strays.iter().filter(|word| !matches!(word.role, Role::Link(_))).count().saturating_sub(known);
         let is_sentence = strays.iter().any(|word| word.role.is_of_a_sentence());
+        let is_a_pointer = |word: &&Word| matches!(word.role, Role::Pronoun | Role::All);
         match (self.head.trust, self.lead) {
             (Trust::Slip, _) => strays.is_empty() && self.is_slip(heard),
             (_, Lead::Strange(_)) if strangers > 1 => false,
@@ -236,6 +242,8 @@ impl Clause<'_, '_> {
             _ if self.describes_target(heard) => true,
             _ if fitting > 0 => strangers <= fitting + 2 || self.is_announced(),
             _ if strays.iter().all(|word| word.role == Role::Pronoun) && self.is_announced() => true,
+            // "Sell it all there".
+            _ if self.head.at() == 0 && strays.len() > 1 && strays.iter().all(is_a_pointer) => true,
             _ => !is_sentence && self.is_terse(&strays),
         }
     }

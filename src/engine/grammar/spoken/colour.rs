@@ -111,9 +111,11 @@ impl Fitter<'_> {
             _ => is_in(SCENIC, &self.words[start].key),
         };
         // "with some of the liquor" and "plus my best contact" add to the order.
+        let is_a_load = |word: &Word| {
+            word.key == "some" || self.words[start].key == "with" && self.listener.lexicon.has_word(&word.key)
+        };
         let adds = self.words[start].key == "plus"
-            || self.words.get(start + 1).is_some_and(|next| next.key == "some")
-                && self.parts.iter().any(|part| part.is_number());
+            || self.words[start + 1..].iter().take(2).any(is_a_load) && self.parts.iter().any(|part| part.is_number());
         if !opens || adds || self.follows(start, |before| before.joint() == Some(Joint::And)) {
             return None;
         }

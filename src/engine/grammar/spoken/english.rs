@@ -125,7 +125,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
     (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
-        just-in-case just-like same-as"),
+        just-in-case just-like same-as in-revenge-for as-revenge-for in-retaliation-for as-payback-for \
+        in-preparation-for ready-for in-readiness-for in-response-to in-answer-to"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
         depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
     (Role::Me, "i we"),
@@ -190,7 +191,8 @@ const ROLES: &[(Role, &str)] = &[
         quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me beforehand it-would-be-great-if-you-could \
         would-be-great-if-you-could i-would-appreciate-it-if-you-could i-would-appreciate-it-if-you-would \
-        i-was-wondering-if-you-could i-was-hoping-you-could if-you-would-be-kind-enough nothing-fancy do-this-first"),
+        i-was-wondering-if-you-could i-was-hoping-you-could if-you-would-be-kind-enough nothing-fancy do-this-first \
+        first-though first-of-all-though with-thanks"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \
@@ -235,15 +237,18 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
         cancel-that forget-that forget-it i-mean make-that or-not not-really"),
-    (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice"),
+    (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
+        next-to"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip \
-        condolences rest-in-peace well-played take-it-easy for-the-win"),
+        condolences rest-in-peace well-played take-it-easy for-the-win saving-up getting-ready preparing-to watch-out \
+        fingers-crossed-for open-to my-apologies my-regards"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
-pub const PURPOSES: &str = "get keep make lower reduce stop see find be help save gain earn boost cut teach show \
-    prepare cover fund avoid bring slow soften weaken learn know stay free afford try give shore top";
+pub const PURPOSES: &str = "get keep make makeit lower reduce stop see find be help save gain earn boost cut teach show \
+    prepare cover fund avoid bring slow soften weaken learn know stay free afford try give shore top replace strengthen \
+    improve increase raise protect hurt punish scare deter remind ensure";
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice \
     4th-choice as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup \

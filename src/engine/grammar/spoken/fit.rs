@@ -169,7 +169,9 @@ impl Fitter<'_> {
         }
         let part = self.taker(&takers, unit.map(|(part, _)| part), at)?;
         // In "2 downed" nothing else could say what it is.
-        let is_in_place = self.head.outline.reports && is_count && at + length == self.head.at();
+        let is_in_place = self.head.outline.reports
+            && is_count
+            && (at + length == self.head.at() || self.words[at].role == Role::Not);
         let is_bare = self.link.is_none() && self.label.is_none() && unit.is_none() && !is_in_place;
         let is_bare = is_bare && !self.is_in_noun(at, length);
         self.last_name = (!is_count).then_some(at..at + length);
@@ -405,6 +407,10 @@ impl Fitter<'_> {
             Role::Number if word.key == "one" && at + 1 == self.head.at() && self.counts_the_order(at) => {}
             // "hire one Hacker".
             Role::Number if word.number.as_deref() == Some("1") && self.counts_only_a_name(at) => {}
+            // "with 2 AP".
+            Role::Courtesy if word.number.is_some() && matches!(self.link, Some((Link::With | Link::For, _))) => {
+                self.link = None
+            }
             // "in the district of Riga".
             Role::Link(Link::Of) if self.link.is_some() => {}
             // "Spy on Millrace via Glassworks and Cinderside via Brinewharf" is two journeys.

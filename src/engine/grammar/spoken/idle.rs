@@ -30,6 +30,7 @@ impl Fitter<'_> {
         let follows_number = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].is_number());
         (matches!(&self.words[at..], [link, it, ..] if is_in("on into", &link.key) && it.key == "it" || link.key == "of" && it.key == "them")
             && follows_number
+            && !self.head.outline.reports
             && self.fit.is_whole(self.parts))
         .then_some(2)
     }
@@ -57,6 +58,8 @@ impl Fitter<'_> {
             part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
         };
         let is_apart = is_set_off || matches!(self.link, Some((Link::For | Link::Of, _))) || at + 1 == self.head.at();
+        // "A loan of $3,000" may be two.
+        let is_apart = is_apart && !(self.head.outline.is_counted && matches!(self.link, Some((Link::Of, _))));
         let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
         let before = self.words[..at].iter().rfind(|word| word.key != "the");
         let is_outlay = self.head.places.iter().any(|verb| at < *verb)
@@ -176,8 +179,10 @@ impl Fitter<'_> {
     /// "fire" in "hold and fire".
     fn starts_another_order(&self, at: usize) -> bool {
         let (word, lexicon) = (&self.words[at], self.listener.lexicon);
-        let opens_clause =
-            word.gap.is_some_and(|gap| gap != Joint::Colon) || at > 0 && self.words[at - 1].joint().is_some();
+        let follows_joint = at > 0 && self.words[at - 1].joint().is_some();
+        // "Send 14 to take Quarry".
+        let is_purpose = at > self.head.at() && self.words[at - 1].text == "to" && english::alike(&word.key).is_some();
+        let opens_clause = word.gap.is_some_and(|gap| gap != Joint::Colon) || follows_joint || is_purpose;
         let is_label = self.next_has(at, |next| next.gap == Some(Joint::Colon)) && self.is_target_label(at, word);
         opens_clause
             && !is_label
@@ -291,7 +296,7 @@ impl Fitter<'_> {
                 "action" => word.follows_on() && self.link.is_none(),
                 "number" => self.next_has(at, |next| next.role == Role::Number),
                 "order" | "play" => follows_verb,
-                _ => self.is_owner_of_next(at) || self.is_noun_of_name(at),
+                _ => self.is_owner_of_next(at) || self.is_holder_of_next(at) || self.is_noun_of_name(at),
             },
         }
     }
@@ -302,7 +307,8 @@ impl Fitter<'_> {
         let noun = rest.iter().find(|word| !matches!(word.role, Role::Mine | Role::Article | Role::Link(Link::Of)));
         let lacks_name =
             (0..self.parts.len()).any(|part| self.parts[part].name_kind().is_some() && !self.fit.has(part));
-        (self.words[at].key == "both" || self.words[at].role == Role::All && lacks_name)
+        let is_for_one = lacks_name || self.parts.iter().all(|part| part.kind.is_none()) && !self.parts.is_empty();
+        (self.words[at].key == "both" || self.words[at].role == Role::All && is_for_one)
             && noun.is_some_and(|noun| {
                 noun.key.ends_with('s') && noun.owner().is_none() && !values::has_name(self.listener.vocabulary, rest)
             })
@@ -333,6 +339,15 @@ impl Fitter<'_> {
             && !self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind() == Some("seat"))
             && (!takes_name && !self.head.outline.reports && self.names_filler(at + 1)
                 || self.parts.iter().any(|part| part.name_kind().is_some() && self.offers(part, name)))
+    }
+
+    /// "Blue" in "attack Blue in Riga".
+    fn is_holder_of_next(&self, at: usize) -> bool {
+        let is_target = |part: &Part| part.is_required() && !part.marked && self.offers(part, at + 2);
+        self.listener.is_seat(&self.words[at])
+            && self.head.places.contains(&(at - 1))
+            && self.next_has(at, |next| is_in("in at", &next.key))
+            && self.parts.iter().any(is_target)
     }
 
     /// "casinos" in "raid the Goldman casinos".

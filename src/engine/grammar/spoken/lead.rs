@@ -40,6 +40,9 @@ pub fn has(words: &[&Word], role: Role) -> bool {
 }
 
 pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
+    if verb.ending == Ending::Ing && tells_of_it(words) {
+        return Lead::Talk;
+    }
     let words: Vec<&Word> = words.iter().copied().filter(|word| !is_idle(word)).collect();
     if is_polite(&words) {
         return Lead::Polite;
@@ -69,6 +72,15 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
         None => verb.ending == Ending::S && !verb.is_asked_for || verb.ending == Ending::Ing && verb.is_exclaimed,
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
+}
+
+/// "Sorry for bombing Riga", "still building up my army".
+fn tells_of_it(words: &[&Word]) -> bool {
+    match words {
+        [.., sorry, link] if matches!(link.role, Role::Link(Link::For | Link::About)) => sorry.role == Role::Greeting,
+        [still] => still.key == "still",
+        _ => false,
+    }
 }
 
 /// "A bribe, please", "my last action is a raid".

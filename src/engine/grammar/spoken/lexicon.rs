@@ -203,7 +203,10 @@ impl Lexicon {
         for (stem, ending) in stems {
             for (verb, meanings) in verbs.range::<String, _>(&stem..) {
                 let Some(rest) = verb.strip_prefix(&stem) else { break };
-                let Some(places) = spelt(rest, words, at) else { continue };
+                let Some(places) = spelt(rest, words, at).filter(|places| !self.parts_a_noun(words, places, verb))
+                else {
+                    continue;
+                };
                 heads.extend(meanings.iter().map(|Verb { outline, trust }| Head {
                     outline: &self.outlines[*outline],
                     verb,
@@ -214,6 +217,14 @@ impl Lexicon {
             }
         }
         heads
+    }
+
+    /// "Trade on the route" is no "trade route".
+    fn parts_a_noun(&self, words: &[Word], places: &[usize], verb: &str) -> bool {
+        let [first, second] = *places else { return false };
+        self.parts.contains(verb)
+            && self.is_verb(&words[first].key)
+            && words[first + 1..second].iter().any(|word| matches!(word.role, Role::Link(_)))
     }
 
     /// The verbs that a word which is none may be meant for.

@@ -24,6 +24,7 @@ mod neighbours;
 mod numbers;
 mod outline;
 mod passage;
+mod reasons;
 mod recast;
 mod remark;
 mod request;
@@ -180,9 +181,11 @@ impl<'a> Listener<'a> {
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
         let mut words = self.split(text);
         roles::mark_courtesies(self, &mut words);
+        roles::mark_amends(self, &mut words);
         sequence::mark_earlier(&mut words);
         let (mut words, asides) = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);
+        reasons::mark(self, &mut words);
         roles::name_givers(self, &mut words);
         roles::mark_arrows(self, &mut words);
         roles::mark_later_days(self.lexicon, &mut words);

@@ -218,12 +218,18 @@ impl Place<'_> {
                 Role::Joint(Joint::Because)
             }
             "before" if self.opens() => Role::Joint(Joint::If),
+            "so" if !self.opens() && self.precedes_me() && self.ahead(3).any(|it| is_in("can could", &it.key)) => {
+                Role::Joint(Joint::Because)
+            }
             // "Sorry this is so late".
             "so" if self.follows(&[Role::Be]) && word.follows_on() => Role::Courtesy,
             "once" if has_clause && !self.precedes_key(|next| next == "each") => Role::Joint(Joint::If),
             // "Had I won".
             "had" if self.opens() && self.precedes_me() => Role::Joint(Joint::If),
-            "to" if self.precedes_key(|next| is_in(english::PURPOSES, next)) && ends_order(self.words, self.at) => {
+            "to" if word.text != ">"
+                && self.precedes_key(|next| is_in(english::PURPOSES, next))
+                && ends_order(self.words, self.at) =>
+            {
                 Role::Joint(Joint::Because)
             }
             "put" | "putting" if !self.opens() && self.precedes(&[Role::Number]) && has_it(&self.words[self.at..]) => {

@@ -1,6 +1,7 @@
 //! What a pattern holds, apart from the order of its words.
 
 use super::english::{self, Link, Role};
+use super::{actions, numbers};
 use crate::engine::grammar::pattern::{Kind, Pattern, Piece, Slot, Spelling, flag};
 use crate::engine::grammar::{Form, fold};
 
@@ -18,8 +19,10 @@ pub struct Outline {
     pub text: Option<Slot>,
     pub reports: bool,
     pub is_counted: bool,
-    /// Its help says that it takes several actions.
-    pub is_long: bool,
+    /// It takes an action, and a seat can have only one.
+    pub is_single: bool,
+    /// How many actions its help says that it takes.
+    pub cost: Option<u32>,
     pub has_verb: bool,
 }
 
@@ -118,10 +121,12 @@ impl Part {
     }
 }
 
-fn takes_several_actions(help: &str) -> bool {
+fn cost(help: &str) -> Option<u32> {
     let words: Vec<String> = help.split_whitespace().map(fold).collect();
-    words.windows(2).any(|pair| {
-        english::is_in("2 3 4 two three all", &pair[0]) && english::is_in("ap actions plays markers", &pair[1])
+    words.windows(2).filter(|pair| english::is_in(actions::UNITS, &pair[1])).find_map(|pair| match &*pair[0] {
+        "all" => Some(u32::MAX),
+        "a" => None,
+        count => count.parse().ok().or_else(|| numbers::spelt_number(count)),
     })
 }
 
@@ -151,7 +156,8 @@ impl Outline {
             text: None,
             reports: form.reports,
             is_counted: form.is_counted,
-            is_long: takes_several_actions(&form.help),
+            is_single: form.single && !form.free,
+            cost: cost(&form.help),
             has_verb: !pattern.verbs().is_empty(),
         };
         let after_verb = pattern.pieces.get(usize::from(!pattern.verbs().is_empty())..).unwrap_or_default();

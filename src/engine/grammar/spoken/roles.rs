@@ -139,6 +139,21 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
     }
 }
 
+/// "I meant claim Riga" and "that should be claim Riga" give the order, where "I meant to claim Riga" regrets.
+pub fn mark_amends(listener: &Listener, words: &mut [Word]) {
+    let openings = ["meant", "meant to say", "meant to write", "that should be", "that should read", "it should be"];
+    for at in 0..words.len().min(4) {
+        let opens = |opening: &&str| {
+            let mut keys = words[at..].iter().map(|word| &*word.key);
+            opening.split(' ').all(|key| keys.next() == Some(key))
+                && keys.next().is_some_and(|verb| listener.grammar.has_verb(verb))
+        };
+        if let Some(opening) = openings.into_iter().find(opens) {
+            words[at..at + opening.split(' ').count()].iter_mut().for_each(|word| word.role = Role::Opener);
+        }
+    }
+}
+
 /// "Like last turn, launder", "launder again like yesterday", "same as last turn: launder".
 fn is_a_likeness(words: &[Word], at: usize, like: &Word, rest: &[Word]) -> bool {
     let is_plain = rest.iter().take(16).all(|word| word.joint() < Some(Joint::But) && !word.role.marks_talk());
@@ -186,8 +201,8 @@ pub fn name_givers(listener: &Listener, words: &mut Vec<Word>) {
     let seat = verb.saturating_sub(1 + usize::from(verb > 0 && words[verb - 1].key == "has"));
     let start = seat - usize::from(seat > 0 && english::is_in("that which", &words[seat - 1].key));
     let end = verb + 1 + usize::from(words.get(verb + 1).is_some_and(|next| english::is_in("me us", &next.key)));
-    let ends_clause =
-        words[end - 1].stop.is_some() || words.get(end).is_none_or(|next| !next.follows_on() || next.joint().is_some());
+    let ends_clause = words[end - 1].stop.is_some()
+        || words.get(end).is_none_or(|next| !next.follows_on() || matches!(next.role, Role::Joint(_) | Role::Courtesy));
     let follows_noun =
         matches!(&words[..start], [.., the, noun] if the.key == "the" && listener.lexicon.has_word(&noun.key));
     if follows_noun

@@ -33,6 +33,8 @@ pub struct Scope {
     sets_terms: bool,
     /// Whether it interrupts a row of orders, and may have ended.
     may_be_over: bool,
+    /// Whether its last clause is a reason that no verb could go on with: "because it is cheap".
+    is_a_state: bool,
 }
 
 pub enum Standing {
@@ -53,7 +55,7 @@ impl Scope {
 
     /// Takes up a row of orders again at an "and" or a "then": "launder, I'm short, and claim Riga".
     pub fn resume(&mut self, has_comma: bool) {
-        match (has_comma, self.is_open) {
+        match (has_comma || self.is_a_state, self.is_open) {
             _ if self.talk == Talk::Elsewhere => {}
             (true, false) => *self = Self::default(),
             (false, true) => {}
@@ -94,9 +96,17 @@ impl Scope {
         // "Wait a while" and "they retaliate" are steps of their own, where "it suits me" is only a remark.
         let is_remark = joint == Some(Joint::Because)
             || words.first().is_some_and(|first| first.role == Role::Me || is_in("it that", &first.key));
-        self.is_open |= !is_remark
-            || sentence.clauses[clause].has_verb()
-            || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might));
+        let has_verb = sentence.clauses[clause].has_verb();
+        let looks_ahead =
+            words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might) && word.key != "gets");
+        self.is_open |= match joint == Some(Joint::Because) && follows_order {
+            // "Launder so I can afford it, then claim Riga", but not "... because Blue will raid Port and bomb Riga".
+            true => has_verb && (has(words, Role::Not) || looks_ahead && !has(words, Role::Me)),
+            false => !is_remark || has_verb || looks_ahead,
+        };
+        self.is_a_state = joint == Some(Joint::Because)
+            && matches!(words, [it, is, _, ..] if it.key == "it" && is.role == Role::Be)
+            && !words.iter().any(|word| word.key == "to");
         self.is_pointed |= sentence.clauses[clause].has_verb() || words.len() == 1 || words.iter().any(is_pointed);
     }
 
@@ -170,10 +180,11 @@ fn proclaims(words: &[Word]) -> bool {
 }
 
 /// "We played last night" leads up to a result.
-fn has_played(words: &[Word]) -> bool {
+fn has_played(listener: &Listener, words: &[Word]) -> bool {
     let is_lately = |word: &Word| {
         word.role == Role::Now
             || word.is_weekday()
+            || listener.is_seat(word)
             || is_in("lastnight yesterday on our the game battle finally", &word.key)
     };
     let words = &words[usize::from(words.first().is_some_and(|first| first.key == "we"))..];
@@ -201,7 +212,7 @@ fn kind(listener: &Listener, words: &[Word], is_heading: bool) -> Talk {
         && !tells
         && !words.iter().any(alters);
     if greets
-        || has_played(words)
+        || has_played(listener, words)
         || is_manner
         || is_heading && proclaims(words)
         || is_heading && (names_orders || is_brief) && is_mine

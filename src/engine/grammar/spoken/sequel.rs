@@ -47,6 +47,7 @@ impl Listener<'_> {
             "scratch" | "drop" | "cancel" => start > 0 && points,
             "or" => !words.iter().any(|word| matches!(word.role, Role::Will | Role::Have)) && (points || has_verb),
             "butonly" => true,
+            "leave" => words.get(start + 1).is_some_and(|next| next.role == Role::Number),
             "once" | "when" if line.starts_with(['(', 'o', 'w']) => {
                 !line.contains('?') && touches_the_game(self, words)
             }
@@ -90,6 +91,11 @@ impl Listener<'_> {
             }
             _ if has(&|word| matches!(word.role, Role::Times(_))) => Sequel::MayAdd,
             _ if !has_part() => return None,
+            _ if first.is_capitalised()
+                && has(&|word| matches!(word.role, Role::Joint(Joint::If) | Role::Retracts)) =>
+            {
+                return None;
+            }
             _ if goes_on && !first.is_capitalised() && !is_talk && !has(&|word| word.role == Role::Me) => {
                 Sequel::GoesOn
             }

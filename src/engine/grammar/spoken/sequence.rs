@@ -29,7 +29,8 @@ impl Listener<'_> {
 }
 
 pub fn goes_on(words: &[Word]) -> bool {
-    words.iter().take_while(|word| word.joint().is_some()).any(|word| word.joint() == Some(Joint::Then))
+    let mut joints = words.iter().take_while(|word| word.joint().is_some());
+    (joints.any(|word| word.joint() == Some(Joint::Then)) || has(&words[..words.len().min(1)], EARLIER))
         && !words.iter().any(|word| word.role == Role::Now || word.pleads())
 }
 
@@ -51,7 +52,11 @@ pub fn of(heard: &Heard, joint: Option<Joint>) -> Sequence {
         _ if has(words, POSTPONED) => Sequence::Postponed,
         _ if has(words, "irepeat isayagain torepeat") => Sequence::Restated,
         Some(rank) => rank,
-        _ if turns && has(lead, "first firstofall") || has(lead, "beforeallelse beforeanythingelse") => Sequence::First,
+        _ if turns && has(lead, "first firstofall")
+            || has(lead, "beforeallelse beforeanythingelse firstthough firstofallthough") =>
+        {
+            Sequence::First
+        }
         _ if joint == Some(Joint::Then) || has(lead, "next second secondly lastly finally") => Sequence::Next,
         _ => Sequence::AsWritten,
     }
@@ -71,7 +76,7 @@ fn rank_at_its_end(heard: &Heard) -> Option<Sequence> {
     let is_free = heard.words[at].role == Role::Courtesy && !heard.head.places.contains(&at);
     match &*heard.words[at].key {
         _ if !is_free || heard.fit.args.iter().any(ranks_a_part) => None,
-        "first" | "firstofall" | "dothisfirst" => Some(Sequence::First),
+        "first" | "firstofall" | "firstthough" | "dothisfirst" => Some(Sequence::First),
         "last" | "lastofall" | "attheend" => Some(Sequence::Last),
         _ => None,
     }

@@ -17,7 +17,8 @@ impl<'a> Accountant<'_, 'a> {
         let lists = matches!(joint, Some(Joint::Slash | Joint::Comma | Joint::And | Joint::Then | Joint::Or));
         let is_of_talk =
             |word: &Word| word.role.is_of_a_sentence() && !vocabulary.knows(&word.key) && !lexicon.has_word(&word.key);
-        if !lists || previous.head.outline.reports || words.iter().any(is_of_talk) {
+        let is_aside = joint == Some(Joint::Comma) && words.first().is_some_and(|first| first.bracket.is_some());
+        if !lists || is_aside || previous.head.outline.reports || words.iter().any(is_of_talk) {
             return None;
         }
         let (mut heard, next) = self.sentence.further_target(clause, previous, Setting { listed: false, ..setting })?;
@@ -41,6 +42,7 @@ struct Further<'f> {
 impl Further<'_> {
     fn is_unclear(&self) -> bool {
         self.previous.head.outline.parts.iter().any(Part::is_a_list)
+            || self.previous.head.outline.is_single
             || self.undoes_opening()
             || self.is_a_loose_number()
             || self.may_spell_out_a_repeat()

@@ -87,11 +87,14 @@ impl<'a> Accountant<'_, 'a> {
         Some((heard, next))
     }
 
-    /// "Downed 3, two of them gangers", "challenge Bob (rating 950)".
+    /// "Downed 3, two of them gangers", "challenge Bob (rating 950)", "challenge Bob, rated 950".
     fn is_about_the_last(&self, clause: usize, heard: &Heard, previous: &Heard) -> bool {
         let is_aside = heard.words[0].bracket.is_some() && previous.words[0].bracket.is_none();
+        let is_said_of_a_seat =
+            !previous.head.outline.reports && previous.words.last().is_some_and(|last| self.listener.is_seat(last));
         word::has_pair(&heard.words, "of", "them")
             || word::has(self.sentence.whole(clause), "ofwhich ofwhom")
+            || heard.head.at() == 0 && heard.words[0].role == Role::Did && is_said_of_a_seat
             || is_aside && !heard.lead_has(Role::Me) && !heard.lead_has(Role::Mine)
     }
 }

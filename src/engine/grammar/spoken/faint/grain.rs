@@ -47,7 +47,7 @@ fn of_word(listener: &Listener, words: &[Word], at: usize) -> Grain {
         _ if is_in(LOOSE, &word.key) || is_in(english::WAYS, &word.key) && !lexicon.has_word(&word.key) => Grain::Small,
         Role::Plain | Role::Did if is_verb(listener, words, at) => Grain::Verb,
         Role::Light if listener.grammar.has_verb(&word.key) => Grain::Verb,
-        Role::Plain if lexicon.is_part(&word.key) => Grain::Noun,
+        Role::Plain | Role::Did if lexicon.is_part(&word.key) => Grain::Noun,
         Role::Plain if is_known() && !lexicon.is_verb(&word.key) => Grain::Noun,
         Role::Followers => Grain::Noun,
         _ if lexicon.is_term(&word.key) => Grain::Noun,

@@ -24,6 +24,7 @@ pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
         Some(Joint::Or) => Some(Doubt::choice()),
         Some(Joint::If) => Some(Doubt::condition()),
         _ if remark::corrects_a_figure(listener, sentence.words) => Some(Doubt::correction()),
+        _ if shape.corrects_a_name() => Some(Doubt::correction()),
         _ => shape.repeats_a_part().then(Doubt::partial_repeat),
     }
 }
@@ -95,6 +96,14 @@ impl Shape<'_, '_> {
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
         }
+    }
+
+    /// "Actually, make that Port".
+    fn corrects_a_name(&self) -> bool {
+        let words = self.sentence.words;
+        let name = words.iter().position(|word| is_in("makethat meant", &word.key)).map(|at| at + 1);
+        name.filter(|at| *at < words.len() && *at <= 3)
+            .is_some_and(|at| values::name_length(self.listener.vocabulary, words, at) == Some(words.len() - at))
     }
 
     /// "or" in "Riga or Port", and "if" in "2B3 if it is free". Before a comma, the name may be a greeting.
@@ -239,7 +248,10 @@ impl Shape<'_, '_> {
                 || matches!(word.role, Role::Will | Role::Would)
                 || self.listener.is_rival(word)
         };
-        (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
+        // "Bob won our game".
+        let is_of_ours = matches!(words, [seat, verb, our, ..]
+            if self.listener.is_seat(seat) && our.key == "our" && self.listener.lexicon.is_choice(&verb.key));
+        is_of_ours || (1..words.len()).any(is_outcome) && !words.iter().any(is_other_talk)
     }
 
     /// "atack" alone, and "caravan" where an order needs that word.

@@ -19,10 +19,25 @@ impl Mender<'_, '_> {
             self.fit.times = None;
         }
         let counts_actions = |word: &Word| matches!(word.role, Role::Times(_)) && word.key == actions::KEY;
-        if self.head.outline.is_long && self.words.iter().any(counts_actions) {
+        if self.head.outline.cost > Some(1) && self.words.iter().any(counts_actions) {
             self.doubt("It takes several actions, so it is unclear how often you want it.".into());
             self.fit.times = None;
         }
+        if let Some(times) = self.paid_for().filter(|times| *times > 1 && self.fit.times.is_none()) {
+            self.doubt("That is more than it takes, so it is unclear how often you want it.".into());
+            self.fit.times = Some(times);
+        }
+    }
+
+    /// How often the actions in "spend 2 AP on recruiting" would pay for the order.
+    fn paid_for(&self) -> Option<u32> {
+        let spent = (1..self.words.len()).find_map(|at| {
+            let (count, unit) = (&self.words[at], self.words.get(at + 1));
+            let has_unit = count.role == Role::Courtesy || unit.is_some_and(|unit| is_in(actions::UNITS, &unit.key));
+            let is_spent = is_in("spend spending use using with for", &self.words[at - 1].key) && has_unit;
+            count.number.as_ref().filter(|_| is_spent)?.parse::<u32>().ok()
+        });
+        spent?.checked_div(self.head.outline.cost?)
     }
 
     /// "Upgrade military twice (two levels)".

@@ -44,7 +44,7 @@ impl Doubt {
     }
 
     pub fn correction() -> Self {
-        Self::new("A figure alone cannot correct an order. Write the whole order as you want it.")
+        Self::new("A name or a figure alone cannot correct an order. Write the whole order as you want it.")
     }
 
     pub fn unclear(words: &[Word]) -> Self {

@@ -19,7 +19,9 @@ impl Mender<'_, '_> {
 
     /// The seat in "assassinate my own Lawyer".
     fn name_writer(&mut self, index: usize, part: &Part) -> bool {
-        let is_own = self.fit.first_value.is_some_and(|first| is_in("my our myown ourown", &self.words[first - 1].key));
+        let is_own = self.fit.first_value.is_some_and(|first| {
+            is_in("my our myown ourown", &self.words[first - 1].key) && self.words[first].role != Role::Number
+        });
         let writer = self.listener.writer.filter(|_| is_own && part.name_kind() == Some("seat"));
         self.fit.args.extend(writer.map(|writer| (index, writer.into())));
         writer.is_some()

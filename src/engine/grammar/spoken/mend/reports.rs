@@ -22,13 +22,25 @@ impl Mender<'_, '_> {
 
     /// A report is of the writer's own, and of one time: not "result: Bob won", nor "I lost twice".
     pub(super) fn mend_reporter(&mut self) {
-        let why = match self.rival_before_outcome() {
+        let why = match self.rival_before_outcome().or_else(|| self.rival_as_winner()) {
             Some(rival) => format!("This seems to tell how {rival} did. Say how you did."),
             None if self.fit.times > Some(1) && self.head.is_part() => "A report is made only once.".into(),
             None => return,
         };
         self.doubts.insert(0, Doubt::new(why));
         self.is_likely = false;
+    }
+
+    /// "Won by Bob", "a win to Bob".
+    fn rival_as_winner(&self) -> Option<&str> {
+        let is_given = |three: &&[Word]| {
+            is_in("won win victory", &three[0].key) && is_in("by to for", &three[1].key) && self.is_rival(three[2].text)
+        };
+        self.words.windows(3).find(is_given).map(|three| three[2].text)
+    }
+
+    fn is_rival(&self, name: &str) -> bool {
+        self.listener.vocabulary.find("seat", name).is_some_and(|seat| Some(seat) != self.listener.writer)
     }
 
     fn rival_before_outcome(&self) -> Option<&str> {
@@ -38,11 +50,8 @@ impl Mender<'_, '_> {
         let outcome = words.iter().position(is_outcome).filter(|_| !word::has(words, "me us"))?;
         let name = |at: usize| words[at].owner().unwrap_or(words[at].text);
         let is_subject = |at: &usize| {
-            let seat = self.listener.vocabulary.find("seat", name(*at));
             let is_object = *at > 0 && matches!(words[at - 1].role, Role::Link(_));
-            seat.is_some_and(|seat| Some(seat) != self.listener.writer)
-                && !is_object
-                && words[at + 1..=outcome].iter().all(Word::follows_on)
+            self.is_rival(name(*at)) && !is_object && words[at + 1..=outcome].iter().all(Word::follows_on)
         };
         (0..outcome).find(is_subject).map(name)
     }

@@ -74,9 +74,7 @@ impl Aside<'_> {
         };
         let opening = &words[..words.len().min(2)];
         has(opening, CORRECTING) && words.len() <= 5 && (1..words.len()).any(is_another)
-            || has(words, "same ditto likewise")
-                && echo::is_echo(listener, words)
-                && values::has_value(listener.vocabulary, words)
+            || has(words, "same ditto likewise") && echo::is_echo(listener, words) && words.len() > 1
             || has_pair(words, "and", "again")
             || has(words, "reverse") && order.head.outline.parts.iter().any(Part::is_a_list)
     }
@@ -108,6 +106,10 @@ impl Aside<'_> {
         let is_talk = words.iter().any(|word| word.role == Role::Not || word.is_of_another_time());
         let has_figure = words.iter().any(|word| word.role == Role::Number);
         is_dated && self.lacks(|part| part.name == "day")
+            || words[0].key == "as"
+                && words[0].joint().is_some()
+                && words.len() <= 3
+                && self.lacks(|it| it.takes(Link::As))
             || !is_talk && !has_figure && adds_to(self.listener, words, self.order)
     }
 }

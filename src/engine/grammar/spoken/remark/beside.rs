@@ -5,6 +5,7 @@ use super::signs::{SHORT, adds_to, corrects_a_figure, qualifies, says_the_same, 
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
+use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::Word;
 use crate::engine::grammar::spoken::{Listener, echo, faint, values};
@@ -21,6 +22,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         Some(Joint::Because) if words.len() <= SHORT && clause.has(|word| is_in("backup spare", &word.key)) => {
             Some(Doubt::new("This order has no second choice."))
         }
+        _ if joint < Some(Joint::But) && (clause.names_owner() || clause.holds_back()) => None,
         _ if joint < Some(Joint::Or) && echo::is_echo(listener, words) => Some(Doubt::unclear(words)),
         _ if joint >= Some(Joint::Because) || words.iter().all(is_idle) => None,
         Some(Joint::Or) => Some(Doubt::choice()),
@@ -46,6 +48,36 @@ impl After<'_> {
 
     fn is_put_off(&self) -> bool {
         self.has(|word| word.role == Role::Later)
+    }
+
+    fn has_part(&self, test: impl Fn(&Part, &str) -> bool) -> bool {
+        self.order.fit.args.iter().any(|(part, value)| test(&self.order.head.outline.parts[*part], value))
+    }
+
+    /// "Bomb Riga (Blue's)".
+    fn names_owner(&self) -> bool {
+        let is_owner = match self.words {
+            [seat] => self.listener.is_rival(seat),
+            [owner, noun] => self.listener.is_seats_own(owner) && !self.listener.vocabulary.knows(&noun.key),
+            _ => false,
+        };
+        let is_seat = |name: &str| self.listener.vocabulary.find("seat", name).is_some();
+        is_owner
+            && self.words[0].bracket.is_some()
+            && self.has_part(|part, _| part.name_kind().is_some())
+            && !self.has_part(|_, value| is_seat(value))
+    }
+
+    /// It tells what the order leaves alone: "and save the rest", "leaving 12 at home", "(boss stays)".
+    fn holds_back(&self) -> bool {
+        let Some(first) = self.words.first() else { return false };
+        let rests = is_in("save bank wait", &first.key)
+            && !self.listener.lexicon.is_verb(&first.key)
+            && !self.has(|word| word.role == Role::Number || self.listener.vocabulary.knows(&word.key));
+        let is_counted = self.has_part(|part, value| part.is_number() && part.name != "day" && value != "all");
+        let leaves =
+            is_in("leaving keeping", &first.key) || self.words.len() == 2 && is_in("stay stays", &self.words[1].key);
+        rests && self.joint == Some(Joint::And) || leaves && is_counted
     }
 
     fn changes_it(&self) -> bool {

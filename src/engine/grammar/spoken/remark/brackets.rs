@@ -36,7 +36,7 @@ pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> (Vec<Word<'
 
 fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     let is_price = |word: &Word| is_in(english::COSTS, &word.key) || word.text.starts_with('$');
-    let is_a_step = words[0].joint() == Some(Joint::Then)
+    let is_a_step = words.iter().take(2).any(|word| word.joint() == Some(Joint::Then))
         && (0..words.len()).take(3).any(|at| !listener.lexicon.heads(words, at).is_empty());
     let acts =
         is_a_step || words.iter().find(|word| !leads_in(word)).is_some_and(|it| listener.lexicon.is_verb(&it.key));

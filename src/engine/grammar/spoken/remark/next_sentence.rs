@@ -4,7 +4,7 @@ use super::signs::{adds_to, corrects_a_figure, qualifies, retraction, says_the_s
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{Word, has};
 use crate::engine::grammar::spoken::{Listener, echo, values};
 
 /// Why a sentence of talk cannot be passed over, after one that gave this order.
@@ -35,13 +35,14 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
 fn names_another(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     const LONGEST: usize = 5;
     let marks = |word: &Word| {
-        is_in("no nope or actually rather instead too also aswell backup spare", &word.key) || word.role == Role::Hedge
+        is_in("no nope or actually rather instead too also aswell", &word.key) || word.role == Role::Hedge
     };
     let is_value = |at: usize| {
         let mut parts = order.head.outline.parts.iter();
         !matches!(words[at].role, Role::Article | Role::Not)
             && parts.any(|part| values::of(listener, &order.head, part, words, at).is_some())
     };
-    let is_chat = words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Not);
-    words.len() <= LONGEST && !is_chat && words.iter().any(marks) && (0..words.len()).any(is_value)
+    let ranks = has(words, "backup spare secondchoice 2ndchoice");
+    let is_chat = !ranks && words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Not);
+    words.len() <= LONGEST && !is_chat && (ranks || words.iter().any(marks)) && (0..words.len()).any(is_value)
 }
