@@ -32,6 +32,7 @@ pub fn add(form: Form) -> Form {
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
+            .spoken("buy|purchase <lot:number> <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
             .verbs("sell, swap, exchange, barter, change, convert")
             .word("wanted", "against")
             .fillers("commodity, away, in"),
@@ -48,7 +49,7 @@ pub fn add(form: Form) -> Form {
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
-            .verbs("invade, storm, strike, assault, capture?, take?, hit, conquer")
+            .verbs("invade, storm, strike, assault, capture, take, hit, conquer")
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
             .fillers("tactical, position, with everyone, with everybody, with everything"),

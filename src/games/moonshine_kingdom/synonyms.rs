@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
-                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade?, attack?",
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade, attack?",
             )
             .word("moonshine", "moonshine barrels")
             .word("rum", "rum barrels")

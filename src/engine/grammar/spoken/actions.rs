@@ -80,6 +80,14 @@ fn count_attempts(words: &mut [Word]) {
     {
         (number.role, noun.role) = (Role::Times(times), Role::Will);
     }
+    // "Hire a Hacker (two attempts)".
+    if let [_, .., number, noun] = words
+        && is_in("attempts tries", &noun.key)
+        && (number.bracket.is_some() || !number.follows_on())
+        && let Some(times) = number.number.as_ref().and_then(|number| number.parse().ok())
+    {
+        (number.role, noun.role) = (Role::Times(times), Role::Courtesy);
+    }
 }
 
 /// "Actions 2 and 3: hire thugs".

@@ -6,7 +6,7 @@ use super::english::{self, Joint, Link, Role, is_in};
 use super::fit::Fitter;
 use super::lexicon::Trust;
 use super::values;
-use super::word::Word;
+use super::word::{self, Word};
 use crate::engine::words;
 
 /// Words that may change what an order means, or whose it is.
@@ -116,7 +116,12 @@ impl Fitter<'_> {
         };
         let adds = self.words[start].key == "plus"
             || self.words[start + 1..].iter().take(2).any(is_a_load) && self.parts.iter().any(|part| part.is_number());
-        if !opens || adds || self.follows(start, |before| before.joint() == Some(Joint::And)) {
+        // "I won at poker", "I lost in a friendly".
+        let is_another_game = self.head.outline.reports
+            && self.words[start].role == Role::Link(Link::At)
+            && (self.words.get(start + 1).is_some_and(|next| next.role == Role::Plain)
+                || word::has(self.words, "friendly practice"));
+        if !opens || adds || is_another_game || self.follows(start, |before| before.joint() == Some(Joint::And)) {
             return None;
         }
         let is_small = |word: &Word| {

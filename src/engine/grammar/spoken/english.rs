@@ -242,7 +242,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),
     (Role::Chat, "care done accepted luck look fun regards bye goodbye welcome congrats congratulations rip \
         condolences rest-in-peace well-played take-it-easy for-the-win saving-up getting-ready preparing-to watch-out \
-        fingers-crossed-for open-to my-apologies my-regards"),
+        fingers-crossed-for open-to my-apologies my-regards pass-on-my drop-me-a-line send-my-regards lost-track"),
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
@@ -253,7 +253,7 @@ pub const PURPOSES: &str = "get keep make makeit lower reduce stop see find be h
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice \
     4th-choice as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup \
     backups option by-priority best-first in-that-order in-order-of-preference in-order preference preferences \
-    prefs priority list";
+    prefs priority list if-it-is-gone if-that-is-gone if-it-is-taken if-that-is-taken if-gone if-taken";
 /// What an order costs, as in "for 20 Exp".
 pub const COSTS: &str = "ap aps exp xp pt pts point points marker markers fund funds credits gold coins dollars \
     bucks cost costs f respect";

@@ -147,7 +147,7 @@ pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
     let is_subject = |word: &Word| word.role == Role::Me || is_in("he she they", &word.key);
     let has_main_clause = rest.windows(2).any(|pair| is_subject(&pair[1]) && pair[0].joint().is_none());
     let is_of_the_game =
-        || has(rest, "fails fail works succeeds free afford taken gone") || touches_the_game(listener, rest);
+        || has(rest, "fails fail works succeeds well free afford taken gone") || touches_the_game(listener, rest);
     first.key == "failingthat"
         || opens && !has(rest, MANNERS) && !has_main_clause && (is_bare || is_strict || is_of_the_game())
 }
@@ -201,7 +201,13 @@ fn offers_a_choice(words: &[Word]) -> bool {
 fn is_denied(words: &[Word]) -> bool {
     let Some(not) = words.iter().position(|word| is_in("not never", &word.key)) else {
         let rest: Vec<&Word> = words.iter().filter(|word| word.role != Role::Courtesy).collect();
-        return matches!(rest[..], [only] if is_in("ruledout decidedagainst cancel insteadof was", &only.key));
+        return match rest[..] {
+            [only] => is_in("ruledout decidedagainst cancel insteadof was", &only.key),
+            [cancel, these] => cancel.key == "cancel" && is_in("these this", &these.key),
+            [_, me, .., last] if me.role == Role::Me => is_in("ruledout decidedagainst considering", &last.key),
+            [me, was, going, ..] => me.role == Role::Me && was.key == "was" && going.key == "going" && rest.len() <= 5,
+            _ => false,
+        };
     };
     let denied = phrase(&words[not + 1..]);
     let is_bare =
@@ -274,7 +280,9 @@ fn is_anothers(listener: &Listener, words: &[Word]) -> bool {
         None if at == 0 && has(rest, "told toldme suggested suggests") => rest.len() == 1 || has(rest, "his her their"),
         None => {
             rest.iter().any(is_modal)
-                && rest.iter().all(|word| word.role == Role::Hedge || word.key == "do" || is_modal(word))
+                && rest
+                    .iter()
+                    .all(|word| word.role == Role::Hedge || is_in("do this is to", &word.key) || is_modal(word))
         }
     }
 }

@@ -133,6 +133,10 @@ impl<'a> Listener<'a> {
         self.vocabulary.spellings("seat").is_some_and(|seats| seats.contains_key(&word.key))
     }
 
+    fn is_open_month(&self, word: &Word) -> bool {
+        self.month.is_some_and(|month| month.eq_ignore_ascii_case(&word.key))
+    }
+
     /// "Eve's".
     fn is_seats_own(&self, word: &Word) -> bool {
         word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())

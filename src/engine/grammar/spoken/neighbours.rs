@@ -120,6 +120,9 @@ impl Place<'_> {
             {
                 Role::Courtesy
             }
+            "boss" | "chief" if self.follows(&[Role::Greeting]) && word.follows_on() && self.is_set_off() => {
+                Role::Courtesy
+            }
             "see" | "capisce" | "dear" if is_last && word.gap == Some(Joint::Comma) && word.stop != Some('?') => {
                 Role::Courtesy
             }
@@ -217,6 +220,8 @@ impl Place<'_> {
             "after" if self.opens() && self.precedes_key(|next| next.ends_with("ing")) && self.looks_back() => {
                 Role::Joint(Joint::Because)
             }
+            // "Defend Quarry in case Blue attacks" is a precaution.
+            "incase" if !self.opens() && self.precedes_key(|next| next != "of") => Role::Joint(Joint::Because),
             "before" if self.opens() => Role::Joint(Joint::If),
             "so" if !self.opens() && self.precedes_me() && self.ahead(3).any(|it| is_in("can could", &it.key)) => {
                 Role::Joint(Joint::Because)

@@ -180,7 +180,7 @@ fn named_before<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t
     let (about, order) = words.split_at(start);
     let is_command = listener.grammar.has_verb(&words[it - 1].key) && words[start..it - 1].iter().all(leads_in);
     let is_other = |word: &Word| {
-        word.role.marks_talk()
+        word.role.marks_talk() && !is_in("looks seems sounds", &word.key)
             || word.joint() >= Some(Joint::But)
             || word.role == Role::Hedge
             || listener.is_rival(word)

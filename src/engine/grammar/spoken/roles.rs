@@ -115,6 +115,8 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
             + match &words[at..] {
                 [after, much, _, ..] if after.key == "after" && english::is_in("much careful due long", &much.key) => 3,
                 [like, past, rest @ ..] if past.role == Role::Past && is_a_likeness(words, at, like, rest) => 2,
+                // "Ally with Bob, thanks Cat", "..., cheers, Ann".
+                [formula, name, rest @ ..] if at > 1 && is_addressed(listener, formula, name, rest) => 2,
                 [_, to, seat, ..] if is_apology && to.key == "to" && listener.is_seat(seat) => 3,
                 [_, seat, ..]
                     if is_apology
@@ -137,6 +139,12 @@ pub fn mark_courtesies(listener: &Listener, words: &mut [Word]) {
             }
         }
     }
+}
+
+fn is_addressed(listener: &Listener, formula: &Word, name: &Word, rest: &[Word]) -> bool {
+    let is_last = rest.is_empty() || name.stop.is_some();
+    let is_title = name.key == "boss";
+    is_last && (thanks(&formula.key) && (is_title || listener.is_seat(name)) || formula.pleads() && is_title)
 }
 
 /// "I meant claim Riga" and "that should be claim Riga" give the order, where "I meant to claim Riga" regrets.
@@ -170,7 +178,7 @@ pub fn name_open_period<'t>(listener: &Listener, line: &'t str, words: &mut Vec<
     let Some((unit, number)) = listener.period.and_then(|period| period.rsplit_once(' ')) else { return };
     let is_unit = |key: &str| key.get(..unit.len()).is_some_and(|start| start.eq_ignore_ascii_case(unit));
     let has_number = |word: &Word| word.number.as_deref() == Some(number);
-    let is_month = |word: &Word| listener.month.is_some_and(|month| month.eq_ignore_ascii_case(&word.key));
+    let is_month = |word: &Word| listener.is_open_month(word);
     let length = |words: &[Word]| match words {
         [dated, ..] if dated.role == Role::Dated => (is_unit(&dated.key) && has_number(dated)).then_some(1),
         [link, month, ..] if english::is_in("for in", &link.key) && is_month(month) => Some(2),

@@ -141,6 +141,7 @@ impl Cutter<'_> {
         if let [b'd', b'1'..=b'9'] = key.as_bytes()
             && length == 2
             && !vocabulary.knows(&key)
+            && self.words.last().is_none_or(|last| last.key != "a")
         {
             self.push(start, 1, "day".into());
             return self.push(start + 1, 1, key[1..].into());

@@ -1,6 +1,7 @@
 //! Doubts about how often an order is given, and about the sequence of its list.
 
 use super::Mender;
+use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
 use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::word::Word;
@@ -8,7 +9,7 @@ use crate::engine::grammar::spoken::{actions, numbers, values};
 
 impl Mender<'_, '_> {
     /// "Buy a few caravans" is not for one.
-    pub(super) fn mend_count(&mut self) {
+    pub(super) fn mend_count(&mut self, previous: Option<&Heard>) {
         let mut nouns = self.head.outline.parts.iter().filter(|part| part.kind.is_none() && part.is_required());
         let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
         if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
@@ -23,7 +24,9 @@ impl Mender<'_, '_> {
             self.doubt("It takes several actions, so it is unclear how often you want it.".into());
             self.fit.times = None;
         }
-        if let Some(times) = self.paid_for().filter(|times| *times > 1 && self.fit.times.is_none()) {
+        if let Some(times) =
+            self.paid_for().filter(|times| *times > 1 && self.fit.times.is_none() && previous.is_none())
+        {
             self.doubt("That is more than it takes, so it is unclear how often you want it.".into());
             self.fit.times = Some(times);
         }

@@ -124,7 +124,7 @@ impl<'m, 'a> Mender<'m, 'a> {
             }
         }
         self.mend_strays();
-        self.mend_count();
+        self.mend_count(previous);
         self.mend_ranks();
         if self.head.outline.reports {
             self.mend_change();

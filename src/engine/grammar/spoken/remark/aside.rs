@@ -1,6 +1,6 @@
 //! Words in brackets that look like a remark, and change the order beside them.
 
-use super::signs::adds_to;
+use super::signs::{adds_to, holds_back, limits};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{Link, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
@@ -10,7 +10,7 @@ use crate::engine::grammar::spoken::word::{Word, has, has_pair};
 use crate::engine::grammar::spoken::{Listener, echo, values};
 
 /// They mark an order as one that is not to be filed as it stands.
-const WITHHOLDING: &str = "cancelled canceled cancel ignore disregard withdrawn deleted backup alternative \
+const WITHHOLDING: &str = "cancelled canceled cancel ignore disregard withdrawn deleted backup fallback alternative \
     alternatively secondchoice s strike del";
 const CORRECTING: &str = "no nope sorry oops edit meant correction actually";
 /// They set a bound on a number.
@@ -20,7 +20,7 @@ pub fn harm(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt>
     let aside = Aside { listener, words, order };
     match () {
         _ if aside.has_terms() => Some(Doubt::condition()),
-        _ if aside.withholds() || aside.corrects() || aside.counts() || aside.adds_part() => {
+        _ if aside.withholds() || aside.corrects() || aside.counts() || aside.adds_part() || limits(words, order) => {
             Some(Doubt::new(format!("'{}' seems to change it.", quoted(words))))
         }
         _ => None,
@@ -47,7 +47,7 @@ impl Aside<'_> {
     fn has_terms(&self) -> bool {
         let is_subject = |word: &Word| self.listener.is_seat(word) || is_in("it he she they", &word.key);
         matches!(self.words, [should, subject, ..] if should.key == "should" && is_subject(subject))
-            || has(self.words, "permitting retry")
+            || has(self.words, "permitting allowing retry")
             || has_pair(self.words, "subject", "to")
             || has_pair(self.words, "as", "needed required necessary")
             || has_pair(self.words, "on a", "fail failure")
@@ -96,13 +96,14 @@ impl Aside<'_> {
             || is_bound
                 && self.order.head.outline.parts.iter().any(|part| part.is_number() && part.name != "day")
                 && !self.is_a_sentence()
+                && !holds_back(words, self.order)
     }
 
     /// "(took the territory)", "(we'll play Night Raid)", "(on Friday)".
     fn adds_part(&self) -> bool {
         let words = self.words;
         let is_dated = words.len() <= 4 && (words.iter().any(Word::is_weekday) || has(words, "midweek"))
-            || has_pair(words, "end start", "of") && has(words, "week");
+            || has(words, "end start late early") && has(words, "week");
         let is_talk = words.iter().any(|word| word.role == Role::Not || word.is_of_another_time());
         let has_figure = words.iter().any(|word| word.role == Role::Number);
         is_dated && self.lacks(|part| part.name == "day")

@@ -1,7 +1,7 @@
 //! A clause that is no order, in a sentence that has one.
 
 use super::brackets;
-use super::signs::{SHORT, adds_to, corrects_a_figure, qualifies, says_the_same, unsettles};
+use super::signs::{SHORT, adds_to, corrects_a_figure, holds_back, qualifies, says_the_same, unsettles};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
@@ -22,7 +22,7 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
         Some(Joint::Because) if words.len() <= SHORT && clause.has(|word| is_in("backup spare", &word.key)) => {
             Some(Doubt::new("This order has no second choice."))
         }
-        _ if joint < Some(Joint::But) && (clause.names_owner() || clause.holds_back()) => None,
+        _ if joint < Some(Joint::But) && clause.is_harmless() => None,
         _ if joint < Some(Joint::Or) && echo::is_echo(listener, words) => Some(Doubt::unclear(words)),
         _ if joint >= Some(Joint::Because) || words.iter().all(is_idle) => None,
         Some(Joint::Or) => Some(Doubt::choice()),
@@ -54,6 +54,10 @@ impl After<'_> {
         self.order.fit.args.iter().any(|(part, value)| test(&self.order.head.outline.parts[*part], value))
     }
 
+    fn is_harmless(&self) -> bool {
+        self.names_owner() || self.names_a_cause() || self.only_waits() || holds_back(self.words, self.order)
+    }
+
     /// "Bomb Riga (Blue's)".
     fn names_owner(&self) -> bool {
         let is_owner = match self.words {
@@ -68,16 +72,22 @@ impl After<'_> {
             && !self.has_part(|_, value| is_seat(value))
     }
 
-    /// It tells what the order leaves alone: "and save the rest", "leaving 12 at home", "(boss stays)".
-    fn holds_back(&self) -> bool {
-        let Some(first) = self.words.first() else { return false };
-        let rests = is_in("save bank wait", &first.key)
-            && !self.listener.lexicon.is_verb(&first.key)
-            && !self.has(|word| word.role == Role::Number || self.listener.vocabulary.knows(&word.key));
-        let is_counted = self.has_part(|part, value| part.is_number() && part.name != "day" && value != "all");
-        let leaves =
-            is_in("leaving keeping", &first.key) || self.words.len() == 2 && is_in("stay stays", &self.words[1].key);
-        rests && self.joint == Some(Joint::And) || leaves && is_counted
+    /// "and save the rest".
+    fn only_waits(&self) -> bool {
+        let is_value = |word: &Word| word.role == Role::Number || self.listener.vocabulary.knows(&word.key);
+        let waits = |first: &Word| is_in("save bank wait", &first.key) && !self.listener.lexicon.is_verb(&first.key);
+        self.joint == Some(Joint::And) && self.words.first().is_some_and(waits) && !self.has(is_value)
+    }
+
+    /// "(against Blue)", "(for Tenderloin)", where the order has no place for the name.
+    fn names_a_cause(&self) -> bool {
+        let [link, name @ ..] = self.words else { return false };
+        let start = name.iter().take_while(|word| word.role == Role::Article).count();
+        link.bracket.is_some()
+            && is_in("for against", &link.key)
+            && start < name.len()
+            && values::name_length(self.listener.vocabulary, name, start) == Some(name.len() - start)
+            && !adds_to(self.listener, self.words, self.order)
     }
 
     fn changes_it(&self) -> bool {

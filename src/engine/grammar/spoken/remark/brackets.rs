@@ -3,7 +3,7 @@
 use super::signs::{counts, qualifies, unsettles};
 use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
 use crate::engine::grammar::spoken::sentence::leads_in;
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{Word, has_pair};
 use crate::engine::grammar::spoken::{Listener, numbers, values};
 
 /// The words without the brackets that look like remarks, and every bracket's: "(1AP)", "[Turn 1]", "(should be cheap)".
@@ -48,8 +48,26 @@ fn is_remark(listener: &Listener, words: &[Word], is_tag: bool) -> bool {
     match () {
         _ if is_a_caveat(listener, words) => false,
         _ if is_tag && only_heads(listener, words) => true,
+        _ if !is_tag && !has_count && gives_a_reason(listener, words) => true,
         _ if acts || ranks || has_count => false,
         _ => words.iter().any(is_price) && !is_an_option || !has_parts(listener, words),
+    }
+}
+
+/// "(need the cash)", "(for the attack)", "(to sell)", "(Hacker +1)", "(50/50)".
+fn gives_a_reason(listener: &Listener, words: &[Word]) -> bool {
+    let is_a_bonus = |word: &Word| word.role == Role::Number && word.text.starts_with('+');
+    let is_verb = |word: &Word| listener.lexicon.is_verb(&word.key) && !listener.lexicon.is_part(&word.key);
+    match words {
+        [need, _, ..] if need.key == "need" => !has_pair(words, "need", "to"),
+        [link, the, noun] if is_in("for before", &link.key) && the.key == "the" => is_verb(noun),
+        [to, verb] | [_, to, verb] if to.key == "to" => is_verb(verb) && is_in("to ready", &words[0].key),
+        [my, noun] if my.role == Role::Mine => listener.grammar.has_verb(&noun.key),
+        [one, other] if is_a_bonus(one) || is_a_bonus(other) => {
+            !words.iter().any(|word| listener.lexicon.is_choice(&word.key) || word.role == Role::Followers)
+        }
+        [odds] => odds.text == "50/50",
+        _ => false,
     }
 }
 
@@ -81,7 +99,7 @@ pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
 
 /// "[Red]", "[Turn 1 orders]", "[Pinned]".
 fn only_heads(listener: &Listener, words: &[Word]) -> bool {
-    words.iter().all(|word| listener.is_seat(word) || word.role == Role::Now)
+    words.iter().all(|word| listener.is_seat(word) || word.role == Role::Now || listener.is_open_month(word))
         || words.last().is_some_and(|last| last.role == Role::Opener || words.len() == 1 && last.role == Role::Did)
 }
 

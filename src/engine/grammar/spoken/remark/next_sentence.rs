@@ -1,6 +1,6 @@
 //! A sentence of talk after one that gave an order.
 
-use super::signs::{adds_to, corrects_a_figure, qualifies, retraction, says_the_same, unsettles};
+use super::signs::{adds_to, corrects_a_figure, limits, qualifies, retraction, says_the_same, unsettles};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
@@ -27,6 +27,7 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
         || names_another(listener, words, order)
         || qualifies(words)
         || is_condition
+        || limits(words, order)
         || adds_to(listener, words, order);
     retraction(words).or_else(|| changes.then(|| Doubt::new(format!("'{}' seems to change it.", quoted(words)))))
 }

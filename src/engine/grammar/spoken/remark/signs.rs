@@ -4,6 +4,7 @@ use crate::engine::grammar::pattern::Kind;
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::Doubt;
+use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::{Word, has, has_pair};
 use crate::engine::grammar::spoken::{Listener, heading, numbers, values};
@@ -39,6 +40,31 @@ pub fn counts(words: &[Word], is_unit: impl Fn(&str) -> bool) -> bool {
     words.windows(2).any(|pair| is_count(&pair[0], &pair[1]) || is_count(&pair[1], &pair[0]))
 }
 
+/// "leaving 12 at home" and "boss stays", about an order that says how many go.
+pub fn holds_back(words: &[Word], order: &Heard) -> bool {
+    let is_counted = |(part, value): &(usize, String)| {
+        let part = &order.head.outline.parts[*part];
+        part.is_number() && !is_in("day power", &part.name) && value != "all"
+    };
+    let leaves = match words {
+        [_, verb] if is_in("stay stays", &verb.key) => true,
+        [verb, ..] => is_in("leaving keeping", &verb.key),
+        [] => false,
+    };
+    leaves && order.fit.args.iter().any(is_counted)
+}
+
+/// "Leave a few at home" and "don't send everyone", about an order that does not say how many go.
+pub fn limits(words: &[Word], order: &Heard) -> bool {
+    let mut parts = order.head.outline.parts.iter().enumerate();
+    let counts_people = |part: &Part| part.labels.iter().any(|label| english::role(label) == Role::Followers);
+    let holds_back = words.first().is_some_and(|first| is_in("leave keep", &first.key))
+        && has(words, "home behind back")
+        || has(words, "not") && has(words, "everyone everybody")
+        || has_pair(words, "small", "force party group");
+    holds_back && parts.any(|(index, part)| !order.fit.has(index) && counts_people(part))
+}
+
 pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
     let parts = order.head.outline.parts.iter().enumerate().filter(|(index, _)| !order.fit.has(*index));
     parts.into_iter().any(|(_, part)| {
@@ -60,7 +86,7 @@ pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
                 has(&|word| {
                     word.role == Role::Number
                         || numbers::ordinal(&word.key).is_some()
-                        || is_in("each apiece all half", &word.key)
+                        || is_in("each apiece all half afew few", &word.key)
                 }) && has(&|word| is_label(&word.key))
             }
             Some(_) => counts(words, is_label),
@@ -79,13 +105,17 @@ pub fn unsettles(words: &[Word]) -> bool {
     let is_next = |keys: &str| rest.first().is_some_and(|next| is_in(keys, &next.key));
     let is_on_terms = match &*first.key {
         "unless" => !has(words, heading::MANNERS),
-        "depends" | "pending" | "tentative" | "provisional" | "tbc" | "tbd" => true,
+        "depends" | "pending" | "tentative" | "undecided" | "provisional" | "tbc" | "tbd" => true,
         "might" | "may" | "could" => is_next("be") && rest.get(1).is_some_and(|it| it.role == Role::Number),
         "not" => is_next("if unless until"),
         "that" => {
-            is_next("is") && rest.iter().take(3).any(|it| it.joint() == Some(Joint::If) || it.key == "justincase")
+            let is_put_off = matches!(rest, [_, link, time, ..] if link.key == "for" && time.role == Role::Later);
+            is_next("is")
+                && (is_put_off || rest.iter().take(3).any(|it| it.joint() == Some(Joint::If) || it.key == "justincase"))
         }
-        "does" => has_pair(words, "not", "bother") && has_condition,
+        "does" => has_pair(words, "not", "bother if") && has_condition,
+        // "If he has upgraded, don't".
+        "if" => matches!(rest, [_, .., does, not] if does.key == "does" && not.key == "not" && !does.follows_on()),
         key => is_in("makeit makethat scrap swap skip cancel drop change", key) && has_condition,
     };
     let is_unsure =
