@@ -44,7 +44,7 @@ pub fn add(form: Form) -> Form {
             .verbs("swap, exchange, change moonshine, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
-        "peddle" => form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, ward, street, street rate"),
+        "peddle" => form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, liquor, ward, street, street rate"),
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow, off to Shylock to borrow")

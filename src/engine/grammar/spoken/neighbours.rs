@@ -4,6 +4,8 @@ use super::english::{self, Ending, Joint, Link, Role, is_in};
 use super::roles::thanks;
 use super::word::Word;
 
+const DEGREES: &str = "lowest highest best worst least most top newly poorly lightly heavily";
+
 pub fn role(words: &[Word], at: usize) -> Role {
     let word = &words[at];
     let place = Place {
@@ -273,7 +275,10 @@ impl Place<'_> {
     fn by_ending(&self, key: &str) -> Option<Role> {
         let word = Some(&self.words[self.at]).filter(|word| word.role == Role::Plain)?;
         let helps = (self.follows_mine() && word.follows_on()).then(|| helping_role(key)).flatten();
-        helps.or((is_past_tense(key) && !self.follows(&[Role::Article, Role::Mine])).then_some(Role::Did))
+        // "the lowest rated gang".
+        let follows_degree = self.before.is_some_and(|before| is_in(DEGREES, &before.key)) && self.close.is_some();
+        let describes = follows_degree || self.follows(&[Role::Article, Role::Mine]);
+        helps.or((is_past_tense(key) && !describes).then_some(Role::Did))
     }
 }
 
