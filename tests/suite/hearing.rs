@@ -215,3 +215,16 @@ fn an_unread_line_about_the_game_comes_with_the_way_to_make_it_an_order() {
     post.ask(receipt.says("taken for talk").says("reply 'add'").reply("add\nhire thugs"));
     assert_eq!(post.orders("red"), json!(["launder", "hire thugs"]));
 }
+
+#[test]
+fn a_free_text_that_takes_in_what_could_be_an_order_keeps_it_and_says_so() {
+    let post = Installation::new();
+    post.start_game("friday", "fallen-sons", &["red", "blue"]);
+    let welcome = post.next("red", "welcome");
+    assert!(!post.ask(welcome.reply("bargain with blue: give me grain\nThen we are friends")).has("taken as part"));
+    let receipt = post.ask(welcome.reply("bargain with blue: give me grain\nThen recruit"));
+    receipt.says("Warning:").says("'Then recruit' was taken as part of this text");
+    assert_eq!(post.orders("red"), json!(["bargain with blue: give me grain Then recruit"]));
+    post.ask(receipt.reply("bargain with blue: give me grain\n\nThen recruit"));
+    assert_eq!(post.orders("red"), json!(["bargain with blue: give me grain", "recruit"]));
+}

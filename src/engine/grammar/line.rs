@@ -41,15 +41,19 @@ impl Said {
         self.attempts.push(Attempt::new(text.trim(), Ok(order)));
     }
 
-    /// Adds a line to the free text. `alone` is what it would say by itself.
-    pub fn run_on(&mut self, line: &str, alone: &Said) {
-        let Some(Attempt { text, order: Ok(order), warning, .. }) = self.attempts.last_mut() else { return };
-        text.extend([" ", line]);
-        order.extend([" ", line]);
-        if alone.is_faultless() && warning.is_none() {
-            *warning = Some(format!(
-                "'{line}' was taken as part of this text. If it is an order, send it with a blank line above it."
-            ));
+    /// Adds a line to the free text.
+    pub fn run_on(&mut self, line: &str) {
+        if let Some(Attempt { text, order: Ok(order), .. }) = self.attempts.last_mut() {
+            text.extend([" ", line]);
+            order.extend([" ", line]);
+        }
+    }
+
+    /// For a line of the free text that would be an order by itself.
+    pub fn warn_of(&mut self, line: &str) {
+        let advice = "If it is an order, send it with a blank line above it.";
+        if let Some(last) = self.attempts.last_mut() {
+            last.warning.get_or_insert_with(|| format!("'{line}' was taken as part of this text. {advice}"));
         }
     }
 }

@@ -205,10 +205,14 @@ impl Reader<'_> {
         }
         let mut prose = Vec::new();
         while let Some(next) = rest.get(taken)
-            && self.continues(&said, rest[..taken].last().map_or(line, |last| last), next)
+            && let last = rest[..taken].last().map_or(line, |last| last)
+            && self.continues(&said, last, next)
         {
             if said.free_text.is_some() {
-                said.run_on(next, &self.line(next));
+                said.run_on(next);
+                if !wrap::is_full(last, next) && self.line(next).is_faultless() {
+                    said.warn_of(next);
+                }
             } else if !said.has_comment {
                 prose.push(next.to_string());
             }
