@@ -44,7 +44,7 @@ pub fn add(form: Form) -> Form {
         "consolidate" => form
             .verbs(
                 "fortify, put fort, put fortifications, sink fortifications, build fort, build fortifications, \
-                 build power",
+                 build power, build walls, strengthen walls, strengthen fort",
             )
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
@@ -58,7 +58,7 @@ pub fn add(form: Form) -> Form {
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form
-            .verbs("guard, protect, hold, defence, defense")
+            .verbs("guard, protect, hold, hunker down?, dig in?, defence, defense")
             .fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
         "flee" => form
@@ -72,7 +72,7 @@ pub fn add(form: Form) -> Form {
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce, open talks, open communication"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
-        "spy" => form.verbs("scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, recon, investigate, espionage"),
+        "spy" => form.verbs("scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, snoop, snoop around, recon, investigate, espionage"),
         "counterspy" => form
             .verbs(
                 "counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies, \
@@ -82,7 +82,7 @@ pub fn add(form: Form) -> Form {
         "flush" => form.verbs("flush out, drive out, chase out").fillers("spy, infiltrator, character"),
         "ambush" => form.verbs("lie in wait").fillers("spy, infiltrator, for"),
         "capture" => form
-            .verbs("seize, arrest, take prisoner, take captive")
+            .verbs("seize, catch, arrest, take prisoner, take captive")
             .fillers("spy, infiltrator, as prisoner, as a prisoner"),
         "release" => form
             .verbs("free, set free")

@@ -53,7 +53,7 @@ pub fn add(form: Form) -> Form {
         "ally" => form
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
-                 form alliance, request alliance, seek alliance, ask alliance, ally up, team up, become allies, \
+                 form alliance, request alliance, seek alliance, ask alliance, ally up, team up, join forces, become allies, \
                  be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, invite to alliance, propose pact, offer pact",
             )
             .spoken("offer|propose|ask to ally <seat>")

@@ -50,7 +50,7 @@ pub fn add(form: Form) -> Form {
         "expand" => form
             .verbs("grow, expansion, scale up")
             .fillers("organization, organisation, org, gang, operation, business, empire, outfit"),
-        "raid" => form.verbs("rob, loot, plunder").fillers(DISTRICT),
+        "raid" => form.verbs("rob, loot, plunder, steal from, shake down?").fillers(DISTRICT),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form
             .verbs("attack, invade, assault, storm, fight, turf war, go to war, warfare, open warfare, take?")
@@ -59,7 +59,7 @@ pub fn add(form: Form) -> Form {
         "deal" => form
             .verbs(
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, \
-                 announce deal, agree deal, yes to deal, make peace, ally, confirm deal, sign truce, make truce, \
+                 announce deal, agree deal, yes to deal, yes to offer, make peace, ally, confirm deal, sign truce, make truce, \
                  offer truce, make pact, partner up, foster deal, accept truce, accept peace, accept offer, truce, pact, alliance",
             )
             .fillers("peace, truce, gang, offer, from, organisation, organization"),

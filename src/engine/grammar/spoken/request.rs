@@ -53,10 +53,11 @@ fn polite_opening(words: &[Word]) -> Option<usize> {
         .map(|_| length)
 }
 
-/// The words after "could you", which may ask for an order though they end in a question mark.
+/// The words after "could you" or the "could I" of "could I have", which may ask for an order though they end in a question mark.
 pub fn asked_for<'w, 't>(words: &'w [Word<'t>]) -> Option<&'w [Word<'t>]> {
     let [asks, you, rest @ ..] = words else { return None };
-    (is_in("can could would", &asks.key) && you.key == "you").then_some(rest)
+    let is_for_me = you.role == Role::Me && rest.first().is_some_and(|verb| verb.key == "have");
+    (is_in("can could would", &asks.key) && (you.key == "you" || is_for_me)).then_some(rest)
 }
 
 /// "Is influence lost", "do I need". "Don't", which is read as "does not", is none.

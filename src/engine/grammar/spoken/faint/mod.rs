@@ -1,13 +1,15 @@
 //! Notices an attempt in a sentence of which no order could be made, so that it gets an error and is not left as talk.
 //!
-//! Three kinds of evidence count, strongest first: the [`makings`] of one order, a [`shape`] that talk seldom has, and
-//! the [`share`] of the words that are the game's. All three weigh the same [`grain`]s and heed the same [`signs`].
+//! Four kinds of evidence count, strongest first: the [`makings`] of one order, a [`shape`] that talk seldom has, a
+//! [`vague`] command, and the [`share`] of the words that are the game's. All weigh the same [`grain`]s and heed the
+//! same [`signs`].
 
 mod grain;
 mod makings;
 mod shape;
 mod share;
 mod signs;
+mod vague;
 
 use super::account::Account;
 use super::clause::Setting;
@@ -26,7 +28,11 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
     if sentence.words.len() > LONGEST_SENTENCE {
         return None;
     }
-    let is_attempt = || shape::is_attempt(listener, sentence) || share::is_attempt(listener, sentence, setting);
+    let is_attempt = || {
+        shape::is_attempt(listener, sentence)
+            || vague::is_attempt(listener, sentence)
+            || share::is_attempt(listener, sentence, setting)
+    };
     let found = makings::account(listener, sentence)
         .or_else(|| shape::fault(listener, sentence).map(Account::doubting))
         .or_else(|| is_attempt().then(|| unclear(listener, sentence)))?;

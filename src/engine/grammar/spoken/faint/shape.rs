@@ -402,7 +402,7 @@ impl Shape<'_, '_> {
 }
 
 /// As a verb has none in a command.
-fn has_no_ending(word: &Word) -> bool {
+pub fn has_no_ending(word: &Word) -> bool {
     english::stems(&word.key).len() == 1 && english::presents(&word.key).is_empty()
 }
 
