@@ -1,6 +1,7 @@
 //! Finds the orders on one line: by the patterns first, and failing those as people speak.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use super::reading::Attempt;
 use super::spoken::{Listener, Spoken};
@@ -142,7 +143,7 @@ fn by_patterns(listener: &Listener, written: &str, piece: &str) -> Option<Vec<(S
     if !text.contains(char::is_alphanumeric) {
         return Some(Vec::new());
     }
-    if text.ends_with('?') || text.contains("? ") {
+    if text.ends_with('?') || text.contains("? ") || text.contains("(?)") {
         return None;
     }
     // "rating +50" is no rating of 50.
@@ -159,10 +160,20 @@ fn by_patterns(listener: &Listener, written: &str, piece: &str) -> Option<Vec<(S
     pieces.map(order).collect()
 }
 
-/// In "2 launder, 1 bribe" the numbers are not those of a list.
+/// In "2 launder, 1 bribe", "1 bribe and 2 launder" and "claim Riga, 2 launder" the numbers are not those of a list.
 fn counts_orders(marks: &str, written: &str) -> bool {
-    let mut pieces = [", ", " and "].into_iter().flat_map(|joint| written.split(joint).skip(1));
-    marks.trim_end().ends_with(|c: char| ('2'..='9').contains(&c)) && pieces.any(|piece| piece.starts_with("1 "))
+    let counts_after = |joint: &str, digits: RangeInclusive<u8>| {
+        written
+            .split(joint)
+            .skip(1)
+            .any(|piece| matches!(piece.as_bytes(), [digit, b' ', ..] if digits.contains(digit)))
+    };
+    match marks.trim_end().bytes().last() {
+        None => counts_after(", ", b'2'..=b'9') || counts_after(" and ", b'2'..=b'9'),
+        Some(b'1') => counts_after(" and ", b'2'..=b'9'),
+        Some(b'2'..=b'9') => counts_after(", ", b'1'..=b'1') || counts_after(" and ", b'1'..=b'1'),
+        Some(_) => false,
+    }
 }
 
 /// Where a tag starts that the marks before an order leave open.

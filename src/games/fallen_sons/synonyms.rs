@@ -62,7 +62,7 @@ pub fn add(form: Form) -> Form {
             .fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
         "flee" => form
-            .verbs("abandon, escape, run away")
+            .verbs("abandon hq, abandon headquarters, escape to, run away")
             .word("drama", "drama point")
             .fillers(HQ)
             .fillers("flee, run for, run to, for"),

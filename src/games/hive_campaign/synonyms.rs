@@ -73,7 +73,7 @@ pub fn add(form: Form) -> Form {
                  gained the territory, he captured, territory was captured, site was captured, hex was captured, \
                  she captured, they captured, they took the territory, they took the hex, territory taken, hex taken, \
                  took the site, take the site, \
-                 take the hex, get the territory, gets the territory, gains the region, gains the territory, \
+                 take the hex, got the territory, got the hex, get the hex, gets the hex, get the territory, gets the territory, gains the region, gains the territory, \
                  territory changes hands, hex changes hands, territory is mine, hex is mine, site is mine, territory captured, hex captured",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")

@@ -102,7 +102,7 @@ pub fn add(form: Form) -> Form {
             .verbs("retreat, withdraw, pull back, pull out, back off")
             .fillers("men, to where we came from, to where i came from, the way we came, units, all units"),
         "defend" => form
-            .verbs("standing order, standing defence, standing defense, from now on, by default, set defence, set defense")
+            .verbs("standing:, standing order, standing defence, standing defense, from now on, by default, set defence, set defense")
             .verbs_for("ambush", "always ambush").verbs_for("hold", "always hold").verbs_for("fold", "always fold").word("stance", "with, by")
             .word("ambush", "ambushing")
             .word("hold", "holding")

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::english::{Joint, Link, Role, is_in};
+use super::numbers;
 use super::word::Word;
 
 /// The key of a repeat that was given as a number of actions.
@@ -90,15 +91,29 @@ fn count_attempts(words: &mut [Word]) {
     }
 }
 
-/// "Actions 2 and 3: hire thugs".
+/// "Actions 2 and 3: hire thugs", "second and third: launder".
 fn count_numbered(words: &mut [Word]) {
-    if let [noun, first, and, second, next, ..] = &*words
-        && is_in("actions plays", &noun.key)
-        && (first.role, &*and.key, second.role, next.gap) == (Role::Number, "and", Role::Number, Some(Joint::Colon))
-        && !words.iter().skip(5).any(|word| word.gap.is_some() || word.joint().is_some())
+    let Some(colon) = words.iter().take(6).position(|word| word.gap == Some(Joint::Colon)) else { return };
+    let (label, order) = words.split_at_mut(colon);
+    let is_one_order = order.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
+    if is_one_order
+        && names_two_actions(label)
+        && let [others @ .., last] = label
     {
-        words[..3].iter_mut().for_each(|word| word.role = Role::Courtesy);
-        (words[3].role, words[3].key) = (Role::Times(2), KEY.into());
+        others.iter_mut().for_each(|word| word.role = Role::Courtesy);
+        (last.role, last.key) = (Role::Times(2), KEY.into());
+    }
+}
+
+fn names_two_actions(label: &[Word]) -> bool {
+    let is_rank = |word: &Word| numbers::ordinal(&word.key).is_some();
+    match label {
+        [first, and, second] => is_rank(first) && and.key == "and" && is_rank(second),
+        [noun, first, and, second] => {
+            is_in("actions plays", &noun.key)
+                && (first.role, &*and.key, second.role) == (Role::Number, "and", Role::Number)
+        }
+        _ => false,
     }
 }
 

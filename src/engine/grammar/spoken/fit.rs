@@ -371,7 +371,9 @@ impl Fitter<'_> {
             let is_repeated = self.fit.has(index)
                 && !(self.words[at].gap == Some(Joint::Comma) && at + length == self.words.len())
                 && self.words[..=at].iter().skip(1).any(|word| !word.follows_on() || word.joint().is_some());
-            if is_repeated || part.marked && !has_link {
+            // The 2 of "day 1, 2".
+            let is_listed = self.words[at].gap == Some(Joint::Comma) && self.words[at].role == Role::Number;
+            if is_repeated || is_listed || part.marked && !has_link {
                 return None;
             }
             self.fit.args.push((index, part.name.clone()));

@@ -310,7 +310,11 @@ impl Fitter<'_> {
         let is_for_one = lacks_name || self.parts.iter().all(|part| part.kind.is_none()) && !self.parts.is_empty();
         (self.words[at].key == "both" || self.words[at].role == Role::All && is_for_one)
             && noun.is_some_and(|noun| {
-                noun.key.ends_with('s') && noun.owner().is_none() && !values::has_name(self.listener.vocabulary, rest)
+                let names = (0..rest.len()).filter(|at| values::is_name(self.listener.vocabulary, rest, *at));
+                noun.key.ends_with('s')
+                    && noun.owner().is_none()
+                    && names.count()
+                        <= usize::from(self.words[at].key == "both" && !self.listener.vocabulary.knows(&noun.key))
             })
     }
 

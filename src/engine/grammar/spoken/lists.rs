@@ -85,6 +85,22 @@ pub fn with_total<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<
     is_total.then(|| Recast { words: [&words[..at], &[one, noun], rest].concat(), doubt: None })
 }
 
+/// "Influence Riga and Port, then claim them".
+pub fn named_as_them<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let them = words.iter().position(|word| word.key == "them")?;
+    let start = (0..them).find(|at| values::is_name(listener.vocabulary, words, *at))?;
+    let (mut end, mut count) = (start, 0);
+    let next = |end: usize| end + usize::from(words[end].key == "and");
+    while let Some(length) = (next(end) < them).then(|| values::name_length(listener.vocabulary, words, next(end)))? {
+        (end, count) = (next(end) + length, count + 1);
+    }
+    let rest = &words[them + 1..];
+    let is_clear = count > 1
+        && rest.iter().all(|word| word.role == Role::Courtesy)
+        && !values::has_value(listener.vocabulary, &words[end..them]);
+    is_clear.then(|| Recast { words: [&words[..them], &words[start..end]].concat(), doubt: None })
+}
+
 /// "Open a route between Aster and Bob".
 pub fn between<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let between = words.iter().position(|word| word.role == Role::Link(Link::Between))?;

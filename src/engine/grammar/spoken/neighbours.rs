@@ -223,7 +223,9 @@ impl Place<'_> {
                 Role::Joint(Joint::Because)
             }
             // "Defend Quarry in case Blue attacks" is a precaution.
-            "incase" if !self.opens() && self.precedes_key(|next| next != "of") => Role::Joint(Joint::Because),
+            "incase" if !self.opens() && !self.ahead(8).any(|it| is_in("of fail fails not", &it.key)) => {
+                Role::Joint(Joint::Because)
+            }
             "before" if self.opens() => Role::Joint(Joint::If),
             "so" if !self.opens() && self.precedes_me() && self.ahead(3).any(|it| is_in("can could", &it.key)) => {
                 Role::Joint(Joint::Because)

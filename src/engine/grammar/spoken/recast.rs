@@ -20,7 +20,7 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 16] = [
+    let shapes: [Shape; 17] = [
         writer_by_name,
         passive,
         named_by_noun,
@@ -32,6 +32,7 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
         lists::each,
         lists::for_both,
         lists::with_total,
+        lists::named_as_them,
         lists::between,
         lists::spelt_out,
         lists::shared_target,

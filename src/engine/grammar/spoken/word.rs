@@ -180,7 +180,16 @@ impl Cutter<'_> {
         if let Some(length) = self.angle(rest) {
             return length;
         }
-        let signs = [("->", "to"), ("=>", "to"), ("→", "to"), (">", "to"), ("&", "and"), ("+", "and"), ("×", "x")];
+        let signs = [
+            ("(?)", "maybe"),
+            ("->", "to"),
+            ("=>", "to"),
+            ("→", "to"),
+            (">", "to"),
+            ("&", "and"),
+            ("+", "and"),
+            ("×", "x"),
+        ];
         if let Some((sign, key)) = signs.into_iter().find(|(sign, _)| rest.starts_with(sign)) {
             self.push(at, sign.len(), key.into());
             return sign.len();

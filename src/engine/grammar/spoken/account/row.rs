@@ -1,12 +1,13 @@
 //! An order that follows another in its sentence, and may repeat it or restate it.
 
 use super::Accountant;
+use crate::engine::grammar::reading::Sequence;
 use crate::engine::grammar::spoken::clause::{Heard, Setting};
 use crate::engine::grammar::spoken::english::{Joint, Role, is_in};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::Run;
-use crate::engine::grammar::spoken::sequence;
 use crate::engine::grammar::spoken::word::{self, Word};
+use crate::engine::grammar::spoken::{sequence, values};
 
 impl<'a> Accountant<'_, 'a> {
     /// Puts an order with those before it, as its joint says.
@@ -29,6 +30,8 @@ impl<'a> Accountant<'_, 'a> {
             self.account.doubts.push(Doubt::choice());
             self.account.orders.push(heard);
             self.account.is_partial = true;
+        } else if self.is_a_gloss(&heard, joint) {
+            self.account.doubts.extend(heard.doubts);
         } else if self.restates(&heard, joint) {
             // To pass twice is to pass, and a report is one however often it is made.
             let is_once = heard.order.as_deref() == Some("pass") || heard.head.outline.reports && heard.is_sure();
@@ -38,6 +41,17 @@ impl<'a> Accountant<'_, 'a> {
         } else if !is_otherwise || self.account.orders.is_empty() {
             self.account.orders.push(heard);
         }
+    }
+
+    /// "Bribe (bribe the cops)".
+    fn is_a_gloss(&self, heard: &Heard, joint: Option<Joint>) -> bool {
+        let is_glossed = |last: &Heard| last.order == heard.order && last.words[0].bracket.is_none();
+        joint == Some(Joint::Comma)
+            && heard.words.iter().all(|word| word.bracket.is_some() && word.role != Role::Again)
+            && heard.head.at() == 0
+            && heard.times == 1
+            && heard.sequence == Sequence::AsWritten
+            && self.account.orders.last().is_some_and(is_glossed)
     }
 
     /// Whether it only says the order before in other words: "I do nothing, I pass".
@@ -81,10 +95,21 @@ impl<'a> Accountant<'_, 'a> {
             heard.doubts.push(Doubt::unclear(&heard.words));
             heard.order = None;
         }
+        if self.may_mean_several(&heard) {
+            heard.doubts.push(Doubt::new("It is unclear whom or what 'them' stands for."));
+            heard.order = None;
+        }
         if self.sentence.clauses[clause].joint != Some(Joint::Then) && lacks_opening(&heard, previous) {
             heard.doubts.push(Doubt::new("It is unclear whether the first words go with every order here."));
         }
         Some((heard, next))
+    }
+
+    /// "Influence Riga and Port, then claim them".
+    fn may_mean_several(&self, heard: &Heard) -> bool {
+        let is_a_list = matches!(&self.account.orders[..], [.., one, other]
+            if one.head.outline.entry == other.head.outline.entry && one.order != other.order);
+        is_a_list && word::has(&heard.words, "them") && !values::has_name(self.listener.vocabulary, &heard.words)
     }
 
     /// "Downed 3, two of them gangers", "challenge Bob (rating 950)", "challenge Bob, rated 950".

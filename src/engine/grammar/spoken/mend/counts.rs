@@ -1,6 +1,6 @@
 //! Doubts about how often an order is given, and about the sequence of its list.
 
-use super::Mender;
+use super::{Mender, quoted};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
 use crate::engine::grammar::spoken::outline::Part;
@@ -15,7 +15,10 @@ impl Mender<'_, '_> {
         if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
             self.doubt("It does not say how many.".into());
         }
-        if self.glosses_its_count() {
+        if let Some(haul) = self.haul() {
+            self.doubt(format!("'{}' would be what you spend on it, and not what you get.", quoted(haul)));
+        }
+        if self.glosses_its_count() || self.repeats_inside_a_list() {
             self.doubt("It is unclear whether you want this once or more often.".into());
             self.fit.times = None;
         }
@@ -30,6 +33,24 @@ impl Mender<'_, '_> {
             self.doubt("That is more than it takes, so it is unclear how often you want it.".into());
             self.fit.times = Some(times);
         }
+    }
+
+    /// "5 power" in "steal 5 power".
+    fn haul(&self) -> Option<&[Word<'_>]> {
+        let (parts, first) = (&self.head.outline.parts, self.fit.first_value?);
+        let is_option =
+            self.fit.args.first().is_some_and(|(part, _)| !parts[*part].is_required() && parts[*part].marked);
+        let takes = is_in("steal rob loot sabotage", self.head.verb) && first == self.head.at() + 1;
+        self.words
+            .get(first..first + 2)
+            .filter(|haul| takes && is_option && haul[0].role == Role::Number && haul[0].follows_on())
+    }
+
+    /// "Draft 6 x2, 3".
+    fn repeats_inside_a_list(&self) -> bool {
+        let (Some(first), Some(2..)) = (self.fit.first_value, self.fit.times) else { return false };
+        let mut after = self.words[first..].iter().skip_while(|word| !matches!(word.role, Role::Times(_)));
+        self.head.outline.parts.iter().any(Part::is_a_list) && after.any(|word| word.role == Role::Number)
     }
 
     /// How often the actions in "spend 2 AP on recruiting" would pay for the order.

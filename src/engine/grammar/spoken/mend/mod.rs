@@ -128,6 +128,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         self.mend_ranks();
         if self.head.outline.reports {
             self.mend_change();
+            self.mend_prize();
             self.mend_reporter();
         }
     }

@@ -20,6 +20,20 @@ impl Mender<'_, '_> {
         }
     }
 
+    /// "I won the hex" may tell of the option that "took the hex" gives.
+    pub(super) fn mend_prize(&mut self) {
+        let Some([_, the, noun]) = self.words.get(self.head.at()..self.head.at() + 3) else { return };
+        let prize = [&*the.key, &noun.key].concat();
+        let mut parts = self.head.outline.parts.iter().enumerate();
+        let option = parts.find(|(index, part)| {
+            part.kind.is_none() && !self.fit.has(*index) && part.labels.iter().any(|label| label.ends_with(&prize))
+        });
+        if let Some((index, part)) = option.filter(|_| the.key == "the" && self.head.is_part()) {
+            self.doubt(format!("It is unclear whether you mean '{}' as well.", part.name));
+            self.fit.args.push((index, part.name.clone()));
+        }
+    }
+
     /// A report is of the writer's own, and of one time: not "result: Bob won", nor "I lost twice".
     pub(super) fn mend_reporter(&mut self) {
         let why = match self.rival_before_outcome().or_else(|| self.rival_as_winner()) {

@@ -2,12 +2,12 @@
 
 use super::signs::{adds_to, holds_back, limits};
 use crate::engine::grammar::spoken::clause::Heard;
-use crate::engine::grammar::spoken::english::{Link, Role, is_in};
+use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
 use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::{Word, has, has_pair};
-use crate::engine::grammar::spoken::{Listener, echo, values};
+use crate::engine::grammar::spoken::{Listener, echo, numbers, values};
 
 /// They mark an order as one that is not to be filed as it stands.
 const WITHHOLDING: &str = "cancelled canceled cancel ignore disregard withdrawn deleted backup fallback alternative \
@@ -20,7 +20,14 @@ pub fn harm(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt>
     let aside = Aside { listener, words, order };
     match () {
         _ if aside.has_terms() => Some(Doubt::condition()),
-        _ if aside.withholds() || aside.corrects() || aside.counts() || aside.adds_part() || limits(words, order) => {
+        _ if aside.withholds()
+            || aside.corrects()
+            || aside.counts()
+            || aside.adds_part()
+            || aside.adds_a_load()
+            || aside.makes_it_stand()
+            || limits(words, order) =>
+        {
             Some(Doubt::new(format!("'{}' seems to change it.", quoted(words))))
         }
         _ => None,
@@ -59,7 +66,10 @@ impl Aside<'_> {
             && is_in(WITHHOLDING, &self.words[0].key)
             && !self.order.head.outline.parts.iter().any(Part::is_a_list)
             || has_pair(self.words, "plan", "b")
-            || has_pair(self.words, "on", "hold")
+            || has_pair(self.words, "on", "hold delivery")
+            || has_pair(self.words, "last", "resort")
+            || has_pair(self.words, "scrap", "that this")
+            || matches!(self.words, [already, done] if already.key == "already" && done.key == "done")
     }
 
     /// "(no, 6)", "(I meant Cat)", "(ditto Cat)".
@@ -91,7 +101,10 @@ impl Aside<'_> {
             || has_pair(words, "more", "than") && first.key == "no"
             || first.key == "everything";
         let is_spread = is_in("both each", &first.key) && start > 0 && self.lacks(|part| part.takes(Link::At));
-        has_pair(words, "both remaining my", "actions") && words.len() <= 4
+        let is_of_several = matches!(words, [which, noun]
+            if is_in("both each remaining", &which.key) && self.is_its_noun(noun));
+        has_pair(words, "all both remaining my", "actions markers") && words.len() <= 4
+            || is_of_several
             || is_spread
             || is_bound
                 && self.order.head.outline.parts.iter().any(|part| part.is_number() && part.name != "day")
@@ -99,10 +112,36 @@ impl Aside<'_> {
                 && !holds_back(words, self.order)
     }
 
+    fn is_its_noun(&self, word: &Word) -> bool {
+        self.order.head.outline.fillers.iter().any(|filler| english::is_same_noun(filler, &word.key))
+    }
+
+    /// "(with the rum)", "(plus the doc)".
+    fn adds_a_load(&self) -> bool {
+        let [link, rest @ ..] = self.words else { return false };
+        let is_a_load = |word: &Word| word.role == Role::Plain && self.listener.lexicon.has_word(&word.key);
+        let takes_loads =
+            self.lacks(|part| part.is_number() && !is_in("day power", &part.name) && !part.takes(Link::By));
+        link.key == "plus" && self.order.head.outline.parts.iter().any(Part::is_a_list)
+            || is_in("with carrying", &link.key) && takes_loads && rest.len() <= 2 && rest.iter().any(is_a_load)
+    }
+
+    /// "Ambush (standing order)", in a game that has another order for that.
+    fn makes_it_stand(&self) -> bool {
+        let lexicon = self.listener.lexicon;
+        self.words.len() <= 3
+            && has(self.words, "standing always")
+            && lexicon.is_verb("standingorder")
+            && !self.order.order.as_deref().is_some_and(|order| self.listener.is_standing(order))
+    }
+
     /// "(took the territory)", "(we'll play Night Raid)", "(on Friday)".
     fn adds_part(&self) -> bool {
         let words = self.words;
-        let is_dated = words.len() <= 4 && (words.iter().any(Word::is_weekday) || has(words, "midweek"))
+        let is_dated = words.len() <= 4
+            && (words.iter().any(Word::is_weekday) || has(words, "midweek daily mon tue tues wed thu thurs fri"))
+            || words[0].key == "days"
+            || matches!(words, [_, the, rank] if the.key == "the" && numbers::ordinal(&rank.key).is_some())
             || has(words, "end start late early") && has(words, "week");
         let is_talk = words.iter().any(|word| word.role == Role::Not || word.is_of_another_time());
         let has_figure = words.iter().any(|word| word.role == Role::Number);

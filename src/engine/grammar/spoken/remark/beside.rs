@@ -114,7 +114,10 @@ impl After<'_> {
                 || (self.goes_on() || reports && self.has(|word| word.role == Role::Did))
                     && is_a_fragment(listener, words)
         };
+        // "Accept Bob, Cat no".
+        let answers = matches!(words, [seat, answer] if listener.is_seat(seat) && is_in("no yes", &answer.key));
         reports_more
+            || answers
             || !self.is_put_off() && is_a_step()
             || is_slip_of_name(listener, words, order)
             || words.iter().find(|word| !leads_in(word)).is_some_and(|first| listener.is_slip_of_verb(first))

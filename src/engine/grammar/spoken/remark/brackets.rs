@@ -61,7 +61,8 @@ fn gives_a_reason(listener: &Listener, words: &[Word]) -> bool {
     match words {
         [need, _, ..] if need.key == "need" => !has_pair(words, "need", "to"),
         [link, the, noun] if is_in("for before", &link.key) && the.key == "the" => is_verb(noun),
-        [to, verb] | [_, to, verb] if to.key == "to" => is_verb(verb) && is_in("to ready", &words[0].key),
+        [to, verb, ..] if to.key == "to" => is_verb(verb),
+        [ready, to, verb] if ready.key == "ready" && to.key == "to" => is_verb(verb),
         [my, noun] if my.role == Role::Mine => listener.grammar.has_verb(&noun.key),
         [one, other] if is_a_bonus(one) || is_a_bonus(other) => {
             !words.iter().any(|word| listener.lexicon.is_choice(&word.key) || word.role == Role::Followers)
