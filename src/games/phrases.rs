@@ -207,6 +207,21 @@ fn a_verb_far_into_a_sentence_is_read_without_a_panic() {
 }
 
 #[test]
+fn a_name_that_holds_a_small_word_is_read_without_a_panic() {
+    let table = Trial::start(rules("neo-city"), &["red", "blue name=Fear Them", "green"]).unwrap().table;
+    assert!(read(&*table, "I hate Fear Them").orders().is_empty());
+    assert_eq!(read(&*table, "Please tip off Fear Them").orders(), ["tip-off blue"]);
+}
+
+#[test]
+fn a_long_line_is_not_quoted_in_the_error_of_each_line_below_it() {
+    let text = format!("Tomorrow I raid Riga {}{}", "z".repeat(3000), " ⏎ then launder".repeat(50));
+    let reading = read(&*table("neo-city"), &text);
+    assert_eq!(reading.attempts.len(), 50);
+    assert!(reading.attempts.iter().all(|attempt| attempt.order.as_ref().is_err_and(|why| why.len() < 200)));
+}
+
+#[test]
 fn pieces_of_real_phrases_are_read_without_a_panic() {
     let rng = &mut BotRng::seed_from_u64(1);
     let lines = include_str!("../../tests/phrases/players-39.txt").lines().filter_map(|line| line.rsplit_once(" => "));

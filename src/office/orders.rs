@@ -183,9 +183,11 @@ pub fn weigh(sitting: &Sitting, seat: &Seat, orders: &Orders, written: Time) -> 
 
 /// Puts the reader's warning on an order beside the game's.
 fn pass_on_warnings(judged: &[Judged], checked: &mut Checked) {
-    for (order, news) in judged.iter().filter_map(|it| it.order.as_ref().ok().zip(it.attempt.warning.as_ref())) {
-        if let Some((_, Verdict::Accepted { warning, .. })) = checked.lines.iter_mut().find(|(line, _)| line == order) {
-            *warning = Some(warning.take().map_or_else(|| news.clone(), |own| format!("{own} {news}")));
+    let warned = judged.iter().filter_map(|it| it.order.as_ref().ok().zip(it.attempt.warning.as_ref()));
+    let warned: BTreeMap<&String, &String> = warned.collect();
+    for (line, verdict) in &mut checked.lines {
+        if let (Verdict::Accepted { warning, .. }, Some(news)) = (verdict, warned.get(line)) {
+            *warning = Some(warning.take().map_or_else(|| news.to_string(), |own| format!("{own} {news}")));
         }
     }
 }

@@ -10,6 +10,8 @@ use crate::engine::words;
 
 /// How many lines a client may have broken an order without free text into.
 const LONGEST_WRAP: usize = 12;
+/// A line that announces a report is looked at again for each repeat of it.
+const LONGEST_ANNOUNCEMENT: usize = 200;
 
 /// Who writes, and when, as far as that is known.
 #[derive(Clone, Copy, Default)]
@@ -152,7 +154,11 @@ impl Reader<'_> {
         let is_report =
             || grammar.matching(first, vocabulary).and_then(|it| grammar.form(&it)).is_some_and(|it| it.reports);
         // "Sorry we never played:" above "result unplayed".
-        let is_announced = || earlier.text != next.text && !self.0.starts_with_verb(tidy::unmarked(&earlier.text));
+        let is_announced = || {
+            earlier.text.len() <= LONGEST_ANNOUNCEMENT
+                && earlier.text != next.text
+                && !self.0.starts_with_verb(tidy::unmarked(&earlier.text))
+        };
         if first == second && is_announced() && is_report() {
             return true;
         }

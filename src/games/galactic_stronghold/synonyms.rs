@@ -104,7 +104,7 @@ pub fn add(form: Form) -> Form {
             )
             .word("x", "from")
             .fillers(ROUTE)
-            .fillers("planet, world, for ambush, guerillas"),
+            .fillers("planet, world, for ambush, for a raid, with a raid, guerillas"),
         "protect" => form
             .verbs("guard, defend, patrol, cover, watch")
             .word("x", "from")

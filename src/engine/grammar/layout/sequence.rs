@@ -9,19 +9,15 @@ const NEAR: usize = 8;
 
 /// "Then attack Bob" under "Tomorrow I declare war" may be for tomorrow too.
 pub fn settle(listener: &Listener, items: &mut [Item]) {
-    let mut plan = None;
+    let mut follows_plan = false;
     for at in 1..items.len() {
         let ([.., above], [item, ..]) = items.split_at_mut(at) else { break };
-        if !item.said.is_spoken || !item.said.has_order() || item.opens_paragraph || !listener.goes_on(item.words()) {
-            plan = None;
-            continue;
-        }
-        if above.said.attempts.is_empty() && listener.is_for_another_turn(above.words()) {
-            plan =
-                Some(format!("It goes on from '{}', so it may not be for now.", above.words().trim_end_matches('.')));
-        }
-        if let Some(why) = &plan {
-            item.doubt(why, item.orders());
+        let goes_on =
+            item.said.is_spoken && item.said.has_order() && !item.opens_paragraph && listener.goes_on(item.words());
+        follows_plan =
+            goes_on && (follows_plan || above.said.attempts.is_empty() && listener.is_for_another_turn(above.words()));
+        if follows_plan {
+            item.doubt("It goes on from talk of another turn, so it may not be for now.", item.orders());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::english::{Joint, Link, Role, is_in};
 use super::numbers;
-use super::word::Word;
+use super::word::{Word, is_one_clause};
 
 /// The key of a repeat that was given as a number of actions.
 pub const KEY: &str = "actions";
@@ -95,8 +95,7 @@ fn count_attempts(words: &mut [Word]) {
 fn count_numbered(words: &mut [Word]) {
     let Some(colon) = words.iter().take(6).position(|word| word.gap == Some(Joint::Colon)) else { return };
     let (label, order) = words.split_at_mut(colon);
-    let is_one_order = order.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
-    if is_one_order
+    if is_one_clause(order)
         && names_two_actions(label)
         && let [others @ .., last] = label
     {
@@ -119,7 +118,7 @@ fn names_two_actions(label: &[Word]) -> bool {
 
 /// "All 3 AP on drawing from Ashgate".
 fn count_points(words: &mut [Word]) {
-    let is_one_order = words.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
+    let is_one_order = is_one_clause(words);
     if let [all, points, on, ..] = words
         && is_one_order
         && all.key == "all"

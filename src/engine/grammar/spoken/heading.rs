@@ -6,7 +6,7 @@ use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
 use super::lexicon::Head;
 use super::sentence::{Sentence, leads_in};
-use super::word::{Word, has, has_pair, phrase};
+use super::word::{Word, has, has_pair, last_sentence, phrase};
 use super::{LONGEST_SENTENCE, Listener, values};
 use crate::engine::grammar::{Form, tidy};
 
@@ -55,8 +55,7 @@ impl Heading {
 impl Listener<'_> {
     pub fn heading(&self, line: &str) -> Option<Heading> {
         let words = self.split(line);
-        let words = words.split_inclusive(|word| word.stop.is_some()).next_back();
-        let words = words.filter(|words| words.len() <= LONGEST_SENTENCE)?;
+        let words = last_sentence(&words).filter(|words| words.len() <= LONGEST_SENTENCE)?;
         let has_colon = tidy::ends_in_colon(line);
         if words.last()?.stop.is_some() {
             return asks_which(words).then_some(Heading::Talk).or(supposes(words).then_some(Heading::Example));
@@ -262,10 +261,7 @@ fn time(words: &[Word]) -> Option<Heading> {
 
 /// "Blue's likely moves", "what I expect from Green", "Blue will probably", but not "Blue will regret this".
 fn is_anothers(listener: &Listener, words: &[Word]) -> bool {
-    let is_other = |word: &Word| {
-        let seat = listener.vocabulary.find("seat", word.owner().unwrap_or(word.text));
-        listener.writer.is_some() && seat.is_some() && seat != listener.writer
-    };
+    let is_other = |word: &Word| listener.writer.is_some() && listener.is_anothers_seat(word);
     let Some(at) = words.iter().position(is_other) else { return false };
     let rest = &phrase(&words[at..])[1..];
     let is_guess = has(&words[..at], "guess think expect reckon suspect");

@@ -3,7 +3,7 @@
 use super::english::{self, Ending, Joint, Link, Role, is_in};
 use super::recast::Recast;
 use super::sentence::leads_in;
-use super::word::Word;
+use super::word::{Word, is_one_clause};
 use super::{Listener, values};
 
 /// "Raids on Riga, Port and Alma".
@@ -44,7 +44,7 @@ pub fn each<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let end = last + words.get(last).and_then(|_| length(last))?;
     let shared = words[end..].iter().cloned().map(|word| Word { gap: None, stop: None, ..word });
     let shared: Vec<Word> = shared.collect();
-    let items = || words[..end].chunk_by(|_, next| next.follows_on() && next.joint().is_none());
+    let items = || words[..end].chunk_by(|_, next| next.continues_clause());
     let ends_in_a_name = |item: &[Word]| {
         let end = words.iter().rposition(|word| word.start == item[item.len() - 1].start).map_or(0, |last| last + 1);
         (end.saturating_sub(item.len())..end).any(|at| length(at) == Some(end - at))
@@ -65,9 +65,8 @@ pub fn for_both<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let both = words.iter().position(|word| word.key == "both" && word.gap == Some(Joint::Comma))?;
     let (pair, shared) = (&words[..both], &words[both + 1..]);
     let and = pair.iter().position(|word| word.key == "and")?;
-    let is_plain = |words: &[Word]| words.iter().skip(1).all(|word| word.follows_on() && word.joint().is_none());
     let is_a_part = matches!(shared.first()?.role, Role::Link(_) | Role::Times(_)) || shared[0].key == "as";
-    (is_a_part && is_plain(&pair[..and]) && is_plain(&pair[and..]) && is_plain(shared))
+    (is_a_part && [&pair[..and], &pair[and..], shared].into_iter().all(is_one_clause))
         .then(|| Recast { words: [&pair[..and], shared, &pair[and..], shared].concat(), doubt: None })
 }
 
@@ -88,11 +87,13 @@ pub fn with_total<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<
 /// "Influence Riga and Port, then claim them".
 pub fn named_as_them<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let them = words.iter().position(|word| word.key == "them")?;
-    let start = (0..them).find(|at| values::is_name(listener.vocabulary, words, *at))?;
+    let before = &words[..them];
+    let start = (0..them).find(|at| values::is_name(listener.vocabulary, before, *at))?;
     let (mut end, mut count) = (start, 0);
-    let next = |end: usize| end + usize::from(words[end].key == "and");
-    while let Some(length) = (next(end) < them).then(|| values::name_length(listener.vocabulary, words, next(end)))? {
-        (end, count) = (next(end) + length, count + 1);
+    loop {
+        let next = end + usize::from(before.get(end)?.key == "and");
+        let Some(length) = values::name_length(listener.vocabulary, before, next) else { break };
+        (end, count) = (next + length, count + 1);
     }
     let rest = &words[them + 1..];
     let is_clear = count > 1

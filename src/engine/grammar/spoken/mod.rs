@@ -147,6 +147,11 @@ impl<'a> Listener<'a> {
         self.is_seat(word) || self.is_seats_own(word)
     }
 
+    /// The same, unless it is the writer.
+    fn is_anothers_seat(&self, word: &Word) -> bool {
+        self.vocabulary.find("seat", word.owner().unwrap_or(word.text)).is_some_and(|seat| Some(seat) != self.writer)
+    }
+
     /// "donwed", "opne". One wrong letter in a short word is as likely to make another word, and so is an ending.
     fn is_slip_of_verb(&self, word: &Word) -> bool {
         let key = &word.key;

@@ -7,7 +7,7 @@ use super::clause::{Heard, Setting};
 use super::correction::Distance;
 use super::english::Joint;
 use super::mend::Doubt;
-use super::word::Word;
+use super::word::{Word, last_sentence};
 use super::{LONGEST_SENTENCE, Listener, echo, remark, sequence};
 
 /// Each sentence as it was written, and what it came to.
@@ -113,7 +113,7 @@ fn as_one<'a>(listener: &Listener<'a>, words: &[Word<'a>], earlier: &Account, li
         }
     }
     let whole = account::of(listener, &joined, Setting { listed, ending: None, previous: None, text: None });
-    let last = words.split_inclusive(|word| word.stop.is_some()).next_back()?;
+    let last = last_sentence(words)?;
     let has_as_many = whole.orders.len() == earlier.orders.len() && whole.orders() != earlier.orders();
     let has_more = whole.orders.len() > earlier.orders.len();
     let is_as_meant = if echo::is_echo(listener, last) {

@@ -63,7 +63,7 @@ fn opens_reason(listener: &Listener, words: &[Word]) -> bool {
 /// "to claim next turn", "for the war next turn", "for tomorrow's attack". A bare "for next turn" may date the order.
 fn is_for_a_plan(words: &[Word]) -> bool {
     let [link, rest @ ..] = words else { return false };
-    let phrase = || rest.iter().take(REACH).take_while(|word| word.follows_on() && word.joint().is_none());
+    let phrase = || rest.iter().take(REACH).take_while(|word| word.continues_clause());
     let Some(later) = phrase().position(|word| word.role == Role::Later || word.key == "next") else { return false };
     let is_owner = |word: &Word| word.owner().is_some() && is_in("tomorrows turns weeks rounds months", &word.key);
     match (&*link.key, rest) {

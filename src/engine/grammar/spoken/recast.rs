@@ -75,7 +75,7 @@ fn passive<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let mut recast: Vec<Word> = Vec::new();
     let mut turned = None;
     let mut is_wished = wish > 0;
-    for clause in words[wish..].chunk_by(|_, next| next.follows_on() && next.joint().is_none()) {
+    for clause in words[wish..].chunk_by(|_, next| next.continues_clause()) {
         // A wish covers "Riga claimed and Port bombed", and not "Port is taken" beside them.
         is_wished &= recast.is_empty() || turned.is_some() && clause[0].joint() == Some(Joint::And);
         let may_turn = is_wished || !is_meant || is_hereby(clause);

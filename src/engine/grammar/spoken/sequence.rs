@@ -6,7 +6,7 @@ use super::english::{Ending, Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::recast::Recast;
 use super::sentence::leads_in;
-use super::word::{Word, has};
+use super::word::{Word, has, last_sentence};
 use crate::engine::grammar::reading::Sequence;
 
 /// The keys that such words are given.
@@ -21,10 +21,7 @@ impl Listener<'_> {
     }
 
     pub fn is_for_another_turn(&self, line: &str) -> bool {
-        self.split(line)
-            .split_inclusive(|word| word.stop.is_some())
-            .next_back()
-            .is_some_and(|last| is_a_plan(self, last))
+        last_sentence(&self.split(line)).is_some_and(|last| is_a_plan(self, last))
     }
 }
 
@@ -50,7 +47,7 @@ pub fn of(heard: &Heard, joint: Option<Joint>) -> Sequence {
     match rank_at_its_end(heard) {
         _ if has(words, EARLIER) => Sequence::Earlier,
         _ if has(words, POSTPONED) => Sequence::Postponed,
-        _ if has(words, "irepeat isayagain torepeat") => Sequence::Restated,
+        _ if has(words, RESTATED) || has(words, "isayagain torepeat") => Sequence::Restated,
         Some(rank) => rank,
         _ if turns && has(lead, "first firstofall")
             || has(lead, "beforeallelse beforeanythingelse firstthough firstofallthough") =>

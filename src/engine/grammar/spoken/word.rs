@@ -66,6 +66,11 @@ impl Word<'_> {
     pub fn follows_on(&self) -> bool {
         self.gap.is_none()
     }
+
+    /// Whether it is in the same clause as the word before.
+    pub fn continues_clause(&self) -> bool {
+        self.follows_on() && self.joint().is_none()
+    }
 }
 
 pub fn split<'t>(line: &'t str, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
@@ -301,6 +306,14 @@ pub fn has_pair(words: &[Word], first: &str, second: &str) -> bool {
 
 pub fn first_sentence<'w, 't>(words: &'w [Word<'t>]) -> &'w [Word<'t>] {
     words.split_inclusive(|word| word.stop.is_some()).next().unwrap_or_default()
+}
+
+pub fn last_sentence<'w, 't>(words: &'w [Word<'t>]) -> Option<&'w [Word<'t>]> {
+    words.split_inclusive(|word| word.stop.is_some()).next_back()
+}
+
+pub fn is_one_clause(words: &[Word]) -> bool {
+    words.iter().skip(1).all(Word::continues_clause)
 }
 
 /// The words as far as the first pause.

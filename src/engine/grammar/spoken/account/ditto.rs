@@ -5,7 +5,7 @@ use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{Joint, Link, Role, is_in};
 use crate::engine::grammar::spoken::fit::{Fit, fit};
 use crate::engine::grammar::spoken::lexicon::{Head, Trust};
-use crate::engine::grammar::spoken::mend::Mender;
+use crate::engine::grammar::spoken::mend::{MOST_REPEATS, Mender};
 use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::values;
 use crate::engine::grammar::spoken::word::Word;
@@ -15,7 +15,7 @@ impl<'a> Accountant<'_, 'a> {
         let joint = self.sentence.clauses[clause].joint;
         // After two different orders, it may mean both.
         let is_alike = |pair: &[Heard]| pair[1].head.trust == Trust::Ditto || pair[0].order == pair[1].order;
-        let is_of_one = self.account.orders.windows(2).all(is_alike);
+        let is_of_one = self.account.orders.windows(2).rev().take(MOST_REPEATS as usize).all(is_alike);
         let may_repeat = is_of_one && previous.times == 1 && previous.is_sure() && !previous.head.outline.reports;
         if !may_repeat || !matches!(joint, Some(Joint::Comma | Joint::Slash | Joint::And | Joint::Then)) {
             return None;

@@ -7,7 +7,7 @@ use crate::engine::grammar::spoken::lexicon::Head;
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::{Clause, Run};
 use crate::engine::grammar::spoken::word::{self, Word};
-use crate::engine::grammar::spoken::{remark, values};
+use crate::engine::grammar::spoken::{LONGEST_SENTENCE, remark, values};
 
 impl Accountant<'_, '_> {
     /// Why a clause of talk cannot be passed over after an order.
@@ -43,6 +43,8 @@ impl Accountant<'_, '_> {
             head.ending == Ending::None
                 && !lead.iter().any(has_subject)
                 && lead.last().is_some_and(|last| !matches!(last.role, Role::Article | Role::Mine | Role::Link(_)))
+                && order.len() <= LONGEST_SENTENCE
+                && self.listener.may_fit()
                 && hear(self.listener, &head, order, self.setting).is_some_and(|it| it.is_sure() && it.fit.fitting > 0)
         };
         matches!(joint, Some(Joint::And | Joint::Then)) && !self.scope.is_elsewhere() && heads.iter().any(is_a_command)

@@ -304,8 +304,9 @@ impl Shape<'_, '_> {
     fn is_a_short_slip(&self) -> bool {
         let (words, lexicon) = (self.sentence.words, self.listener.lexicon);
         let is_slip = |typed: &str, fewest: usize| {
+            let may_be_meant = |verb: &&String| verb.len() >= fewest && verb.len().abs_diff(typed.len()) <= 1;
             typed.len() >= fewest
-                && lexicon.verbs().any(|verb| verb.len() >= fewest && strsim::osa_distance(verb, typed) == 1)
+                && lexicon.verbs().filter(may_be_meant).any(|verb| strsim::osa_distance(verb, typed) == 1)
         };
         let is_in_lower_case =
             words.first().is_some_and(|it| it.role == Role::Plain && !it.is_capitalised() && it.start == 0);

@@ -80,10 +80,13 @@ impl Mender<'_, '_> {
         let Some(list) = self.head.outline.parts.iter().find(|part| part.is_a_list()) else { return };
         let listed = &self.words[self.fit.first_value.unwrap_or(self.words.len())..];
         let is_in_sequence = listed.iter().filter_map(rank).is_sorted() && !self.has_late_first(list, listed);
-        if !is_in_sequence || list.is_number() && counts_a_number(listed) {
-            self.doubt("It is unclear what comes first. Give only the list, with the best first.".into());
-            self.is_likely = false;
-        }
+        let why = match is_in_sequence {
+            false => "It is unclear what comes first.",
+            true if list.is_number() && counts_a_number(listed) => "'one' may be a count, or a part of the list.",
+            true => return,
+        };
+        self.doubt(format!("{why} Give only the list, with the best first."));
+        self.is_likely = false;
     }
 
     /// "2A3, 1B4 first".

@@ -15,7 +15,7 @@ use super::{Listener, values};
 use crate::engine::grammar::pattern::Kind;
 use crate::engine::grammar::reading::Sequence;
 
-const MOST_REPEATS: u32 = 20;
+pub const MOST_REPEATS: u32 = 20;
 /// "hire 2 thugs" may mean the order twice, but "hire 50 thugs" hardly means it 50 times.
 const MOST_GUESSED_REPEATS: u32 = 6;
 

@@ -48,13 +48,11 @@ impl Mender<'_, '_> {
     /// "Won by Bob", "a win to Bob".
     fn rival_as_winner(&self) -> Option<&str> {
         let is_given = |three: &&[Word]| {
-            is_in("won win victory", &three[0].key) && is_in("by to for", &three[1].key) && self.is_rival(three[2].text)
+            is_in("won win victory", &three[0].key)
+                && is_in("by to for", &three[1].key)
+                && self.listener.is_anothers_seat(&three[2])
         };
         self.words.windows(3).find(is_given).map(|three| three[2].text)
-    }
-
-    fn is_rival(&self, name: &str) -> bool {
-        self.listener.vocabulary.find("seat", name).is_some_and(|seat| Some(seat) != self.listener.writer)
     }
 
     fn rival_before_outcome(&self) -> Option<&str> {
@@ -65,7 +63,9 @@ impl Mender<'_, '_> {
         let name = |at: usize| words[at].owner().unwrap_or(words[at].text);
         let is_subject = |at: &usize| {
             let is_object = *at > 0 && matches!(words[at - 1].role, Role::Link(_));
-            self.is_rival(name(*at)) && !is_object && words[at + 1..=outcome].iter().all(Word::follows_on)
+            self.listener.is_anothers_seat(&words[*at])
+                && !is_object
+                && words[at + 1..=outcome].iter().all(Word::follows_on)
         };
         (0..outcome).find(is_subject).map(name)
     }

@@ -58,11 +58,11 @@ pub fn holds_back(words: &[Word], order: &Heard) -> bool {
 pub fn limits(words: &[Word], order: &Heard) -> bool {
     let mut parts = order.head.outline.parts.iter().enumerate();
     let counts_people = |part: &Part| part.labels.iter().any(|label| english::role(label) == Role::Followers);
-    let holds_back = words.first().is_some_and(|first| is_in("leave keep", &first.key))
+    let is_a_limit = words.first().is_some_and(|first| is_in("leave keep", &first.key))
         && has(words, "home behind back")
         || has(words, "not") && has(words, "everyone everybody")
         || has_pair(words, "small", "force party group");
-    holds_back && parts.any(|(index, part)| !order.fit.has(index) && counts_people(part))
+    is_a_limit && parts.any(|(index, part)| !order.fit.has(index) && counts_people(part))
 }
 
 pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
