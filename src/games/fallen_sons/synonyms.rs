@@ -32,7 +32,10 @@ pub fn add(form: Form) -> Form {
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
-            .spoken("buy|purchase <lot:number> <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")
+            .spoken(
+                "buy|purchase <lot:number> <wanted:commodity> with|for <amount:number> <goods:commodity> [day \
+                 <day:number>]",
+            )
             .verbs("sell, swap, exchange, barter, change, convert")
             .word("wanted", "against")
             .fillers("commodity, away, in"),
@@ -72,7 +75,10 @@ pub fn add(form: Form) -> Form {
         "sway" => form.verbs("negotiate, persuade, incite, coerce").fillers("boss, leader, NPC"),
         "bargain" => form.verbs("negotiate, persuade, incite, coerce, open talks, open communication"),
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
-        "spy" => form.verbs("scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, snoop, snoop around, recon, investigate, espionage"),
+        "spy" => form.verbs(
+            "scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, snoop, \
+             snoop around, recon, investigate, espionage",
+        ),
         "counterspy" => form
             .verbs(
                 "counter spy, counter spying, counter espionage, search for spies, sweep for spies, hunt spies, \

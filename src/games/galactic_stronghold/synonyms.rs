@@ -6,7 +6,8 @@ use crate::engine::grammar::Form;
 const FREE: [&str; 9] = ["upgrade", "recruit", "caravan", "licence", "ally", "accept", "decline", "declare", "route"];
 const WORLD: &str = "planet, world, homeworld, home, capital, base, colony, camp";
 const OFFER: &str = "alliance, offer, kind, proposal, request, invitation, ally, from, with, proposed by, offered by";
-const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking, connecting, joining, going, travelling, traveling";
+const ROUTE: &str = "route, trade, trading, lane, line, caravan, convoy, running, that goes, that runs, linking, \
+    connecting, joining, going, travelling, traveling";
 
 pub fn add(form: Form) -> Form {
     let form = if FREE.contains(&form.id.as_str()) { form.free() } else { form };
@@ -53,13 +54,19 @@ pub fn add(form: Form) -> Form {
         "ally" => form
             .verbs(
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
-                 form alliance, request alliance, seek alliance, ask alliance, ally up, team up, join forces, become allies, \
-                 be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, invite to alliance, propose pact, offer pact",
+                 form alliance, request alliance, seek alliance, ask alliance, ally up, team up, join forces, \
+                 become allies, be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, \
+                 invite to alliance, propose pact, offer pact",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, request, invitation, with, to be"),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
-        "decline" => form.verbs("reject, refuse, turn down, say no, no to, nay to, nope to, knock back, pass on offer, pass on alliance").fillers(OFFER),
+        "decline" => form
+            .verbs(
+                "reject, refuse, turn down, say no, no to, nay to, nope to, knock back, pass on offer, \
+                 pass on alliance",
+            )
+            .fillers(OFFER),
         "declare" => form
             .verbs_for(
                 "war",
@@ -80,11 +87,12 @@ pub fn add(form: Form) -> Form {
             .word("destination", "to")
             .word(
                 "escorted",
-                "escort, police escort, police, police force, police force escorting, police escorting, guarded, protected, with protection, under guard, escorting, escort it, \
-                 escorting it",
+                "escort, police escort, police, police force, police force escorting, police escorting, guarded, \
+                 protected, with protection, under guard, escorting, escort it, escorting it",
             )
             .fillers(
-                "caravan, on the route, on our route, via the route, via our route, along the route, along our route, down the route, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
+                "caravan, on the route, on our route, via the route, via our route, along the route, along our route, \
+                 down the route, goes, down, along, goods, under, fleet, no escort, unescorted, without escort, \
                  without an escort, without police",
             )
             .fillers(WORLD),
@@ -96,7 +104,10 @@ pub fn add(form: Form) -> Form {
             .verbs("take over, stake claim, bid for, take?, annex")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
-        "attack" => form.verbs("invade, assault, strike, hit, bombard, do battle with").fillers(WORLD).fillers("with everything"),
+        "attack" => form
+            .verbs("invade, assault, strike, hit, bombard, do battle with")
+            .fillers(WORLD)
+            .fillers("with everything"),
         "raid" => form
             .verbs(
                 "ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, \

@@ -3,8 +3,8 @@
 use crate::engine::grammar::Form;
 
 const GROUND: &str = "hex, territory, region, dome, ground";
-const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, \
-    narrowly, badly, result, it, for my lot, for our lot";
+const BATTLE: &str = "AAR, battle, game, fight, match, scrap, scenario, gang, last night, yesterday, easily, narrowly, \
+    badly, result, it, for my lot, for our lot";
 
 pub fn add(form: Form) -> Form {
     match form.id.as_str() {
@@ -22,7 +22,8 @@ pub fn add(form: Form) -> Form {
                  put up against, pick fight, request battle, request game, request fight, match me against, \
                  match us against, put me against, put us against, want rematch, accept challenge",
             )
-            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet").single(),
+            .fillers("fight, battle, game, match, crew, against, with, me, us, lot, mob, gauntlet")
+            .single(),
         "roster" => form
             .verbs(
                 "gang sheet:, rating, members, gangers, amend rating, amend roster, amend members, amend gangers, \
@@ -49,7 +50,8 @@ pub fn add(form: Form) -> Form {
             .fillers(
                 "play, playing, fight, battle, game, settlement, major settlement, location, as the site, \
                  as the location, as the scenario, for the scenario, random scenario",
-            ).single(),
+            )
+            .single(),
         "result" => form
             .spoken("result <outcome:won|lost> [<rival:gang>] [<ground:site>] [capture]")
             .verbs_for(
@@ -72,9 +74,10 @@ pub fn add(form: Form) -> Form {
                  seized the territory, seized the hex, gain the region, gained the region, gain the territory, \
                  gained the territory, he captured, territory was captured, site was captured, hex was captured, \
                  she captured, they captured, they took the territory, they took the hex, territory taken, hex taken, \
-                 took the site, take the site, \
-                 take the hex, got the territory, got the hex, get the hex, gets the hex, get the territory, gets the territory, gains the region, gains the territory, \
-                 territory changes hands, hex changes hands, territory is mine, hex is mine, site is mine, territory captured, hex captured",
+                 took the site, take the site, take the hex, got the territory, got the hex, get the hex, \
+                 gets the hex, get the territory, gets the territory, gains the region, gains the territory, \
+                 territory changes hands, hex changes hands, territory is mine, hex is mine, site is mine, \
+                 territory captured, hex captured",
             )
             .verbs_for("lost", "beat me, beat us, defeated me, defeated us")
             .word("rival", "against, to, by")
@@ -87,13 +90,17 @@ pub fn add(form: Form) -> Form {
             .reporting(),
         "no-winner" => form
             .spoken("result <outcome:draw|unplayed> [<rival:gang>]")
-            .verbs_for("draw", "draw, drew, drawn, tie, tied, stalemate, nobody won, no winner, neither of us won, honours even, honors even")
+            .verbs_for(
+                "draw",
+                "draw, drew, drawn, tie, tied, stalemate, nobody won, no winner, neither of us won, honours even, \
+                 honors even",
+            )
             .verbs_for(
                 "unplayed",
                 "unplayed, not played, not fought, never played, never fought, never got played, did not play, \
-                 does not play, never managed, does not manage, never got to, does not get to, \
-                 does not able to play, never got the game in, game does not happen, battle does not happen, \
-                 game never happened, battle never happened, battle was cancelled, game was cancelled",
+                 does not play, never managed, does not manage, never got to, does not get to, does not able to play, \
+                 never got the game in, game does not happen, battle does not happen, game never happened, \
+                 battle never happened, battle was cancelled, game was cancelled",
             )
             .verbs_for("unplayed", "does not fought?")
             .word("rival", "against, with")
@@ -105,17 +112,23 @@ pub fn add(form: Form) -> Form {
             .reporting(),
         "downed" => form
             .verbs(
-                "out of action, gangers down, ganger down, nobody down?, no one down?, gangers out, ganger out, gangers taken out, ganger taken out, OOA, casualties, \
-                 lost gangers?, lost ganger?, gangers knocked out, ganger knocked out, gangers as casualties",
+                "out of action, gangers down, ganger down, nobody down?, no one down?, gangers out, ganger out, \
+                 gangers taken out, ganger taken out, OOA, casualties, lost gangers?, lost ganger?, \
+                 gangers knocked out, ganger knocked out, gangers as casualties",
             )
             .fillers("as casualties, went, were, was, got, had, go, taken, put, gangers, out of action, down")
             .reporting(),
         "collect" => form
-            .verbs("work, gather, gangers work, collect income, take income, take credits, income, harvest, send gangers")
+            .verbs(
+                "work, gather, gangers work, collect income, take income, take credits, income, harvest, send gangers",
+            )
             .fillers(GROUND)
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
-            .verbs("skip, skip me, sit out, no challenge this round, no challenge from me, pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send")
+            .verbs(
+                "skip, skip me, sit out, no challenge this round, no challenge from me, pair me with anyone, \
+                 it is a pass, nothing from me, nothing to send, have nothing to send",
+            )
             .fillers("round, turn, one, step, nothing to report"),
         _ => form,
     }

@@ -18,7 +18,10 @@ pub fn add(form: Form) -> Form {
     );
     match form.id.as_str() {
         "draft" => form
-            .verbs("pick, take, choose, grab, give me, go with, go for, gimme the, gimme?, will have the, would like the, dice:, die:")
+            .verbs(
+                "pick, take, choose, grab, give me, go with, go for, gimme the, gimme?, will have the, would like the, \
+                 dice:, die:",
+            )
             .fillers(DIE)
             .fillers("order, like, pick"),
         "split" => form.verbs("brew").fillers("batch, brew, Boss's, with, if my boss brews, if i brew"),
@@ -44,7 +47,9 @@ pub fn add(form: Form) -> Form {
             .verbs("swap, exchange, change moonshine, convert")
             .word("n", "moonshine, shine")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
-        "peddle" => form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, liquor, ward, street, street rate"),
+        "peddle" => {
+            form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, liquor, ward, street, street rate")
+        }
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow, off to Shylock to borrow")
@@ -53,14 +58,18 @@ pub fn add(form: Form) -> Form {
         "repay" => form
             .verbs_for(
                 "repay",
-                "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, clear debt, get rid of mark, settle debt, settle up",
+                "repay, square up, squaring up, pay back, pay off, pay shylock, clear mark, clear debt, \
+                 get rid of mark, settle debt, settle up",
             )
             .fillers("Shylock, loan, mark, debt, one, clear the mark, clear my mark"),
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off, squeal")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
         "bribe" => form
-            .verbs("buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, grease palms")
+            .verbs(
+                "buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, \
+                 grease palms",
+            )
             .fillers("influence, marker, cops, police, officials, mayor, judge, with a bribe"),
         "recruit" => form
             .verbs("hire, enlist, buy, get, take on")
@@ -79,17 +88,26 @@ pub fn add(form: Form) -> Form {
             .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
         "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
-            .verbs("lie low, end day, call it a day, keep head down, done for the day, done for today, am done for the day, am done for today, am finished for today, am finished for the day, no more plays, end turn, pass?")
+            .verbs(
+                "lie low, end day, call it a day, keep head down, done for the day, done for today, \
+                 am done for the day, am done for today, am finished for today, am finished for the day, \
+                 no more plays, end turn, pass?",
+            )
             .fillers("rest, day, till tomorrow, until tomorrow"),
         "crown" => form.verbs("take crown, claim crown, seize crown, claim throne, take throne").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first, bushwhack").fillers(RIVAL),
-        "hold" => form.verbs("let them pass, let them pass through, let them through, cease fire?").fillers("fire, your fire, their fire, lads, boys, let them pass, let them pass through, let them through, unharmed"),
+        "hold" => form.verbs("let them pass, let them pass through, let them through, cease fire?").fillers(
+            "fire, your fire, their fire, lads, boys, let them pass, let them pass through, let them through, \
+             unharmed",
+        ),
         "fold" => form.verbs("surrender").fillers(
             "run, flee, fleeing, running, retreating, and flee, and run, and retreat, run away, withdrawing, back, \
              and withdraw, run to, run for, escape, escape to, district, dock, take refuge, leg it, for",
         ),
-        "fire" => form.verbs("open fire, shoot, shoot back, fire back, fire away, return fire, gun down").fillers(RIVAL),
+        "fire" => {
+            form.verbs("open fire, shoot, shoot back, fire back, fire away, return fire, gun down").fillers(RIVAL)
+        }
         "hit" => form.verbs("whack boss").fillers("boss, their, his, rival, enemy"),
         "plunder" => form.verbs("loot, steal barrels").fillers("barrels, liquor, their, his").fillers(RIVAL),
         "torch" => form
@@ -102,8 +120,14 @@ pub fn add(form: Form) -> Form {
             .verbs("retreat, withdraw, pull back, pull out, back off")
             .fillers("men, to where we came from, to where i came from, the way we came, units, all units"),
         "defend" => form
-            .verbs("standing:, standing order, standing defence, standing defense, from now on, by default, set defence, set defense")
-            .verbs_for("ambush", "always ambush").verbs_for("hold", "always hold").verbs_for("fold", "always fold").word("stance", "with, by")
+            .verbs(
+                "standing:, standing order, standing defence, standing defense, from now on, by default, set defence, \
+                 set defense",
+            )
+            .verbs_for("ambush", "always ambush")
+            .verbs_for("hold", "always hold")
+            .verbs_for("fold", "always fold")
+            .word("stance", "with, by")
             .word("ambush", "ambushing")
             .word("hold", "holding")
             .word("fold", "folding")
@@ -134,7 +158,11 @@ pub fn add(form: Form) -> Form {
             .word("n", "dollars, bucks")
             .fillers("cash, sum, mob, gang, crew"),
         "shake" => form.verbs("handshake, shake hands").fillers("deal, with, on these terms"),
-        "accuse" => form.spoken("accuse <seat> <n:number>").verbs("call foul, broke deal?, welshed on deal?").word("n", DEAL).fillers(BREACH),
+        "accuse" => form
+            .spoken("accuse <seat> <n:number>")
+            .verbs("call foul, broke deal?, welshed on deal?")
+            .word("n", DEAL)
+            .fillers(BREACH),
         "concede" => form.verbs("admit, confess").word("n", DEAL).fillers(BREACH),
         "deny" => form.verbs("dispute").word("n", DEAL).fillers(BREACH),
         _ => form,

@@ -12,8 +12,8 @@ pub fn add(form: Form) -> Form {
             .fillers(DISTRICT)
             .fillers("up, roll, going, through, locals, these two, these three")
             .verbs(
-                "gain influence, get influence, build influence, spread influence, extend influence, \
-                 expand influence, grab influence, build sway, gain sway, increase influence, exert influence",
+                "gain influence, get influence, build influence, spread influence, extend influence, expand influence, \
+                 grab influence, build sway, gain sway, increase influence, exert influence",
             ),
         "claim" => form
             .verbs(
@@ -30,8 +30,8 @@ pub fn add(form: Form) -> Form {
             .fillers("few, bunch, batch, fresh, street, off the streets"),
         "hire" => form
             .verbs(
-                "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, put on my payroll, put on our payroll, \
-                 add to the payroll, sign, sign up, try for, specialist:",
+                "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
+                 put on my payroll, put on our payroll, add to the payroll, sign, sign up, try for, specialist:",
             )
             .fillers("spec, services"),
         "assassinate" => form
@@ -43,7 +43,10 @@ pub fn add(form: Form) -> Form {
             .fillers("gang, attempt, belonging, working, who works, that works, employed, owned"),
         "bribe" => form.verbs("pay off, pay cops, pay police, buy off, grease").fillers(POLICE).fillers("local, palms"),
         "tip-off" => form
-            .verbs("tip, snitch, inform, report to the police, report to the cops, rat, rat out, grass, grass up, give tip, give tip-off, call the cops, call the police")
+            .verbs(
+                "tip, snitch, inform, report to the police, report to the cops, rat, rat out, grass, grass up, \
+                 give tip, give tip-off, call the cops, call the police",
+            )
             .word("seat", "about, against")
             .fillers(POLICE)
             .fillers("gang, organization, organisation, anonymous, them"),
@@ -59,12 +62,14 @@ pub fn add(form: Form) -> Form {
         "deal" => form
             .verbs(
                 "offer deal, propose deal, accept deal, strike deal, cut deal, form deal, sign deal, enter deal, \
-                 announce deal, agree deal, yes to deal, yes to offer, make peace, ally, confirm deal, sign truce, make truce, \
-                 offer truce, make pact, partner up, foster deal, accept truce, accept peace, accept offer, truce, pact, alliance",
+                 announce deal, agree deal, yes to deal, yes to offer, make peace, ally, confirm deal, sign truce, \
+                 make truce, offer truce, make pact, partner up, foster deal, accept truce, accept peace, \
+                 accept offer, truce, pact, alliance",
             )
             .fillers("peace, truce, gang, offer, from, organisation, organization"),
         "break" => form
-            .verbs("end, sever, break off, call off, terminate, cancel, renounce, quit, pull out of").verbs_for("deal", "no more deal?, deal is over?, deal is off?")
+            .verbs("end, sever, break off, call off, terminate, cancel, renounce, quit, pull out of")
+            .verbs_for("deal", "no more deal?, deal is over?, deal is off?")
             .spoken("break deal [with <seat>]")
             .word("deal", "pact, truce")
             .fillers("current"),

@@ -10,16 +10,16 @@ use super::word::{self, Word};
 use crate::engine::words;
 
 /// Words that may change what an order means, or whose it is.
-pub const ALTERING: &str = "monday tuesday wednesday thursday friday saturday sunday weekend week weeks month months year \
-    turn turns round rounds day days time times future spring summer autumn winter event case end half less fewer double \
-    triple fake mock feint pretend possible potential old previous former wrong same opposite nearest adjacent neighbour \
-    neighbor neighbouring neighboring north south east west ally allies enemy enemies rival rivals friend friends partner \
-    opponent opponents behalf joke jest dream dreams theory chance backup fallback reserve spare wife husband son daughter \
-    dad mum mom brother sister kids mistake error accident enough \
-    hardly rarely barely scarcely supposedly apparently allegedly reportedly presumably recently lately normally \
-    generally typically frequently regularly occasionally originally initially formerly shortly likely unlikely \
-    potentially hypothetically theoretically conditionally provisionally optionally alternatively preferably partly \
-    partially repeatedly continually constantly daily weekly monthly accidentally mistakenly wrongly doubly";
+pub const ALTERING: &str = "monday tuesday wednesday thursday friday saturday sunday weekend week weeks month months \
+    year turn turns round rounds day days time times future spring summer autumn winter event case end half less fewer \
+    double triple fake mock feint pretend possible potential old previous former wrong same opposite nearest adjacent \
+    neighbour neighbor neighbouring neighboring north south east west ally allies enemy enemies rival rivals friend \
+    friends partner opponent opponents behalf joke jest dream dreams theory chance backup fallback reserve spare wife \
+    husband son daughter dad mum mom brother sister kids mistake error accident enough hardly rarely barely scarcely \
+    supposedly apparently allegedly reportedly presumably recently lately normally generally typically frequently \
+    regularly occasionally originally initially formerly shortly likely unlikely potentially hypothetically \
+    theoretically conditionally provisionally optionally alternatively preferably partly partially repeatedly \
+    continually constantly daily weekly monthly accidentally mistakenly wrongly doubly";
 /// Prepositions that no order has.
 const SCENIC: &str = "under beneath behind amid amidst";
 const SENDING: &str = "send sending use have get order tell dispatch";

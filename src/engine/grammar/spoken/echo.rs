@@ -1,4 +1,4 @@
-//! A few words that only point back to the order before them, to give it again or for another: "Cat too", "then 2 more".
+//! A few words that only point back to the order before them, to give it again or for another: "Cat too".
 
 use super::english::{Joint, Role, is_in};
 use super::sentence::leads_in;

@@ -246,9 +246,9 @@ const ROLES: &[(Role, &str)] = &[
 ];
 
 /// After "to", these start the reason for an order: "bribe to lower my Notoriety".
-pub const PURPOSES: &str = "get keep make makeit lower reduce stop see find be help save gain earn boost cut teach show \
-    prepare cover fund avoid bring slow soften weaken learn know stay free afford try give shore top replace strengthen \
-    improve increase raise protect hurt punish scare deter remind ensure";
+pub const PURPOSES: &str = "get keep make makeit lower reduce stop see find be help save gain earn boost cut teach \
+    show prepare cover fund avoid bring slow soften weaken learn know stay free afford try give shore top replace \
+    strengthen improve increase raise protect hurt punish scare deter remind ensure";
 /// What is said of the names in a list of preferences.
 pub const RANKS: &str = "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice \
     4th-choice as-a-spare as-spare as-spares spare spares as-a-backup as-my-backup as-backup as-backups backup \

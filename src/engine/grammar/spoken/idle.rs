@@ -28,11 +28,9 @@ impl Fitter<'_> {
     /// The length of the last words of "defend Quarry, and spend 2 power on it" and "attack Quarry with 6 of them".
     pub fn on_it(&self, at: usize) -> Option<usize> {
         let follows_number = self.fit.args.last().is_some_and(|(part, _)| self.parts[*part].is_number());
-        (matches!(&self.words[at..], [link, it, ..] if is_in("on into", &link.key) && it.key == "it" || link.key == "of" && it.key == "them")
-            && follows_number
-            && !self.head.outline.reports
-            && self.fit.is_whole(self.parts))
-        .then_some(2)
+        let [link, it, ..] = &self.words[at..] else { return None };
+        let points_back = is_in("on into", &link.key) && it.key == "it" || link.key == "of" && it.key == "them";
+        (points_back && follows_number && !self.head.outline.reports && self.fit.is_whole(self.parts)).then_some(2)
     }
 
     /// The length of the date in "we won on Friday". That in "we can't play on Friday" is still to come.

@@ -10,6 +10,7 @@ mod chatter;
 mod clause;
 mod colour;
 mod correction;
+mod courtesies;
 mod echo;
 mod english;
 mod faint;
@@ -33,6 +34,7 @@ mod scope;
 mod sentence;
 mod sequel;
 mod sequence;
+mod taker;
 mod values;
 mod verbless;
 mod wish;
@@ -189,8 +191,8 @@ impl<'a> Listener<'a> {
     /// `listed` says that it had a bullet or a number.
     pub fn hear(&self, text: &str, listed: bool) -> Spoken {
         let mut words = self.split(text);
-        roles::mark_courtesies(self, &mut words);
-        roles::mark_amends(self, &mut words);
+        courtesies::mark(self, &mut words);
+        courtesies::mark_amends(self, &mut words);
         sequence::mark_earlier(&mut words);
         let (mut words, asides) = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);

@@ -53,7 +53,7 @@ fn polite_opening(words: &[Word]) -> Option<usize> {
         .map(|_| length)
 }
 
-/// The words after "could you" or the "could I" of "could I have", which may ask for an order though they end in a question mark.
+/// The words after "could you", or from "have" in "could I have". They may ask for an order, though as a question.
 pub fn asked_for<'w, 't>(words: &'w [Word<'t>]) -> Option<&'w [Word<'t>]> {
     let [asks, you, rest @ ..] = words else { return None };
     let is_for_me = you.role == Role::Me && rest.first().is_some_and(|verb| verb.key == "have");

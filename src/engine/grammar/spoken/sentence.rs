@@ -254,8 +254,11 @@ impl<'s, 'a> Sentence<'s, 'a> {
 
 /// "going" in "going to ambush" goes nowhere.
 fn only_wills(listener: &Listener, words: &[Word], at: usize) -> bool {
-    matches!(&words[at..], [going, to, verb, ..]
-        if going.key == "going" && to.key == "to" && listener.lexicon.is_verb(&verb.key) && !listener.vocabulary.knows(&verb.key))
+    let [going, to, verb, ..] = &words[at..] else { return false };
+    going.key == "going"
+        && to.key == "to"
+        && listener.lexicon.is_verb(&verb.key)
+        && !listener.vocabulary.knows(&verb.key)
 }
 
 /// Whether a word could stand before an order's verb and mean nothing.

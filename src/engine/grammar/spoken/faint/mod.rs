@@ -9,6 +9,7 @@ mod makings;
 mod shape;
 mod share;
 mod signs;
+mod slips;
 mod vague;
 
 use super::account::Account;

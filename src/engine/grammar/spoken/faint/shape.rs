@@ -1,8 +1,8 @@
 //! Notices an attempt by its shape alone, where no order can be made of it: "Ashby or Riga", "sort out an alliance".
 //! It needs only one of the game's words, so it asks for a shape that talk seldom has.
 
-use super::grain;
 use super::signs::{POINTING, denies, follows_talk, is_talk, undescribed};
+use super::{grain, slips};
 use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
 use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::Doubt;
@@ -15,7 +15,8 @@ const COMMANDS: &str = "sort go get scrap roll let consider pick find fix book a
 
 /// Words that open a remark, and look like the verb of a command.
 const EXCLAIMING: &str = "nice good great lovely poor bad shame pity tough wow such quite typical beware watch mind \
-    enjoy love hate respect credit kudos hat back death long down up message note question word comment lucky rotten top";
+    enjoy love hate respect credit kudos hat back death long down up message note question word comment lucky rotten \
+    top";
 
 /// What is wrong with it, where the shape itself says so.
 pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
@@ -33,10 +34,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let shape = Shape { listener, sentence };
     shape.reports()
         || shape.keeps_on()
-        || shape.is_misspelt()
-        || shape.has_two_slips()
-        || shape.is_a_short_slip()
-        || shape.is_a_note()
+        || slips::is_attempt(listener, sentence.words)
         || shape.is_a_strange_command()
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
         || shape.pleads_on_condition()
@@ -280,71 +278,6 @@ impl Shape<'_, '_> {
         words.len() > 1 && words[0].key == "keep" && self.listener.lexicon.heads(words, 1).iter().any(is_ongoing)
     }
 
-    /// "declair wra on Eve", where the verb is not all that is wrong.
-    fn is_misspelt(&self) -> bool {
-        let words = self.sentence.words;
-        let is_slip = |head: &Head| {
-            head.trust == Trust::Slip && head.verb.len() > 6 && head.verb.get(..4) == words[0].key.get(..4)
-        };
-        (3..=5).contains(&words.len())
-            && words[0].key.len() > 6
-            && english::stems(&words[0].key).len() == 1
-            && !is_talk(words)
-            && self.listener.lexicon.guesses(words, 0).iter().any(is_slip)
-    }
-
-    /// "clame Fenwik".
-    fn has_two_slips(&self) -> bool {
-        let [verb, name] = self.sentence.words else { return false };
-        let is_near = |own: &str| own.get(..3) == verb.key.get(..3) && strsim::osa_distance(own, &verb.key) <= 2;
-        verb.role == Role::Plain && self.listener.grammar.verbs().any(is_near) && self.listener.is_slip_of_noun(name)
-    }
-
-    /// "passs", "lay lo", "sqaure up", "ratng 1100".
-    fn is_a_short_slip(&self) -> bool {
-        let (words, lexicon) = (self.sentence.words, self.listener.lexicon);
-        let is_slip = |typed: &str, fewest: usize| {
-            let may_be_meant = |verb: &&String| verb.len() >= fewest && verb.len().abs_diff(typed.len()) <= 1;
-            typed.len() >= fewest
-                && lexicon.verbs().filter(may_be_meant).any(|verb| strsim::osa_distance(verb, typed) == 1)
-        };
-        let is_in_lower_case =
-            words.first().is_some_and(|it| it.role == Role::Plain && !it.is_capitalised() && it.start == 0);
-        match words {
-            [only] => is_in_lower_case && self.listener.grammar.verbs().any(|verb| has_its_letters(&only.key, verb)),
-            [_, _] if !lexicon.heads(words, 0).is_empty() => false,
-            [first, second] => {
-                is_slip(&[&*first.key, &second.key].concat(), 5)
-                    || is_in_lower_case
-                        && values::is_value(self.listener.vocabulary, words, 1)
-                        && is_slip(&first.key, 5)
-            }
-            _ => false,
-        }
-    }
-
-    /// A word or two in lower case: "thugs", "lic", "bob ally".
-    fn is_a_note(&self) -> bool {
-        let Listener { lexicon, grammar, .. } = self.listener;
-        let starts_a_word = |key: &str| {
-            let mut known = grammar.verbs().chain(lexicon.parts().map(String::as_str));
-            key.len() > 2 && known.any(|word| word.starts_with(key) && (word == key || key.len() == 3))
-        };
-        let is_noted = match self.sentence.words {
-            [only] => {
-                matches!(only.role, Role::Plain | Role::Followers)
-                    && !self.listener.is_seat(only)
-                    && starts_a_word(&only.key)
-            }
-            [seat, verb] => self.listener.is_seat(seat) && lexicon.is_verb(&verb.key) && verb.role == Role::Plain,
-            _ => false,
-        };
-        // A word after a stop may be the "com" of an address.
-        is_noted
-            && self.sentence.words[0].start == 0
-            && self.sentence.words.iter().all(|word| !word.is_capitalised() && word.stop.is_none())
-    }
-
     /// A short command whose verb the game lacks: "chase Blue out", "burgle their munitions".
     fn is_a_strange_command(&self) -> bool {
         const LONGEST: usize = 9;
@@ -405,14 +338,4 @@ impl Shape<'_, '_> {
 /// As a verb has none in a command.
 pub fn has_no_ending(word: &Word) -> bool {
     english::stems(&word.key).len() == 1 && english::presents(&word.key).is_empty()
-}
-
-/// Whether a word differs from a verb only in which letters are doubled.
-fn has_its_letters(typed: &str, verb: &str) -> bool {
-    let letters = |word: &str| {
-        let mut letters: Vec<char> = word.chars().collect();
-        letters.dedup();
-        letters
-    };
-    typed != verb && letters(typed) == letters(verb)
 }

@@ -18,16 +18,10 @@ const BOUNDING: &str = "leave leaving max maximum half stop without";
 
 pub fn harm(listener: &Listener, words: &[Word], order: &Heard) -> Option<Doubt> {
     let aside = Aside { listener, words, order };
+    let adds = || aside.adds_part() || aside.adds_a_load() || aside.makes_it_stand() || limits(words, order);
     match () {
         _ if aside.has_terms() => Some(Doubt::condition()),
-        _ if aside.withholds()
-            || aside.corrects()
-            || aside.counts()
-            || aside.adds_part()
-            || aside.adds_a_load()
-            || aside.makes_it_stand()
-            || limits(words, order) =>
-        {
+        _ if aside.withholds() || aside.corrects() || aside.counts() || adds() => {
             Some(Doubt::new(format!("'{}' seems to change it.", quoted(words))))
         }
         _ => None,

@@ -6,8 +6,8 @@ use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::{Word, has_pair};
 use crate::engine::grammar::spoken::{Listener, numbers, values};
 
-/// The words without the brackets that look like remarks, such as "(1AP)" and "[Turn 1]". Beside them, the words of each
-/// bracket, to be held against the order once that is known.
+/// The words without the brackets that look like remarks, such as "(1AP)" and "[Turn 1]". Beside them, the words of
+/// each bracket, to be held against the order once that is known.
 pub fn unbracketed<'t>(listener: &Listener, words: Vec<Word<'t>>) -> (Vec<Word<'t>>, Vec<Vec<Word<'t>>>) {
     let mut asides = Vec::new();
     if words.iter().all(|word| word.bracket.is_none()) {

@@ -126,9 +126,10 @@ pub fn unsettles(words: &[Word]) -> bool {
 /// "Same for Cat", "do the same with my last action", "likewise Bob".
 pub fn says_the_same(words: &[Word]) -> bool {
     let start = words.iter().take_while(|word| is_in("do the and then", &word.key)).count();
-    matches!(&words[start..], [same, next, ..]
-        if is_in("likewise ditto", &same.key) && next.role != Role::Courtesy || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy))
-        && !words.iter().any(|word| word.role == Role::Other)
+    let [same, next, ..] = &words[start..] else { return false };
+    let is_said = is_in("likewise ditto", &same.key) && next.role != Role::Courtesy
+        || same.key == "same" && matches!(next.role, Role::Link(_) | Role::Courtesy);
+    is_said && !words.iter().any(|word| word.role == Role::Other)
 }
 
 /// "No, 600", "oops, I meant 6 thugs", "make it three times".
