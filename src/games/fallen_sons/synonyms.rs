@@ -27,7 +27,7 @@ pub fn add(form: Form) -> Form {
             .fillers("character, self, over, back"),
         "draw" => form
             .verbs("gather, collect, harvest, stockpile, take supplies, get supplies")
-            .word("by", "with")
+            .word("by", "with, garrison")
             .fillers("commodity, supplies, power, henchmen, resources, stock"),
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")

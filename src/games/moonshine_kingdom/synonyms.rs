@@ -10,8 +10,11 @@ const BREACH: &str = "claim, accusation, other party, breaking, welshing, welchi
 const RIVAL: &str = "them, him, her, invader, intruder, bastards, their mobsters";
 
 pub fn add(form: Form) -> Form {
-    let form =
-        form.word("runners", RUNNERS).word("moonshine", "shine").word("rum", "havana rum").word("quiet", "quietly");
+    let form = form
+        .word("runners", RUNNERS)
+        .word("moonshine", "shine")
+        .word("rum", "havana rum")
+        .word("quiet", "quietly, no fighting, avoid a fight");
     let form = form.word(
         "takeover",
         "take over the safehouse, taking over the safehouse, take the safehouse, keep their safehouse",

@@ -83,6 +83,9 @@ impl Pair<'_> {
             Sequel::MayAdd if above.said.has_order() && item.words().starts_with(char::is_uppercase) => self.amended(),
             // It is a faulty order of its own.
             Sequel::MayAdd if !above.said.has_order() && self.listener.starts_with_verb(item.words()) => None,
+            Sequel::MayAdd if item.text.starts_with(char::is_numeric) => {
+                self.with_part(", ").or_else(|| self.amended())
+            }
             Sequel::MayAdd => self.with_part(", "),
             Sequel::Refers => self.with_order(". "),
             Sequel::Echoes if !self.above.said.has_order() => self.gone_on(),

@@ -15,9 +15,9 @@ pub const ALTERING: &str = "monday tuesday wednesday thursday friday saturday su
     double triple fake mock feint pretend possible potential old previous former wrong same opposite nearest adjacent \
     neighbour neighbor neighbouring neighboring north south east west ally allies enemy enemies rival rivals friend \
     friends partner opponent opponents behalf joke jest dream dreams theory chance backup fallback reserve spare wife \
-    husband son daughter dad mum mom brother sister kids mistake error accident enough hardly rarely barely scarcely \
-    supposedly apparently allegedly reportedly presumably recently lately normally generally typically frequently \
-    regularly occasionally originally initially formerly shortly likely unlikely potentially hypothetically \
+    husband son daughter dad mum mom brother sister kids mistake error accident enough practice hardly rarely barely \
+    scarcely supposedly apparently allegedly reportedly presumably recently lately normally generally typically \
+    frequently regularly occasionally originally initially formerly shortly likely unlikely potentially hypothetically \
     theoretically conditionally provisionally optionally alternatively preferably partly partially repeatedly \
     continually constantly daily weekly monthly accidentally mistakenly wrongly doubly";
 /// Prepositions that no order has.
@@ -120,7 +120,7 @@ impl Fitter<'_> {
         let is_another_game = self.head.outline.reports
             && self.words[start].role == Role::Link(Link::At)
             && (self.words.get(start + 1).is_some_and(|next| next.role == Role::Plain)
-                || word::has(self.words, "friendly practice"));
+                || word::has(self.words, "friendly"));
         if !opens || adds || is_another_game || self.follows(start, |before| before.joint() == Some(Joint::And)) {
             return None;
         }

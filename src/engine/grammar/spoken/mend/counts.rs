@@ -2,7 +2,7 @@
 
 use super::{Mender, quoted};
 use crate::engine::grammar::spoken::clause::Heard;
-use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
+use crate::engine::grammar::spoken::english::{self, Ending, Link, Role, is_in};
 use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::word::Word;
 use crate::engine::grammar::spoken::{actions, numbers, values};
@@ -14,6 +14,10 @@ impl Mender<'_, '_> {
         let is_plural = nouns.any(|noun| self.words.iter().any(|word| english::is_singular_of(&noun.name, &word.key)));
         if self.head.outline.is_counted && self.fit.times.is_none() && is_plural {
             self.doubt("It does not say how many.".into());
+        }
+        if self.is_for_both() {
+            self.doubt("It is unclear whether 'both' gives this once or twice.".into());
+            self.fit.times = Some(2);
         }
         if let Some(haul) = self.haul() {
             self.doubt(format!("'{}' would be what you spend on it, and not what you get.", quoted(haul)));
@@ -33,6 +37,12 @@ impl Mender<'_, '_> {
             self.doubt("That is more than it takes, so it is unclear how often you want it.".into());
             self.fit.times = Some(times);
         }
+    }
+
+    /// "Send both caravans to Bob", where the verb is the noun.
+    fn is_for_both(&self) -> bool {
+        let follows_both = self.words[..self.head.at()].last().is_some_and(|last| last.key == "both");
+        follows_both && self.head.ending == Ending::S && self.fit.times.is_none()
     }
 
     /// "5 power" in "steal 5 power".

@@ -62,6 +62,7 @@ impl Aside<'_> {
             || has_pair(self.words, "plan", "b")
             || has_pair(self.words, "on", "hold delivery")
             || has_pair(self.words, "last", "resort")
+            || self.words[0].key == "in" && has(self.words, "turns rounds weeks")
             || has_pair(self.words, "scrap", "that this")
             || matches!(self.words, [already, done] if already.key == "already" && done.key == "done")
     }

@@ -90,7 +90,9 @@ fn is_a_caveat(listener: &Listener, words: &[Word]) -> bool {
 pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
     match words {
         [first, next, ..] if first.role == Role::Hedge && next.role == Role::Number => true,
-        [first, next, ..] if first.role == Role::Vague => listener.lexicon.is_label(&next.key),
+        [first, next, ..] if first.role == Role::Vague => {
+            listener.lexicon.is_label(&next.key) || first.key == "whichever"
+        }
         [.., to, follow] if to.key == "to" && follow.key == "follow" => true,
         [with, enough, ..] if with.key == "with" && enough.key == "enough" => true,
         [delete, link, ..] if delete.key == "delete" && link.key == "as" => true,
