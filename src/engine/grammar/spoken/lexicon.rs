@@ -307,6 +307,11 @@ pub fn is_near(typed: &str, known: &str) -> bool {
         3..=6 => 1,
         _ => 2,
     };
+    is_within(typed, known, allowed)
+}
+
+/// Whether so many slips at most part two words. Nearly all pairs fail the first two tests, which cost next to nothing.
+pub fn is_within(typed: &str, known: &str, slips: usize) -> bool {
     let shares_an_end = typed.bytes().next() == known.bytes().next() || typed.bytes().last() == known.bytes().last();
-    shares_an_end && typed.len().abs_diff(known.len()) <= allowed && strsim::osa_distance(typed, known) <= allowed
+    shares_an_end && typed.len().abs_diff(known.len()) <= slips && strsim::osa_distance(typed, known) <= slips
 }

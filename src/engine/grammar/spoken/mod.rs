@@ -50,6 +50,7 @@ pub use correction::{Correction, Distance};
 use english::Role;
 pub use heading::Heading;
 pub use lexicon::Lexicon;
+use lexicon::is_within;
 pub use numbers::spelt_number;
 pub use sequel::Sequel;
 use word::Word;
@@ -157,14 +158,10 @@ impl<'a> Listener<'a> {
     /// "donwed", "opne". One wrong letter in a short word is as likely to make another word, and so is an ending.
     fn is_slip_of_verb(&self, word: &Word) -> bool {
         let key = &word.key;
-        let is_swap = |verb: &str| key.len() > 3 && strsim::levenshtein(key, verb) > 1;
-        let is_slip = |verb: &str| {
-            key.len().abs_diff(verb.len()) <= 1
-                && !key.starts_with(verb)
-                && strsim::osa_distance(key, verb) == 1
-                && (key.len() > 5 || is_swap(verb))
-        };
-        self.grammar.spellings().any(|verb| is_slip(&verb.key))
+        let is_swap = |verb: &str| strsim::levenshtein(key, verb) > 1;
+        let is_slip =
+            |verb: &str| !key.starts_with(verb) && is_within(key, verb, 1) && (key.len() > 5 || is_swap(verb));
+        key.len() > 3 && self.grammar.spellings().any(|verb| is_slip(&verb.key))
     }
 
     /// "Brooksyde", "carravan". It takes a long word to be sure.
@@ -172,11 +169,10 @@ impl<'a> Listener<'a> {
         let key = &word.key;
         let is_slip = |known: &String| {
             known.len() > 6
-                && key.len().abs_diff(known.len()) <= 1
                 && key.as_bytes()[..2] == known.as_bytes()[..2]
                 && !key.starts_with(known.as_str())
                 && !known.starts_with(key)
-                && strsim::osa_distance(key, known) == 1
+                && is_within(key, known, 1)
         };
         let names = self.vocabulary.kinds().flat_map(|known| known.keys());
         key.len() > 5 && spend(&self.glances, MOST_SEARCHES) && self.lexicon.parts().chain(names).any(is_slip)

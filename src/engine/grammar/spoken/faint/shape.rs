@@ -291,8 +291,10 @@ impl Shape<'_, '_> {
             || is_in("their his her", &next.key)
             || self.listener.is_rival(next) && rest.len() > 1;
         // "Follow up MIME" has only a filler of the game's.
-        let is_of_the_game = rest.iter().any(|word| self.listener.is_rival(word))
-            || grain::is_of_the_game(self.listener, rest, &grain::of(self.listener, rest));
+        let is_of_the_game = || {
+            rest.iter().any(|word| self.listener.is_rival(word))
+                || grain::is_of_the_game(self.listener, rest, &grain::of(self.listener, rest))
+        };
         let has_object = has_own_object
             || matches!(next.role, Role::Link(_))
             || is_in("up out off", &next.key)
@@ -305,7 +307,7 @@ impl Shape<'_, '_> {
             && has_object
             && !self.sentence.words.iter().any(is_remark)
             && !self.sentence.words.iter().all(Word::is_capitalised)
-            && (has_own_object && self.names_the_game(rest) || is_of_the_game)
+            && (has_own_object && self.names_the_game(rest) || is_of_the_game())
     }
 
     /// "Site is 2B2".

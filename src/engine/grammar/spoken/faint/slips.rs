@@ -2,7 +2,7 @@
 
 use super::signs::is_talk;
 use crate::engine::grammar::spoken::english::{self, Role};
-use crate::engine::grammar::spoken::lexicon::{Head, Trust};
+use crate::engine::grammar::spoken::lexicon::{Head, Trust, is_within};
 use crate::engine::grammar::spoken::word::Word;
 use crate::engine::grammar::spoken::{Listener, values};
 
@@ -24,11 +24,7 @@ fn is_misspelt(listener: &Listener, words: &[Word]) -> bool {
 /// "clame Fenwik".
 fn has_two_slips(listener: &Listener, words: &[Word]) -> bool {
     let [verb, name] = words else { return false };
-    let is_near = |own: &str| {
-        own.get(..3) == verb.key.get(..3)
-            && own.len().abs_diff(verb.key.len()) <= 2
-            && strsim::osa_distance(own, &verb.key) <= 2
-    };
+    let is_near = |own: &str| own.get(..3) == verb.key.get(..3) && is_within(&verb.key, own, 2);
     verb.role == Role::Plain && listener.grammar.verbs().any(is_near) && listener.is_slip_of_noun(name)
 }
 
@@ -36,8 +32,8 @@ fn has_two_slips(listener: &Listener, words: &[Word]) -> bool {
 fn is_a_short_slip(listener: &Listener, words: &[Word]) -> bool {
     let lexicon = listener.lexicon;
     let is_slip = |typed: &str, fewest: usize| {
-        let may_be_meant = |verb: &&String| verb.len() >= fewest && verb.len().abs_diff(typed.len()) <= 1;
-        typed.len() >= fewest && lexicon.verbs().filter(may_be_meant).any(|verb| strsim::osa_distance(verb, typed) == 1)
+        typed.len() >= fewest
+            && lexicon.verbs().any(|verb| verb.len() >= fewest && verb != typed && is_within(typed, verb, 1))
     };
     let is_in_lower_case =
         words.first().is_some_and(|it| it.role == Role::Plain && !it.is_capitalised() && it.start == 0);
