@@ -151,15 +151,13 @@ impl Reader<'_> {
     fn joins_report(&self, earlier: &mut Attempt, next: &Attempt) -> bool {
         let Listener { grammar, vocabulary, .. } = self.0;
         let (Ok(first), Ok(second)) = (&earlier.order, &next.order) else { return false };
-        let is_report =
-            || grammar.matching(first, vocabulary).and_then(|it| grammar.form(&it)).is_some_and(|it| it.reports);
         // "Sorry we never played:" above "result unplayed".
         let is_announced = || {
             earlier.text.len() <= LONGEST_ANNOUNCEMENT
                 && earlier.text != next.text
                 && !self.0.starts_with_verb(tidy::unmarked(&earlier.text))
         };
-        if first == second && is_announced() && is_report() {
+        if first == second && is_announced() && self.0.is_report(first) {
             return true;
         }
         let Some((verb, figures)) = second.split_once(' ').filter(|(_, figures)| figures.contains('=')) else {

@@ -20,10 +20,12 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     let mut last = None;
     for at in 0..items.len() {
         let (before, [item, rest @ ..]) = items.split_at_mut(at) else { break };
-        let is_second_step = last.is_some_and(|last| shares_target(&before[..=last]));
-        let above = last.filter(|last| at - last <= MOST_LINES).and_then(|last| before.get_mut(last));
-        let outcome =
-            above.as_ref().and_then(|above| Pair { listener, above, item, is_second_step }.outcome(rest.first()));
+        let last_and_earlier =
+            last.filter(|last| at - last <= MOST_LINES).and_then(|last| before[..=last].split_last_mut());
+        let (above, earlier) = last_and_earlier.map(|(above, earlier)| (above, earlier.last())).unzip();
+        let outcome = above
+            .as_ref()
+            .and_then(|above| Pair { listener, earlier: earlier.flatten(), above, item }.outcome(rest.first()));
         let (Some(outcome), Some(above)) = (outcome, above) else {
             last = item.said.has_attempts().then_some(at);
             continue;
@@ -52,19 +54,12 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
     }
 }
 
-/// Whether the last two give different orders that end in the same name.
-fn shares_target(items: &[Item]) -> bool {
-    let [.., one, other] = items else { return false };
-    let (Some(one), Some(other)) = (one.orders().pop(), other.orders().pop()) else { return false };
-    one != other && one.rsplit(' ').next() == other.rsplit(' ').next()
-}
-
 struct Pair<'p> {
     listener: &'p Listener<'p>,
+    /// The line over `above`.
+    earlier: Option<&'p Item<'p>>,
     above: &'p Item<'p>,
     item: &'p Item<'p>,
-    /// Whether the order above shares its target with a different one above it, so that "the same" may mean both.
-    is_second_step: bool,
 }
 
 impl Pair<'_> {
@@ -154,8 +149,15 @@ impl Pair<'_> {
     fn echoed(&self) -> Option<Outcome> {
         // In a list, "2. Same" can only be the next order.
         let joint = if self.item.is_listed() { ". Then " } else { ". " };
-        let sure = self.with_order(joint).filter(|_| !self.is_second_step).or_else(|| self.with_part(", "));
+        let sure = self.with_order(joint).filter(|_| !self.is_second_step()).or_else(|| self.with_part(", "));
         sure.or(self.item.said.attempts.is_empty().then_some(Outcome::Queried))
+    }
+
+    /// Whether the order above shares its target with a different one above it, so that "the same" may mean both.
+    fn is_second_step(&self) -> bool {
+        let one = self.earlier.and_then(|earlier| earlier.orders().pop());
+        one.zip(self.above.orders().pop())
+            .is_some_and(|(one, other)| one != other && one.rsplit(' ').next() == other.rsplit(' ').next())
     }
 
     /// For "Escorted, please", which would change the order if it stood on its line.

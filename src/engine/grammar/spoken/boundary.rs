@@ -2,7 +2,6 @@
 
 use super::english::{Joint, Link, Role, is_in};
 use super::lexicon::Head;
-use super::outline::Part;
 use super::sentence::{Sentence, leads_in};
 use super::word::{self, Word};
 
@@ -15,7 +14,7 @@ impl Sentence<'_, '_> {
         let has_noun = || words.iter().any(|word| word.role == Role::Plain || is_in("place one other", &word.key));
         self.clauses[clause].joint == Some(Joint::And)
             && words.first().is_some_and(is_determiner)
-            && (has_noun() || head.outline.parts.iter().any(Part::is_a_list))
+            && (has_noun() || head.outline.has_list())
     }
 
     /// Whether a clause is for another order, or for several: "and another on Aster", "and at home", "both on day 2".
@@ -25,7 +24,7 @@ impl Sentence<'_, '_> {
         let words = self.body(clause);
         let count =
             words.iter().take_while(|word| is_in("a second another onemore afew some more one", &word.key)).count();
-        let has_list = head.outline.parts.iter().any(Part::is_a_list);
+        let has_list = head.outline.has_list();
         match words {
             [back] | [back, _] if back.key == "back" => is_a_step,
             [one, link, ..] if one.key == "one" && is_link(link) && head.outline.is_counted => is_a_step,

@@ -44,6 +44,10 @@ impl Heard<'_> {
         self.doubts.is_empty()
     }
 
+    pub fn lacks(&self, test: impl Fn(&Part) -> bool) -> bool {
+        self.fit.lacks(&self.head.outline.parts, test)
+    }
+
     pub fn lead_has(&self, role: Role) -> bool {
         self.fit.lead.iter().any(|at| self.words[*at].role == role)
     }

@@ -104,8 +104,7 @@ impl Fitter<'_> {
 
     /// Where "under cover of darkness" ends, unless its preposition could lead to a part that is still open.
     fn end_of_phrase(&self, start: usize) -> Option<usize> {
-        let is_wanted =
-            |link: Link| (0..self.parts.len()).any(|part| !self.fit.has(part) && self.parts[part].takes(link));
+        let is_wanted = |link: Link| self.fit.lacks(self.parts, |part| part.takes(link));
         let opens = match self.words[start].role {
             Role::Link(link @ (Link::At | Link::For | Link::With | Link::By)) => !is_wanted(link),
             _ => is_in(SCENIC, &self.words[start].key),

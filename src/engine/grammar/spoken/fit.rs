@@ -8,6 +8,7 @@ use super::outline::Part;
 use super::word::Word;
 use super::{Listener, values};
 
+/// How often one name of a list may be repeated.
 const MOST_IN_A_LIST: u32 = 6;
 
 /// What the words made of an order. Places are those of words in the clause.
@@ -41,9 +42,14 @@ impl Fit {
         self.args.iter().any(|(filled, _)| *filled == part)
     }
 
+    /// Whether any part that passes a test is still unfilled.
+    pub fn lacks(&self, parts: &[Part], test: impl Fn(&Part) -> bool) -> bool {
+        parts.iter().enumerate().any(|(index, part)| !self.has(index) && test(part))
+    }
+
     /// Whether it has every part that the order needs.
     pub fn is_whole(&self, parts: &[Part]) -> bool {
-        parts.iter().enumerate().all(|(index, part)| !part.is_required() || self.has(index))
+        !self.lacks(parts, Part::is_required)
     }
 }
 

@@ -158,7 +158,7 @@ fn is_a_part(listener: &Listener, words: &[Word]) -> bool {
         // "Power 6" only says what the writer has.
         [day, number] if number.role == Role::Number => day.key == "day" && listener.lexicon.is_label(&day.key),
         [first, ..] if listener.is_rival(first) => false,
-        name => values::name_length(listener.vocabulary, words, start) == Some(name.len()),
+        name => values::is_one_name(listener.vocabulary, name),
     }
 }
 

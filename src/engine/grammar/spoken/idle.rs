@@ -143,7 +143,7 @@ impl Fitter<'_> {
     /// "second" in "Bob's second newest marker" may be the number that the order lacks.
     pub fn may_be_a_rank(&self, at: usize) -> bool {
         let is_owned = at > 0 && self.words[at - 1].owner().is_some() && self.next_has(at, |next| next.follows_on());
-        let lacks_number = (0..self.parts.len()).any(|part| self.parts[part].is_number() && !self.fit.has(part));
+        let lacks_number = self.fit.lacks(self.parts, Part::is_number);
         is_owned && lacks_number && numbers::ordinal(&self.words[at].key).is_some_and(|rank| rank > 1)
     }
 
@@ -303,8 +303,7 @@ impl Fitter<'_> {
     fn is_of_several(&self, at: usize) -> bool {
         let rest = &self.words[at + 1..];
         let noun = rest.iter().find(|word| !matches!(word.role, Role::Mine | Role::Article | Role::Link(Link::Of)));
-        let lacks_name =
-            (0..self.parts.len()).any(|part| self.parts[part].name_kind().is_some() && !self.fit.has(part));
+        let lacks_name = self.fit.lacks(self.parts, |part| part.name_kind().is_some());
         let is_for_one = lacks_name || self.parts.iter().all(|part| part.kind.is_none()) && !self.parts.is_empty();
         (self.words[at].key == "both" || self.words[at].role == Role::All && is_for_one)
             && noun.is_some_and(|noun| {

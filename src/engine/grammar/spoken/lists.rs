@@ -156,7 +156,7 @@ pub fn shared_target<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Reca
     let verb = and + 1 + usize::from(words.get(and + 1)?.key == "then");
     let start = verb + 1 + words.get(verb + 1..)?.iter().take_while(|word| matches!(word.role, Role::Link(_))).count();
     let name = words.get(start..).filter(|name| !name.is_empty())?;
-    let is_bare = values::name_length(listener.vocabulary, words, start) == Some(name.len());
+    let is_bare = values::is_one_name(listener.vocabulary, name);
     let first = words.iter().position(|word| !leads_in(word)).filter(|first| *first < and)?;
     let are_verbs = [first, verb].iter().all(|at| listener.grammar.has_verb(&words[*at].key));
     let is_open = words[1..=and].iter().all(Word::follows_on)

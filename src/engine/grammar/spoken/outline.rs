@@ -173,6 +173,10 @@ impl Outline {
         outline
     }
 
+    pub fn has_list(&self) -> bool {
+        self.parts.iter().any(Part::is_a_list)
+    }
+
     fn take(&mut self, pieces: &[Piece], option: Option<usize>, canonical: &Pattern) {
         let mut before: Vec<Link> = Vec::new();
         let mut labels: Vec<String> = Vec::new();

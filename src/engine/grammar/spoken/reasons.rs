@@ -21,7 +21,7 @@ pub fn mark(listener: &Listener, words: &mut [Word]) {
     }
 }
 
-/// The place of the verb, if the sentence opens as an order for now does. "I will" may be about any turn.
+/// The place of the verb, if the sentence opens as an order does. "I would" only supposes.
 fn command(listener: &Listener, words: &[Word]) -> Option<usize> {
     let is_verb = |at: &usize| {
         listener.lexicon.heads(words, *at).iter().any(|head| head.ending == Ending::None && !head.outline.reports)

@@ -64,7 +64,10 @@ pub fn spread_days(words: &mut Vec<Word>) {
 
 /// Where a turn has days, "the next day" and "two days later" are in this one, and lack only their number.
 pub fn mark_later_days(lexicon: &Lexicon, words: &mut [Word]) {
-    for at in (0..words.len()).filter(|_| lexicon.is_label("day")) {
+    if !lexicon.is_label("day") {
+        return;
+    }
+    for at in 0..words.len() {
         let counts_days = at > 1 && english::is_in("day days", &words[at - 1].key);
         let is_in_the_turn = word::has_pair(&words[at..words.len().min(at + 4)], "that the", "day week");
         match &*words[at].key {

@@ -141,6 +141,11 @@ pub fn is_name(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {
     name_length(vocabulary, words, at).is_some()
 }
 
+/// Whether the words are one name, and nothing else.
+pub fn is_one_name(vocabulary: &Vocabulary, words: &[Word]) -> bool {
+    name_length(vocabulary, words, 0) == Some(words.len())
+}
+
 /// Whether a name or a number starts at a word.
 pub fn is_value(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {
     words[at].role == Role::Number || is_name(vocabulary, words, at)

@@ -6,7 +6,6 @@ use crate::engine::grammar::spoken::english::{Joint, Link, Role, is_in};
 use crate::engine::grammar::spoken::fit::{Fit, fit};
 use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::{MOST_REPEATS, Mender};
-use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::values;
 use crate::engine::grammar::spoken::word::Word;
 
@@ -38,7 +37,7 @@ impl<'a> Accountant<'_, 'a> {
     /// What "same with Dan" and "again on day 4" change.
     fn parts(&self, head: &Head, words: &[Word], previous: &Heard) -> Option<Vec<(usize, String)>> {
         let parts = &head.outline.parts;
-        (!parts.iter().any(Part::is_a_list)).then_some(())?;
+        (!head.outline.has_list()).then_some(())?;
         self.in_its_place(&words[1..], previous).map(|part| vec![part]).or_else(|| {
             let fit = fit(self.listener, head, words);
             let are_named = fit.args.iter().all(|(part, _)| parts[*part].marked);

@@ -4,7 +4,6 @@ use super::Accountant;
 use crate::engine::grammar::spoken::clause::{Heard, Setting};
 use crate::engine::grammar::spoken::english::{Joint, Role};
 use crate::engine::grammar::spoken::mend::Doubt;
-use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::Run;
 use crate::engine::grammar::spoken::word::{self, Word};
 use crate::engine::grammar::spoken::{Listener, values};
@@ -41,7 +40,7 @@ struct Further<'f> {
 
 impl Further<'_> {
     fn is_unclear(&self) -> bool {
-        self.previous.head.outline.parts.iter().any(Part::is_a_list)
+        self.previous.head.outline.has_list()
             || self.previous.head.outline.is_single
             || self.undoes_opening()
             || self.is_a_loose_number()

@@ -88,9 +88,7 @@ impl Accountant<'_, '_> {
     fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
         let words = self.sentence.body(clause);
         // "Claim Boreal, to be run as a trading planet".
-        let mut parts = previous.head.outline.parts.iter().enumerate();
-        let takes_as = parts.any(|(index, part)| part.takes(Link::As) && !previous.fit.has(index))
-            && self.sentence.whole(clause)[0].key == "as";
+        let takes_as = previous.lacks(|part| part.takes(Link::As)) && self.sentence.whole(clause)[0].key == "as";
         // "Claim Boreal as tradign".
         let is_a_label = words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence());
         if takes_as && is_a_label && self.after_order {

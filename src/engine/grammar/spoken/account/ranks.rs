@@ -5,7 +5,6 @@ use crate::engine::grammar::reading::Sequence;
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::Joint;
 use crate::engine::grammar::spoken::mend::Doubt;
-use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sequence;
 
 fn is_a_step(heard: &Heard) -> bool {
@@ -42,5 +41,5 @@ pub fn arrange(account: &mut Account) {
 
 /// "Place 2A3, but place 2B3 first".
 fn is_one_list(one: &Heard, other: &Heard) -> bool {
-    one.head.outline.entry == other.head.outline.entry && one.head.outline.parts.iter().any(Part::is_a_list)
+    one.head.outline.entry == other.head.outline.entry && one.head.outline.has_list()
 }

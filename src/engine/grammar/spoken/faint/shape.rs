@@ -100,8 +100,7 @@ impl Shape<'_, '_> {
     fn corrects_a_name(&self) -> bool {
         let words = self.sentence.words;
         let name = words.iter().position(|word| is_in("makethat meant", &word.key)).map(|at| at + 1);
-        name.filter(|at| *at < words.len() && *at <= 3)
-            .is_some_and(|at| values::name_length(self.listener.vocabulary, words, at) == Some(words.len() - at))
+        name.filter(|at| *at <= 3).is_some_and(|at| values::is_one_name(self.listener.vocabulary, &words[at..]))
     }
 
     /// "or" in "Riga or Port", and "if" in "2B3 if it is free". Before a comma, the name may be a greeting.
@@ -122,7 +121,7 @@ impl Shape<'_, '_> {
         match &words[start..] {
             [] => false,
             [only] if lexicon.is_choice(&only.key) || lexicon.is_label(&only.key) => true,
-            rest => values::name_length(vocabulary, words, start) == Some(rest.len()),
+            rest => values::is_one_name(vocabulary, rest),
         }
     }
 

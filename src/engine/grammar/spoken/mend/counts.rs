@@ -60,7 +60,7 @@ impl Mender<'_, '_> {
     fn repeats_inside_a_list(&self) -> bool {
         let (Some(first), Some(2..)) = (self.fit.first_value, self.fit.times) else { return false };
         let mut after = self.words[first..].iter().skip_while(|word| !matches!(word.role, Role::Times(_)));
-        self.head.outline.parts.iter().any(Part::is_a_list) && after.any(|word| word.role == Role::Number)
+        self.head.outline.has_list() && after.any(|word| word.role == Role::Number)
     }
 
     /// How often the actions in "spend 2 AP on recruiting" would pay for the order.

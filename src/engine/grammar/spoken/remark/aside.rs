@@ -4,7 +4,6 @@ use super::signs::{adds_to, holds_back, limits};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Link, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
-use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::leads_in;
 use crate::engine::grammar::spoken::word::{Word, has, has_pair};
 use crate::engine::grammar::spoken::{Listener, echo, numbers, values};
@@ -35,11 +34,6 @@ struct Aside<'a> {
 }
 
 impl Aside<'_> {
-    fn lacks(&self, test: impl Fn(&Part) -> bool) -> bool {
-        let mut parts = self.order.head.outline.parts.iter().enumerate();
-        parts.any(|(index, part)| !self.order.fit.has(index) && test(part))
-    }
-
     fn is_a_sentence(&self) -> bool {
         self.words.iter().any(|word| matches!(word.role, Role::Be | Role::Did | Role::Reports))
     }
@@ -56,9 +50,7 @@ impl Aside<'_> {
 
     /// "(cancelled)", "[Plan B]".
     fn withholds(&self) -> bool {
-        self.words.len() <= 3
-            && is_in(WITHHOLDING, &self.words[0].key)
-            && !self.order.head.outline.parts.iter().any(Part::is_a_list)
+        self.words.len() <= 3 && is_in(WITHHOLDING, &self.words[0].key) && !self.order.head.outline.has_list()
             || has_pair(self.words, "plan", "b")
             || has_pair(self.words, "on", "hold delivery")
             || has_pair(self.words, "last", "resort")
@@ -81,7 +73,7 @@ impl Aside<'_> {
         has(opening, CORRECTING) && words.len() <= 5 && (1..words.len()).any(is_another)
             || has(words, "same ditto likewise") && echo::is_echo(listener, words) && words.len() > 1
             || has_pair(words, "and", "again")
-            || has(words, "reverse") && order.head.outline.parts.iter().any(Part::is_a_list)
+            || has(words, "reverse") && order.head.outline.has_list()
     }
 
     /// "(both actions)", "(leave 4 behind)", "(all but one)", "(on each planet)".
@@ -95,7 +87,7 @@ impl Aside<'_> {
             || has_pair(words, "all", "but my the")
             || has_pair(words, "more", "than") && first.key == "no"
             || first.key == "everything";
-        let is_spread = is_in("both each", &first.key) && start > 0 && self.lacks(|part| part.takes(Link::At));
+        let is_spread = is_in("both each", &first.key) && start > 0 && self.order.lacks(|part| part.takes(Link::At));
         let is_of_several = matches!(words, [which, noun]
             if is_in("both each remaining", &which.key) && self.is_its_noun(noun));
         has_pair(words, "all both remaining my", "actions markers") && words.len() <= 4
@@ -116,8 +108,8 @@ impl Aside<'_> {
         let [link, rest @ ..] = self.words else { return false };
         let is_a_load = |word: &Word| word.role == Role::Plain && self.listener.lexicon.has_word(&word.key);
         let takes_loads =
-            self.lacks(|part| part.is_number() && !is_in("day power", &part.name) && !part.takes(Link::By));
-        link.key == "plus" && self.order.head.outline.parts.iter().any(Part::is_a_list)
+            self.order.lacks(|part| part.is_number() && !is_in("day power", &part.name) && !part.takes(Link::By));
+        link.key == "plus" && self.order.head.outline.has_list()
             || is_in("with carrying", &link.key) && takes_loads && rest.len() <= 2 && rest.iter().any(is_a_load)
     }
 
@@ -140,11 +132,11 @@ impl Aside<'_> {
             || has(words, "end start late early") && has(words, "week");
         let is_talk = words.iter().any(|word| word.role == Role::Not || word.is_of_another_time());
         let has_figure = words.iter().any(|word| word.role == Role::Number);
-        is_dated && self.lacks(|part| part.name == "day")
+        is_dated && self.order.lacks(|part| part.name == "day")
             || words[0].key == "as"
                 && words[0].joint().is_some()
                 && words.len() <= 3
-                && self.lacks(|it| it.takes(Link::As))
+                && self.order.lacks(|it| it.takes(Link::As))
             || !is_talk && !has_figure && adds_to(self.listener, words, self.order)
     }
 }

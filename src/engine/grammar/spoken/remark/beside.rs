@@ -82,11 +82,9 @@ impl After<'_> {
     /// "(against Blue)", "(for Tenderloin)", where the order has no place for the name.
     fn names_a_cause(&self) -> bool {
         let [link, name @ ..] = self.words else { return false };
-        let start = name.iter().take_while(|word| word.role == Role::Article).count();
         link.bracket.is_some()
             && is_in("for against", &link.key)
-            && start < name.len()
-            && values::name_length(self.listener.vocabulary, name, start) == Some(name.len() - start)
+            && is_a_bare_name(self.listener, name)
             && !adds_to(self.listener, self.words, self.order)
     }
 
@@ -217,7 +215,7 @@ fn is_slip_of_name(listener: &Listener, words: &[Word], order: &Heard) -> bool {
 /// Whether a clause is only a further name, as "and Port" is after a word that was not understood.
 pub fn is_a_bare_name(listener: &Listener, words: &[Word]) -> bool {
     let start = words.iter().take_while(|word| word.role == Role::Article).count();
-    start < words.len() && values::name_length(listener.vocabulary, words, start) == Some(words.len() - start)
+    values::is_one_name(listener.vocabulary, &words[start..])
 }
 
 /// "and on whoever she allies with", "and one somewhere safe", "and do whatever makes sense".

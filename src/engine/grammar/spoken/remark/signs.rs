@@ -56,13 +56,12 @@ pub fn holds_back(words: &[Word], order: &Heard) -> bool {
 
 /// "Leave a few at home" and "don't send everyone", about an order that does not say how many go.
 pub fn limits(words: &[Word], order: &Heard) -> bool {
-    let mut parts = order.head.outline.parts.iter().enumerate();
     let counts_people = |part: &Part| part.labels.iter().any(|label| english::role(label) == Role::Followers);
     let is_a_limit = words.first().is_some_and(|first| is_in("leave keep", &first.key))
         && has(words, "home behind back")
         || has(words, "not") && has(words, "everyone everybody")
         || has_pair(words, "small", "force party group");
-    is_a_limit && parts.any(|(index, part)| !order.fit.has(index) && counts_people(part))
+    is_a_limit && order.lacks(counts_people)
 }
 
 pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
