@@ -232,7 +232,9 @@ impl Fitter<'_> {
         match word.role {
             // "Put my three territories at".
             Role::Number => {
-                self.words[at - 1].role == Role::Mine
+                let names =
+                    (at + 1..self.words.len()).filter(|at| values::is_name(self.listener.vocabulary, self.words, *at));
+                (self.words[at - 1].role == Role::Mine || word.number == Some(names.count().to_string()))
                     && self.names_filler(at + 1)
                     && self.parts.iter().all(|part| part.repeats)
             }

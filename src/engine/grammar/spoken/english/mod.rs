@@ -214,7 +214,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Again, "again once-more once-again one-more-time"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
-        tentatively with-any-luck with-luck or-so or-thereabouts roughly approximately ish"),
+        tentatively with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \

@@ -91,6 +91,9 @@ impl Shape<'_, '_> {
             "same" if looks_back && (self.names_the_game(&rest[..1]) || rest[0].role == Role::Number) => true,
             "same" | "sameas" | "repeat" => has("yesterday yesterdays") || looks_back && has("but except"),
             "last" => rest.first().is_some_and(|time| time.owner().is_some()) && has("again"),
+            "give" | "use" => {
+                has("same") && rest.iter().any(|word| word.role == Role::Past) && self.names_the_game(rest)
+            }
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
         }
