@@ -12,7 +12,7 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, \
                  starting hexes:, starting territories:, starting turf:, starting regions:, territories:, hexes:, \
-                 stake, stake out, take?, claim?, deploy",
+                 stake, stake out, take?, claim?, grab?, pick?, deploy",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve"),
@@ -126,8 +126,8 @@ pub fn add(form: Form) -> Form {
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
             .verbs(
-                "skip, skip me, put me down as a pass, sit out, no challenge this round, no challenge from me, pair me with anyone, \
-                 it is a pass, nothing from me, nothing to send, have nothing to send",
+                "skip, skip me, put me down as a pass, sit out, no challenge this round, no challenge from me, \
+                 pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send",
             )
             .fillers("round, turn, one, step, nothing to report"),
         _ => form,

@@ -231,7 +231,7 @@ fn counts_goods(listener: &Listener, heard: &Heard) -> bool {
     has(&|word| word.role == Role::Number)
         && has(&|word| listener.lexicon.is_label(&word.key))
         && heard.words.iter().any(Word::asks_for)
-        && !has(&|word| listener.is_rival(word))
+        && !has(&|word| listener.is_rival(word) || word.key == "and")
         && !heard.head.outline.reports
 }
 
