@@ -129,6 +129,11 @@ pub trait Rules: Send + Sync + 'static {
         None
     }
 
+    /// The ids of the forms that the open step takes, if it takes only some. "I'd like 2B3" is read as one of them.
+    fn wanted(&self, _state: &Self::State) -> &'static [&'static str] {
+        &[]
+    }
+
     /// `Some` once the game is over, even if nobody won.
     fn winners(&self, state: &Self::State) -> Option<Vec<Seat>>;
 

@@ -20,6 +20,8 @@ pub struct Occasion<'a> {
     /// The open one, as in "Day 3".
     pub period: Option<&'a str>,
     pub month: Option<&'a str>,
+    /// The ids of the forms that the open step takes, if it takes only some.
+    pub wanted: &'a [&'a str],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

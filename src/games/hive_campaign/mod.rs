@@ -136,6 +136,10 @@ impl Rules for HiveCampaign {
         Step { title: campaign.title(), awaiting: campaign.awaiting(), close: Close::WhenAnswered, limit }
     }
 
+    fn wanted(&self, campaign: &Campaign) -> &'static [&'static str] {
+        campaign.phase.verbs()
+    }
+
     fn winners(&self, campaign: &Campaign) -> Option<Vec<Seat>> {
         (campaign.phase == Phase::Over).then(|| campaign.winners())
     }

@@ -3,6 +3,8 @@
 mod above;
 mod below;
 mod corrections;
+mod lists;
+mod nouns;
 mod numbering;
 mod sequence;
 
@@ -23,10 +25,12 @@ pub struct Item<'t> {
 
 pub fn settle(listener: &Listener, items: &mut [Item]) {
     numbering::settle(listener, items);
+    nouns::settle(listener, items);
     above::settle(listener, items);
     corrections::settle(listener, items);
     below::settle(listener, items);
     sequence::settle(listener, items);
+    lists::settle(listener, items);
     if let Some(last) = items.last_mut().filter(|last| last.breaks_off()) {
         last.said.attempts.push(Attempt::faulty(&*last.text, "It breaks off after 'and'. Send the rest.", Vec::new()));
     }

@@ -5,6 +5,7 @@
 use super::english::{Joint, Role, is_in};
 use super::faint::touches_the_game;
 use super::lexicon::Head;
+use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
 use super::word::{Word, has, has_pair, last_sentence, phrase};
 use super::{LONGEST_SENTENCE, Listener, values};
@@ -110,9 +111,7 @@ impl Listener<'_> {
     /// Whether a line is only the name of an order's kind: "Income", "Standing orders".
     pub fn is_title_of(&self, line: &str, order: &str) -> bool {
         let words = self.split(line);
-        let is_its_own = |head: &Head| {
-            self.form(order).is_some_and(|form| form.id == self.grammar.entries[head.outline.entry].form.id)
-        };
+        let is_its_own = |head: &Head| self.form(order).is_some_and(|form| form.id == self.id(head.outline));
         let mut heads = (0..words.len().min(3))
             .flat_map(|at| [self.lexicon.heads(&words, at), self.lexicon.headings(&words, at)])
             .flatten();
@@ -123,6 +122,24 @@ impl Listener<'_> {
 
     pub fn is_report(&self, order: &str) -> bool {
         self.form(order).is_some_and(|form| form.reports)
+    }
+
+    pub fn is_a_list(&self, order: &str) -> bool {
+        let is_its_own = |outline: &Outline| self.form(order).is_some_and(|form| form.id == self.id(outline));
+        self.lexicon.outlines.iter().filter(|outline| outline.lists_names()).any(is_its_own)
+    }
+
+    /// "Hi GM,", "My orders:", "Thanks, Ann".
+    pub fn is_formality(&self, line: &str) -> bool {
+        let words = self.split(line);
+        let greets = words.iter().any(|word| matches!(word.role, Role::Greeting | Role::Courtesy | Role::Chat));
+        let is_formal = |word: &Word| match word.role {
+            Role::Plain => word.is_capitalised() && !self.is_anothers_seat(word) && (greets || self.is_seat(word)),
+            Role::Chat => is_in("regards bye", &word.key),
+            Role::Me | Role::Will | Role::Hedge | Role::Have => false,
+            _ => leads_in(word) && word.joint() < Some(Joint::But),
+        };
+        words.iter().all(is_formal)
     }
 
     fn form(&self, order: &str) -> Option<&Form> {

@@ -25,6 +25,7 @@ mod neighbours;
 mod numbers;
 mod outline;
 mod passage;
+mod ranking;
 mod reasons;
 mod recast;
 mod remark;
@@ -52,6 +53,7 @@ pub use heading::Heading;
 pub use lexicon::Lexicon;
 use lexicon::is_within;
 pub use numbers::spelt_number;
+use outline::Outline;
 pub use sequel::Sequel;
 use word::Word;
 
@@ -70,6 +72,7 @@ pub struct Listener<'a> {
     writer: Option<&'a str>,
     period: Option<&'a str>,
     month: Option<&'a str>,
+    wanted: &'a [&'a str],
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
     /// Those for slips in talk, which must not use up the searches of the orders below it.
@@ -103,7 +106,7 @@ impl<'a> Listener<'a> {
     pub fn new(
         grammar: &'a Grammar,
         vocabulary: &'a Vocabulary,
-        Occasion { writer, period, month }: Occasion<'a>,
+        Occasion { writer, period, month, wanted }: Occasion<'a>,
     ) -> Self {
         Self {
             grammar,
@@ -111,6 +114,7 @@ impl<'a> Listener<'a> {
             writer,
             period,
             month,
+            wanted,
             lexicon: &grammar.lexicon,
             searches: Cell::new(0),
             glances: Cell::new(0),
@@ -138,6 +142,15 @@ impl<'a> Listener<'a> {
 
     fn is_open_month(&self, word: &Word) -> bool {
         self.month.is_some_and(|month| month.eq_ignore_ascii_case(&word.key))
+    }
+
+    /// That of its form.
+    fn id(&self, outline: &Outline) -> &str {
+        &self.grammar.entries[outline.entry].form.id
+    }
+
+    fn is_wanted(&self, outline: &Outline) -> bool {
+        self.wanted.contains(&self.id(outline))
     }
 
     /// "Eve's".

@@ -177,6 +177,11 @@ impl Outline {
         self.parts.iter().any(Part::is_a_list)
     }
 
+    /// Whether it is a list of names, and nothing else.
+    pub fn lists_names(&self) -> bool {
+        matches!(&self.parts[..], [only] if only.is_a_list() && only.name_kind().is_some())
+    }
+
     fn take(&mut self, pieces: &[Piece], option: Option<usize>, canonical: &Pattern) {
         let mut before: Vec<Link> = Vec::new();
         let mut labels: Vec<String> = Vec::new();

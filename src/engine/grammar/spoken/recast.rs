@@ -6,7 +6,7 @@ use super::english::{self, Joint, Role, is_in};
 use super::mend::{Doubt, quoted};
 use super::sentence::leads_in;
 use super::word::Word;
-use super::{LONGEST_SENTENCE, Listener, lists, values, wish};
+use super::{LONGEST_SENTENCE, Listener, lists, ranking, values, wish};
 
 /// With an order's noun to say which it is, these only choose: "for the split I'll have Flushing".
 const CHOOSING: &str = "take pick choose name preferred wish";
@@ -20,7 +20,8 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 17] = [
+    let shapes: [Shape; 18] = [
+        ranking::listed,
         writer_by_name,
         passive,
         named_by_noun,

@@ -168,7 +168,10 @@ pub fn with_likeliest<'a>(
     why: String,
 ) -> Account<'a> {
     let after_verb = &words[verb.map_or(0, |verb| verb + 1)..];
-    let fits = filled(listener, listener.lexicon.outlines.iter(), after_verb);
+    let mut fits = filled(listener, listener.lexicon.outlines.iter(), after_verb);
+    if fits.iter().any(|heard| listener.is_wanted(heard.head.outline)) {
+        fits.retain(|heard| listener.is_wanted(heard.head.outline));
+    }
     let orders = || words::either(fits.iter().filter_map(|heard| heard.order.as_deref()));
     let doubt = match fits.len() {
         0 => Doubt { why: format!("{why} Reply 'help' for the list of orders."), advises: true },

@@ -79,7 +79,8 @@ impl Further<'_> {
 
     /// "And hold out an olive branch to Eve".
     fn has_own_verb(&self) -> bool {
-        let opens_plainly = self.words.first().is_some_and(|first| first.role == Role::Plain);
+        let opens_plainly =
+            self.words.iter().find(|it| it.role != Role::Article).is_some_and(|it| it.role == Role::Plain);
         self.heard.fit.has_colour && !self.previous.fit.has_colour && opens_plainly
     }
 

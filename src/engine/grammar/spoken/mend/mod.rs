@@ -84,7 +84,7 @@ impl<'m, 'a> Mender<'m, 'a> {
 
     pub fn mend_verb(&mut self) {
         let typed: Vec<&str> = self.head.places.iter().map(|at| self.words[*at].text).collect();
-        if self.head.trust >= Trust::Guess && !self.is_told_by_its_list() {
+        if self.head.trust >= Trust::Guess {
             self.doubt(format!("No order '{}'.", typed.join(" ")));
         }
         // "Buy 2" may be people or caravans.
@@ -94,17 +94,6 @@ impl<'m, 'a> Mender<'m, 'a> {
         {
             self.doubt("It does not say of what.".into());
         }
-    }
-
-    /// "Take 1A1" may mean several orders, but "take 1A1 and 1A2" only the one that has a list.
-    fn is_told_by_its_list(&self) -> bool {
-        let (outline, lexicon) = (self.head.outline, self.listener.lexicon);
-        let listed = self.fit.args.iter().filter(|(part, _)| outline.parts[*part].is_a_list());
-        self.head.trust == Trust::Guess
-            && lexicon.is_verb_of(&self.words[self.head.at()].key, outline.entry)
-            && outline.parts.iter().all(|part| !part.is_number())
-            && listed.count() > 1
-            && self.words.iter().all(|word| word.key != "or")
     }
 
     pub fn mend_lead(&mut self, lead: Lead, bare: Option<&Word>) {

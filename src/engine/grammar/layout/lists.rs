@@ -1,0 +1,40 @@
+//! Makes one list of "place 2A3, then place 2B3".
+
+use super::Item;
+use crate::engine::grammar::reading::{Attempt, Sequence};
+use crate::engine::grammar::spoken::Listener;
+
+/// A line in the game's syntax is left to the game, which may refuse a second list.
+pub fn settle(listener: &Listener, items: &mut [Item]) {
+    let mut last: Option<&mut Attempt> = None;
+    for item in items {
+        let said = &mut item.said;
+        said.attempts.dedup_by(|next, earlier| joins(listener, earlier, next));
+        if let (Some(earlier), Some(next)) = (last.as_deref_mut().filter(|_| said.is_spoken), said.attempts.first())
+            && joins(listener, earlier, next)
+        {
+            said.attempts.remove(0);
+        }
+        last = said.attempts.last_mut().or(last);
+    }
+}
+
+fn joins(listener: &Listener, earlier: &mut Attempt, next: &Attempt) -> bool {
+    const LONGEST: usize = 200;
+    let (Ok(first), Ok(second)) = (&earlier.order, &next.order) else { return false };
+    let Some((verb, names)) = second.split_once(' ') else { return false };
+    let is_new = || names.split(' ').all(|name| first.split(' ').all(|listed| listed != name));
+    let is_joined = first.split(' ').next() == Some(verb)
+        && first.len() <= LONGEST
+        && earlier.sequence != Sequence::Last
+        && matches!(next.sequence, Sequence::AsWritten | Sequence::Next | Sequence::Last)
+        && listener.is_a_list(first)
+        && is_new();
+    if is_joined {
+        earlier.order = Ok(format!("{first} {names}"));
+        if earlier.text != next.text {
+            earlier.text.extend([", ", &next.text]);
+        }
+    }
+    is_joined
+}
