@@ -60,6 +60,7 @@ pub fn vocabulary(settings: &Settings, campaign: Option<&Campaign>) -> Vocabular
         vocabulary.add("site", [name]);
         vocabulary.add("source", settings.kinds.keys().map(contact));
         for kind in settings.kinds.keys() {
+            vocabulary.alias("source", &format!("{name}'s {kind}"), &contact(kind));
             for joint in ["in", "at", "contact in", "contact at"] {
                 vocabulary.alias("source", &format!("{kind} {joint} {name}"), &contact(kind));
             }

@@ -12,10 +12,10 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, \
                  starting hexes:, starting territories:, starting turf:, starting regions:, territories:, hexes:, \
-                 stake, stake out, take?, claim?, grab?, pick?, deploy",
+                 stake, stake out, take?, claim?, grab?, pick?, occupy?, deploy",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve"),
+            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, adjacent, neighbouring"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
@@ -129,7 +129,7 @@ pub fn add(form: Form) -> Form {
                 "skip, skip me, put me down as a pass, sit out, no challenge this round, no challenge from me, \
                  pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send",
             )
-            .fillers("round, turn, one, step, nothing to report"),
+            .fillers("round, turn, one, step, campaign, nothing to report"),
         _ => form,
     }
 }

@@ -3,6 +3,7 @@
 use crate::engine::grammar::Form;
 
 const RUNNERS: &str = "men, guys, boys";
+const TRAVELLING: [&str; 6] = ["move", "stealth", "skiff", "tunnel", "advance", "secure"];
 const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
 const BREACH: &str = "claim, accusation, other party, breaking, welshing, welching, reneging, them, it, i broke, \
@@ -19,6 +20,7 @@ pub fn add(form: Form) -> Form {
         "takeover",
         "take over the safehouse, taking over the safehouse, take the safehouse, keep their safehouse",
     );
+    let form = if TRAVELLING.contains(&form.id.as_str()) { form.fillers("dock, ward, speakeasy") } else { form };
     match form.id.as_str() {
         "draft" => form
             .verbs(
@@ -26,7 +28,7 @@ pub fn add(form: Form) -> Form {
                  dice:, die:",
             )
             .fillers(DIE)
-            .fillers("order, like, pick"),
+            .fillers("order, like, pick, morning, morning's, brew"),
         "split" => form.verbs("brew").fillers("batch, brew, Boss's, with, if my boss brews, if i brew"),
         "mash" => form.fillers(DIE).fillers("tomorrow, for"),
         "take" => form
@@ -68,12 +70,13 @@ pub fn add(form: Form) -> Form {
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off, squeal")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
-        "bribe" => form
-            .verbs(
+        "bribe" => {
+            form.verbs(
                 "buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, \
                  grease palms",
             )
-            .fillers("influence, marker, cops, police, officials, mayor, judge, with a bribe"),
+            .fillers("one, influence, permanent, reserves, marker, cops, police, officials, mayor, judge, with a bribe")
+        }
         "recruit" => form
             .verbs("hire, enlist, buy, get, take on")
             .word("n", "runners")

@@ -1,6 +1,7 @@
 //! "A raid on Port" may be news or a fear, as it is under "I'm expecting". With no talk beside it, it is an order.
 
 use super::{Item, read};
+use crate::engine::grammar::fold;
 use crate::engine::grammar::spoken::Listener;
 use crate::engine::words::is_in;
 
@@ -17,7 +18,8 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
 }
 
 fn opens_with_a_noun(item: &Item) -> bool {
-    item.words().split_once(' ').is_some_and(|(first, _)| is_in("a an", &first.to_lowercase()))
+    let mut words = item.words().split(' ').take(3).map(fold);
+    words.find(|word| !is_in("just only then and also next up finally", word)).is_some_and(|it| is_in("a an", &it))
 }
 
 /// The line as a wish, if that gives just the orders which it would have had for a suggestion.

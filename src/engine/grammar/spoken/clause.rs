@@ -146,13 +146,14 @@ fn is_done_to_me(head: &Head, words: &[Word]) -> bool {
     head.outline.reports && head.places.last().is_some_and(|last| english::is_in("me us", &words[*last].key))
 }
 
-/// "Aster" in "Aster: upgrade trading", which only says where.
+/// "Aster" in "Aster: upgrade trading", and "Fordham" in "Fordham: sell 2 rum", which only say where.
 fn is_a_setting(listener: &Listener, head: &Head, fit: &Fit, words: &[Word]) -> bool {
     let is_optional = |part: &usize| !head.outline.parts[*part].is_required();
+    let is_its_only_name = head.outline.parts.iter().filter(|part| part.name_kind().is_some()).count() == 1;
     fit.bare == Some(0)
         && !listener.is_seat(&words[0])
         && words.iter().take(head.at() + 1).any(|word| word.gap == Some(Joint::Colon))
-        && fit.fronted.iter().all(is_optional)
+        && (fit.fronted.iter().all(is_optional) || is_its_only_name && fit.first_value.is_some())
 }
 
 /// "Blue" in "Blue attacks Fay".

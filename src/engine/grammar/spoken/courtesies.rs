@@ -1,7 +1,7 @@
 //! Finds the formulas around an order that no list of words could hold, since they have a name or a verb in them.
 
 use super::english::{self, Joint, Role};
-use super::word::Word;
+use super::word::{self, Word};
 use super::{Listener, roles};
 
 /// "after much thought", "no offence, Cat".
@@ -39,6 +39,22 @@ pub fn mark(listener: &Listener, words: &mut [Word]) {
             }
         }
     }
+}
+
+/// "A pass for my gang" is one "for me", unless the game counts such followers.
+pub fn mark_own_side<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
+    const SIDES: &str = "gang mob crew organisation organization side faction team family syndicate empire outfit lot";
+    let is_own_side = |at: &usize| {
+        matches!(&words[*at..], [link, my, side, rest @ ..]
+            if english::is_in("for from", &link.key)
+                && my.role == Role::Mine
+                && english::is_in(SIDES, &side.key)
+                && !listener.lexicon.is_label(&side.key)
+                && rest.first().is_none_or(|next| !next.continues_clause() || matches!(next.role, Role::Courtesy | Role::Now)))
+    };
+    let Some(at) = (1..words.len()).find(is_own_side) else { return };
+    let side = word::merged(line, &words[at..], 3, Role::Courtesy);
+    words.splice(at..at + 3, side.map(|side| Word { key: "forme".into(), ..side }));
 }
 
 fn is_addressed(listener: &Listener, formula: &Word, name: &Word, rest: &[Word]) -> bool {

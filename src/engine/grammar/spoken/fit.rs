@@ -225,6 +225,8 @@ impl Fitter<'_> {
         let is_subject = at == 0 && english::is_in("nobody noone", &self.words[0].key);
         let counts_verb = self.words[at].role == Role::Not && (is_beside_verb || is_subject);
         counts_verb
+            // "moonshine x4".
+            || matches!(self.words[at].role, Role::Times(_)) && self.label.is_some()
             || self.may_be_a_rank(at)
             || self.words[at].role == Role::All
             || self.parts.windows(2).any(counts_a_name)

@@ -230,6 +230,8 @@ impl Fitter<'_> {
         let follows_verb = self.head.places.contains(&(at - 1));
         let has_name = self.fit.args.iter().any(|(part, _)| self.parts[*part].name_kind().is_some());
         match word.role {
+            // "as a warring one".
+            Role::Number if word.key == "one" && word.follows_on() && self.follows_choice(at) => true,
             // "Put my three territories at".
             Role::Number => {
                 let names =
@@ -299,6 +301,10 @@ impl Fitter<'_> {
                 _ => self.is_owner_of_next(at) || self.is_holder_of_next(at) || self.is_noun_of_name(at),
             },
         }
+    }
+
+    fn follows_choice(&self, at: usize) -> bool {
+        at > 1 && self.words[at - 2].role == Role::Article && self.listener.lexicon.is_choice(&self.words[at - 1].key)
     }
 
     /// "on both planets", "from all my planets", "repay both loans", where the order is for one.

@@ -134,7 +134,11 @@ fn suits_verb(words: &[&Word], verb: &Verb) -> bool {
 fn is_stranger(words: &[&Word], at: usize) -> bool {
     match words[at].role {
         // "The guerillas" may be anyone's.
-        Role::Followers if is_in("boys lads gang crew", &words[at].key) && at > 0 && words[at - 1].key == "the" => {
+        Role::Followers
+            if is_in("boys lads gang crew mob family syndicate", &words[at].key)
+                && at > 0
+                && words[at - 1].key == "the" =>
+        {
             false
         }
         Role::Followers => !has(&words[..at], Role::Mine),

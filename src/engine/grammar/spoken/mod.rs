@@ -202,6 +202,7 @@ impl<'a> Listener<'a> {
         let mut words = self.split(text);
         courtesies::mark(self, &mut words);
         courtesies::mark_amends(self, &mut words);
+        courtesies::mark_own_side(self, text, &mut words);
         sequence::mark_earlier(&mut words);
         let (mut words, asides) = remark::unbracketed(self, words);
         request::settle(self.lexicon, &mut words);

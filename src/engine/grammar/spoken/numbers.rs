@@ -1,6 +1,6 @@
 //! Numbers as people write them: "1,150", "$300", "twenty-five", "3rd", "x3".
 
-use super::english::{Joint, Role, is_in};
+use super::english::{self, Joint, Role, is_in};
 use super::word::{Word, merged, run_together};
 
 const SMALL: [&str; 20] = [
@@ -102,7 +102,9 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
         words.get(length + extra - 1).filter(|_| run_together(words, length + extra)).map(|word| &*word.key)
     };
     match (number.parse(), key(1), key(2)) {
-        (Ok(times), Some("times"), Some("over")) if key(3).is_none() => (Role::Times(times), 2),
+        (Ok(times), Some("times"), Some("over")) if key(3).is_none_or(|it| english::role(it) == Role::Courtesy) => {
+            (Role::Times(times), 2)
+        }
         (Ok(times), Some("times"), Some("running")) => (Role::Times(times), 2),
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),

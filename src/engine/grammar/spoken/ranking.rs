@@ -110,7 +110,10 @@ impl<'l, 't> List<'l, 't> {
         let own = heads.filter(|head| head.outline.entry == self.outline.entry && head.ending != Ending::S);
         let head =
             own.filter(|head| head.places.last() == Some(&(at + head.places.len() - 1))).min_by_key(|it| it.trust);
-        let starting = (self.words[at].key == "starting" && self.is_noun(at)).then_some((Trust::Synonym, 1));
+        let heads_list = self.words.get(at + 1).is_some_and(|next| next.gap == Some(Joint::Colon))
+            && self.listener.lexicon.headings(self.words, at).iter().any(|it| it.outline.entry == self.outline.entry);
+        let starting =
+            (heads_list || self.words[at].key == "starting" && self.is_noun(at)).then_some((Trust::Synonym, 1));
         let (trust, length) = head.map(|head| (head.trust, head.places.len())).or(starting)?;
         Some((Mark::Verb(trust), length))
     }

@@ -54,16 +54,16 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
     })
 }
 
-/// "Ann passes", from Ann.
+/// "Ann passes" and "Ann's gang passes", from Ann.
 fn writer_by_name<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     let start = words.iter().take(2).position(|word| word.key != "the")?;
-    let (name, rest) = words[start..].split_at(values::name_length(listener.vocabulary, words, start)?);
-    let is_writer = listener.vocabulary.find("seat", &quoted(name)) == Some(listener.writer?);
+    let owner = words[start].owner();
+    let (name, rest) =
+        words[start..].split_at(owner.map(|_| 1).or(values::name_length(listener.vocabulary, words, start))?);
+    let is_writer = listener.vocabulary.find("seat", owner.unwrap_or(&quoted(name))) == Some(listener.writer?);
+    let (role, key) = if owner.is_some() { (Role::Mine, "my") } else { (Role::Me, "i") };
     (is_writer && rest.first()?.follows_on()).then(|| Recast {
-        words: [Word { role: Role::Me, key: "i".into(), ..name[0].clone() }]
-            .into_iter()
-            .chain(rest.iter().cloned())
-            .collect(),
+        words: [Word { role, key: key.into(), ..name[0].clone() }].into_iter().chain(rest.iter().cloned()).collect(),
         doubt: Some(Doubt::new("It speaks of you by name, so it may only tell a story.")),
     })
 }

@@ -162,6 +162,24 @@ pub fn thanks(key: &str) -> bool {
     key.starts_with("thank") || english::is_in("manythanks cheers thx ta", key)
 }
 
+/// "Level 2, column C, row 3" is 2C3, on a map that has one.
+pub fn name_cells<'t>(line: &'t str, words: &mut Vec<Word<'t>>, vocabulary: &Vocabulary) {
+    const AXES: [&str; 3] = ["level", "column", "row"];
+    let mut at = 0;
+    while at < words.len() {
+        let is_given = |pair: &&[Word]| pair.len() == 2 && AXES.contains(&&*pair[0].key) && pair[1].follows_on();
+        let pairs: Vec<&[Word]> = words[at..].chunks(2).take(AXES.len()).take_while(is_given).collect();
+        let figures = AXES.iter().flat_map(|axis| pairs.iter().filter(move |pair| pair[0].key == *axis));
+        let key: String = figures.map(|pair| pair[1].number.as_deref().unwrap_or(&pair[1].key)).collect();
+        let length = 2 * pairs.len();
+        if length > 2 && vocabulary.knows(&key) {
+            let cell = merged(line, &words[at..], length, Role::Plain).map(|cell| Word { key, ..cell });
+            words.splice(at..at + length, cell);
+        }
+        at += 1;
+    }
+}
+
 /// "Five Points" counts nothing, and "Dustgate/trader" lists nothing.
 pub fn keep_names_whole(words: &mut [Word], vocabulary: &Vocabulary) {
     for at in 0..words.len() {

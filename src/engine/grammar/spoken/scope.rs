@@ -89,7 +89,8 @@ impl Scope {
                 )
         };
         self.may_be_over = false;
-        self.sets_terms = words.first().is_some_and(|first| is_in("from with under over above below", &first.key));
+        self.sets_terms = words.first().is_some_and(|first| is_in("from with under over above below", &first.key))
+            || is_some_time_now(words);
         self.may_go_on |= sentence.clauses[clause].has_verb() && (has(words, Role::Not) || !has(words, Role::Did))
             || matches!(words, [only] if only.role == Role::Not)
             || words.iter().any(|word| matches!(word.role, Role::Will | Role::Would | Role::Might) || word.key == "to");
@@ -158,7 +159,8 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     }
     let is_only_a_time = words.iter().all(|word| word.role == Role::Past || leads_in(word))
         || words.first().is_some_and(|first| first.role == Role::Past && first.key == "back");
-    let is_later = has(words, Role::Later) && !has(words, Role::Other) || has(words, Role::Dated) && is_heading;
+    let is_later = has(words, Role::Later) && !has(words, Role::Other) && !is_some_time_now(words)
+        || has(words, Role::Dated) && is_heading;
     let runs_on =
         next == Some(Joint::Subject) || is_heading || words.last().is_some_and(|last| last.role == Role::Reports);
     let foretells = has(words, Role::Will) && !has(words, Role::Mine) && !has(words, Role::Me);
@@ -166,6 +168,14 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     let is_only_a_time =
         is_only_a_time || next == Some(Joint::Subject) && words.last().is_some_and(|last| last.key == "ago");
     is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
+}
+
+/// "Sometime late in the week".
+fn is_some_time_now(words: &[Word]) -> bool {
+    let mut later = words.iter().filter(|word| word.role == Role::Later);
+    later.next().is_some_and(|only| is_in("sometime atsomepoint", &only.key))
+        && later.next().is_none()
+        && (has(words, Role::Now) || word::has_pair(words, "the", "week turn day"))
 }
 
 /// "Let the galaxy hear it", "know this".

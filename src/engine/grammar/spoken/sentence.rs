@@ -136,7 +136,10 @@ impl<'s, 'a> Sentence<'s, 'a> {
         if clause > 0 && matches!(words, [again] if again.role == Role::Again) {
             return true;
         }
-        let is_known = |at: usize| values::runs(words, at).any(|(key, _)| lexicon.has_word(&key));
+        let is_known = |at: usize| {
+            values::runs(words, at).any(|(key, _)| lexicon.has_word(&key))
+                || at > 0 && words[at - 1].role == Role::Link(Link::From) && self.listener.is_seats_own(&words[at])
+        };
         (0..words.len()).any(|at| is_strange(&words[at]) && !is_known(at)) && !values::has_name(vocabulary, words)
     }
 

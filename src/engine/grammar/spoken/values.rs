@@ -50,6 +50,7 @@ fn count(word: &Word) -> Option<String> {
     match word.role {
         Role::Number => word.number.clone(),
         Role::All => Some("all".into()),
+        Role::Times(times) if word.key.starts_with('x') => Some(times.to_string()),
         Role::Article => english::is_in("a an another onemore", &word.key).then(|| "1".into()),
         _ => numbers::ordinal(&word.key).map(|number| number.to_string()),
     }

@@ -2,7 +2,7 @@
 
 use super::english::{self, Joint, Role};
 use super::numbers;
-use super::roles::{keep_names_whole, settle_roles, spread_days, with_phrases};
+use super::roles::{keep_names_whole, name_cells, settle_roles, spread_days, with_phrases};
 use crate::engine::grammar::{Vocabulary, fold};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,6 +87,7 @@ pub fn split<'t>(line: &'t str, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
         }
     }
     let mut words = numbers::read(line, with_phrases(line, cutter.words));
+    name_cells(line, &mut words, vocabulary);
     spread_days(&mut words);
     settle_roles(&mut words);
     keep_names_whole(&mut words, vocabulary);

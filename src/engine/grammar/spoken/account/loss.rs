@@ -9,12 +9,16 @@ use crate::engine::grammar::spoken::sentence::{Clause, Run};
 use crate::engine::grammar::spoken::word::{self, Word};
 use crate::engine::grammar::spoken::{LONGEST_SENTENCE, remark, values};
 
+const LEAVING_IT_OPEN: &str = "whichever whatever which either mind care fussed decide call you your";
+
 impl Accountant<'_, '_> {
     /// Why a clause of talk cannot be passed over after an order.
     pub fn harm(&self, clause: usize, previous: &Heard) -> Option<Doubt> {
         let (words, joint) = (self.sentence.body(clause), self.sentence.clauses[clause].joint);
         let beside = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
-        remark::retraction(words).or_else(beside).or_else(|| {
+        // "Place 1A2 or 1B4, whichever is better" ranks neither.
+        let leaves_it_open = word::has(&previous.words, "or") && word::has(words, LEAVING_IT_OPEN);
+        remark::retraction(words).or(leaves_it_open.then(Doubt::choice)).or_else(beside).or_else(|| {
             let would_be_lost = self.adds_part(clause, previous)
                 || self.adds_report(clause, previous)
                 || self.lacks_main_clause(clause)

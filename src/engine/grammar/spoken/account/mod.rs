@@ -198,10 +198,11 @@ impl<'a> Accountant<'_, 'a> {
         }
         if account.orders.is_empty() {
             let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(|| last_look(sentence));
-            return (!is_question || request::asked_for(sentence.words).is_some())
-                .then(attempt)
-                .flatten()
-                .unwrap_or(account);
+            return (!is_question
+                || (0..sentence.clauses.len()).take(2).any(|at| request::asked_for(sentence.body(at)).is_some()))
+            .then(attempt)
+            .flatten()
+            .unwrap_or(account);
         }
         if let Some(attempt) = self.unread.iter().find(|clause| faint::is_step(self.listener, sentence, **clause)) {
             account.doubts.push(Doubt::unclear(sentence.body(*attempt)));

@@ -105,7 +105,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Times(3), "thrice"),
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
-    (Role::Link(Link::From), "from out-of the-one-from ex setting-out-from starting-from departing-from"),
+    (Role::Link(Link::From), "from out-of the-one-from ex setting-out-from starting-from departing-from leaving-from launched-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
         spending offering burning allocating investing adding paying-for throw-in throwing-in backed-by backed-with"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
@@ -150,7 +150,7 @@ const ROLES: &[(Role, &str)] = &[
         might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with \
         going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to it-gives-me-pleasure-to \
         does-not-forget-to remember-to make-sure-to be-sure-to opted-to have-opted-to have-chosen-to open-by \
-        begin-by start-by finish-by end-by wrap-up-by open-with have-settled-on \
+        begin-by start-by finish-by end-by begin-the-week-by start-the-week-by begin-the-day-by start-the-day-by start-the-month-by finish-the-day-by end-the-day-by wrap-up-by open-with have-settled-on \
         it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
     (Role::Like, "like love prefer rather be-happy-to be-glad-to be-pleased-to be-delighted-to be-honoured-to \
@@ -166,7 +166,7 @@ const ROLES: &[(Role, &str)] = &[
         placing running calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick \
         throw enter convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
         setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with \
-        follow-up-with having-another-go-at"),
+        follow-up-with having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
         firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
@@ -195,7 +195,7 @@ const ROLES: &[(Role, &str)] = &[
         does-not-wait-for-me does-not-wait-on-me beforehand it-would-be-great-if-you-could \
         would-be-great-if-you-could i-would-appreciate-it-if-you-could i-would-appreciate-it-if-you-would \
         i-was-wondering-if-you-could i-was-hoping-you-could if-you-would-be-kind-enough nothing-fancy do-this-first \
-        first-though first-of-all-though with-thanks"),
+        first-though first-of-all-though with-thanks to-close-out-the-day to-end-the-day to-finish-the-day to-round-off-the-day"),
     (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \

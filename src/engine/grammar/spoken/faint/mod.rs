@@ -14,7 +14,7 @@ mod vague;
 
 use super::account::Account;
 use super::clause::Setting;
-use super::english::{HANDING_OVER, Joint, Role, is_in};
+use super::english::{Ending, HANDING_OVER, Joint, Role, is_in};
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
 use super::word::Word;
@@ -45,7 +45,19 @@ pub fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool 
     let joint = sentence.clauses.get(clause.max(1)).and_then(|clause| clause.joint);
     matches!(joint, Some(Joint::And | Joint::Then))
         && sentence.words.len() <= LONGEST_SENTENCE
-        && share::is_the_writers(listener, sentence, clause)
+        && (share::is_the_writers(listener, sentence, clause) || is_done_by_a_place(listener, sentence, clause))
+}
+
+/// "Jamaica sends 2 runners to Canarsie".
+fn is_done_by_a_place(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
+    let (own, words) = (&sentence.clauses[clause], sentence.body(clause));
+    let Some(verb) = own.heads.iter().find(|head| head.ending == Ending::S) else { return false };
+    let (subject, rest) = words.split_at(verb.at() - own.body);
+    own.joint < Some(Joint::Because)
+        && !words.iter().any(|word| word.role.marks_talk())
+        && !subject.iter().any(|word| listener.is_rival(word))
+        && values::has_name(listener.vocabulary, subject)
+        && values::has_value(listener.vocabulary, rest)
 }
 
 /// The error for a line of talk that asks the GM to act on it: "Blue's Judge must go. See to it."

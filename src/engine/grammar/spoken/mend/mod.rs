@@ -84,7 +84,7 @@ impl<'m, 'a> Mender<'m, 'a> {
 
     pub fn mend_verb(&mut self) {
         let typed: Vec<&str> = self.head.places.iter().map(|at| self.words[*at].text).collect();
-        if self.head.trust >= Trust::Guess {
+        if self.head.trust >= Trust::Guess && !self.is_told_by_a_choice() {
             self.doubt(format!("No order '{}'.", typed.join(" ")));
         }
         // "Buy 2" may be people or caravans.
@@ -94,6 +94,15 @@ impl<'m, 'a> Mender<'m, 'a> {
         {
             self.doubt("It does not say of what.".into());
         }
+    }
+
+    /// "Take Aster" may mean several orders, but "take Aster as a warring planet" only the one with that option.
+    fn is_told_by_a_choice(&self) -> bool {
+        let outline = self.head.outline;
+        let is_option = |part: &Part| matches!(part.kind, Some(Kind::Choice(_))) && part.marked && !part.is_required();
+        self.head.trust == Trust::Guess
+            && self.listener.lexicon.is_verb_of(&self.words[self.head.at()].key, outline.entry)
+            && self.fit.args.iter().any(|(part, _)| is_option(&outline.parts[*part]))
     }
 
     pub fn mend_lead(&mut self, lead: Lead, bare: Option<&Word>) {
