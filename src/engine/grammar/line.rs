@@ -63,14 +63,16 @@ pub fn read(listener: &Listener, line: &str) -> Said {
     let said = read_pieces(listener, line);
     let fields = line.split_once(';').or_else(|| line.split_once(". ").filter(|(_, rest)| rest.contains(':')));
     let is_form = fields.is_some_and(|(first, _)| first.contains(':'));
-    if !is_form || said.is_faultless() || said.free_text.is_some() {
+    let is_list = line.contains(';') && said.has_order() && said.prose.is_empty();
+    if !is_form && !is_list || said.is_faultless() || said.free_text.is_some() {
         return said;
     }
-    // In "Attack: Quarry; From: Ashgate" the semicolons part one order's fields.
+    // In "Attack: Quarry; From: Ashgate" and "place 1B4; 1A2" the semicolons part the pieces of one order.
     let whole = read_pieces(listener, &line.replace(';', ",").replace(". ", ", "));
     let drops_field =
         said.prose.iter().any(|piece| piece.contains(':')) && line.contains(';') && !whole.attempts.is_empty();
-    if whole.is_faultless() || drops_field { whole } else { said }
+    let is_one = is_form || whole.attempts.len() == 1;
+    if whole.is_faultless() && is_one || drops_field { whole } else { said }
 }
 
 fn read_pieces(listener: &Listener, line: &str) -> Said {

@@ -59,7 +59,8 @@ pub fn add(form: Form) -> Form {
                  invite to alliance, propose pact, offer pact",
             )
             .spoken("offer|propose|ask to ally <seat>")
-            .fillers("offer, proposal, request, invitation, with, to be"),
+            .fillers("offer, proposal, request, invitation, with, to be")
+            .fillers(WORLD),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form
             .verbs(
@@ -101,7 +102,7 @@ pub fn add(form: Form) -> Form {
             .fillers("empty")
             .fillers(WORLD),
         "claim" => form
-            .verbs("take over, stake claim, bid for, take?, annex")
+            .verbs("take over, stake claim, bid for, bid on, take?, annex")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
         "attack" => form

@@ -12,7 +12,7 @@ pub fn add(form: Form) -> Form {
             .verbs(
                 "start, placement, picks, preferred hexes, preferred territories, put, set up, settle, \
                  starting hexes:, starting territories:, starting turf:, starting regions:, territories:, hexes:, \
-                 stake, stake out, take?, claim?, grab?, pick?, occupy?, deploy",
+                 stake, stake out, take?, claim?, grab?, pick?, occupy?, expand into?, move into?, spread to?, deploy",
             )
             .fillers(GROUND)
             .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, adjacent, neighbouring"),

@@ -37,7 +37,7 @@ pub fn add(form: Form) -> Form {
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
-                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, walk, go, invade, attack?",
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, walk, go, invade, attack?",
             )
             .word("moonshine", "moonshine barrels")
             .word("rum", "rum barrels")
@@ -75,7 +75,7 @@ pub fn add(form: Form) -> Form {
                 "buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, \
                  grease palms",
             )
-            .fillers("one, influence, permanent, reserves, marker, cops, police, officials, mayor, judge, with a bribe")
+            .fillers("one, point, influence, permanent, reserves, marker, cops, police, officials, mayor, judge, with a bribe")
         }
         "recruit" => form
             .verbs("hire, enlist, buy, get, take on")
@@ -90,16 +90,16 @@ pub fn add(form: Form) -> Form {
             )
             .fillers("boss, ward, shall, will"),
         "extort" => form
-            .verbs("shake down, extortion, collect protection money")
-            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection"),
+            .verbs("shake down, extortion, collect protection money, collect extortion money")
+            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection, racket, everybody, everyone"),
         "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
             .verbs(
-                "lie low, end day, call it a day, keep head down, done for the day, done for today, \
+                "lie low, go to ground, end day, call it a day, keep head down, done for the day, done for today, \
                  am done for the day, am done for today, am finished for today, am finished for the day, \
                  no more plays, end turn, pass?",
             )
-            .fillers("rest, day, till tomorrow, until tomorrow"),
+            .fillers("rest, day, till tomorrow, until tomorrow").single(),
         "crown" => form.verbs("take crown, claim crown, seize crown, claim throne, take throne").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first, bushwhack").fillers(RIVAL),

@@ -6,7 +6,7 @@ use super::lead::{self, Lead, Verb};
 use super::lexicon::{Head, Trust};
 use super::mend::{Doubt, Mender};
 use super::outline::Part;
-use super::word::Word;
+use super::word::{self, Word};
 use super::{Listener, values};
 use crate::engine::grammar::fold;
 use crate::engine::grammar::reading::Sequence;
@@ -52,6 +52,13 @@ impl Heard<'_> {
         self.fit.lead.iter().any(|at| self.words[*at].role == role)
     }
 
+    fn runs_on_in_third_person(&self) -> bool {
+        let has_ending = |word: &Word| word.role == Role::Light && word.key.ends_with('s');
+        self.is_sure()
+            && self.words.iter().all(|word| word.stop.is_none())
+            && (self.head.ending == Ending::S || self.words.iter().any(has_ending))
+    }
+
     /// Of two readings, the one with less is the likelier.
     pub fn strain(&self) -> (bool, usize, bool, Trust) {
         let left =
@@ -94,6 +101,7 @@ pub fn hear<'a>(
                 && fit.args.iter().all(|(part, _)| head.outline.parts[*part].kind.is_none()),
             follows_part,
             is_asked_for: words.iter().any(Word::asks_for),
+            shares_subject: setting.previous.is_some_and(|previous| previous.runs_on_in_third_person()),
         },
     );
     // "To claim Riga" is no order, unless it goes on from "I want to launder and".
@@ -104,6 +112,15 @@ pub fn hear<'a>(
     let is_owned = lead == Lead::Sure && last.is_some_and(|last| listener.is_seats_own(&words[last]));
     let lead = if is_infinitive || is_owned { Lead::Noun } else { lead };
     let is_anothers = matches!(lead, Lead::Strange(_)) && before.iter().skip(1).any(|word| listener.is_seat(word));
+    // "Blue's gang is going to", "the task force will probably".
+    let is_foretold = match &before[..] {
+        [owner, side, ..] if side.role == Role::Followers && owner.owner().is_some() => {
+            listener.is_anothers_seat(owner)
+        }
+        [the, ..] => the.key == "the" && matches!(lead, Lead::Hedged(_)) && !lead::has(&before, Role::Me),
+        [] => false,
+    };
+    let is_anothers = is_anothers || is_foretold && lead::has(&before, Role::Will);
     let bare = fit.bare.map(|at| &words[at]);
     if lead == Lead::Talk || is_anothers || bare.is_some_and(|bare| is_subject(listener, head, bare, words)) {
         return None;
@@ -201,9 +218,12 @@ impl Clause<'_, '_> {
         let first = roles.iter().find(|role| role.is_of_a_sentence() || **role == Role::Will);
         // "escroted".
         let is_slip = || matches!(fit.strays[..], [only] if self.listener.is_slip_of_noun(&self.words[only]));
+        // "With 6 more thugs than Green has".
+        let measures = word::has(self.words, "than") && !roles.contains(&Role::Did);
         let has_own_verb =
             matches!(first, Some(Role::Be | Role::Did | Role::Have | Role::Will | Role::Might | Role::Would))
-                && !is_slip();
+                && !is_slip()
+                && !(self.head.ending == Ending::None && self.head.at() == 0 && measures);
         let has_text = self.head.outline.text.is_some() && fit.first_value.is_some();
         let has = |key: &str| fit.strays.iter().any(|at| self.words[*at].key == key);
         let compares = self.head.ending == Ending::S && has("than");
@@ -263,7 +283,7 @@ impl Clause<'_, '_> {
         describes
             && !is_chat
             && (heard.order.is_none() || next.is_some_and(|next| next.key == "to"))
-            && self.head.ending == Ending::None
+            && (self.head.ending == Ending::None || self.lead == Lead::Sure && lead::has(self.before, Role::Followers))
     }
 
     fn follows_colon(&self) -> bool {

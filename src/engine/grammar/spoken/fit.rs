@@ -94,6 +94,7 @@ impl Fitter<'_> {
         if self.head.places.contains(&at) {
             if at == self.head.at() {
                 self.drop_link();
+                self.pass_over_subject();
             }
             // "accept the offer of a deal", "put 5 power into the fort".
             self.link = self.link.filter(|(link, _)| !matches!(link, Link::Of | Link::To));
@@ -110,6 +111,16 @@ impl Fitter<'_> {
             self.small_word(at);
             1
         })
+    }
+
+    /// "My men carry 3 rum" counts no men, and "my men attack" need not say with how many.
+    fn pass_over_subject(&mut self) {
+        let is_subject = |pair: &[Word]| pair[0].role == Role::Mine && pair[1].role == Role::Followers;
+        if let Some(part) = self.label.take_if(|_| self.words[..self.head.at()].windows(2).any(is_subject))
+            && self.parts[part].links.contains(&Link::With)
+        {
+            self.fit.named.retain(|named| *named != part);
+        }
     }
 
     /// "Never got the game played" gives the outcome, though other words part those of the verb.
@@ -201,10 +212,15 @@ impl Fitter<'_> {
         Some(unit.map_or(length, |(_, end)| end - at))
     }
 
-    /// "Limepits" in "attempt the Limepits plot", and "Fay" in "send Fay an offer".
+    /// "Limepits" in "attempt the Limepits plot", "military" in "a military upgrade", and "Fay" in "send Fay an offer".
     fn is_in_noun(&self, at: usize, length: usize) -> bool {
         let between = self.words.get(at + length..self.head.at());
         match (&self.words[..at], between) {
+            (before, Some([]))
+                if self.listener.lexicon.is_choice(&self.words[at].key) && !self.head.outline.reports =>
+            {
+                before.last().is_none_or(|last| last.role != Role::Mine && last.key != "the" && last.owner().is_none())
+            }
             ([.., verb, article], Some([])) => {
                 article.role == Role::Article && matches!(verb.role, Role::Light | Role::Will)
             }

@@ -272,7 +272,12 @@ impl Fitter<'_> {
                             .next_has(at, |next| matches!(next.role, Role::Article | Role::Link(Link::At | Link::To)))
                 }
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
-                "its" => has_name || self.names_filler(at + 1) || self.head.places.contains(&(at + 1)),
+                "its" => {
+                    has_name
+                        || self.words[0].role == Role::Mine
+                        || self.names_filler(at + 1)
+                        || self.head.places.contains(&(at + 1))
+                }
                 "his" | "her" | "their" if self.next_has(at, |next| !is_in("first too please again", &next.key)) => {
                     has_name || !self.head.outline.reports
                 }

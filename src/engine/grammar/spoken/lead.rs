@@ -33,6 +33,8 @@ pub struct Verb {
     pub follows_part: bool,
     /// Its clause has a "please" or a "for me".
     pub is_asked_for: bool,
+    /// It has the subject of the order before, as in "my crew raids Port and launders".
+    pub shares_subject: bool,
 }
 
 pub fn has(words: &[&Word], role: Role) -> bool {
@@ -69,7 +71,10 @@ pub fn judge<'w>(words: &[&'w Word<'w>], verb: &Verb) -> Lead<'w> {
             !is_in("another onemore more", &last.key) && !orders_by_noun(&words, verb)
         }
         Some(_) => false,
-        None => verb.ending == Ending::S && !verb.is_asked_for || verb.ending == Ending::Ing && verb.is_exclaimed,
+        None => {
+            verb.ending == Ending::S && !verb.is_asked_for && !verb.shares_subject
+                || verb.ending == Ending::Ing && verb.is_exclaimed
+        }
     };
     if is_noun { Lead::Noun } else { Lead::Sure }
 }
@@ -140,6 +145,9 @@ fn is_stranger(words: &[&Word], at: usize) -> bool {
                 && words[at - 1].key == "the" =>
         {
             false
+        }
+        Role::Plain if is_in("boss leader", &words[at].key) => {
+            at == 0 || words[at - 1].role != Role::Mine && words[at - 1].key != "the"
         }
         Role::Followers => !has(&words[..at], Role::Mine),
         // "through the tunnel".

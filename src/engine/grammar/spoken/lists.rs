@@ -3,7 +3,7 @@
 use super::english::{self, Ending, Joint, Link, Role, is_in};
 use super::recast::Recast;
 use super::sentence::leads_in;
-use super::word::{Word, is_one_clause};
+use super::word::{Word, is_one_clause, phrase};
 use super::{Listener, values};
 
 /// "Raids on Riga, Port and Alma".
@@ -103,7 +103,9 @@ pub fn named_as_them<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Reca
 }
 
 /// "Open a route between Aster and Bob".
-pub fn between<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+pub fn between<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    // A load goes one way, and "between" does not say which.
+    words.iter().all(|word| word.role != Role::Number && !listener.lexicon.is_label(&word.key)).then_some(())?;
     let between = words.iter().position(|word| word.role == Role::Link(Link::Between))?;
     let and = between + words[between..].iter().position(|word| word.key == "and")?;
     let mut words = words.to_vec();
@@ -120,34 +122,21 @@ pub fn spelt_out<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
     Some(Recast { words: recast, doubt: None })
 }
 
-/// "First a bribe, then hire four Runners". The order with a verb shows that the row is no news.
-pub fn noun_in_a_row<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
-    let starts_step = |word: &Word| {
-        matches!(word.joint(), Some(Joint::And | Joint::Then))
-            || is_in("next lastly finally", &word.key) && !word.follows_on()
-    };
-    let mut recast = Vec::new();
-    let (mut has_noun, mut has_command) = (false, false);
-    for step in words.chunk_by(|last, next| !starts_step(next) || starts_step(last)) {
-        let lead = step.iter().take_while(|word| matches!(word.role, Role::Joint(_) | Role::Courtesy)).count();
-        let has_verb = |at: usize| listener.lexicon.heads(step, at).iter().any(|head| !head.outline.reports);
-        let first = step.iter().position(|word| !leads_in(word));
-        match &step[lead..] {
-            [article, ..] if is_in("a an one", &article.key) && (lead + 1..step.len()).take(3).any(has_verb) => {
-                let make = Word { role: Role::Light, key: "make".into(), ..article.clone() };
-                let article = Word { gap: None, ..article.clone() };
-                recast.extend([&step[..lead], &[make, article], &step[lead + 1..]].concat());
-                has_noun = true;
-            }
-            rest => {
-                let is_bare = |at: usize| listener.lexicon.heads(step, at).iter().any(|it| it.ending != Ending::S);
-                has_command |= first.is_some_and(|first| (lead..=first).any(is_bare)) && rest[0].role != Role::Article;
-                recast.extend_from_slice(step);
-            }
-        }
-    }
-    let is_talk = words.iter().any(|word| word.role.marks_talk() && word.role != Role::Other);
-    (has_noun && has_command && !is_talk).then_some(Recast { words: recast, doubt: None })
+/// "As a trading planet, claim Cinder".
+pub fn with_opening_last<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let (opening, rest) = words.split_at(phrase(words).len());
+    let is_a_part = opening.first()?.key == "as" && opening.iter().any(|word| listener.lexicon.is_choice(&word.key));
+    let is_one_order = rest.iter().all(|word| word.joint().is_none());
+    (is_a_part && is_one_order).then(|| Recast { words: [rest, opening].concat(), doubt: None })
+}
+
+/// "My men defend Quarry while I spy on Eelpool".
+pub fn at_once<'t>(_: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    let is_own = |word: &Word| matches!(word.role, Role::Me | Role::Mine) || word.key == "the";
+    let at = words.windows(2).position(|pair| is_in("while whilst", &pair[0].key) && is_own(&pair[1]))?;
+    let mut words = words.to_vec();
+    (words[at].role, words[at].key) = (Role::Joint(Joint::And), "and".into());
+    (at > 0).then_some(Recast { words, doubt: None })
 }
 
 /// "Raid and then bomb Wancoast", "declare war on and attack Bob".

@@ -71,6 +71,10 @@ impl Place<'_> {
         self.ahead(12).skip(1).take_while(|word| word.follows_on()).any(|word| word.role == Role::Past)
     }
 
+    fn has_gerund_next(&self) -> bool {
+        self.ahead(3).nth(2).is_some_and(|word| word.key.ends_with("ing"))
+    }
+
     fn follows_condition(&self) -> bool {
         self.words[..self.at].iter().rev().take(64).any(|word| word.joint() == Some(Joint::If))
     }
@@ -138,6 +142,8 @@ impl Place<'_> {
             // "as planned", "mark it as unplayed".
             "as" if self.precedes_key(is_past_tense) => Role::Courtesy,
             "gladly" | "happily" | "justlike" if self.follows(&[Role::Would]) => Role::Like,
+            // "Extort (never mind the Heat)".
+            "nevermind" if word.bracket.is_some() && self.precedes_key(|next| next == "the") => Role::Chat,
             "forgot" if self.is_set_off() => Role::Opener,
             "no" | "nope" if self.at == 0 && self.is_set_off() => Role::Opener,
             "wait" | "oops" if !self.opens() && word.gap.is_some() && self.close.is_none() => Role::Retracts,
@@ -185,6 +191,9 @@ impl Place<'_> {
             "tell" if self.opens() && self.ahead(3).nth(2).is_some_and(|it| it.role == Role::Followers) => Role::Light,
             "go" if self.close.is_none() && self.before.is_some_and(|before| before.key == "timeto") => Role::Chat,
             "let" if self.precedes(&[Role::Article]) && self.ahead(3).any(|it| it.key == "new") => Role::Light,
+            "work" | "focus" | "concentrate" if self.precedes_key(|next| next == "on") && self.has_gerund_next() => {
+                Role::Will
+            }
             "better" if self.opens() && self.close.is_some() => Role::Will,
             _ => return None,
         })
@@ -276,7 +285,9 @@ impl Place<'_> {
     /// "raided", and "issues" in "my gang issues".
     fn by_ending(&self, key: &str) -> Option<Role> {
         let word = Some(&self.words[self.at]).filter(|word| word.role == Role::Plain)?;
-        let helps = (self.follows_mine() && word.follows_on()).then(|| helping_role(key)).flatten();
+        let follows_side =
+            self.follows_mine() || self.at == 2 && self.words[0].key == "the" && self.follows(&[Role::Followers]);
+        let helps = (follows_side && word.follows_on()).then(|| helping_role(key)).flatten();
         // "the lowest rated gang".
         let follows_degree = self.before.is_some_and(|before| is_in(DEGREES, &before.key)) && self.close.is_some();
         let describes = follows_degree || self.follows(&[Role::Article, Role::Mine]);

@@ -10,7 +10,7 @@ use super::word::{self, Word};
 use super::{Listener, numbers, values};
 
 /// They choose, and leave it to the step to say for what.
-const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags gofor gowith putmedown \
+const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags going gofor gowith putmedown \
     putusdown choice choices picks preference preferences wish wishlist";
 const AT_THE_END: &str = "last lastly finally spare spares backup backups reserve reserves fallback fallbacks";
 
@@ -77,13 +77,23 @@ impl<'l, 't> List<'l, 't> {
         let filler = values::spelt(self.outline.fillers.iter(), words, at, english::is_same_noun);
         let found = self.rank(at).map(|rank| (Mark::Rank(rank), 1)).or_else(|| self.verb(at));
         found.or_else(|| match filler {
-            _ if is_in(CHOOSING, &word.key) => Some((Mark::Choosing, 1)),
+            _ if self.chooses(at) => Some((Mark::Choosing, 1)),
             Some(length) if at > 0 && matches!(words[at - 1].role, Role::Mine | Role::Article) => {
                 Some((Mark::Described, length))
             }
             Some(length) if word.role != Role::Like => Some((Mark::Idle, length)),
             _ => Some((self.small_word(at)?, 1)),
         })
+    }
+
+    fn chooses(&self, at: usize) -> bool {
+        let key = &self.words[at].key;
+        is_in(CHOOSING, key) || self.has_subject(at) && is_in(CHOOSING, key.trim_end_matches('s'))
+    }
+
+    /// "My gang" in "my gang takes".
+    fn has_subject(&self, at: usize) -> bool {
+        word::has(&self.words[..at], "my our") || word::has_pair(&self.words[..at], "the", "boss gang")
     }
 
     fn rank(&self, at: usize) -> Option<Rank> {
@@ -107,7 +117,9 @@ impl<'l, 't> List<'l, 't> {
 
     fn verb(&self, at: usize) -> Option<(Mark, usize)> {
         let heads = self.listener.lexicon.heads(self.words, at).into_iter();
-        let own = heads.filter(|head| head.outline.entry == self.outline.entry && head.ending != Ending::S);
+        let own = heads.filter(|head| {
+            head.outline.entry == self.outline.entry && (head.ending != Ending::S || self.has_subject(at))
+        });
         let head =
             own.filter(|head| head.places.last() == Some(&(at + head.places.len() - 1))).min_by_key(|it| it.trust);
         let heads_list = self.words.get(at + 1).is_some_and(|next| next.gap == Some(Joint::Colon))
@@ -126,6 +138,7 @@ impl<'l, 't> List<'l, 't> {
             Number if (at + 1..self.words.len()).take(2).any(|next| self.is_noun(next)) => {
                 word.number.as_ref()?.parse().ok().map(Mark::Count)
             }
+            Joint(self::Joint::So) if at <= 1 => Some(Mark::Idle),
             Joint(self::Joint::And | self::Joint::Then | self::Joint::Comma) | Link(self::Link::With) => {
                 Some(Mark::Pause)
             }
@@ -141,8 +154,9 @@ impl<'l, 't> List<'l, 't> {
                 .map(|_| Mark::Idle),
             Link(self::Link::To | self::Link::For | self::Link::At | self::Link::Of) => Some(Mark::Idle),
             Link(link) if self.outline.links.contains(&link) => Some(Mark::Idle),
-            Me | Mine | Article | Will | Be | Courtesy | Opener | Now | Greeting => Some(Mark::Idle),
-            _ => is_in("as me us those these them ones following go", &word.key).then_some(Mark::Idle),
+            Me | Mine | Article | Will | Light | Be | Courtesy | Opener | Now | Greeting => Some(Mark::Idle),
+            _ => is_in("as me us those these them its boss mob crew gangers ones following go goes down", &word.key)
+                .then_some(Mark::Idle),
         }
     }
 

@@ -20,7 +20,7 @@ pub struct Recast<'t> {
 type Shape = for<'t> fn(&Listener, &[Word<'t>]) -> Option<Recast<'t>>;
 
 pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterator<Item = Recast<'t>> + 's {
-    let shapes: [Shape; 18] = [
+    let shapes: [Shape; 19] = [
         ranking::listed,
         writer_by_name,
         passive,
@@ -36,8 +36,9 @@ pub fn all<'s, 't>(listener: &'s Listener, words: &'s [Word<'t>]) -> impl Iterat
         lists::named_as_them,
         lists::between,
         lists::spelt_out,
+        lists::at_once,
         lists::shared_target,
-        lists::noun_in_a_row,
+        lists::with_opening_last,
         named_before,
     ];
     let stop = words.last().and_then(|last| last.stop);

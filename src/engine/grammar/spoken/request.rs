@@ -79,6 +79,8 @@ fn opens_request(lexicon: &Lexicon, words: &[Word], at: usize) -> bool {
         && (is_in("can could may", &asks.key) && is_in("i we you", &person.key)
             || is_in("would will", &asks.key) && person.key == "you")
         && verb.is_some_and(|verb| {
-            matches!(words[verb].role, Role::Light | Role::Will | Role::Have) || !lexicon.heads(words, verb).is_empty()
+            matches!(words[verb].role, Role::Light | Role::Will | Role::Have)
+                || words[verb].key == "give"
+                || !lexicon.heads(words, verb).is_empty()
         })
 }

@@ -90,6 +90,7 @@ impl Scope {
         };
         self.may_be_over = false;
         self.sets_terms = words.first().is_some_and(|first| is_in("from with under over above below", &first.key))
+            || word::has(words, "permitting willing allowing")
             || is_some_time_now(words);
         self.may_go_on |= sentence.clauses[clause].has_verb() && (has(words, Role::Not) || !has(words, Role::Did))
             || matches!(words, [only] if only.role == Role::Not)

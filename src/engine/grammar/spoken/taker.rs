@@ -82,6 +82,8 @@ impl Fitter<'_> {
             _ if part.links.contains(&Link::At) && link == Link::To => true,
             _ if !part.is_required() && part.marked => false,
             Link::Between if word::has(self.words, "ourselves myself us me") => true,
+            // A load goes one way, and "between" does not say which.
+            Link::Between if self.parts.iter().any(Part::is_number) => false,
             Link::Between => {
                 self.parts.iter().filter(|part| part.is_required() && part.name_kind().is_some()).count() > 1
             }

@@ -146,6 +146,7 @@ fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
             Some(_) => Use::Name,
             None if word.owner().is_some_and(|name| listener.vocabulary.knows(&fold(name))) => Use::Seat,
             None if word.role == Role::Number => Use::Number,
+            None if is_part_of_a_cell(listener, word) => Use::Name,
             None if listener.lexicon.is_choice(&word.key) => Use::Label,
             None if listener.lexicon.is_label(&word.key) => Use::Label,
             None if leads_in(word) || matches!(word.role, Role::All | Role::Times(_)) => Use::Small,
@@ -158,6 +159,14 @@ fn uses(listener: &Listener, words: &[Word]) -> Vec<(usize, Use)> {
         at += name.unwrap_or(1);
     }
     uses
+}
+
+/// "B4", on a map that has 1B4.
+fn is_part_of_a_cell(listener: &Listener, word: &Word) -> bool {
+    let mut names = listener.vocabulary.kinds().flat_map(|known| known.keys());
+    matches!(word.key.as_bytes(), [b'a'..=b'z', b'0'..=b'9'])
+        && listener.may_search()
+        && names.any(|name| name.len() == 3 && name.ends_with(&word.key))
 }
 
 /// Suggests the order that the words would make, if only one has room for them all.

@@ -5,6 +5,7 @@ mod further;
 mod loss;
 mod ranks;
 mod row;
+mod steps;
 
 use super::clause::{Heard, Setting};
 use super::english::{Joint, Role, is_in};
@@ -58,23 +59,43 @@ impl Account<'_> {
         self.orders.iter().map(|heard| (heard.order.as_deref(), heard.times)).collect()
     }
 
+    /// Whether it has several orders, and the open step takes none of them.
+    fn is_untimely(&self, listener: &Listener) -> bool {
+        let is_wanted = |heard: &Heard| listener.is_wanted(heard.head.outline);
+        self.orders.len() > 1 && !listener.wanted.is_empty() && !self.orders.iter().any(is_wanted)
+    }
+
     pub fn is_sure(&self) -> bool {
         !self.orders.is_empty() && self.doubts.is_empty() && self.orders.iter().all(Heard::is_sure)
     }
 }
 
-/// The account of the words as they stand or, if that is better, as they are [`recast`].
 pub fn of<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
+    let whole = in_any_shape(listener, words, setting);
+    let is_settled = whole.is_sure() && whole.talk.is_empty() || setting.text.is_some();
+    (!is_settled).then(|| steps::account(listener, words, setting, &whole)).flatten().unwrap_or(whole)
+}
+
+/// The account of the words as they stand or, if that is better, as they are [`recast`].
+fn in_any_shape<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Setting<'_, 'a>) -> Account<'a> {
     if let Some(account) = with_step(listener, words, setting) {
         return account;
     }
     let written = as_written(listener, words, setting, |sentence| faint::account(listener, sentence, setting));
-    if written.is_sure() && written.talk.is_empty() {
+    if written.is_sure() && written.talk.is_empty() && !written.is_untimely(listener) {
         return written;
     }
     let mut recasts = recast::all(listener, words)
         .map(|recast| (as_written(listener, &recast.words, setting, |_| None), recast.doubt));
     let is_better = |(account, doubt): &(Account, Option<Doubt>)| match written.orders.len() {
+        // "I pick 2B3, and then I pick 2A3", where the step wants a list.
+        _ if written.is_sure()
+            && written.is_untimely(listener)
+            && account.is_sure()
+            && !account.is_untimely(listener) =>
+        {
+            true
+        }
         // In "Port is claimed, so I claim Riga" the news is no further order.
         count if written.is_sure() => account.is_sure() && doubt.is_none() && account.orders.len() > count,
         0 if written.doubts.is_empty() => !account.orders.is_empty(),
@@ -165,7 +186,7 @@ impl<'a> Accountant<'_, 'a> {
     fn in_scope(&self, (mut heard, next): Run<'a>, joint: Option<Joint>) -> Option<Run<'a>> {
         match self.scope.standing(&heard, joint, self.is_conditional) {
             Standing::Order => {}
-            Standing::Unclear => heard.doubts.push(Doubt::new("This may be talk about an order.")),
+            Standing::Unclear => heard.doubts.push(Doubt::talk()),
             Standing::Talk => return None,
         }
         Some((heard, next))

@@ -34,7 +34,8 @@ impl<'a> Accountant<'_, 'a> {
             self.account.doubts.extend(heard.doubts);
         } else if self.restates(&heard, joint) {
             // To pass twice is to pass, and a report is one however often it is made.
-            let is_once = heard.order.as_deref() == Some("pass") || heard.head.outline.reports && heard.is_sure();
+            let is_once = heard.order.as_deref() == Some("pass")
+                || (heard.head.outline.reports || heard.head.outline.is_single) && heard.is_sure();
             let doubt = Doubt::new("It is unclear whether you want this once or twice.");
             self.account.doubts.extend((!is_once).then_some(doubt));
             self.account.orders.extend((!is_once && joint.is_none()).then_some(heard));

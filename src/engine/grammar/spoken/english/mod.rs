@@ -119,7 +119,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::Comma), "comma of-which of-whom"),
     (Role::Joint(Joint::And), "and as-well-as"),
     (Role::Joint(Joint::Then), "then whereupon straight-after right-after once-there once-inside following-that \
-        once-that-is-done when-that-is-done after-that after-this afterwards followed-by after-which before \
+        once-that-is-done when-that-is-done after-that after-this after-those after-these afterwards followed-by after-which before \
         thereafter full-stop new-line after-doing-so after-doing-that after-doing-this having-done-so \
         having-done-that having-done-this with-that-done that-done with-that-out-of-the-way once-done when-done \
         once-this-is-done after-that-is-done once-i-have-done-that when-i-have-done-that once-we-have-done-that \
@@ -127,14 +127,14 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Joint(Joint::So), "so therefore"),
     (Role::Joint(Joint::But), "but though although however"),
     (Role::Joint(Joint::Or), "or or-else failing-that failing-those"),
-    (Role::Joint(Joint::Because), "because cos cause since as while so-that in-order-to instead-of rather-than which \
+    (Role::Joint(Joint::Because), "because cos cause since as while whilst so-that in-order-to instead-of rather-than which \
         just-in-case just-like same-as in-revenge-for as-revenge-for in-retaliation-for as-payback-for \
         in-preparation-for ready-for in-readiness-for in-response-to in-answer-to"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
         depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
-        family syndicate mob character planet guerillas guerrillas task-force taskforce agents spies henchmen \
+        family syndicate mob character planet world camp guerillas guerrillas task-force taskforce agents spies henchmen \
         mobsters ship ships boat divers team side faction empire lot"),
     (Role::Mine, "my our my-own our-own"),
     (Role::Article, "a an the some another mr mrs ms yet-another this more extra new additional further one-more \
@@ -166,9 +166,9 @@ const ROLES: &[(Role, &str)] = &[
         placing running calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick \
         throw enter convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
         setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with \
-        follow-up-with having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
+        follow-up-with put-up pays makes sends launches extend having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
-        firstly second secondly third thirdly fourth fifth next last lastly finally instead for-me for-us as-usual \
+        firstly second secondly third thirdly fourth fifth sixth seventh next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
         right-away straight-away hereby anyway for-sure first-of-all last-of-all to-start-with in-the-end \
         at-the-end to-begin-with to-kick-off to-kick-things-off to-start-off to-finish-off to-round-off \

@@ -35,10 +35,42 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     shape.reports()
         || shape.keeps_on()
         || slips::is_attempt(listener, sentence.words)
-        || shape.is_a_strange_command()
+        || !sentence.clauses.is_empty() && is_a_strange_command(listener, sentence.body(0), sentence.words)
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
         || shape.pleads_on_condition()
         || (0..sentence.clauses.len()).any(|clause| shape.is_of_now(clause) && shape.is_meant(clause))
+}
+
+/// A short command whose verb the game lacks: "chase Blue out", "burgle their munitions".
+pub fn is_a_strange_command(listener: &Listener, command: &[Word], sentence: &[Word]) -> bool {
+    const LONGEST: usize = 9;
+    let [verb, next, ..] = command else { return false };
+    let rest = &command[1..];
+    let is_bare = verb.role == Role::Plain
+        && has_no_ending(verb)
+        && !is_in(EXCLAIMING, &verb.key)
+        && !values::is_name(listener.vocabulary, command, 0);
+    let has_own_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague)
+        || is_in("their his her", &next.key)
+        || listener.is_rival(next) && rest.len() > 1;
+    // "Follow up MIME" has only a filler of the game's.
+    let is_of_the_game = || {
+        rest.iter().any(|word| listener.is_rival(word))
+            || grain::is_of_the_game(listener, rest, &grain::of(listener, rest))
+    };
+    let has_object = has_own_object
+        || matches!(next.role, Role::Link(_))
+        || is_in("up out off", &next.key)
+        || listener.lexicon.is_part(&next.key) && !listener.lexicon.is_verb(&next.key);
+    let is_remark = |word: &Word| {
+        word.role.is_of_a_sentence() && !matches!(word.role, Role::Vague | Role::Other) || word.is_of_another_time()
+    };
+    sentence.len() <= LONGEST
+        && is_bare
+        && has_object
+        && !sentence.iter().any(is_remark)
+        && !sentence.iter().all(Word::is_capitalised)
+        && (has_own_object && grain::touches_the_game(listener, rest) || is_of_the_game())
 }
 
 struct Shape<'s, 'a> {
@@ -91,8 +123,10 @@ impl Shape<'_, '_> {
             "same" if looks_back && (self.names_the_game(&rest[..1]) || rest[0].role == Role::Number) => true,
             "same" | "sameas" | "repeat" => has("yesterday yesterdays") || looks_back && has("but except"),
             "last" => rest.first().is_some_and(|time| time.owner().is_some()) && has("again"),
-            "give" | "use" => {
-                has("same") && rest.iter().any(|word| word.role == Role::Past) && self.names_the_game(rest)
+            "give" | "use" | "i" | "we" if first.role != Role::Me || wish::is_stated(self.sentence.words) => {
+                rest.iter().take(5).any(|word| word.key == "same")
+                    && rest.iter().any(|word| word.role == Role::Past)
+                    && self.names_the_game(rest)
             }
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
@@ -278,38 +312,6 @@ impl Shape<'_, '_> {
         let words = self.sentence.words;
         let is_ongoing = |head: &Head| head.ending == Ending::Ing && head.trust == Trust::Own;
         words.len() > 1 && words[0].key == "keep" && self.listener.lexicon.heads(words, 1).iter().any(is_ongoing)
-    }
-
-    /// A short command whose verb the game lacks: "chase Blue out", "burgle their munitions".
-    fn is_a_strange_command(&self) -> bool {
-        const LONGEST: usize = 9;
-        let [verb, next, ..] = self.sentence.body(0) else { return false };
-        let rest = &self.sentence.body(0)[1..];
-        let is_bare = verb.role == Role::Plain
-            && has_no_ending(verb)
-            && !is_in(EXCLAIMING, &verb.key)
-            && !self.is_name(self.sentence.body(0), 0);
-        let has_own_object = matches!(next.role, Role::Article | Role::Mine | Role::Vague)
-            || is_in("their his her", &next.key)
-            || self.listener.is_rival(next) && rest.len() > 1;
-        // "Follow up MIME" has only a filler of the game's.
-        let is_of_the_game = || {
-            rest.iter().any(|word| self.listener.is_rival(word))
-                || grain::is_of_the_game(self.listener, rest, &grain::of(self.listener, rest))
-        };
-        let has_object = has_own_object
-            || matches!(next.role, Role::Link(_))
-            || is_in("up out off", &next.key)
-            || self.listener.lexicon.is_part(&next.key) && !self.listener.lexicon.is_verb(&next.key);
-        let is_remark = |word: &Word| {
-            word.role.is_of_a_sentence() && !matches!(word.role, Role::Vague | Role::Other) || word.is_of_another_time()
-        };
-        self.sentence.words.len() <= LONGEST
-            && is_bare
-            && has_object
-            && !self.sentence.words.iter().any(is_remark)
-            && !self.sentence.words.iter().all(Word::is_capitalised)
-            && (has_own_object && self.names_the_game(rest) || is_of_the_game())
     }
 
     /// "Site is 2B2".

@@ -19,7 +19,7 @@ pub const MOST_REPEATS: u32 = 20;
 /// "hire 2 thugs" may mean the order twice, but "hire 50 thugs" hardly means it 50 times.
 const MOST_GUESSED_REPEATS: u32 = 6;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Doubt {
     pub why: String,
     /// Whether `why` already says what to write.
@@ -29,6 +29,10 @@ pub struct Doubt {
 impl Doubt {
     pub fn new(why: impl Into<String>) -> Self {
         Self { why: why.into(), advises: false }
+    }
+
+    pub fn talk() -> Self {
+        Self::new("This may be talk about an order.")
     }
 
     pub fn choice() -> Self {
@@ -118,7 +122,7 @@ impl<'m, 'a> Mender<'m, 'a> {
             }
             (Lead::Hedged(word), _) => self.doubt(format!("'{}' leaves it open whether you want this.", word.text)),
             (Lead::Polite, _) => self.doubt("A request is not filed as an order.".into()),
-            (Lead::Noun, _) => self.doubt("This may be talk about an order.".into()),
+            (Lead::Noun, _) => self.doubts.push(Doubt::talk()),
             (Lead::Sure | Lead::Talk, _) => {}
         }
         if let Some(bare) = bare {

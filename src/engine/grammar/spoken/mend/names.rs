@@ -48,8 +48,10 @@ impl Mender<'_, '_> {
         let ([(_, name)], [] | [Role::Pronoun] | [Role::Link(_), Role::Pronoun]) = (&names[..], &strays[..]) else {
             return false;
         };
-        let is_own_link =
-            |link: &Link| part.links.contains(link) || matches!(link, Link::At | Link::To) && part.links.is_empty();
+        let is_own_link = |link: &Link| {
+            let is_the_orders = matches!(link, Link::At | Link::To) || self.head.outline.links.contains(link);
+            part.links.contains(link) || is_the_orders && part.links.is_empty()
+        };
         // "her planet".
         let is_pointed_at = !strays.is_empty() || self.words.iter().any(|word| is_in("his her their", &word.key));
         // "Assassinate Blue's Captain and Hitman".

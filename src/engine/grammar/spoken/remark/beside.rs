@@ -226,7 +226,7 @@ fn is_a_vague_step(words: &[Word]) -> bool {
     words.first().is_some_and(opens) && words.iter().any(|word| word.role == Role::Vague)
 }
 
-/// "having first declared war" is a further order, and "that's all Green does" makes talk of one.
+/// "having first declared war" is a further order, and "that's all Green does", "says Bob" and "and you'll be sorry" make talk of one.
 fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
     let is_verb = |word: &Word| english::presents(&word.key).iter().any(|verb| listener.grammar.has_verb(verb));
     match words {
@@ -234,6 +234,9 @@ fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
         [verb, is, ..] if is.key == "is" && !verb.is_capitalised() && listener.grammar.has_verb(&verb.key) => {
             verb.gap == Some(Joint::Slash)
         }
+        [says, ..] if is_in("says said", &says.key) => true,
+        [you, will, ..] if you.key == "you" && will.role == Role::Will => you.follows_on(),
+        [that, was, owner, ..] if that.key == "that" && was.key == "was" => listener.is_seats_own(owner),
         [that, _, all, seat, ..] => that.key == "that" && is_in("all what", &all.key) && listener.is_seat(seat),
         _ => false,
     }
