@@ -63,7 +63,7 @@ pub fn read(listener: &Listener, line: &str) -> Said {
     let said = read_pieces(listener, line);
     let fields = line.split_once(';').or_else(|| line.split_once(". ").filter(|(_, rest)| rest.contains(':')));
     let is_form = fields.is_some_and(|(first, _)| first.contains(':'));
-    let is_list = line.contains(';') && said.has_order() && said.prose.is_empty();
+    let is_list = line.contains(';') && said.has_attempts() && said.prose.is_empty();
     if !is_form && !is_list || said.is_faultless() || said.free_text.is_some() {
         return said;
     }

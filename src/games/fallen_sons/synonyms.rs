@@ -42,7 +42,8 @@ pub fn add(form: Form) -> Form {
         "recruit" => form
             .spoken("recruit two [day <day:number>]")
             .word("two", "2, a pair, a pair of")
-            .verbs("hire, enlist, sign up, recruitment")
+            .verbs("hire, enlist, sign up, recruitment, get recruits")
+            .fillers("replacements, fresh, batch")
             .fillers(HENCHMEN),
         "consolidate" => form
             .verbs(
@@ -52,7 +53,7 @@ pub fn add(form: Form) -> Form {
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
-            .verbs("invade, storm, strike, assault, capture, take, hit, conquer, march on, march against")
+            .verbs("invade, storm, strike, assault, capture, take, hit, conquer, march on, march against, send against")
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
             .fillers("tactical, position, with everyone, with everybody, with everything"),

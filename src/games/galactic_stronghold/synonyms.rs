@@ -32,7 +32,7 @@ pub fn add(form: Form) -> Form {
                 "hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, \
                  grow population, upgrade population",
             )
-            .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, by")
+            .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, fighters, by")
             .word("world", "for, of")
             .fillers("recruits, colonists, guerillas, guerrillas")
             .fillers(WORLD),

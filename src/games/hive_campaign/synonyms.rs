@@ -126,7 +126,7 @@ pub fn add(form: Form) -> Form {
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
             .verbs(
-                "skip, skip me, put me down as a pass, sit out, no challenge this round, no challenge from me, \
+                "skip, skip me, no orders, no orders from us, no orders from me, sit out, no challenge this round, no challenge from me, \
                  pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send",
             )
             .fillers("round, turn, one, step, campaign, nothing to report"),

@@ -4,6 +4,7 @@ use crate::engine::grammar::Form;
 
 const RUNNERS: &str = "men, guys, boys";
 const TRAVELLING: [&str; 6] = ["move", "stealth", "skiff", "tunnel", "advance", "secure"];
+const PICKING_ONE: [&str; 4] = ["draft", "split", "take", "flee"];
 const DIE: &str = "die, dice, face, pool, showing";
 const DEAL: &str = "deal, handshake";
 const BREACH: &str = "claim, accusation, other party, breaking, welshing, welching, reneging, them, it, i broke, \
@@ -21,6 +22,7 @@ pub fn add(form: Form) -> Form {
         "take over the safehouse, taking over the safehouse, take the safehouse, keep their safehouse",
     );
     let form = if TRAVELLING.contains(&form.id.as_str()) { form.fillers("dock, ward, speakeasy") } else { form };
+    let form = if PICKING_ONE.contains(&form.id.as_str()) { form.fillers("or") } else { form };
     match form.id.as_str() {
         "draft" => form
             .verbs(
@@ -37,7 +39,7 @@ pub fn add(form: Form) -> Form {
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
-                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, walk, go, invade, attack?",
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, walk, go, head, invade, attack?",
             )
             .word("moonshine", "moonshine barrels")
             .word("rum", "rum barrels")

@@ -23,7 +23,7 @@ pub fn add(form: Form) -> Form {
             .fillers(DISTRICT),
         "launder" => form
             .verbs("clean money, wash money, wash cash, wash funds, money laundering, clean cash, cook the books")
-            .fillers("money, funds, cash, proceeds, profits, earnings, dirty, bit, little"),
+            .fillers("money, funds, cash, proceeds, takings, profits, earnings, dirty, bit, little"),
         "thugs" => form
             .verbs("recruit, enlist, conscript, get, buy, take on, round up")
             .word("thugs", "men, muscle, goons")

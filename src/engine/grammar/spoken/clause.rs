@@ -267,6 +267,8 @@ impl Clause<'_, '_> {
             _ if self.describes_target(heard) => true,
             _ if fitting > 0 => strangers <= fitting + 2 || self.is_announced(),
             _ if strays.iter().all(|word| word.role == Role::Pronoun) && self.is_announced() => true,
+            // "Ally with him".
+            _ if self.head.at() == 0 && self.head.trust == Trust::Own && only_points_at_someone(&strays) => true,
             // "Sell it all there".
             _ if self.head.at() == 0 && strays.len() > 1 && strays.iter().all(is_a_pointer) => true,
             _ => !is_sentence && self.is_terse(&strays),
@@ -351,6 +353,13 @@ fn could_be_nothing_else(typed: &Word, verb: &str) -> bool {
     };
     let long = verb.len() > 5 && typed.key.len() > 4 && typed.key.chars().next() == verb.chars().next();
     long || verb.len() == 5 && typed.key.len() > 3 && !typed.is_capitalised() || sorted(&typed.key) == sorted(verb)
+}
+
+fn only_points_at_someone(strays: &[&Word]) -> bool {
+    let is_link = |word: &&Word| matches!(word.role, Role::Link(_));
+    strays
+        .split_last()
+        .is_some_and(|(last, rest)| english::is_in("him her them", &last.key) && rest.iter().all(is_link))
 }
 
 /// "to where we came from".

@@ -155,10 +155,11 @@ fn only_leads(words: &[Word]) -> bool {
 pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
     let start = words.iter().take_while(|word| is_in("but and or", &word.key)).count();
     let [first, rest @ ..] = &words[start..] else { return false };
-    let is_strict = is_in("onlyif butonly unless aslongas solongas", &first.key);
-    let opens = is_strict
-        || is_in("if provided providing assuming", &first.key)
+    let only_dates = is_in("when whenever until till after before once otherwise else except", &first.key);
+    let opens = first.joint() == Some(Joint::If) && !only_dates
         || first.key == "should" && rest.first().is_some_and(|next| next.key == "that");
+    // These may as well be about life outside the game.
+    let is_strict = !is_in("if provided providing assuming should incase had were", &first.key);
     let is_bare = rest.len() <= 3 && rest.last().is_some_and(|last| is_in("not so", &last.key));
     let is_subject = |word: &Word| word.role == Role::Me || is_in("he she they", &word.key);
     let has_main_clause = rest.windows(2).any(|pair| is_subject(&pair[1]) && pair[0].joint().is_none());

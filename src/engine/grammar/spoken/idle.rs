@@ -253,7 +253,8 @@ impl Fitter<'_> {
             }
             Role::Again => self.words[at - 1].joint().is_none(),
             Role::Joint(Joint::Then) => in_list || at + 1 == self.words.len(),
-            Role::Joint(Joint::Or) => in_list,
+            // "Place 1A2 or 1B4" may want only one of them. A game that takes only one in any case lists "or".
+            Role::Joint(Joint::Or) => in_list && (word.key != "or" || self.ranks_its_list()),
             // "and we will play a gang fight".
             Role::Me | Role::Will if (at + 1..self.words.len()).take(2).any(|verb| self.restates_verb(verb)) => true,
             Role::Me | Role::Have => self.head.outline.reports,
@@ -268,8 +269,11 @@ impl Fitter<'_> {
             _ => match &*word.key {
                 "me" | "us" => {
                     follows_verb
-                        && self
-                            .next_has(at, |next| matches!(next.role, Role::Article | Role::Link(Link::At | Link::To)))
+                        && self.next_has(at, |next| {
+                            matches!(next.role, Role::Article | Role::Link(Link::At | Link::To))
+                                || next.role == Role::Number
+                                    && self.parts.iter().all(|part| part.name_kind() != Some("seat"))
+                        })
                 }
                 "yes" => word.gap == Some(Joint::Colon) && self.labelled(at - 1, |part| part.kind.is_none()).is_some(),
                 "its" => {
@@ -306,6 +310,11 @@ impl Fitter<'_> {
                 _ => self.is_owner_of_next(at) || self.is_holder_of_next(at) || self.is_noun_of_name(at),
             },
         }
+    }
+
+    fn ranks_its_list(&self) -> bool {
+        let ranks = |word: &Word| is_in("failingthat if spare backup preference", &word.key);
+        !self.head.outline.hints.is_empty() || self.words.iter().any(ranks)
     }
 
     fn follows_choice(&self, at: usize) -> bool {

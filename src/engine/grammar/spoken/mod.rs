@@ -9,6 +9,7 @@ mod boundary;
 mod chatter;
 mod clause;
 mod colour;
+mod conditions;
 mod correction;
 mod courtesies;
 mod echo;
@@ -36,6 +37,7 @@ mod sentence;
 mod sequel;
 mod sequence;
 mod taker;
+mod times;
 mod values;
 mod verbless;
 mod wish;
@@ -125,6 +127,8 @@ impl<'a> Listener<'a> {
     fn split<'t>(&self, text: &'t str) -> Vec<Word<'t>> {
         let mut words = word::split(text, self.vocabulary);
         roles::name_open_period(self, text, &mut words);
+        times::mark(self, text, &mut words);
+        conditions::mark(self, &mut words);
         words
     }
 

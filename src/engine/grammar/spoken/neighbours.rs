@@ -97,6 +97,7 @@ impl Place<'_> {
             "ithink" | "iguess" | "isuppose" if self.precedes_me() => Role::Opener,
             "ithink" | "iguess" | "isuppose" if self.close.is_some() => Role::Reports,
             "guess" | "think" | "suppose" | "reckon" | "afraid" if self.opens() && self.precedes_me() => Role::Opener,
+            "reckon" if self.at == 1 && self.follows(&[Role::Me]) && self.precedes_me() => Role::Opener,
             "apparently" if self.precedes_me() => Role::Hedge,
             // "Wish I had".
             "wish" if self.precedes_me() => Role::Reports,
@@ -114,6 +115,7 @@ impl Place<'_> {
             }
             // "As a standing order", "as third action".
             "as" if self.opens() && self.ahead(4).any(|word| is_in("order action", &word.key)) => Role::Opener,
+            "as" if self.before.is_some_and(|before| is_in("putmedown putusdown", &before.key)) => Role::Courtesy,
             "as" if self.precedes(&[Role::Not]) && is_in("mark record log report put", &self.words[0].key) => {
                 Role::Courtesy
             }
@@ -217,6 +219,8 @@ impl Place<'_> {
             {
                 Role::Courtesy
             }
+            "else" if word.follows_on() && self.follows(&[Role::Vague, Role::Not, Role::Asks]) => Role::Courtesy,
+            "once" | "after" if word.follows_on() && self.follows(&[Role::Not]) => Role::Plain,
             // "Flee to Fordham, else Belmont".
             "else"
                 if word.gap == Some(Joint::Comma)
@@ -242,8 +246,6 @@ impl Place<'_> {
             // "Sorry this is so late".
             "so" if self.follows(&[Role::Be]) && word.follows_on() => Role::Courtesy,
             "once" if has_clause && !self.precedes_key(|next| next == "each") => Role::Joint(Joint::If),
-            // "Had I won".
-            "had" if self.opens() && self.precedes_me() => Role::Joint(Joint::If),
             "to" if word.text != ">"
                 && self.precedes_key(|next| is_in(english::PURPOSES, next))
                 && ends_order(self.words, self.at) =>
@@ -262,10 +264,6 @@ impl Place<'_> {
     fn as_time(&self, key: &str) -> Option<Role> {
         let (earlier, later) = (&self.words[..self.at], &self.words[self.at + 1..]);
         Some(match key {
-            // "In two weeks I will".
-            "weeks" | "turns" | "rounds" | "months" if (2..=4).contains(&self.at) && earlier[0].key == "in" => {
-                Role::Later
-            }
             // "Later, on day 4".
             "later" if later.windows(2).take(3).any(|it| it[0].key == "day" && it[1].role == Role::Number) => {
                 Role::Courtesy

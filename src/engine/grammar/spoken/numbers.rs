@@ -105,7 +105,12 @@ fn with_unit(number: &str, words: &[Word], length: usize) -> (Role, usize) {
         (Ok(times), Some("times"), Some("over")) if key(3).is_none_or(|it| english::role(it) == Role::Courtesy) => {
             (Role::Times(times), 2)
         }
-        (Ok(times), Some("times"), Some("running")) => (Role::Times(times), 2),
+        (Ok(times), Some("times"), Some("in")) if (key(3), key(4)) == (Some("a"), Some("row")) => {
+            (Role::Times(times), 4)
+        }
+        (Ok(times), Some("separate"), Some("times")) | (Ok(times), Some("times"), Some("running")) => {
+            (Role::Times(times), 2)
+        }
         (Ok(times), Some("times" | "time" | "x"), _) => (Role::Times(times), 1),
         (Ok(times), Some("more"), Some("times")) => (Role::Times(times), 2),
         (Ok(times), Some("lots" | "helpings"), Some("of")) if key(3).is_some_and(|it| it.parse::<u32>().is_err()) => {

@@ -10,7 +10,7 @@ use super::word::{self, Word};
 use super::{Listener, numbers, values};
 
 /// They choose, and leave it to the step to say for what.
-const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags going gofor gowith putmedown \
+const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags dibs going gofor gowith putmedown \
     putusdown choice choices picks preference preferences wish wishlist";
 const AT_THE_END: &str = "last lastly finally spare spares backup backups reserve reserves fallback fallbacks";
 
@@ -37,6 +37,15 @@ enum Mark {
 
 /// The order's own verb and the names, best first, if only one order has a use for every word.
 pub fn listed<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>> {
+    // A remark may follow the last name.
+    let last = (0..words.len())
+        .rfind(|at| values::is_name(listener.vocabulary, words, *at) && !listener.is_rival(&words[*at]))?;
+    let opens_remark = |at: &usize| {
+        words[*at].joint() == Some(Joint::Because)
+            && (words[*at].key != "as" || words.get(at + 1).is_some_and(|it| it.role == Role::Me))
+            || words[*at].gap == Some(Joint::Comma) && matches!(words[*at].role, Role::Me | Role::Mine | Role::Article)
+    };
+    let (words, remark) = words.split_at((last + 1..words.len()).find(opens_remark).unwrap_or(words.len()));
     let outlines = listener.lexicon.outlines.iter().filter(|outline| outline.lists_names());
     let mut lists = outlines.filter_map(|outline| List::of(listener, outline, words)).filter(List::is_meant);
     let list = lists.next().filter(|_| lists.next().is_none())?;
@@ -45,7 +54,7 @@ pub fn listed<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'t>>
     let names = ranked(&list.marks)?.into_iter().flat_map(|name| {
         words[name].iter().enumerate().map(|(at, word)| Word { gap: word.gap.filter(|_| at > 0), ..word.clone() })
     });
-    Some(Recast { words: [verb].into_iter().chain(names).collect(), doubt: None })
+    Some(Recast { words: [verb].into_iter().chain(names).chain(remark.iter().cloned()).collect(), doubt: None })
 }
 
 struct List<'l, 't> {
@@ -135,7 +144,10 @@ impl<'l, 't> List<'l, 't> {
         let word = &self.words[at];
         let follows_name = matches!(self.marks.last(), Some(Mark::Name(_))) && word.follows_on();
         match word.role {
-            Number if (at + 1..self.words.len()).take(2).any(|next| self.is_noun(next)) => {
+            Number
+                if self.words.get(at + 1).is_some_and(|next| next.role == Link(self::Link::At))
+                    || (at + 1..self.words.len()).take(2).any(|next| self.is_noun(next)) =>
+            {
                 word.number.as_ref()?.parse().ok().map(Mark::Count)
             }
             Joint(self::Joint::So) if at <= 1 => Some(Mark::Idle),
@@ -155,8 +167,11 @@ impl<'l, 't> List<'l, 't> {
             Link(self::Link::To | self::Link::For | self::Link::At | self::Link::Of) => Some(Mark::Idle),
             Link(link) if self.outline.links.contains(&link) => Some(Mark::Idle),
             Me | Mine | Article | Will | Light | Be | Courtesy | Opener | Now | Greeting => Some(Mark::Idle),
-            _ => is_in("as me us those these them its boss mob crew gangers ones following go goes down", &word.key)
-                .then_some(Mark::Idle),
+            _ => is_in(
+                "as me us those these them its boss mob crew gangers ones following follows go goes down",
+                &word.key,
+            )
+            .then_some(Mark::Idle),
         }
     }
 
@@ -164,17 +179,34 @@ impl<'l, 't> List<'l, 't> {
         let has = |test: fn(&Mark) -> bool| self.marks.iter().any(test);
         let names = self.marks.iter().filter(|mark| matches!(mark, Mark::Name(_))).count();
         let is_counted = self.marks.iter().all(|mark| !matches!(mark, Mark::Count(count) if *count > names));
-        let chooses = has(|mark| matches!(mark, Mark::Choosing | Mark::Rank(_) | Mark::Verb(Trust::Guess)));
+        let chooses = word::has_pair(self.words, "best of", "first preference")
+            || has(|mark| matches!(mark, Mark::Choosing | Mark::Rank(_) | Mark::Count(_) | Mark::Verb(Trust::Guess)));
         // "Take 1A1" may mean several orders, but "take 1A1 and 1A2" only one that has a list.
         let is_guessed = match self.listener.wanted {
             [] => has(|mark| *mark == Mark::Verb(Trust::Guess)),
             _ => chooses && self.listener.is_wanted(self.outline),
         };
-        let is_told = has(|mark| matches!(mark, Mark::Verb(Trust::Own | Trust::Synonym))) || is_guessed && names > 1;
+        let is_told = has(|mark| matches!(mark, Mark::Verb(Trust::Own | Trust::Synonym)))
+            || is_guessed && (names > 1 || self.names_its_kind() || self.ranks_its_name());
         // "My starting hex is 1B3" may only say how things stand.
         let only_states = self.words.iter().any(|word| word.role == Role::Be) && !chooses && names == 1;
         let is_back_to_front = matches!(self.marks[..], [.., Mark::Name(_), Mark::Verb(_)]);
         names > 0 && is_counted && is_told && !only_states && !is_back_to_front && !self.lacks_a_name()
+    }
+
+    /// "I'd like hex 2B3", where no other order's verb lays claim to it.
+    fn names_its_kind(&self) -> bool {
+        let is_anothers =
+            |word: &Word| self.listener.lexicon.is_verb(&word.key) && is_in("choose choice pick select", &word.key);
+        !self.listener.wanted.is_empty()
+            && (0..self.words.len()).any(|at| self.words[at].role == Role::Plain && self.is_noun(at))
+            && !self.words.iter().any(is_anothers)
+    }
+
+    /// "I pick 1A2 first".
+    fn ranks_its_name(&self) -> bool {
+        !self.listener.wanted.is_empty()
+            && self.marks.windows(2).any(|pair| matches!(pair, [Mark::Name(_), Mark::Rank(_)]))
     }
 
     /// "1A1 and my contact".

@@ -141,7 +141,10 @@ fn named_by_noun<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'
     };
     let start = noun.start - words[..noun.start].iter().rev().take_while(is_describing).count();
     let after = &words[noun.end..];
-    let is = after.iter().position(|word| word.role != Role::Now).filter(|at| is_in("is are", &after[*at].key));
+    let is = after
+        .iter()
+        .position(|word| word.role != Role::Now && !is_in("best first i want", &word.key))
+        .filter(|at| is_in("is are", &after[*at].key));
     // "for the raid on Port" speaks of one that there is.
     let is_open = start < noun.start && !after.first().is_some_and(|next| matches!(next.role, Role::Link(_)));
     let rest = match (&words[..start], is) {
@@ -150,7 +153,9 @@ fn named_by_noun<'t>(listener: &Listener, words: &[Word<'t>]) -> Option<Recast<'
         _ => return None,
     };
     // "The dice are 2, 3 and 5" may only say what is there.
-    let is_meant = |word: &Word| matches!(word.role, Role::Now | Role::Courtesy) || is_in(CHOOSING, &word.key);
+    let is_meant = |word: &Word| {
+        matches!(word.role, Role::Now | Role::Courtesy) || is_in(CHOOSING, &word.key) || word.key == "want"
+    };
     let doubt = (start == 0 && !words.iter().any(is_meant)).then(|| Doubt::new("This may only say how things stand."));
     Some(Recast { words: [&words[noun], &chosen(listener, rest)?].concat(), doubt })
 }

@@ -3,7 +3,7 @@
 use super::english::{Role, is_in};
 use super::lexicon::Lexicon;
 use super::roles;
-use super::word::Word;
+use super::word::{self, Word};
 
 const PLEADING: &str = "please pls plz kindly besogoodasto besokindasto forme forus fromme putmedown putusdown";
 
@@ -14,7 +14,9 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
         let end = (start..words.len()).find(|at| words[*at].stop.is_some()).map_or(words.len(), |last| last + 1);
         let is_pleading = words[start..words.len().min(end + 1)]
             .iter()
-            .any(|word| is_in(PLEADING, &word.key) || roles::thanks(&word.key));
+            .any(|word| is_in(PLEADING, &word.key) || roles::thanks(&word.key))
+            // A full stop shows that it asks nothing.
+            || words[end - 1].stop == Some('.') && word::has_pair(&words[start..end], "could", "you");
         if let Some(length) = polite_opening(&words[start..end]) {
             words[start..start + length].iter_mut().for_each(|word| word.role = Role::Courtesy);
             words[end - 1].stop = Some('.');
@@ -46,7 +48,8 @@ pub fn settle(lexicon: &Lexicon, words: &mut [Word]) {
 fn polite_opening(words: &[Word]) -> Option<usize> {
     let opens =
         |opening: &&str| opening.split(' ').eq(words.iter().take(opening.split(' ').count()).map(|word| &*word.key));
-    let length = ["would you mind", "any chance you could"].into_iter().find(opens)?.split(' ').count();
+    let length =
+        ["would you mind", "any chance you could", "i would like you to"].into_iter().find(opens)?.split(' ').count();
     words
         .get(length)
         .filter(|next| next.role == Role::Plain && (length > 3 || next.key.ends_with("ing")))

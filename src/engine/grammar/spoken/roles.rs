@@ -73,6 +73,7 @@ pub fn mark_later_days(lexicon: &Lexicon, words: &mut [Word]) {
         match &*words[at].key {
             "later" if counts_days => words[at - 2..at].iter_mut().for_each(|word| word.role = Role::Courtesy),
             "later" if is_in_the_turn && words[at].role == Role::Later => {}
+            "late" | "early" if is_in_the_turn && words[at + 1].key == "in" => {}
             "nextday" => {}
             _ => continue,
         }

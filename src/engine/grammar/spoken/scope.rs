@@ -5,7 +5,7 @@ use super::colour::ALTERING;
 use super::english::{Joint, Role, is_in};
 use super::sentence::{Sentence, leads_in};
 use super::word::{self, Word};
-use super::{Listener, roles};
+use super::{Listener, remark, roles};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Talk {
@@ -90,7 +90,8 @@ impl Scope {
         };
         self.may_be_over = false;
         self.sets_terms = words.first().is_some_and(|first| is_in("from with under over above below", &first.key))
-            || word::has(words, "permitting willing allowing")
+            || qualifies_all(words)
+            || remark::disowns(words) && !word::has(words, "nah hang hold scrap disregard undo")
             || is_some_time_now(words);
         self.may_go_on |= sentence.clauses[clause].has_verb() && (has(words, Role::Not) || !has(words, Role::Did))
             || matches!(words, [only] if only.role == Role::Not)
@@ -128,6 +129,8 @@ impl Scope {
                 Standing::Talk
             }
             Talk::Elsewhere if is_for_now && !goes_on => Standing::Order,
+            // "I'll need cash next turn, so launder".
+            Talk::Elsewhere if joint == Some(Joint::So) && !self.is_pointed => Standing::Unclear,
             Talk::Elsewhere => Standing::Talk,
             _ if self.sets_terms => Standing::Unclear,
             _ if is_conditional || turns || is_fresh => Standing::Order,
@@ -167,8 +170,18 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     let foretells = has(words, Role::Will) && !has(words, Role::Mine) && !has(words, Role::Me);
     let reports = has(words, Role::Reports) || has(words, Role::Asks) || foretells;
     let is_only_a_time =
-        is_only_a_time || next == Some(Joint::Subject) && words.last().is_some_and(|last| last.key == "ago");
+        is_only_a_time || next == Some(Joint::Subject) && words.last().is_some_and(|last| last.key.ends_with("ago"));
     is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
+}
+
+/// "Not yet", "on turn 5", "another time".
+fn qualifies_all(words: &[Word]) -> bool {
+    match words {
+        [not, when] if not.key == "not" => when.role == Role::Now || when.key == "yet",
+        [link, dated] if matches!(link.role, Role::Link(_)) => dated.role == Role::Dated,
+        [another, time] => another.key == "another" && is_in("time day", &time.key),
+        _ => false,
+    }
 }
 
 /// "Sometime late in the week".

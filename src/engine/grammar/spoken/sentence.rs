@@ -45,17 +45,13 @@ impl<'s, 'a> Sentence<'s, 'a> {
     pub fn new(listener: &'s Listener<'a>, words: &'s [Word<'a>]) -> Self {
         let mut clauses: Vec<Clause> = Vec::new();
         for (at, word) in words.iter().enumerate() {
-            let starts_subject = word.role == Role::Me
-                && at > 0
-                && !leads_in(&words[at - 1])
-                && !english::is_in("can could should may might did was were", &words[at - 1].key);
             // "launder launder".
             let repeats = at > 0 && words[at - 1].key == word.key && listener.lexicon.is_verb(&word.key);
             let joint = word
                 .gap
                 .max(word.joint())
                 .max(repeats.then_some(Joint::Comma))
-                .max(starts_subject.then_some(Joint::Subject));
+                .max(starts_subject(words, at).then_some(Joint::Subject));
             let body = at + usize::from(word.joint().is_some());
             match clauses.last_mut() {
                 Some(last) if last.body == at => {
@@ -253,6 +249,20 @@ impl<'s, 'a> Sentence<'s, 'a> {
         words.truncate(length);
         Some((hear(self.listener, head, &words, setting)?, end))
     }
+}
+
+/// Whether a clause starts with nothing to mark it, as in "pass today I'm broke" and "ally with Fay she seems nice".
+fn starts_subject(words: &[Word], at: usize) -> bool {
+    let ([.., earlier, last], word) = (&words[..at], &words[at]) else {
+        return at == 1 && words[1].role == Role::Me && ends_clause(&words[0]);
+    };
+    let is_an_afterthought = matches!(last.role, Role::Now | Role::Courtesy) && last.follows_on() && !leads_in(earlier);
+    (word.role == Role::Me || english::is_in("he she they", &word.key) && word.follows_on() && earlier.key != "the")
+        && (ends_clause(last) || is_an_afterthought)
+}
+
+fn ends_clause(word: &Word) -> bool {
+    !leads_in(word) && !english::is_in("can could should may might did was were", &word.key)
 }
 
 /// "going" in "going to ambush" goes nowhere.

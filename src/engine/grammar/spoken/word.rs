@@ -251,7 +251,7 @@ impl Cutter<'_> {
         let tag = rest.strip_prefix('<')?;
         let close = tag.bytes().take(LONGEST).position(|byte| byte == b'>')?;
         let name = fold(&tag[..close]);
-        english::is_in("b i u em strong secret private orders", &name).then_some(close + 2)
+        english::is_in("b i u em strong secret private orders important urgent", &name).then_some(close + 2)
     }
 
     fn stop(&mut self, mark: char) {

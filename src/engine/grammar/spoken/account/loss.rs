@@ -94,7 +94,8 @@ impl Accountant<'_, '_> {
         // "Claim Boreal, to be run as a trading planet".
         let takes_as = previous.lacks(|part| part.takes(Link::As)) && self.sentence.whole(clause)[0].key == "as";
         // "Claim Boreal as tradign".
-        let is_a_label = words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence());
+        let is_a_label =
+            words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Vague);
         if takes_as && is_a_label && self.after_order {
             return true;
         }

@@ -59,10 +59,10 @@ impl Account<'_> {
         self.orders.iter().map(|heard| (heard.order.as_deref(), heard.times)).collect()
     }
 
-    /// Whether it has several orders, and the open step takes none of them.
+    /// Whether the open step takes none of its orders.
     fn is_untimely(&self, listener: &Listener) -> bool {
         let is_wanted = |heard: &Heard| listener.is_wanted(heard.head.outline);
-        self.orders.len() > 1 && !listener.wanted.is_empty() && !self.orders.iter().any(is_wanted)
+        !listener.wanted.is_empty() && !self.orders.iter().any(is_wanted)
     }
 
     pub fn is_sure(&self) -> bool {

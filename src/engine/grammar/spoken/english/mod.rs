@@ -101,7 +101,7 @@ pub enum Joint {
 const ROLES: &[(Role, &str)] = &[
     (Role::All, "all every everything"),
     (Role::Times(1), "once"),
-    (Role::Times(2), "twice twice-over"),
+    (Role::Times(2), "twice twice-over twice-in-a-row twice-running"),
     (Role::Times(3), "thrice"),
     (Role::Link(Link::To), "to into onto toward towards up-to down-to on-to in-to"),
     (Role::Link(Link::At), "at in on upon inside within over"),
@@ -131,7 +131,7 @@ const ROLES: &[(Role, &str)] = &[
         just-in-case just-like same-as in-revenge-for as-revenge-for in-retaliation-for as-payback-for \
         in-preparation-for ready-for in-readiness-for in-response-to in-answer-to"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only"),
+        depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only subject-to supposing presuming barring contingent-on contingent-upon conditional-on conditional-upon dependent-on dependent-upon in-the-event in-the-case-of on-the-assumption on-the-understanding on-the-proviso with-the-proviso on-the-off-chance only-where only-should only-when only-after only-on-a where-possible wherever-possible where-affordable insofar-as so-far-as to-the-extent all-being-well other-things-being-equal not-before not-without not-until the-minute the-instant as-a-last-resort as-plan-b at-a-pinch in-which-case given-enough with-enough it-depends"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet world camp guerillas guerrillas task-force taskforce agents spies henchmen \
@@ -141,7 +141,7 @@ const ROLES: &[(Role, &str)] = &[
         a-bit-of a-wee-bit-of bit-of a-spot-of a-force-of a-few a-little a-round-of one-more-round-of \
         another-round-of"),
     (Role::Will, "will shall gonna wanna want wants going try trying tries attempt attempting attempts choose \
-        chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me let-us lets \
+        chooses decide decided elect opt plan plans intend intends wish proceed continue keep let-me lemme let-us lets \
         time-to have-to must it-is-time-to happy-to glad-to ready-to about-to pleased-to delighted-to honoured-to \
         honored-to proud-to keen-to seek-to seeks-to ask-to would-better roll-to time-for be-so-good-as-to \
         be-so-kind-as-to be-good-enough-to be-kind-enough-to should-be-obliged-if-you-would \
@@ -149,7 +149,7 @@ const ROLES: &[(Role, &str)] = &[
         i-mean-to wanting am-off-to it-is-time-for go-on-to move-on-to it-is-my-great-honour-to it-is-my-honour-to \
         might-as-well may-as-well is-requested-to are-requested-to i-think-it-best-to go-ahead-with \
         going-ahead-with it-is-my-duty-to it-is-my-sad-duty-to it-gives-me-pleasure-to \
-        does-not-forget-to remember-to make-sure-to be-sure-to opted-to have-opted-to have-chosen-to open-by \
+        does-not-forget-to remember-to make-sure-to be-sure-to have-elected-to have-agreed-to intention-is-to planning-to planning-on allow-me-to permit-me-to request-to aim-to resolve-to all-set-to gotta gunna imma looking-to endeavour-to endeavor-to it-is-time-i all-i-want-is-to all-i-will-do-is what-i-will-do-is i-request-that-you i-ask-that-you opted-to have-opted-to have-chosen-to open-by \
         begin-by start-by finish-by end-by begin-the-week-by start-the-week-by begin-the-day-by start-the-day-by start-the-month-by finish-the-day-by end-the-day-by wrap-up-by open-with have-settled-on \
         it-gives-me-great-pleasure-to it-gives-me-the-greatest-pleasure-to"),
     (Role::Would, "would"),
@@ -165,8 +165,8 @@ const ROLES: &[(Role, &str)] = &[
         finish-off finishing kick-off end-with have-a-crack-at have-a-lash-at have-a-stab-at issuing putting \
         placing running calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick \
         throw enter convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
-        setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with \
-        follow-up-with put-up pays makes sends launches extend having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
+        setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-that-with \
+        follow-up-with put-up set-off pays makes sends launches extend having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
         firstly second secondly third thirdly fourth fifth sixth seventh next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
@@ -191,12 +191,12 @@ const ROLES: &[(Role, &str)] = &[
         when-you-get-a-chance when-you-get-a-minute if-it-is-all-the-same-to-you for-your-records \
         to-be-on-the-safe-side to-be-safe much-obliged nothing-personal forgive-me no-offence no-offense \
         with-all-due-respect with-apologies from-my-phone ez forthwith at-once at-the-earliest pray absolutely \
-        quick-one here-we-go ready-to-go good-to-go do-the-needful-and with-my-compliments no-need-to-wait-for-me \
+        quick-one here-we-go ready-to-go good-to-go do-the-needful-and moreover furthermore second-of-all in-closing to-top-it-off besides-that at-the-same-time after-some-thought here-you-go pretty-please tia thanks-a-bunch much-appreciated as-expected over-and-out nothing-more no-matter-what good-luck-all gotta-go gotta-run god-willing obvs ofc yolo with-my-compliments no-need-to-wait-for-me \
         does-not-wait-for-me does-not-wait-on-me beforehand it-would-be-great-if-you-could \
         would-be-great-if-you-could i-would-appreciate-it-if-you-could i-would-appreciate-it-if-you-would \
         i-was-wondering-if-you-could i-was-hoping-you-could if-you-would-be-kind-enough nothing-fancy do-this-first \
         first-though first-of-all-though with-thanks to-close-out-the-day to-end-the-day to-finish-the-day to-round-off-the-day"),
-    (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm ah actually action actions order orders \
+    (Role::Opener, "oh ok okay alright right well yes yeah yep sure um hmm meh ah actually action actions order orders \
         move moves turn final only other remaining go here ps meanwhile still quickly secretly boldly gladly \
         happily reluctantly oops unfortunately officially formally really one-action correction with-that \
         on-reflection on-second-thought on-second-thoughts in-that-case standing decision choice choices plays \
@@ -209,22 +209,22 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Now, "now today tonight this-turn this-round this-week this-time this-day this-go this-month this-morning \
         for-now for-today for-the-day for-the-turn for-the-week for-the-night for-the-round for-this-turn \
         for-this-round todays this-turns this-weeks this-rounds for-this-week for-the-rest-of-the-day all-week \
-        right-now rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round \
+        right-now this-time-round this-time-around rn this-afternoon this-evening this-arvo on-this-occasion in-this-turn in-this-round \
         for-this-step this-step on-this-turn on-this-round on-this-step these-days during-all-the-week"),
     (Role::Again, "again once-more once-again one-more-time"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
-        tentatively with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
+        tentatively prolly unsure undecided tbc to-be-confirmed still-deciding idk dunno with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
         last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign \
-        previous-campaign last-years-campaign"),
+        previous-campaign last-years-campaign the-other-day a-while-back back-then previous-game"),
     (Role::Did, "was were had did been went took made gave came saw forgot meant brought sold stood felt cost-me \
         cost-us told-me told-us"),
     (Role::Later, "tomorrow tomorrows later soon eventually someday sometime next-turn next-round next-week \
         next-time next-day next-game next-month one-day some-day in-future in-the-future the-turn-after \
-        the-round-after the-week-after the-month-after at-some-point in-a-round in-a-turn in-a-week next-campaign \
+        the-round-after the-week-after the-month-after at-some-point down-the-line down-the-road further-on in-due-course before-long sooner-or-later one-of-these-turns late-in-the-game later-in-the-game in-the-new-year after-this-turn after-this-round some-other-turn some-other-time another-turn on-a-later-turn at-a-later-date at-a-later-stage on-my-next-go next-go next-time-round next-time-around in-a-while in-the-fullness-of-time as-of-next-turn next-campaign \
         next-season one-of-these-days result-to-follow orders-to-follow"),
     (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets \
         always usually often"),
@@ -239,7 +239,7 @@ const ROLES: &[(Role, &str)] = &[
         as-high-as"),
     (Role::Pronoun, "it them him her there that those these me us"),
     (Role::Retracts, "scratch-that kidding joking jk never-mind nevermind no-wait wait-no actually-no ignore-that \
-        cancel-that forget-that forget-it i-mean make-that or-not not-really"),
+        cancel-that forget-that forget-it i-mean make-that or-not not-really strike-that belay-that disregard-that disregard-this ignore-this delete-that i-take-that-back i-take-it-back nvm wrong-game wrong-thread maybe-not"),
     (Role::Plain, "first-choice second-choice third-choice fourth-choice 1st-choice 2nd-choice 3rd-choice 4th-choice \
         next-to"),
     (Role::Greeting, "hi hello hey dear sorry apologies morning evening greetings gday"),

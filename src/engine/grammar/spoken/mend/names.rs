@@ -59,7 +59,10 @@ impl Mender<'_, '_> {
             && self.fit.args.len() == 1
             && self.words.iter().all(|word| word.role != Role::Article)
             && previous.words.iter().any(|word| word.owner().is_some_and(|owner| fold(owner) == fold(name)));
-        if !is_pointed_at && !is_owned
+        // "My HQ is there" only says where it is.
+        let only_states = self.words.iter().any(|word| word.role == Role::Be) && self.words[0].role == Role::Mine;
+        if only_states
+            || !is_pointed_at && !is_owned
             || strays.iter().any(|role| matches!(role, Role::Link(link) if !is_own_link(link)))
         {
             self.doubt(missing(part));

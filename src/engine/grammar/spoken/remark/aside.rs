@@ -38,12 +38,9 @@ impl Aside<'_> {
         self.words.iter().any(|word| matches!(word.role, Role::Be | Role::Did | Role::Reports))
     }
 
-    /// "(should Blue attack)", "(funds permitting)", "(retry on failure)".
+    /// "(as needed)", "(retry on failure)".
     fn has_terms(&self) -> bool {
-        let is_subject = |word: &Word| self.listener.is_seat(word) || is_in("it he she they", &word.key);
-        matches!(self.words, [should, subject, ..] if should.key == "should" && is_subject(subject))
-            || has(self.words, "permitting allowing retry")
-            || has_pair(self.words, "subject", "to")
+        has(self.words, "retry")
             || has_pair(self.words, "as", "needed required necessary")
             || has_pair(self.words, "on a", "fail failure")
     }

@@ -19,13 +19,15 @@ pub fn harm(listener: &Listener, words: &[Word], joint: Option<Joint>, order: &H
     };
     match joint {
         // "Claim Riga, Port as backup".
-        Some(Joint::Because) if words.len() <= SHORT && clause.has(|word| is_in("backup spare", &word.key)) => {
+        Some(Joint::Because)
+            if words.len() <= SHORT && clause.has(|word| is_in("backup spare fallback", &word.key)) =>
+        {
             Some(Doubt::new("This order has no second choice."))
         }
         _ if joint < Some(Joint::But) && clause.is_harmless() => None,
         _ if joint < Some(Joint::Or) && echo::is_echo(listener, words) => Some(Doubt::unclear(words)),
-        _ if joint >= Some(Joint::Because) || words.iter().all(is_idle) => None,
         Some(Joint::Or) => Some(Doubt::choice()),
+        _ if joint >= Some(Joint::Because) || words.iter().all(is_idle) => None,
         _ => (clause.changes_it() || clause.is_a_further_attempt()).then(|| Doubt::unclear(words)),
     }
 }
@@ -226,7 +228,7 @@ fn is_a_vague_step(words: &[Word]) -> bool {
     words.first().is_some_and(opens) && words.iter().any(|word| word.role == Role::Vague)
 }
 
-/// "having first declared war" is a further order, and "that's all Green does", "says Bob" and "and you'll be sorry" make talk of one.
+/// "having first declared war" and "keep Quarry defended" are further orders, and "that's all Green does", "says Bob" and "and you'll be sorry" make talk of one.
 fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
     let is_verb = |word: &Word| english::presents(&word.key).iter().any(|verb| listener.grammar.has_verb(verb));
     match words {
@@ -234,7 +236,9 @@ fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
         [verb, is, ..] if is.key == "is" && !verb.is_capitalised() && listener.grammar.has_verb(&verb.key) => {
             verb.gap == Some(Joint::Slash)
         }
-        [says, ..] if is_in("says said", &says.key) => true,
+        [keep, _, .., done] if is_in("keep leave", &keep.key) => is_verb(done),
+        [says, ..] if is_in("says said accordingto", &says.key) => true,
+        [seat, says] => listener.is_seat(seat) && says.role == Role::Reports,
         [you, will, ..] if you.key == "you" && will.role == Role::Will => you.follows_on(),
         [that, was, owner, ..] if that.key == "that" && was.key == "was" => listener.is_seats_own(owner),
         [that, _, all, seat, ..] => that.key == "that" && is_in("all what", &all.key) && listener.is_seat(seat),

@@ -61,7 +61,9 @@ fn gives_a_reason(listener: &Listener, words: &[Word]) -> bool {
     let is_verb = |word: &Word| listener.lexicon.is_verb(&word.key) && !listener.lexicon.is_part(&word.key);
     match words {
         [need, _, ..] if need.key == "need" => !has_pair(words, "need", "to"),
-        [link, the, noun] if is_in("for before", &link.key) && the.key == "the" => is_verb(noun),
+        [link, the, noun] if is_in("for before", &link.key) && the.key == "the" => {
+            is_verb(noun) || is_in(english::MONEY, &noun.key) || noun.key == "income"
+        }
         [to, verb, ..] if to.key == "to" => is_verb(verb),
         [ready, to, verb] if ready.key == "ready" && to.key == "to" => is_verb(verb),
         [my, noun] if my.role == Role::Mine => listener.grammar.has_verb(&noun.key),
@@ -94,7 +96,6 @@ pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
             listener.lexicon.is_label(&next.key) || first.key == "whichever"
         }
         [.., to, follow] if to.key == "to" && follow.key == "follow" => true,
-        [with, enough, ..] if with.key == "with" && enough.key == "enough" => true,
         [delete, link, ..] if delete.key == "delete" && link.key == "as" => true,
         [first, next, ..] if first.key == "ithink" => !next.follows_on(),
         _ => false,
@@ -103,8 +104,12 @@ pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
 
 /// "[Red]", "[Turn 1 orders]", "[Pinned]".
 fn only_heads(listener: &Listener, words: &[Word]) -> bool {
-    words.iter().all(|word| listener.is_seat(word) || word.role == Role::Now || listener.is_open_month(word))
-        || words.last().is_some_and(|last| last.role == Role::Opener || words.len() == 1 && last.role == Role::Did)
+    words.iter().all(|word| {
+        listener.is_seat(word)
+            || word.role == Role::Followers && words.len() > 1
+            || word.role == Role::Now
+            || listener.is_open_month(word)
+    }) || words.last().is_some_and(|last| last.role == Role::Opener || words.len() == 1 && last.role == Role::Did)
 }
 
 /// Whether they are no sentence, and could be parts of an order.
@@ -119,6 +124,8 @@ fn has_parts(listener: &Listener, words: &[Word]) -> bool {
         !number.contains(['%', '.', '/']) || kinds.any(|kind| kind.number(number).is_some())
     };
     let is_games = |at: usize| match &words[at].number {
+        // "(one to cook)".
+        Some(_) if words[at].key == "one" && words.len() > 2 && !values::has_name(listener.vocabulary, words) => false,
         Some(number) => words[at].role == Role::Number && (is_count(number) || words[at].text.len() > 4),
         None => lexicon.has_word(&words[at].key) || values::is_name(listener.vocabulary, words, at),
     };

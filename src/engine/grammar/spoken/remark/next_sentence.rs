@@ -20,6 +20,7 @@ pub fn amendment(listener: &Listener, words: &[Word], order: &Heard) -> Option<D
         if verb.role == Role::Light && it.role == Role::Pronoun
             && !is_in("me us", &it.key) && more.follows_on() && more.role != Role::Courtesy);
     let changes = refers
+        || matches!(words, [or, vague] if or.key == "or" && vague.role == Role::Vague)
         || unsettles(words)
         || says_the_same(words)
         || echo::is_echo(listener, words)

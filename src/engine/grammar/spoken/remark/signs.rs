@@ -31,7 +31,16 @@ pub fn qualifies(words: &[Word]) -> bool {
     };
     let is_left_open = matches!(words, [who, choice]
         if is_in("gms your you", &who.key) && is_in("pick choice call choose decide", &choice.key));
-    is_left_open || words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
+    is_left_open || disowns(words) || words.len() <= SHORT && words.iter().all(is_small) && words.iter().any(is_caveat)
+}
+
+/// Whether the words say nothing but that the writer wavers, or gives no order.
+pub fn disowns(words: &[Word]) -> bool {
+    const SAID: &str = "iamnotsure hangon holdon letmethink betternot nah undo scrapthat disregard doesnotdecide \
+        idoesnotdecide doesnotholdmetoit isthatwise isthatlegal isthatallowed wouldthatwork doesthatwork notanorder \
+        thisisnotanorder intheory hypothetically forinstance thinkingaloud thinkingoutloud notetoself";
+    let said = words.iter().filter(|word| !is_in("hmm actually oh um just", &word.key));
+    words.len() <= 2 * SHORT && is_in(SAID, &said.map(|word| &*word.key).collect::<String>())
 }
 
 /// Whether they have a number beside one of these units, as in "I'm bringing 10 men".
