@@ -117,6 +117,25 @@ fn a_target_that_is_only_described_is_not_called_a_wrong_name() {
 }
 
 #[test]
+fn without_a_game_only_a_word_that_means_nothing_else_names_a_seat() {
+    for (game, text, orders) in [
+        ("neo-city", "Let's bomb blue's Poitou district", &["bomb Poitou"][..]),
+        ("neo-city", "We publicly announce a deal with Green", &["deal Green"]),
+        ("neo-city", "tip off the cops", &[]),
+        ("neo-city", "deal with the highest bidder", &[]),
+        ("galactic-stronghold", "On Boreal, recruit twelve people", &["recruit 12 on Boreal"]),
+        ("galactic-stronghold", "Day 1: raid the Dan-Fay route", &["raid Dan Fay"]),
+        ("galactic-stronghold", "raid Bob's route", &[]),
+        ("galactic-stronghold", "upgrade military a fair bit", &[]),
+        ("hive-campaign", "Round 1: I choose 2B3 and 1B4", &["place 2B3 1B4"]),
+        ("moonshine-kingdom", "shake down my districts", &["extort"]),
+    ] {
+        let reading = rules(game).read(&[text.into()]);
+        assert!(reading.orders() == orders && reading.attempts.len() == 1, "{text}: {reading:?}");
+    }
+}
+
+#[test]
 fn a_long_letter_does_not_cost_the_order_below_it_its_suggestion() {
     let letter = "Wonderful weather around Manchester lately, although rather chilly outside. ⏎ ".repeat(200);
     let reading = read(&*table("neo-city"), &format!("{letter} I would like to claim Rigga"));

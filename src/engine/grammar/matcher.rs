@@ -1,7 +1,7 @@
 //! Matches words against patterns, and explains the attempt that got furthest.
 
 use super::pattern::{FreeText, Kind, Piece, Slot, Spelling, flag};
-use super::spoken::is_small_word;
+use super::spoken::{is_no_seat, is_small_word};
 use super::token::Token;
 use super::{Entry, Grammar, Parsed, Vocabulary};
 use crate::engine::words;
@@ -145,6 +145,7 @@ impl<'g> Matcher<'g, '_> {
             Kind::Name(kind) if self.vocabulary.spellings(kind).is_some() => return self.names(kind, at),
             // Before there are seats any word may name one, but "Deal done" does not.
             Kind::Name(kind) if kind != "word" && is_small_word(&token.key) => None,
+            Kind::Name(_) if self.vocabulary.spellings("seat").is_none() && self.is_no_name(kind, token) => None,
             Kind::Name(_) => Some((token.text.into(), at + 1)),
             Kind::Choice(choices) => self.spelt(choices, at).map(|(text, next)| (text.into(), next)),
             Kind::Number | Kind::Amount => kind.number(token.text).map(|number| (number, at + 1)),
@@ -152,6 +153,11 @@ impl<'g> Matcher<'g, '_> {
             Kind::Line | Kind::Text => Some((self.line[token.start..].trim().into(), self.tokens.len())),
         };
         value.into_iter().collect()
+    }
+
+    /// Nor do "shake down my districts" and "raid Bob's route".
+    fn is_no_name(&self, kind: &Kind, token: &Token) -> bool {
+        token.text.ends_with("'s") || matches!(kind, Kind::Name(kind) if kind == "seat") && is_no_seat(&token.key)
     }
 
     /// A number as it was typed, with its leading point and its groups of thousands, and the position after it.

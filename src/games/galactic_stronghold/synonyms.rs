@@ -18,9 +18,9 @@ pub fn add(form: Form) -> Form {
         "upgrade" => form
             .verbs(
                 "raise, increase, improve, boost, level up, buy, add, purchase, create, build, build up, strengthen, \
-                 put, invest, bump, bump up, beef up",
+                 put, invest, bump, bump up, beef up, train up",
             )
-            .word("military", "army")
+            .word("military", "army, armed forces")
             .word("trading", "trade")
             .word("police", "police force")
             .word("levels", "points")
@@ -29,7 +29,7 @@ pub fn add(form: Form) -> Form {
             .fillers(WORLD),
         "recruit" => form
             .verbs(
-                "hire, enlist, sign up, buy, add, purchase, get, increase population, raise population, \
+                "hire, enlist, conscript, draft, bring in, take on, sign up, buy, add, purchase, get, increase population, raise population, \
                  grow population, upgrade population",
             )
             .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, fighters, by")
@@ -56,10 +56,10 @@ pub fn add(form: Form) -> Form {
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
                  form alliance, request alliance, seek alliance, ask alliance, ally up, team up, join forces, \
                  become allies, be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, \
-                 invite to alliance, propose pact, offer pact",
+                 invite to alliance, propose pact, offer pact, strike alliance, forge alliance, sign treaty, offer treaty, make my ally, befriend?, side with?, align with",
             )
             .spoken("offer|propose|ask to ally <seat>")
-            .fillers("offer, proposal, request, invitation, with, to be")
+            .fillers("offer, proposal, request, invitation, with, to be, us")
             .fillers(WORLD),
         "accept" => form.verbs("agree, say yes, yes to, aye to, yeah to, yep to, take up on").fillers(OFFER),
         "decline" => form
@@ -102,7 +102,7 @@ pub fn add(form: Form) -> Form {
             .fillers("empty")
             .fillers(WORLD),
         "claim" => form
-            .verbs("take over, stake claim, bid for, bid on, take?, annex")
+            .verbs("take over, stake claim, bid for, bid on, take?, annex").word("trading", "trade, trader")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
         "attack" => form
@@ -112,7 +112,7 @@ pub fn add(form: Form) -> Form {
         "raid" => form
             .verbs(
                 "ambush, lie in wait, lie in ambush, target, attack route, attack caravan, attack convoy, \
-                 attack trade, hit, rob, intercept, waylay, plunder",
+                 attack trade, hit, rob, intercept, waylay, plunder, prey on",
             )
             .word("x", "from")
             .fillers(ROUTE)

@@ -14,7 +14,7 @@ const RIVAL: &str = "them, him, her, invader, intruder, bastards, their mobsters
 pub fn add(form: Form) -> Form {
     let form = form
         .word("runners", RUNNERS)
-        .word("moonshine", "shine")
+        .word("moonshine", "shine, hooch")
         .word("rum", "havana rum")
         .word("quiet", "quietly, no fighting, avoid a fight");
     let form = form.word(
@@ -39,7 +39,7 @@ pub fn add(form: Form) -> Form {
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
-                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, walk, go, head, invade, attack?",
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, transfer, smuggle, relocate, deliver, walk, go, head, invade, attack?",
             )
             .word("moonshine", "moonshine barrels")
             .word("rum", "rum barrels")
@@ -49,13 +49,13 @@ pub fn add(form: Form) -> Form {
         "tunnel" => {
             form.verbs("use tunnel, take tunnel").fillers("barrels, safehouse, move, to get, to move, to bring, to run")
         }
-        "unload" => form.verbs("sell, sell off, offload, flog").fillers("barrels, speakeasy"),
+        "unload" => form.verbs("sell, sell off, offload, flog, dump").fillers("barrels, speakeasy, through"),
         "trade" => form
             .verbs("swap, exchange, change moonshine, convert")
-            .word("n", "moonshine, shine")
+            .word("n", "moonshine, shine, hooch")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
         "peddle" => {
-            form.verbs("hawk").word("n", "moonshine, shine").fillers("barrels, liquor, ward, street, street rate")
+            form.verbs("hawk").word("n", "moonshine, shine, hooch").fillers("barrels, liquor, ward, street, street rate")
         }
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")

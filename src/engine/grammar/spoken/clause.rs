@@ -75,7 +75,7 @@ pub fn hear<'a>(
     words: &[Word<'a>],
     setting: Setting<'_, 'a>,
 ) -> Option<Heard<'a>> {
-    if is_an_idiom(head, words) {
+    if is_an_idiom(head, words) || only_describes(listener, head, words) {
         return None;
     }
     let fit = fit(listener, head, words);
@@ -133,7 +133,12 @@ pub fn hear<'a>(
         && before.iter().all(|it| it.role != Role::Light)
         && head.at() > 1
         && !announces;
-    if clause.is_statement(&fit) || is_idle_noun {
+    // "Raid Port, we need the loot".
+    let is_the_gain = head.trust == Trust::Synonym
+        && fit.args.is_empty()
+        && last.is_some_and(|last| words[last].key == "the")
+        && setting.previous.is_some_and(|previous| previous.head.outline.entry == head.outline.entry);
+    if clause.is_statement(&fit) || is_idle_noun || is_the_gain {
         return None;
     }
     let bare = bare.filter(|_| !is_done_to_me(head, words) && !is_a_setting(listener, head, &fit, words));
@@ -158,6 +163,15 @@ fn is_an_idiom(head: &Head, words: &[Word]) -> bool {
     head.outline.reports && is_next(head.at(), "me us") && (head.ending == Ending::S || is_next(head.at() + 1, "to"))
 }
 
+/// "trading" in "a trading planet".
+fn only_describes(listener: &Listener, head: &Head, words: &[Word]) -> bool {
+    matches!(&words[head.at().saturating_sub(1)..], [article, verb, noun, ..]
+        if head.ending == Ending::Ing
+            && article.role == Role::Article
+            && listener.lexicon.is_choice(&verb.key)
+            && noun.role == Role::Followers)
+}
+
 /// "Bob beat me".
 fn is_done_to_me(head: &Head, words: &[Word]) -> bool {
     head.outline.reports && head.places.last().is_some_and(|last| english::is_in("me us", &words[*last].key))
@@ -166,11 +180,13 @@ fn is_done_to_me(head: &Head, words: &[Word]) -> bool {
 /// "Aster" in "Aster: upgrade trading", and "Fordham" in "Fordham: sell 2 rum", which only say where.
 fn is_a_setting(listener: &Listener, head: &Head, fit: &Fit, words: &[Word]) -> bool {
     let is_optional = |part: &usize| !head.outline.parts[*part].is_required();
-    let is_its_only_name = head.outline.parts.iter().filter(|part| part.name_kind().is_some()).count() == 1;
+    let is_loose =
+        |at: usize| values::is_name(listener.vocabulary, words, at) && !matches!(words[at - 1].role, Role::Link(_));
+    let leaves_no_doubt = || fit.first_value.is_some() && !(head.at() + 1..words.len()).any(is_loose);
     fit.bare == Some(0)
         && !listener.is_seat(&words[0])
         && words.iter().take(head.at() + 1).any(|word| word.gap == Some(Joint::Colon))
-        && (fit.fronted.iter().all(is_optional) || is_its_only_name && fit.first_value.is_some())
+        && (fit.fronted.iter().all(is_optional) || leaves_no_doubt())
 }
 
 /// "Blue" in "Blue attacks Fay".

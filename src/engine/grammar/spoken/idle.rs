@@ -368,8 +368,9 @@ impl Fitter<'_> {
     fn is_holder_of_next(&self, at: usize) -> bool {
         let is_target = |part: &Part| part.is_required() && !part.marked && self.offers(part, at + 2);
         self.listener.is_seat(&self.words[at])
-            && self.head.places.contains(&(at - 1))
-            && self.next_has(at, |next| is_in("in at", &next.key))
+            && (self.head.places.contains(&(at - 1))
+                || at > 1 && self.words[at - 1].key == "on" && self.head.places.contains(&(at - 2)))
+            && self.next_has(at, |next| is_in("in at for over", &next.key))
             && self.parts.iter().any(is_target)
     }
 

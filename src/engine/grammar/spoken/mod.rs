@@ -98,6 +98,14 @@ pub fn is_small_word(key: &str) -> bool {
         || english::is_in("the please too", key)
 }
 
+/// Whether a folded word names no seat, unless the game's own list says so: "off", "strongest".
+pub fn is_no_seat(key: &str) -> bool {
+    english::is_in(english::WAYS, key)
+        || english::is_in(colour::ALTERING, key)
+        || english::is_in(english::MOST, key)
+        || english::is_in("each rest", key)
+}
+
 /// Counts one more use, and says whether it is within the limit.
 fn spend(uses: &Cell<usize>, most: usize) -> bool {
     uses.update(|uses| uses + 1);
@@ -159,7 +167,21 @@ impl<'a> Listener<'a> {
 
     /// "Eve's".
     fn is_seats_own(&self, word: &Word) -> bool {
-        word.owner().is_some_and(|name| self.vocabulary.find("seat", name).is_some())
+        word.owner().is_some_and(|name| {
+            self.vocabulary.find("seat", name).is_some() || word.role == Role::Plain && self.may_be_a_seat(name)
+        })
+    }
+
+    /// Before there are seats, any word may name one that means nothing else.
+    fn may_be_a_seat(&self, text: &str) -> bool {
+        self.vocabulary.spellings("seat").is_none() && {
+            let key = super::fold(text);
+            !is_no_seat(&key)
+                && english::role(&key) == Role::Plain
+                && !self.vocabulary.knows(&key)
+                && !self.lexicon.has_word(&key)
+                && !self.lexicon.has_word(key.trim_end_matches('s'))
+        }
     }
 
     /// "Eve" or "Eve's".

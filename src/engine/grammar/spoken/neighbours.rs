@@ -4,7 +4,7 @@ use super::english::{self, Ending, Joint, Link, Role, is_in};
 use super::roles::thanks;
 use super::word::Word;
 
-const DEGREES: &str = "lowest highest best worst least most top newly poorly lightly heavily";
+const DEGREES: &str = "newly poorly lightly heavily";
 
 pub fn role(words: &[Word], at: usize) -> Role {
     let word = &words[at];
@@ -287,7 +287,9 @@ impl Place<'_> {
             self.follows_mine() || self.at == 2 && self.words[0].key == "the" && self.follows(&[Role::Followers]);
         let helps = (follows_side && word.follows_on()).then(|| helping_role(key)).flatten();
         // "the lowest rated gang".
-        let follows_degree = self.before.is_some_and(|before| is_in(DEGREES, &before.key)) && self.close.is_some();
+        let follows_degree =
+            self.before.is_some_and(|before| is_in(english::MOST, &before.key) || is_in(DEGREES, &before.key))
+                && self.close.is_some();
         let describes = follows_degree || self.follows(&[Role::Article, Role::Mine]);
         helps.or((is_past_tense(key) && !describes).then_some(Role::Did))
     }

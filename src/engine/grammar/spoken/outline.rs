@@ -177,6 +177,11 @@ impl Outline {
         self.parts.iter().any(Part::is_a_list)
     }
 
+    /// Whether the game takes a bare wish for it.
+    pub fn is_liked(&self) -> bool {
+        self.fillers.iter().any(|filler| filler == "like")
+    }
+
     /// Whether it is a list of names, and nothing else.
     pub fn lists_names(&self) -> bool {
         matches!(&self.parts[..], [only] if only.is_a_list() && only.name_kind().is_some())

@@ -183,7 +183,7 @@ impl<'l, 't> List<'l, 't> {
             || has(|mark| matches!(mark, Mark::Choosing | Mark::Rank(_) | Mark::Count(_) | Mark::Verb(Trust::Guess)));
         // "Take 1A1" may mean several orders, but "take 1A1 and 1A2" only one that has a list.
         let is_guessed = match self.listener.wanted {
-            [] => has(|mark| *mark == Mark::Verb(Trust::Guess)),
+            [] => has(|mark| *mark == Mark::Verb(Trust::Guess)) || chooses && self.outline.is_liked(),
             _ => chooses && self.listener.is_wanted(self.outline),
         };
         let is_told = has(|mark| matches!(mark, Mark::Verb(Trust::Own | Trust::Synonym)))

@@ -110,7 +110,10 @@ pub fn mark_arrows(listener: &Listener, words: &mut [Word]) {
 
 /// "For round 3", "on day 3" and "in March" mean now, while that one is open.
 pub fn name_open_period<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
-    let Some((unit, number)) = listener.period.and_then(|period| period.rsplit_once(' ')) else { return };
+    // With no game, it is the first.
+    let first = ["turn", "round", "day"].into_iter().find(|unit| words.iter().any(|word| word.key.starts_with(unit)));
+    let open = listener.period.map_or(first.map(|unit| (unit, "1")), |period| period.rsplit_once(' '));
+    let Some((unit, number)) = open else { return };
     let is_unit = |key: &str| key.get(..unit.len()).is_some_and(|start| start.eq_ignore_ascii_case(unit));
     let has_number = |word: &Word| word.number.as_deref() == Some(number);
     let is_month = |word: &Word| listener.is_open_month(word);

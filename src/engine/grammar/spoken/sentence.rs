@@ -132,9 +132,15 @@ impl<'s, 'a> Sentence<'s, 'a> {
         if clause > 0 && matches!(words, [again] if again.role == Role::Again) {
             return true;
         }
+        let is_placed = |word: &Word| {
+            self.listener.is_seats_own(word)
+                || (word.is_capitalised() || words.len() == 2) && self.listener.may_be_a_seat(word.text)
+        };
         let is_known = |at: usize| {
             values::runs(words, at).any(|(key, _)| lexicon.has_word(&key))
-                || at > 0 && words[at - 1].role == Role::Link(Link::From) && self.listener.is_seats_own(&words[at])
+                || at > 0
+                    && matches!(words[at - 1].role, Role::Link(Link::From | Link::At | Link::For))
+                    && is_placed(&words[at])
         };
         (0..words.len()).any(|at| is_strange(&words[at]) && !is_known(at)) && !values::has_name(vocabulary, words)
     }

@@ -123,7 +123,19 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
     if word.role != Role::Plain || is_known || head.places.contains(&at) {
         return None;
     }
-    let length = 1 + words.iter().skip(at + 1).take_while(|next| next.hyphened).count();
+    let has_seats = listener.vocabulary.spellings("seat").is_some();
+    // "a fair bit", "the highest bidder".
+    let describes = |word: &Word| english::is_in("a an", &word.key) || english::is_in(english::MOST, &word.key);
+    let is_described = !word.is_capitalised()
+        && matches!(&words[..at], [.., last] if describes(last) || at > 1 && last.role == Role::Plain && describes(&words[at - 2]) && !head.places.contains(&(at - 1)));
+    let is_adverb = word.key.ends_with("ly") && at < head.at();
+    if !has_seats && (is_described || is_adverb || !listener.may_be_a_seat(word.owner().unwrap_or(word.text))) {
+        return None;
+    }
+    // "The Dan-Fay route" has two names.
+    let needs_two =
+        head.outline.parts.iter().filter(|part| part.is_required() && part.name_kind().is_some()).count() > 1;
+    let length = 1 + words.iter().skip(at + 1).take_while(|next| next.hyphened && !needs_two).count();
     let pieces: Vec<&str> = words[at..at + length].iter().map(|word| word.owner().unwrap_or(word.text)).collect();
     Some((pieces.join("-"), length))
 }

@@ -222,7 +222,7 @@ fn wished_for<'a>(listener: &Listener<'a>, words: &[Word<'a>]) -> Option<Heard<'
     };
     let is_wish = (wish::is_stated(words) || words.iter().any(Word::asks_for)) && words.len() <= MOST_WORDS;
     let mut fits = is_wish.then(|| filled(listener, listener.lexicon.outlines.iter(), words))?;
-    let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.fillers.iter().any(|it| it == "like");
+    let is_liked = |heard: &Heard| heard.fit.args.len() > 1 && heard.head.outline.is_liked();
     let is_named = |heard: &Heard| {
         let outline = heard.head.outline;
         outline.parts.iter().any(|part| part.is_required() && part.kind.is_none()) || counts_goods(listener, heard)

@@ -17,7 +17,8 @@ impl Accountant<'_, '_> {
         let (words, joint) = (self.sentence.body(clause), self.sentence.clauses[clause].joint);
         let beside = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
         // "Place 1A2 or 1B4, whichever is better" ranks neither.
-        let leaves_it_open = word::has(&previous.words, "or") && word::has(words, LEAVING_IT_OPEN);
+        let leaves_it_open = word::has(&previous.words, "or") && word::has(words, LEAVING_IT_OPEN)
+            || self.account.orders.len() > 1 && words.first().is_some_and(|first| first.key == "whichever");
         remark::retraction(words).or(leaves_it_open.then(Doubt::choice)).or_else(beside).or_else(|| {
             let would_be_lost = self.adds_part(clause, previous)
                 || self.adds_report(clause, previous)
@@ -92,10 +93,12 @@ impl Accountant<'_, '_> {
     fn adds_part(&self, clause: usize, previous: &Heard) -> bool {
         let words = self.sentence.body(clause);
         // "Claim Boreal, to be run as a trading planet".
-        let takes_as = previous.lacks(|part| part.takes(Link::As)) && self.sentence.whole(clause)[0].key == "as";
+        let takes_as =
+            previous.lacks(|part| part.takes(Link::As)) && is_in("as to", &self.sentence.whole(clause)[0].key);
         // "Claim Boreal as tradign".
-        let is_a_label =
-            words.len() <= 3 && !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Vague);
+        let is_a_label = self.sentence.whole(clause)[0].key == "as"
+            && words.len() <= 3
+            && !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Vague);
         if takes_as && is_a_label && self.after_order {
             return true;
         }

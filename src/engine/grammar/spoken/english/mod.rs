@@ -107,7 +107,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Link(Link::At), "at in on upon inside within over"),
     (Role::Link(Link::From), "from out-of the-one-from ex setting-out-from starting-from departing-from leaving-from launched-from"),
     (Role::Link(Link::With), "with using w along-with together-with plus taking bringing carrying committing \
-        spending offering burning allocating investing adding paying-for throw-in throwing-in backed-by backed-with"),
+        spending offering burning allocating investing adding paying-for throw-in throwing-in backed-by backed-with boosted-by"),
     (Role::Link(Link::For), "for in-exchange-for in-return-for"),
     (Role::Link(Link::Against), "against vs versus"),
     (Role::Link(Link::By), "by"),
@@ -313,6 +313,10 @@ pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitou
     bookitin bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
 /// They say which way, and name no place.
 pub const WAYS: &str = "over back across straight directly right up down out on off away round through";
+
+/// They pick one out by its degree.
+pub const MOST: &str =
+    "lowest highest best worst least most top strongest weakest richest poorest biggest smallest closest";
 
 /// Words that name a part of any order on a form, before a colon.
 pub const FIELDS: &str = "type kind owner method district location qty quantity amount number payee recipient victim";
