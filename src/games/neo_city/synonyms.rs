@@ -53,7 +53,7 @@ pub fn add(form: Form) -> Form {
         "expand" => form
             .verbs("grow, expansion, scale up")
             .fillers("organization, organisation, org, gang, operation, business, empire, outfit"),
-        "raid" => form.verbs("rob, loot, plunder, steal from, shake down?").fillers(DISTRICT),
+        "raid" => form.verbs("rob, loot, plunder, steal from, shake down?").fillers(DISTRICT).fillers("for loot, for funds, for cash"),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form
             .verbs("attack, invade, assault, storm, fight, turf war, go to war, warfare, open warfare, take by force, take?")

@@ -29,6 +29,7 @@ fn is_permitted(phrase: &[Word], opens: bool) -> bool {
         [link, .., verb] if is_in("as asfaras", &link.key) => {
             is_in("allow allows permit permits", &verb.key) && phrase.len() <= 4
         }
+        [link, .., verb] if link.key == "while" => is_in("last lasts", &verb.key),
         [_, verb] | [_, _, verb] if opens => {
             is_in("permitting allowing willing agreeing", &verb.key)
                 && !phrase.iter().any(|word| matches!(word.role, Role::Be | Role::Not))
@@ -60,7 +61,9 @@ fn is_inverted(listener: &Listener, before: Option<&Word>, phrase: &[Word]) -> b
     let is_inverted = match &*verb.key {
         "should" => is_another || before.is_some() && (subject.role == Role::Mine || subject.key == "the"),
         "were" => {
-            subject.key == "it" || (is_another || subject.role == Role::Me) && rest.iter().any(|it| it.key == "to")
+            subject.key == "it"
+                || (is_another || subject.role == Role::Me || before.is_none() && subject.role == Role::Plain)
+                    && rest.iter().any(|it| it.key == "to")
         }
         "had" => subject.role == Role::Me,
         _ => false,

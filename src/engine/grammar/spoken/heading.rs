@@ -8,7 +8,7 @@ use super::lexicon::Head;
 use super::outline::Outline;
 use super::sentence::{Sentence, leads_in};
 use super::word::{Word, has, has_pair, last_sentence, phrase};
-use super::{LONGEST_SENTENCE, Listener, values};
+use super::{LONGEST_SENTENCE, Listener, roles, values};
 use crate::engine::grammar::{Form, tidy};
 
 const IDEAS: &str = "ideas thoughts preview wish wishlist goals aims";
@@ -124,6 +124,11 @@ impl Listener<'_> {
         self.form(order).is_some_and(|form| form.reports)
     }
 
+    /// Whether any order is a list of names.
+    pub fn lists_names(&self) -> bool {
+        self.lexicon.outlines.iter().any(Outline::lists_names)
+    }
+
     pub fn is_a_list(&self, order: &str) -> bool {
         let is_its_own = |outline: &Outline| self.form(order).is_some_and(|form| form.id == self.id(outline));
         self.lexicon.outlines.iter().filter(|outline| outline.lists_names()).any(is_its_own)
@@ -132,12 +137,16 @@ impl Listener<'_> {
     /// "Hi GM,", "My orders:", "Thanks, Ann".
     pub fn is_formality(&self, line: &str) -> bool {
         let words = self.split(line);
-        let greets = words.iter().any(|word| matches!(word.role, Role::Greeting | Role::Courtesy | Role::Chat));
+        let is_a_greeting = |word: &Word| {
+            word.role == Role::Greeting && word.key != "sorry"
+                || roles::thanks(&word.key)
+                || is_in("regards please", &word.key)
+        };
+        let greets = words.iter().any(is_a_greeting);
         let is_formal = |word: &Word| match word.role {
             Role::Plain => word.is_capitalised() && !self.is_anothers_seat(word) && (greets || self.is_seat(word)),
-            Role::Chat => is_in("regards bye", &word.key),
-            Role::Me | Role::Will | Role::Hedge | Role::Have => false,
-            _ => leads_in(word) && word.joint() < Some(Joint::But),
+            Role::Mine | Role::Article | Role::Be | Role::Now | Role::Link(_) | Role::All => true,
+            _ => is_a_greeting(word) || is_in("orders actions moves plays turn here", &word.key),
         };
         words.iter().all(is_formal)
     }

@@ -5,6 +5,7 @@
 
 mod account;
 mod actions;
+mod attempt;
 mod boundary;
 mod chatter;
 mod clause;

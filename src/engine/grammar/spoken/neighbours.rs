@@ -207,6 +207,7 @@ impl Place<'_> {
         let has_clause =
             self.close.is_some_and(|next| !matches!(next.role, Role::Joint(_) | Role::Now | Role::Courtesy));
         Some(match key {
+            "cause" if self.opens() && self.precedes(&[Role::Article]) => Role::Plain,
             "n" if word.text == "n" && !self.opens() && self.close.is_some() => Role::Joint(Joint::And),
             // "Result: W" is no "with".
             "w" if word.text == "W" && word.gap == Some(Joint::Colon) => Role::Plain,
@@ -290,7 +291,8 @@ impl Place<'_> {
         let follows_degree =
             self.before.is_some_and(|before| is_in(english::MOST, &before.key) || is_in(DEGREES, &before.key))
                 && self.close.is_some();
-        let describes = follows_degree || self.follows(&[Role::Article, Role::Mine]);
+        let describes =
+            follows_degree || word.hyphened && self.close.is_some() || self.follows(&[Role::Article, Role::Mine]);
         helps.or((is_past_tense(key) && !describes).then_some(Role::Did))
     }
 }

@@ -200,6 +200,15 @@ impl Cutter<'_> {
             self.push(at, sign.len(), key.into());
             return sign.len();
         }
+        // "upgrade trading by ?? levels".
+        let blank = rest.len() - rest.trim_start_matches('?').len();
+        if blank > 0
+            && before.ends_with(' ')
+            && self.words.last().is_some_and(|last| matches!(last.role, Role::Link(_)))
+        {
+            self.push(at, blank, "something".into());
+            return blank;
+        }
         let Some(mark) = rest.chars().next() else { return 1 };
         let after = &rest[mark.len_utf8()..];
         let is_hyphen = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);

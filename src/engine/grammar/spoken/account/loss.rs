@@ -99,7 +99,8 @@ impl Accountant<'_, '_> {
         let is_a_label = self.sentence.whole(clause)[0].key == "as"
             && words.len() <= 3
             && !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Vague);
-        if takes_as && is_a_label && self.after_order {
+        let is_vague = words.first().is_some_and(|first| first.role == Role::Vague);
+        if takes_as && (is_a_label || is_vague) && self.after_order {
             return true;
         }
         (self.sentence.clauses[clause].joint < Some(Joint::Because) || takes_as)

@@ -74,10 +74,7 @@ impl<'a> Row<'_, 'a> {
             orders.extend(step);
             first = end;
         }
-        let is_only_a_noun = |heard: &Heard| {
-            heard.words.iter().any(|word| is_in(ARTICLES, &word.text.to_lowercase()) && word.key == "make")
-        };
-        orders.iter().any(|heard| !is_only_a_noun(heard)).then_some(orders)
+        orders.iter().any(|heard| !heard.words.iter().any(is_put_in)).then_some(orders)
     }
 
     fn step(&self, span: Range<usize>, previous: Option<&Heard<'a>>) -> Option<Vec<Heard<'a>>> {
@@ -102,4 +99,9 @@ fn as_a_command<'t>(words: &[Word<'t>]) -> Option<Vec<Word<'t>>> {
     let at = opening_article(words)?;
     let make = Word { role: Role::Light, key: "make".into(), stop: None, ..words[at].clone() };
     Some([&words[..at], &[make, Word { gap: None, ..words[at].clone() }], &words[at + 1..]].concat())
+}
+
+/// Whether it is that "make", which has the article's text.
+fn is_put_in(word: &Word) -> bool {
+    word.key == "make" && word.text.len() < "make".len()
 }

@@ -92,7 +92,8 @@ impl Shape<'_, '_> {
         let words = self.sentence.words;
         let has = |keys: &str| words.iter().any(|word| is_in(keys, &word.key));
         !has(POINTING)
-            && (has("action ap") || grain::is_of_the_game(self.listener, words, &grain::of(self.listener, words)))
+            && (has("action actions ap")
+                || grain::is_of_the_game(self.listener, words, &grain::of(self.listener, words)))
     }
 
     /// Whether no punctuation parts a clause from the next.

@@ -96,7 +96,6 @@ pub fn leaves_open(listener: &Listener, words: &[Word]) -> bool {
             listener.lexicon.is_label(&next.key) || first.key == "whichever"
         }
         [.., to, follow] if to.key == "to" && follow.key == "follow" => true,
-        [delete, link, ..] if delete.key == "delete" && link.key == "as" => true,
         [first, next, ..] if first.key == "ithink" => !next.follows_on(),
         _ => false,
     }

@@ -111,11 +111,15 @@ pub fn unsettles(words: &[Word]) -> bool {
     let has_condition =
         rest.iter().any(|word| word.joint() == Some(Joint::If) || word.key == "justincase" || word.key == "should");
     let is_next = |keys: &str| rest.first().is_some_and(|next| is_in(keys, &next.key));
+    let limits_it = |word: &Word| is_in("only onlyif stands applies depends depend assumes inthecasethat", &word.key);
     let is_on_terms = match &*first.key {
         "unless" => !has(words, heading::MANNERS),
         "depends" | "pending" | "tentative" | "undecided" | "provisional" | "tbc" | "tbd" => true,
         "might" | "may" | "could" => is_next("be") && rest.get(1).is_some_and(|it| it.role == Role::Number),
         "not" => is_next("if unless until"),
+        "that" | "this" | "it" | "these" | "those" | "only" if rest.iter().take(3).any(limits_it) => {
+            !has(words, "you your") && (has_condition || has(words, "depends depend assumes"))
+        }
         "that" => {
             let is_put_off = matches!(rest, [_, link, time, ..] if link.key == "for" && time.role == Role::Later);
             is_next("is")
@@ -124,7 +128,9 @@ pub fn unsettles(words: &[Word]) -> bool {
         "does" => has_pair(words, "not", "bother if") && has_condition,
         // "If he has upgraded, don't".
         "if" => matches!(rest, [_, .., does, not] if does.key == "does" && not.key == "not" && !does.follows_on()),
-        key => is_in("makeit makethat scrap swap skip cancel drop change", key) && has_condition,
+        key => {
+            (is_in("makeit scrap swap skip cancel drop change", key) || first.role == Role::Retracts) && has_condition
+        }
     };
     let is_unsure =
         words.windows(4).any(|it| it[0].key == "not" && it[1].key == "sure" && is_in("that this it", &it[3].key));
