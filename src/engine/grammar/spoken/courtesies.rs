@@ -67,6 +67,10 @@ fn is_addressed(listener: &Listener, formula: &Word, name: &Word, rest: &[Word])
 pub fn mark_amends(listener: &Listener, words: &mut [Word]) {
     let openings = ["meant", "meant to say", "meant to write", "that should be", "that should read", "it should be"];
     for at in 0..words.len().min(4) {
+        // "I guess pass".
+        if words[at].key == "iguess" && words.get(at + 1).is_some_and(|verb| listener.grammar.has_verb(&verb.key)) {
+            words[at].role = Role::Hedge;
+        }
         let opens = |opening: &&str| {
             let mut keys = words[at..].iter().map(|word| &*word.key);
             opening.split(' ').all(|key| keys.next() == Some(key))

@@ -23,6 +23,9 @@ const NEWS: &str =
 pub const MANNERS: &str = "you your late right wrong mistaken miscounted syntax matters reading run only deadline \
     minds objects wants duplicate error received";
 
+/// One with one of these is about the game.
+const TERMS: &str = "fails fail works succeeds well free afford taken gone action actions nobody price enough";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Heading {
     /// They are somebody else's, denied, only ideas or asked about.
@@ -145,7 +148,7 @@ impl Listener<'_> {
         let greets = words.iter().any(is_a_greeting);
         let is_formal = |word: &Word| match word.role {
             Role::Plain => word.is_capitalised() && !self.is_anothers_seat(word) && (greets || self.is_seat(word)),
-            Role::Mine | Role::Article | Role::Be | Role::Now | Role::Link(_) | Role::All => true,
+            Role::Mine | Role::Article | Role::Be | Role::Now | Role::Link(_) | Role::All | Role::Number => true,
             _ => is_a_greeting(word) || is_in("orders actions moves plays turn here", &word.key),
         };
         words.iter().all(is_formal)
@@ -162,20 +165,22 @@ fn only_leads(words: &[Word]) -> bool {
 
 /// "If Blue attacks" and "if that fails" do, but not "if it's not too late" or "if this works I'm a genius".
 pub fn sets_a_condition(listener: &Listener, words: &[Word]) -> bool {
-    let start = words.iter().take_while(|word| is_in("but and or", &word.key)).count();
+    let start = words.iter().take_while(|word| is_in("but and or not", &word.key)).count();
     let [first, rest @ ..] = &words[start..] else { return false };
     let only_dates = is_in("when whenever until till after before once otherwise else except", &first.key);
     let opens = first.joint() == Some(Joint::If) && !only_dates
         || first.key == "should" && rest.first().is_some_and(|next| next.key == "that");
     // These may as well be about life outside the game.
-    let is_strict = !is_in("if provided providing assuming should incase had were", &first.key);
+    let is_strict =
+        has(&words[..start], "not") || !is_in("if provided providing assuming should incase had were", &first.key);
     let is_bare = rest.len() <= 3 && rest.last().is_some_and(|last| is_in("not so", &last.key));
     let is_subject = |word: &Word| word.role == Role::Me || is_in("he she they", &word.key);
     let has_main_clause = rest.windows(2).any(|pair| is_subject(&pair[1]) && pair[0].joint().is_none());
+    let is_of_manners = has(rest, MANNERS) && !has(rest, "them");
     let is_of_the_game =
-        || has(rest, "fails fail works succeeds well free afford taken gone") || touches_the_game(listener, rest);
+        || has(rest, TERMS) || rest.iter().any(|word| word.role == Role::Followers) || touches_the_game(listener, rest);
     first.key == "failingthat"
-        || opens && !has(rest, MANNERS) && !has_main_clause && (is_bare || is_strict || is_of_the_game())
+        || opens && !is_of_manners && !has_main_clause && (is_bare || is_strict || is_of_the_game())
 }
 
 /// "Day 3", "on Aster".

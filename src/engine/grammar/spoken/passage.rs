@@ -32,7 +32,10 @@ pub fn accounts<'a, 't>(
         let own = &words[sentence.clone()];
         // "Tomorrow I buy a licence. Then I attack Bob."
         let goes_on = is_elsewhere && sequence::goes_on(own);
-        let account = if goes_on { Account::default() } else { account::of(listener, own, setting) };
+        let mut account = if goes_on { Account::default() } else { account::of(listener, own, setting) };
+        // "Is Riga free? Then claim it."
+        let answers = sentence.start > 0 && words[sentence.start - 1].stop == Some('?') && own[0].key == "then";
+        account.doubts.extend((answers && account.is_sure()).then(Doubt::condition));
         is_elsewhere = goes_on || account.is_talk() && sequence::is_a_plan(listener, own);
         let replaces = previous.is_some_and(|previous| is_replaced(listener, previous, written(&sentence), &account));
         let amendment = previous.filter(|_| !account.is_sure()).and_then(|it| remark::amendment(listener, own, it));

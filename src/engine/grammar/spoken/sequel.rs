@@ -5,7 +5,7 @@ use super::faint::touches_the_game;
 use super::heading::sets_a_condition;
 use super::mend::Doubt;
 use super::sentence::{Sentence, leads_in};
-use super::word::{Word, first_sentence, phrase};
+use super::word::{self, Word, first_sentence, phrase};
 use super::{Listener, echo, remark, roles};
 
 /// A longer line is a sentence of its own.
@@ -47,6 +47,11 @@ impl Listener<'_> {
             "scratch" | "drop" | "cancel" => start > 0 && points,
             "or" => !words.iter().any(|word| matches!(word.role, Role::Will | Role::Have)) && (points || has_verb),
             "butonly" => true,
+            "not" => {
+                start > 0
+                    && words[0].key == "but"
+                    && words.get(start + 1).is_some_and(|it| matches!(it.role, Role::Link(_)))
+            }
             "leave" => words.get(start + 1).is_some_and(|next| next.role == Role::Number),
             "once" | "when" if line.starts_with(['(', 'o', 'w']) => {
                 !line.contains('?') && touches_the_game(self, words)
@@ -123,8 +128,13 @@ fn is_a_further_step(words: &[Word]) -> bool {
 fn is_a_condition(listener: &Listener, words: &[Word]) -> bool {
     let sentence = Sentence::new(listener, words);
     let is_aside = |clause: usize| {
-        sentence.body(clause).iter().all(|word| word.role == Role::Courtesy) || sentence.whole(clause)[0].key == "else"
+        sentence.body(clause).iter().all(|word| word.role == Role::Courtesy)
+            || sentence.whole(clause)[0].key == "else"
+            || matches!(sentence.body(clause), [that, is] if that.key == "that" && is.key == "is")
     };
     let asks = words.iter().any(|word| word.role == Role::Reports || word.pleads());
-    (1..sentence.clauses.len()).all(is_aside) && !asks && sets_a_condition(listener, words)
+    // "But not if" has two clauses.
+    (1 + usize::from(word::has_pair(words, "but", "not"))..sentence.clauses.len()).all(is_aside)
+        && !asks
+        && sets_a_condition(listener, words)
 }

@@ -10,7 +10,7 @@ use super::word::{Word, has, last_sentence};
 use crate::engine::grammar::reading::Sequence;
 
 /// The keys that such words are given.
-const EARLIER: &str = "beforehand";
+pub const EARLIER: &str = "beforehand";
 const RESTATED: &str = "irepeat";
 const POSTPONED: &str = "postponed";
 

@@ -186,28 +186,9 @@ impl Cutter<'_> {
         if let Some(length) = self.angle(rest) {
             return length;
         }
-        let signs = [
-            ("(?)", "maybe"),
-            ("->", "to"),
-            ("=>", "to"),
-            ("→", "to"),
-            (">", "to"),
-            ("&", "and"),
-            ("+", "and"),
-            ("×", "x"),
-        ];
-        if let Some((sign, key)) = signs.into_iter().find(|(sign, _)| rest.starts_with(sign)) {
-            self.push(at, sign.len(), key.into());
-            return sign.len();
-        }
-        // "upgrade trading by ?? levels".
-        let blank = rest.len() - rest.trim_start_matches('?').len();
-        if blank > 0
-            && before.ends_with(' ')
-            && self.words.last().is_some_and(|last| matches!(last.role, Role::Link(_)))
-        {
-            self.push(at, blank, "something".into());
-            return blank;
+        if let Some((length, key)) = self.sign(before, rest) {
+            self.push(at, length, key.into());
+            return length;
         }
         let Some(mark) = rest.chars().next() else { return 1 };
         let after = &rest[mark.len_utf8()..];
@@ -252,6 +233,31 @@ impl Cutter<'_> {
         }
         self.gap = self.gap.max(gap);
         mark.len_utf8()
+    }
+
+    /// The length of a sign that stands for a word, and that word.
+    fn sign(&self, before: &str, rest: &str) -> Option<(usize, &'static str)> {
+        const SIGNS: [(&str, &str); 8] = [
+            ("(?)", "maybe"),
+            ("->", "to"),
+            ("=>", "to"),
+            ("→", "to"),
+            (">", "to"),
+            ("&", "and"),
+            ("+", "and"),
+            ("×", "x"),
+        ];
+        let is_digit = |c: char| c.is_ascii_digit();
+        let follows_link = || self.words.last().is_some_and(|last| matches!(last.role, Role::Link(_)));
+        match rest.as_bytes() {
+            // "~5", "5+ thugs", "by ?? levels".
+            [b'~', b'0'..=b'9', ..] => Some((1, "roughly")),
+            [b'+', b' ', b'a'..=b'z', ..] if before.ends_with(is_digit) => Some((1, "roughly")),
+            [b'?', ..] if before.ends_with(' ') && follows_link() => {
+                Some((rest.len() - rest.trim_start_matches('?').len(), "something"))
+            }
+            _ => SIGNS.into_iter().find(|(sign, _)| rest.starts_with(sign)).map(|(sign, key)| (sign.len(), key)),
+        }
     }
 
     /// Takes the marks of a tag such as "<secret>" or "</b>".

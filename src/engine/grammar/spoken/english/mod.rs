@@ -131,7 +131,7 @@ const ROLES: &[(Role, &str)] = &[
         just-in-case just-like same-as in-revenge-for as-revenge-for in-retaliation-for as-payback-for \
         in-preparation-for ready-for in-readiness-for in-response-to in-answer-to"),
     (Role::Joint(Joint::If), "if unless when whenever provided providing assuming otherwise else until till after \
-        depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only subject-to supposing presuming barring contingent-on contingent-upon conditional-on conditional-upon dependent-on dependent-upon in-the-event in-the-case-of in-the-case-that on-the-assumption on-the-understanding on-the-proviso with-the-proviso on-the-off-chance only-where only-should only-when only-after only-on-a where-possible wherever-possible where-affordable insofar-as so-far-as to-the-extent all-being-well other-things-being-equal not-before not-without not-until the-minute the-instant as-a-last-resort as-plan-b at-a-pinch in-which-case given-enough with-enough it-depends"),
+        depending except as-long-as long-as so-long-as as-soon-as in-case the-moment on-condition only-if but-only subject-to supposing presuming barring contingent-on contingent-upon conditional-on conditional-upon dependent-on dependent-upon in-the-event in-the-case-of in-the-case-that up-to-a-limit-of up-to-a-maximum-of as-needed as-required as-necessary on-the-assumption on-the-understanding on-the-proviso with-the-proviso on-the-off-chance only-where only-should only-when only-after only-on-a where-possible wherever-possible where-affordable insofar-as so-far-as to-the-extent all-being-well other-things-being-equal not-before not-without not-until the-minute the-instant as-a-last-resort as-plan-b at-a-pinch in-which-case given-enough with-enough it-depends"),
     (Role::Me, "i we"),
     (Role::Followers, "gang men boys lads guys crew thugs people forces fleet troops army organisation organization \
         family syndicate mob character planet world camp guerillas guerrillas task-force taskforce agents spies henchmen \
@@ -214,7 +214,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Again, "again once-more once-again one-more-time"),
     (Role::Dated, "every-turn each-turn every-day each-day every-round each-round every-week each-week every-step"),
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
-        tentatively delete-as-appropriate delete-as-applicable prolly unsure undecided tbc to-be-confirmed still-deciding idk dunno with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
+        tentatively something-like delete-as-appropriate delete-as-applicable prolly unsure undecided tbc to-be-confirmed still-deciding idk dunno with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
         refuse-to decline-to ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
@@ -310,7 +310,7 @@ pub const SHORTHAND: [(&str, &str); 9] = [
 
 /// They leave it to the GM to make an order of what was said.
 pub const HANDING_OVER: &str = "seetoit makeithappen makeitso arrangeit sortitout dothenecessary dotheneedful \
-    bookitin bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide";
+    bookitin bookthatin putitinmotion setitinmotion getitdone youpick youchoose youdecide surpriseme dowhichever dooneofthose";
 /// They say which way, and name no place.
 pub const WAYS: &str = "over back across straight directly right up down out on off away round through";
 

@@ -4,8 +4,8 @@ use super::{Mender, quoted};
 use crate::engine::grammar::spoken::clause::Heard;
 use crate::engine::grammar::spoken::english::{self, Ending, Link, Role, is_in};
 use crate::engine::grammar::spoken::outline::Part;
-use crate::engine::grammar::spoken::word::Word;
-use crate::engine::grammar::spoken::{actions, numbers, values};
+use crate::engine::grammar::spoken::word::{self, Word};
+use crate::engine::grammar::spoken::{actions, numbers, sequence, values};
 
 impl Mender<'_, '_> {
     /// "Buy a few caravans" is not for one.
@@ -89,7 +89,9 @@ impl Mender<'_, '_> {
     pub(super) fn mend_ranks(&mut self) {
         let Some(list) = self.head.outline.parts.iter().find(|part| part.is_a_list()) else { return };
         let listed = &self.words[self.fit.first_value.unwrap_or(self.words.len())..];
-        let is_in_sequence = listed.iter().filter_map(rank).is_sorted() && !self.has_late_first(list, listed);
+        let is_in_sequence = listed.iter().filter_map(rank).is_sorted()
+            && !self.has_late_first(list, listed)
+            && !word::has(listed, sequence::EARLIER);
         let why = match is_in_sequence {
             false => "It is unclear what comes first.",
             true if list.is_number() && counts_a_number(listed) => "'one' may be a count, or a part of the list.",

@@ -6,7 +6,7 @@ use crate::engine::grammar::spoken::english::{self, Ending, Joint, Link, Role, i
 use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::outline::Outline;
 use crate::engine::grammar::spoken::word::{self, Word};
-use crate::engine::grammar::spoken::{Listener, numbers, values};
+use crate::engine::grammar::spoken::{Listener, numbers, sequence, values};
 
 /// They choose, and leave it to the step to say for what.
 const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags dibs gofor gowith \
@@ -132,7 +132,7 @@ impl Marker<'_> {
         use Role::{Article, Be, Courtesy, Greeting, Light, Me, Mine, Now, Opener, Will};
         let word = &self.words[at];
         let is_idle = match word.role {
-            _ if is_in("change update beforehand", &word.key) || word.text.starts_with("before t") => false,
+            _ if is_in("change update", &word.key) || word.key == sequence::EARLIER => false,
             _ if word.key == "down" => word::has(self.words, "put"),
             Role::Number => return self.count(at).map(Mark::Count),
             Role::Joint(Joint::And | Joint::Then | Joint::Comma) | Role::Link(Link::With) => return Some(Mark::Pause),

@@ -73,7 +73,7 @@ impl List<'_> {
     fn chooses(&self) -> bool {
         self.has(|mark| matches!(mark, Mark::Choosing | Mark::Rank(Rank::Nth(_)) | Mark::Verb(Trust::Guess)))
             || word::has_pair(self.words, "best of", "first preference")
-            || word::has(self.words, "starting")
+            || word::has(self.words, "starting spare spares backup backups")
     }
 
     /// Whether words that only choose can be for no other order. The open step tells or, with no game, the synonyms.

@@ -38,11 +38,9 @@ impl Aside<'_> {
         self.words.iter().any(|word| matches!(word.role, Role::Be | Role::Did | Role::Reports))
     }
 
-    /// "(as needed)", "(retry on failure)".
+    /// "(retry on failure)".
     fn has_terms(&self) -> bool {
-        has(self.words, "retry")
-            || has_pair(self.words, "as", "needed required necessary")
-            || has_pair(self.words, "on a", "fail failure")
+        has(self.words, "retry") || has_pair(self.words, "on a", "fail failure")
     }
 
     /// "(cancelled)", "[Plan B]".
