@@ -179,6 +179,14 @@ fn spelt_out(order: &str) -> String {
     order.split(' ').map(spelt).collect::<Vec<_>>().join(" ")
 }
 
+/// Two orders, unless they are pieces of one list of names.
+fn together(table: &dyn Table, order: &str, other: &str) -> String {
+    let is_new = |name: &str| name.parse::<u32>().is_err() && order.split(' ').all(|listed| listed != name);
+    let names = other.split_once(' ').filter(|(verb, names)| order.starts_with(verb) && names.split(' ').all(is_new));
+    let list = names.map(|(_, names)| format!("{order} {names}"));
+    list.filter(|list| read(table, list).orders() == [&**list]).unwrap_or(format!("{order} ⏎ {other}"))
+}
+
 #[test]
 fn dress_never_changes_a_bots_order() {
     let seed = std::env::var("PHRASES_SEED").map_or(1, |seed| seed.parse().unwrap());
@@ -201,7 +209,7 @@ fn dress_never_changes_a_bots_order() {
                 (format!("{before}{order}{after}"), order.to_owned()),
                 (format!("{before}{}{after}", spelt_out(order)), order.to_owned()),
                 (format!("{before}{order} twice{after}"), format!("{order} ⏎ {order}")),
-                (format!("{before}{order}{between}{other}{after}"), format!("{order} ⏎ {other}")),
+                (format!("{before}{order}{between}{other}{after}"), together(table, order, other)),
                 (format!("I will not {order}{after}"), "-".into()),
                 (format!("Should I {order}?"), "-".into()),
                 (
@@ -283,6 +291,19 @@ fn a_correction_names_itself_and_offers_the_order_as_it_was_meant() {
     let why = "'Sorry, make that 4 thugs' seems to change it. Did you mean war Port 4?";
     assert_eq!(reading.attempts[1], Attempt::faulty("war Port 3", why, vec!["war Port 4".into()]));
     assert!(reading.ignored.is_empty());
+}
+
+#[test]
+fn a_wish_for_some_hexes_is_the_order_that_the_step_wants() {
+    let rules = rules("hive-campaign");
+    let (moments, _) = contract::record(&rules, rules.about().usual_seats, 1);
+    let wish = |step: &str| {
+        let moment = moments.iter().find(|moment| moment.before.step().title.contains(step)).unwrap();
+        read(&*moment.before, "First choice 2B3, second choice 1B4").orders()
+    };
+    assert_eq!(wish("placing"), ["place 2B3 1B4"]);
+    assert_eq!(wish("income"), ["collect 2B3 1B4"]);
+    assert!(wish("challenge").is_empty());
 }
 
 #[test]

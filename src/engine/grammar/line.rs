@@ -71,7 +71,7 @@ pub fn read(listener: &Listener, line: &str) -> Said {
     let whole = read_pieces(listener, &line.replace(';', ",").replace(". ", ", "));
     let drops_field =
         said.prose.iter().any(|piece| piece.contains(':')) && line.contains(';') && !whole.attempts.is_empty();
-    let is_one = is_form || whole.attempts.len() == 1;
+    let is_one = is_form || whole.attempts.len() == 1 && whole.free_text.is_none();
     if whole.is_faultless() && is_one || drops_field { whole } else { said }
 }
 

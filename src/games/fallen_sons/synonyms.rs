@@ -61,7 +61,7 @@ pub fn add(form: Form) -> Form {
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form
-            .verbs("guard, stand guard, protect, hold, hunker down?, dig in?, defence, defense")
+            .verbs("guard, stand guard, protect, hold, hunker down?, dig in?, defence, defense, defensive action, take defensive action")
             .fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
         "flee" => form

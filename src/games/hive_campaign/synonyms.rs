@@ -15,7 +15,7 @@ pub fn add(form: Form) -> Form {
                  stake, stake out, take?, claim?, grab?, pick?, occupy?, expand into?, move into?, spread to?, deploy",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, adjacent, neighbouring"),
+            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, unowned, adjacent, neighbouring"),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \

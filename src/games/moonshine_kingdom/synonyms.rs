@@ -93,7 +93,7 @@ pub fn add(form: Form) -> Form {
             .fillers("boss, ward, shall, will"),
         "extort" => form
             .verbs("shake down, extortion, collect protection money, collect extortion money")
-            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection, racket, everybody, everyone"),
+            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection, racket, every, i control, everybody, everyone"),
         "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
             .verbs(

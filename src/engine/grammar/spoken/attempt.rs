@@ -1,7 +1,7 @@
 //! Whether a clause that makes no sure order was an attempt at one, or is talk that happens to hold a verb.
 
 use super::clause::{Heard, Setting};
-use super::english::{self, Ending, Joint, Role};
+use super::english::{self, Ending, Joint, Link, Role};
 use super::fit::Fit;
 use super::lead::{self, Lead};
 use super::lexicon::{Head, Trust};
@@ -160,8 +160,10 @@ impl Clause<'_, '_> {
     }
 
     fn lacks_its_name(&self, link: &Word) -> bool {
-        let takes =
-            |part: &Part| part.is_required() && matches!(link.role, Role::Link(link) if part.links.contains(&link));
+        let takes = |part: &Part| {
+            part.is_required()
+                && matches!(link.role, Role::Link(link) if part.links.contains(&link) || link == Link::At && part.links.is_empty() && part.name_kind().is_some())
+        };
         self.head.trust == Trust::Own && self.head.at() == 0 && self.head.outline.parts.iter().any(takes)
     }
 
@@ -200,7 +202,7 @@ fn only_points_at_someone(strays: &[&Word]) -> bool {
     let is_link = |word: &&Word| matches!(word.role, Role::Link(_));
     strays
         .split_last()
-        .is_some_and(|(last, rest)| english::is_in("him her them", &last.key) && rest.iter().all(is_link))
+        .is_some_and(|(last, rest)| english::is_in("him her them us", &last.key) && rest.iter().all(is_link))
 }
 
 /// "to where we came from".

@@ -30,7 +30,7 @@ fn is_permitted(phrase: &[Word], opens: bool) -> bool {
             is_in("allow allows permit permits", &verb.key) && phrase.len() <= 4
         }
         [link, .., verb] if link.key == "while" => is_in("last lasts", &verb.key),
-        [_, verb] | [_, _, verb] if opens => {
+        [_, .., verb] if opens && phrase.len() <= 4 => {
             is_in("permitting allowing willing agreeing", &verb.key)
                 && !phrase.iter().any(|word| matches!(word.role, Role::Be | Role::Not))
         }
@@ -44,6 +44,7 @@ fn opens_condition(listener: &Listener, phrase: &[Word]) -> bool {
     match &*first.key {
         "failing" | "absent" => next.role == Role::Article,
         "pending" => true,
+        "with" => next.key == "any",
         "suppose" | "granted" | "say" => listener.is_seat(next),
         "on" | "upon" => is_in("winning success", &next.key),
         _ => false,
@@ -55,11 +56,17 @@ fn is_inverted(listener: &Listener, before: Option<&Word>, phrase: &[Word]) -> b
     let [verb, subject, rest @ ..] = phrase else { return false };
     let has_own_subject = before.is_some_and(|before| {
         verb.follows_on()
-            && (before.role.is_of_a_sentence() || before.role == Role::Followers || listener.is_seat(before))
+            && (before.role.is_of_a_sentence() && (before.role != Role::Pronoun || verb.key != "should")
+                || before.role == Role::Followers
+                || listener.is_seat(before))
     });
     let is_another = listener.is_rival(subject) || is_in("it he she they", &subject.key);
     let is_inverted = match &*verb.key {
-        "should" => is_another || before.is_some() && (subject.role == Role::Mine || subject.key == "the"),
+        "should" => {
+            is_another
+                || before.is_some() && subject.role == Role::Me
+                || before.is_some() && (subject.role == Role::Mine || subject.key == "the")
+        }
         "were" => {
             subject.key == "it"
                 || (is_another || subject.role == Role::Me || before.is_none() && subject.role == Role::Plain)

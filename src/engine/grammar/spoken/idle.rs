@@ -244,7 +244,7 @@ impl Fitter<'_> {
             Role::Article if word.key == "some" => {
                 !self.next_has(at, |next| matches!(next.role, Role::Link(Link::At | Link::To)))
             }
-            Role::Courtesy => !self.may_be_a_rank(at) && !self.is_of_several(at),
+            Role::Courtesy => !self.may_be_a_rank(at) && !self.is_of_several(at) && !self.is_one_of_two_days(at),
             Role::All if self.is_of_several(at) => false,
             Role::Article | Role::Mine | Role::Now | Role::Joint(Joint::And | Joint::Comma) => true,
             Role::All => {
@@ -310,6 +310,12 @@ impl Fitter<'_> {
                 _ => self.is_owner_of_next(at) || self.is_holder_of_next(at) || self.is_noun_of_name(at),
             },
         }
+    }
+
+    /// "second" in "on the second and third day".
+    fn is_one_of_two_days(&self, at: usize) -> bool {
+        matches!(&self.words[at..], [one, and, other, day, ..]
+            if [one, other].iter().all(|it| numbers::ordinal(&it.key).is_some()) && and.key == "and" && day.key.starts_with("day"))
     }
 
     fn ranks_its_list(&self) -> bool {

@@ -69,6 +69,12 @@ impl Scope {
         let joint = sentence.clauses[clause].joint;
         let next = sentence.clauses.get(clause + 1).and_then(|next| next.joint);
         let talk = match joint {
+            // "Draw Ashgate, which Green suggested, and".
+            Some(Joint::Because)
+                if follows_order && !words.iter().any(Word::is_of_another_time) && next == Some(Joint::And) =>
+            {
+                Talk::Aside
+            }
             _ if is_elsewhere(words, next) && sentence.whole(clause)[0].key != "sameas" => Talk::Elsewhere,
             Some(Joint::If) => Talk::Chat,
             Some(Joint::Because) if follows_order => Talk::Aside,
@@ -130,9 +136,10 @@ impl Scope {
             }
             Talk::Elsewhere if is_for_now && !goes_on => Standing::Order,
             // "I'll need cash next turn, so launder".
-            Talk::Elsewhere if joint == Some(Joint::So) && !self.is_pointed => Standing::Unclear,
+            Talk::Elsewhere if joint == Some(Joint::So) && !heard.lead_has(Role::Will) => Standing::Unclear,
             Talk::Elsewhere => Standing::Talk,
-            _ if self.sets_terms => Standing::Unclear,
+            // "I'm away for round 3, so I'll pass then".
+            _ if self.sets_terms || heard.words.last().is_some_and(|last| last.key == "then") => Standing::Unclear,
             _ if is_conditional || turns || is_fresh => Standing::Order,
             Talk::Aside if is_mine && !goes_on => Standing::Order,
             // "No wars from me, just launder".
@@ -174,11 +181,13 @@ fn is_elsewhere(words: &[Word], next: Option<Joint>) -> bool {
     is_later || has(words, Role::Past) && is_only_a_time || runs_on && reports
 }
 
-/// "Not yet", "on turn 5", "another time".
+/// "Not yet", "on turn 5", "another time", "anything" before "but".
 fn qualifies_all(words: &[Word]) -> bool {
     match words {
+        [anything] => anything.key == "anything",
         [not, when] if not.key == "not" => when.role == Role::Now || when.key == "yet",
         [link, dated] if matches!(link.role, Role::Link(_)) => dated.role == Role::Dated,
+        [a, fallback] if a.key == "a" => is_in("fallback backup", &fallback.key),
         [another, time] => another.key == "another" && is_in("time day", &time.key),
         _ => false,
     }

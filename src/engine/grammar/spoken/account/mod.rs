@@ -15,6 +15,9 @@ use super::sentence::{Run, Sentence, leads_in};
 use super::word::Word;
 use super::{LONGEST_SENTENCE, Listener, chatter, faint, recast, remark, request, sequence, verbless};
 
+/// In clauses.
+const LONGEST_BRACKET: usize = 6;
+
 /// What a sentence came to.
 #[derive(Default)]
 pub struct Account<'a> {
@@ -147,7 +150,9 @@ impl<'a> Accountant<'_, 'a> {
     fn take(&mut self, clause: usize) -> usize {
         let joint = self.sentence.clauses[clause].joint;
         self.is_conditional |= joint == Some(Joint::If);
-        if self.resumes_orders(clause) {
+        if self.follows_bracket(clause) {
+            self.scope = Scope::default();
+        } else if self.resumes_orders(clause) {
             self.scope.resume(!self.sentence.whole(clause)[0].follows_on());
         }
         let is_otherwise = self
@@ -171,6 +176,15 @@ impl<'a> Accountant<'_, 'a> {
         self.after_order = true;
         self.talk_from = next;
         next
+    }
+
+    /// Whether only a bracket parts a clause from the last order. What that says ends with it.
+    fn follows_bracket(&self, clause: usize) -> bool {
+        let is_in_brackets = |clause: usize| self.sentence.whole(clause).iter().all(|word| word.bracket.is_some());
+        !self.account.orders.is_empty()
+            && (1..=LONGEST_BRACKET).contains(&(clause - self.talk_from))
+            && (self.talk_from..clause).all(is_in_brackets)
+            && self.sentence.whole(clause)[0].bracket.is_none()
     }
 
     /// Whether a clause may go on with the orders before a remark. Most remarks can have an "and" of their own, as in

@@ -166,7 +166,7 @@ const ROLES: &[(Role, &str)] = &[
         placing running calling planting have-another-go-at have-another-crack-at roll-for slip commit chuck stick \
         throw enter convey prepare mark-it-as mark-ours-as record-it-as log-it-as put-it-down-as put-ours-down-as \
         setting-up install pop chalk-up put-in note-down propose ordering offer lays follow-it-up-with follow-that-with \
-        follow-up-with put-up set-off pays makes sends launches extend having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
+        follow-up-with put-up set-off allocate spend-exp use-an-action-point spend-an-action-point pays makes sends launches extend having-another-go-at spend-the-week spend-the-month spend-the-day spend-the-turn"),
     (Role::Courtesy, "please pls plz kindly thanks thank-you thx ta cheers also too as-well just simply first \
         firstly second secondly third thirdly fourth fifth sixth seventh next last lastly finally instead for-me for-us as-usual \
         as-always as-before as-planned of-course obviously definitely myself ourselves personally immediately \
@@ -216,7 +216,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Hedge, "maybe perhaps probably possibly hopefully ideally need i-think i-guess i-suppose either \
         tentatively something-like delete-as-appropriate delete-as-applicable prolly unsure undecided tbc to-be-confirmed still-deciding idk dunno with-any-luck with-luck or-so or-thereabouts and-so-on etc etcetera roughly approximately ish"),
     (Role::Not, "not no never cannot nobody nothing none no-one neither nor nearly almost without refuse stop avoid \
-        refuse-to decline-to ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
+        refuse-to decline-to unable ruled-out decided-against negative-on under-no-circumstances on-no-account by-no-means"),
     (Role::Past, "yesterday ago earlier previously already last-turn last-round last-week last-time last-night \
         last-game last-month last-year used-to last-campaign last-season last-quarter old-campaign \
         previous-campaign last-years-campaign the-other-day a-while-back back-then previous-game"),
@@ -227,7 +227,7 @@ const ROLES: &[(Role, &str)] = &[
         the-round-after the-week-after the-month-after at-some-point down-the-line down-the-road further-on in-due-course before-long sooner-or-later one-of-these-turns late-in-the-game later-in-the-game in-the-new-year after-this-turn after-this-round some-other-turn some-other-time another-turn on-a-later-turn at-a-later-date at-a-later-stage on-my-next-go next-go next-time-round next-time-around in-a-while in-the-fullness-of-time as-of-next-turn next-campaign \
         next-season one-of-these-days result-to-follow orders-to-follow"),
     (Role::Might, "might may can could should ought does seems looks sounds feels goes works fails means costs gets \
-        always usually often"),
+        always usually often rarely seldom"),
     (Role::Asks, "what who how why where whether"),
     (Role::Reports, "say says said tell tells told think thinks thought thinking hope hopes hoping know knows knew \
         guess suppose suspect expect reckon believe heard hear wonder wondering suggest suggests suggested wrote \

@@ -25,6 +25,7 @@ pub fn fault(listener: &Listener, sentence: &Sentence) -> Option<Doubt> {
         Some(Joint::Or) => Some(Doubt::choice()),
         Some(Joint::If) => Some(Doubt::condition()),
         _ if remark::corrects_a_figure(listener, sentence.words) => Some(Doubt::correction()),
+        _ if shape.wavers() => Some(Doubt::undecided()),
         _ if shape.corrects_a_name() => Some(Doubt::correction()),
         _ => shape.repeats_a_part().then(Doubt::partial_repeat),
     }
@@ -132,6 +133,16 @@ impl Shape<'_, '_> {
             "do" | "carry" => looks_back || has("same sameas asbefore"),
             _ => false,
         }
+    }
+
+    /// "I can't decide between a raid and a bribe".
+    fn wavers(&self) -> bool {
+        const WAVERING: &str = "notdecide notchoosebetween notsurewhether notsureyetwhether intwominds onthefence weighingup \
+            mayormaynot tornbetween halfofme halftempted";
+        let words = self.sentence.words;
+        (0..words.len()).any(|at| values::runs(words, at).any(|(key, _)| is_in(WAVERING, &key)))
+            && words.iter().any(|word| self.listener.grammar.has_verb(&word.key))
+            && !words.iter().any(|word| word.is_of_another_time() || word.role == Role::Did && word.key != "tempted")
     }
 
     /// "Actually, make that Port".

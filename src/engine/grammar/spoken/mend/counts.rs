@@ -91,6 +91,7 @@ impl Mender<'_, '_> {
         let listed = &self.words[self.fit.first_value.unwrap_or(self.words.len())..];
         let is_in_sequence = listed.iter().filter_map(rank).is_sorted()
             && !self.has_late_first(list, listed)
+            && !self.has_early_last(listed)
             && !word::has(listed, sequence::EARLIER);
         let why = match is_in_sequence {
             false => "It is unclear what comes first.",
@@ -99,6 +100,15 @@ impl Mender<'_, '_> {
         };
         self.doubt(format!("{why} Give only the list, with the best first."));
         self.is_likely = false;
+    }
+
+    /// "2A3 last, 1B4".
+    fn has_early_last(&self, listed: &[Word]) -> bool {
+        let last = listed.iter().position(|word| word.key == "last" && word.follows_on()).filter(|at| *at > 0);
+        last.is_some_and(|last| {
+            values::is_name(self.listener.vocabulary, listed, last - 1)
+                && values::has_name(self.listener.vocabulary, &listed[last..])
+        })
     }
 
     /// "2A3, 1B4 first".

@@ -39,6 +39,10 @@ impl Doubt {
         Self::new("'or' leaves it open which you want.")
     }
 
+    pub fn undecided() -> Self {
+        Self::new("This leaves it open what you want.")
+    }
+
     pub fn condition() -> Self {
         Self::new("An order cannot have a condition: it is given or it is not.")
     }

@@ -86,11 +86,12 @@ impl List<'_> {
         chooses && self.listener.is_wanted(self.outline) && (self.names() > 1 || self.opens_a_list())
     }
 
-    /// One name may be for another order, unless it is "hex 2B3" or "2B3 first".
+    /// One name may be for another order, unless it is "hex 2B3", "2B3 first" or "2B3 after that".
     fn opens_a_list(&self) -> bool {
         let is_noun =
             |at: usize| self.words[at].role == Role::Plain && marks::noun(self.outline, self.words, at).is_some();
         (0..self.words.len()).any(is_noun) && !word::has(self.words, "choose choice pick select")
+            || word::has(self.words, "afterthat afterthose afterthese")
             || self.marks.windows(2).any(|pair| matches!(pair, [Mark::Name(_), Mark::Rank(_)]))
     }
 

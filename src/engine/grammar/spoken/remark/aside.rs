@@ -45,8 +45,11 @@ impl Aside<'_> {
 
     /// "(cancelled)", "[Plan B]".
     fn withholds(&self) -> bool {
-        self.words.len() <= 3 && is_in(WITHHOLDING, &self.words[0].key) && !self.order.head.outline.has_list()
+        self.words.len() <= 3
+            && (is_in(WITHHOLDING, &self.words[0].key) || has_pair(self.words, "a", "fallback backup"))
+            && !self.order.head.outline.has_list()
             || has_pair(self.words, "plan", "b")
+            || matches!(self.words, [says, seat] if says.key == "says" && self.listener.is_seat(seat))
             || has_pair(self.words, "on", "hold delivery")
             || has_pair(self.words, "last", "resort")
             || self.words[0].key == "in" && has(self.words, "turns rounds weeks")

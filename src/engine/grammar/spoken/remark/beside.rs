@@ -220,12 +220,13 @@ pub fn is_a_bare_name(listener: &Listener, words: &[Word]) -> bool {
     values::is_one_name(listener.vocabulary, &words[start..])
 }
 
-/// "and on whoever she allies with", "and one somewhere safe", "and do whatever makes sense".
+/// "and on whoever she allies with", "and one somewhere safe", "and do whatever makes sense", "and its neighbours".
 fn is_a_vague_step(words: &[Word]) -> bool {
     let opens = |first: &Word| {
         matches!(first.role, Role::Link(_) | Role::Number | Role::Light | Role::Article) || first.role == Role::Vague
     };
     words.first().is_some_and(opens) && words.iter().any(|word| word.role == Role::Vague)
+        || matches!(words, [its, noun] if its.key == "its" && noun.key.ends_with('s'))
 }
 
 /// "having first declared war" and "keep Quarry defended" are further orders, and "that's all Green does", "says Bob" and "and you'll be sorry" make talk of one.

@@ -94,7 +94,7 @@ pub fn adds_to(listener: &Listener, words: &[Word], order: &Heard) -> bool {
                 has(&|word| {
                     word.role == Role::Number
                         || numbers::ordinal(&word.key).is_some()
-                        || is_in("each apiece all half afew few", &word.key)
+                        || is_in("each apiece all half afew few enough", &word.key)
                 }) && has(&|word| is_label(&word.key))
             }
             Some(_) => counts(words, is_label),
