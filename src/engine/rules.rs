@@ -130,7 +130,7 @@ pub trait Rules: Send + Sync + 'static {
     }
 
     /// The ids of the forms that the open step takes, if it takes only some. "I'd like 2B3" is read as one of them.
-    fn wanted(&self, _state: &Self::State) -> &'static [&'static str] {
+    fn open_forms(&self, _state: &Self::State) -> &'static [&'static str] {
         &[]
     }
 

@@ -21,7 +21,7 @@ pub struct Occasion<'a> {
     pub period: Option<&'a str>,
     pub month: Option<&'a str>,
     /// The ids of the forms that the open step takes, if it takes only some.
-    pub wanted: &'a [&'a str],
+    pub open_forms: &'a [&'a str],
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

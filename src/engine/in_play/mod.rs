@@ -91,8 +91,8 @@ impl<R: Rules> InPlay<R> {
     fn read_now(&self, writer: Option<&Seat>, lines: &[String]) -> Reading {
         let step = self.host.rules.step(&self.state);
         let (period, month) = (Some(Step::period(&step.title)), self.host.rules.month(&self.state));
-        let wanted = self.host.rules.wanted(&self.state);
-        let occasion = Occasion { writer: writer.map(Seat::as_str), period, month, wanted };
+        let open_forms = self.host.rules.open_forms(&self.state);
+        let occasion = Occasion { writer: writer.map(Seat::as_str), period, month, open_forms };
         self.host.read_with(&self.vocabulary, occasion, lines)
     }
 

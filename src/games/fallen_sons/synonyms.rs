@@ -15,7 +15,8 @@ pub fn add(form: Form) -> Form {
         .word("safe", "safely, safe travel, pay for safe travel, paying for safe travel, safe passage");
     let form = form.word("power", "points of power, point of power, power commitment");
     let form = form.fillers(GROUND).fillers(
-        "additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, allocate, add, neighbouring, neighboring",
+        "additional, travel, travelling, traveling, going, spend, commit, use, burn, take, bring, assign, assigning, \
+         allocate, add, neighbouring, neighboring",
     );
     match form.id.as_str() {
         "send" => {
@@ -25,7 +26,10 @@ pub fn add(form: Form) -> Form {
             .verbs("go, travel, head, walk, drive, take character, make way, journey")
             .fillers("character, self, over, back"),
         "draw" => form
-            .verbs("gather, collect, harvest, stockpile, scavenge, forage, restock, pull supplies, withdraw supplies, take supplies, get supplies")
+            .verbs(
+                "gather, collect, harvest, stockpile, scavenge, forage, restock, pull supplies, withdraw supplies, \
+                 take supplies, get supplies",
+            )
             .word("by", "with, garrison")
             .fillers("commodity, supplies, power, henchmen, resources, stock, d6"),
         "trade" => form
@@ -36,7 +40,8 @@ pub fn add(form: Form) -> Form {
                  <day:number>]",
             )
             .verbs("sell, swap, exchange, barter, change, convert")
-            .verbs("spend supplies?, offer?, give?, pay?, turn supplies?").word("wanted", "against, on, into")
+            .verbs("spend supplies?, offer?, give?, pay?, turn supplies?")
+            .word("wanted", "against, on, into")
             .fillers("commodity, away, in"),
         "recruit" => form
             .spoken("recruit two [day <day:number>]")
@@ -52,7 +57,10 @@ pub fn add(form: Form) -> Form {
             .word("amount", "power, points of power")
             .fillers("fort, fortifications, defences, defenses"),
         "attack" | "sally" => form
-            .verbs("invade, storm, strike, assault, capture, take, hit, conquer, march on, march against, send against, lead against")
+            .verbs(
+                "invade, storm, strike, assault, capture, take, hit, conquer, march on, march against, send against, \
+                 lead against",
+            )
             .word("base", "forward base, command base, forward command base, forward command")
             .word("with", "strong")
             .fillers("tactical, position, with everyone, with everybody, with everything"),
@@ -61,7 +69,10 @@ pub fn add(form: Form) -> Form {
             .fillers("attack, assault, sidekick, as sidekick, as a sidekick, as his sidekick, as her sidekick"),
         "assault" => form.verbs("storm, attack hq").fillers(HQ).fillers("enemy"),
         "defend" => form
-            .verbs("guard, stand guard, protect, hold, hunker down?, dig in?, defence, defense, defensive action, take defensive action")
+            .verbs(
+                "guard, stand guard, protect, hold, hunker down?, dig in?, defence, defense, defensive action, \
+                 take defensive action",
+            )
             .fillers("tactical, position, actively, fort, if attacked"),
         "defend hq" => form.verbs("guard, protect").word("hq", HQ).fillers("actively, if attacked"),
         "flee" => form
@@ -77,7 +88,8 @@ pub fn add(form: Form) -> Form {
         "resist" => form.verbs("withstand").fillers("bargains, bargaining, coercion, persuasion, any, if pressed"),
         "spy" => form.verbs(
             "scout, scout out, spy out, watch, keep eye on, have look at, take look at, check out, snoop, \
-             snoop around, recon, reconnoitre, reconnoiter, surveil, gather intel, gather intelligence, investigate, espionage",
+             snoop around, recon, reconnoitre, reconnoiter, surveil, gather intel, gather intelligence, investigate, \
+             espionage",
         ),
         "counterspy" => form
             .verbs(

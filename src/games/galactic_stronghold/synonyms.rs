@@ -29,8 +29,8 @@ pub fn add(form: Form) -> Form {
             .fillers(WORLD),
         "recruit" => form
             .verbs(
-                "hire, enlist, conscript, draft, bring in, take on, sign up, buy, add, purchase, get, increase population, raise population, \
-                 grow population, upgrade population",
+                "hire, enlist, conscript, draft, bring in, take on, sign up, buy, add, purchase, get, \
+                 increase population, raise population, grow population, upgrade population",
             )
             .word("people", "population, pop, persons, citizens, inhabitants, men, soldiers, fighters, by")
             .word("world", "for, of")
@@ -56,7 +56,8 @@ pub fn add(form: Form) -> Form {
                 "alliance, offer alliance, offer of alliance, extend offer of alliance, propose alliance, \
                  form alliance, request alliance, seek alliance, ask alliance, ally up, team up, join forces, \
                  become allies, be ally, be allies, be allied, become allied, ask ally, ask for alliance, invite ally, \
-                 invite to alliance, propose pact, offer pact, strike alliance, forge alliance, sign treaty, offer treaty, make my ally, befriend?, side with?, align with",
+                 invite to alliance, propose pact, offer pact, strike alliance, forge alliance, sign treaty, \
+                 offer treaty, make my ally, befriend?, side with?, align with",
             )
             .spoken("offer|propose|ask to ally <seat>")
             .fillers("offer, proposal, request, invitation, with, to be, us")
@@ -102,7 +103,8 @@ pub fn add(form: Form) -> Form {
             .fillers("empty")
             .fillers(WORLD),
         "claim" => form
-            .verbs("take over, stake claim, bid for, bid on, take?, annex").word("trading", "trade, trader")
+            .verbs("take over, stake claim, bid for, bid on, take?, annex")
+            .word("trading", "trade, trader")
             .fillers("abandoned, destroyed, empty, for, task force")
             .fillers(WORLD),
         "attack" => form

@@ -136,7 +136,7 @@ impl Rules for HiveCampaign {
         Step { title: campaign.title(), awaiting: campaign.awaiting(), close: Close::WhenAnswered, limit }
     }
 
-    fn wanted(&self, campaign: &Campaign) -> &'static [&'static str] {
+    fn open_forms(&self, campaign: &Campaign) -> &'static [&'static str] {
         campaign.phase.verbs()
     }
 

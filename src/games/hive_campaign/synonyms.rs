@@ -15,7 +15,10 @@ pub fn add(form: Form) -> Form {
                  stake, stake out, take?, claim?, grab?, pick?, occupy?, expand into?, move into?, spread to?, deploy",
             )
             .fillers(GROUND)
-            .fillers("gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, unowned, adjacent, neighbouring"),
+            .fillers(
+                "gang, home, base, turf, starting, extra, me, order, like, wish list, in reserve, empty, free, \
+                 unowned, adjacent, neighbouring",
+            ),
         "challenge" => form
             .verbs(
                 "fight, take on, call out, play, battle, face, attack, scrap, pair, throw down, game against, \
@@ -126,8 +129,9 @@ pub fn add(form: Form) -> Form {
             .fillers("income, credits, collection, contact, friendly, gangers, from"),
         "pass" => form
             .verbs(
-                "skip, skip me, no orders, no orders from us, no orders from me, sit out, no challenge this round, no challenge from me, \
-                 pair me with anyone, it is a pass, nothing from me, nothing to send, have nothing to send",
+                "skip, skip me, no orders, no orders from us, no orders from me, sit out, no challenge this round, \
+                 no challenge from me, pair me with anyone, it is a pass, nothing from me, nothing to send, \
+                 have nothing to send",
             )
             .fillers("round, turn, one, step, campaign, nothing to report"),
         _ => form,

@@ -39,7 +39,8 @@ pub fn add(form: Form) -> Form {
         "drop" => form.verbs("abandon, give up, discard, ditch, dump").fillers("card"),
         "move" => form
             .verbs(
-                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, transfer, smuggle, relocate, deliver, walk, go, head, invade, attack?",
+                "send, bring, carry, haul, ship, march, transport, take, run, drive, shift, pull, transfer, smuggle, \
+                 relocate, deliver, walk, go, head, invade, attack?",
             )
             .word("moonshine", "moonshine barrels")
             .word("rum", "rum barrels")
@@ -54,9 +55,10 @@ pub fn add(form: Form) -> Form {
             .verbs("swap, exchange, change moonshine, convert")
             .word("n", "moonshine, shine, hooch")
             .fillers("barrels, dock, for rum, for havana rum, to rum, into rum"),
-        "peddle" => {
-            form.verbs("hawk").word("n", "moonshine, shine, hooch").fillers("barrels, liquor, ward, street, street rate")
-        }
+        "peddle" => form
+            .verbs("hawk")
+            .word("n", "moonshine, shine, hooch")
+            .fillers("barrels, liquor, ward, street, street rate"),
         "loan" => form
             .verbs("take, take out, get, ask, request, visit, see, go to")
             .verbs_for("loan", "loan, borrow, off to Shylock to borrow")
@@ -72,13 +74,15 @@ pub fn add(form: Form) -> Form {
         "rat" => form
             .verbs("snitch, call cops, call police, call raid, trigger raid, tip off, squeal")
             .fillers("cops, police, trigger a police raid, trigger a raid, to the cops, to the coppers, to the police"),
-        "bribe" => {
-            form.verbs(
+        "bribe" => form
+            .verbs(
                 "buy influence, buy bribe, pay bribe, buy more influence, buy permanent influence, buy marker, \
                  grease palms",
             )
-            .fillers("one, point, influence, permanent, reserves, marker, cops, police, officials, mayor, judge, with a bribe")
-        }
+            .fillers(
+                "one, point, influence, permanent, reserves, marker, cops, police, officials, mayor, judge, \
+                 with a bribe",
+            ),
         "recruit" => form
             .verbs("hire, enlist, buy, get, take on")
             .word("n", "runners")
@@ -91,9 +95,10 @@ pub fn add(form: Form) -> Form {
                  appoint boss, place boss",
             )
             .fillers("boss, ward, shall, will"),
-        "extort" => form
-            .verbs("shake down, extortion, collect protection money, collect extortion money")
-            .fillers("neighbourhood, neighborhood, districts, turf, money, all, protection, racket, every, i control, everybody, everyone"),
+        "extort" => form.verbs("shake down, extortion, collect protection money, collect extortion money").fillers(
+            "neighbourhood, neighborhood, districts, turf, money, all, protection, racket, every, i control, \
+             everybody, everyone",
+        ),
         "collect" => form.verbs("pocket").fillers("money, cash, $100, hundred, one hundred, dollars, bucks"),
         "laylow" => form
             .verbs(
@@ -101,7 +106,8 @@ pub fn add(form: Form) -> Form {
                  am done for the day, am done for today, am finished for today, am finished for the day, \
                  no more plays, end turn, pass?",
             )
-            .fillers("rest, day, till tomorrow, until tomorrow").single(),
+            .fillers("rest, day, till tomorrow, until tomorrow")
+            .single(),
         "crown" => form.verbs("take crown, claim crown, seize crown, claim throne, take throne").fillers("king"),
         "consigliere" => form.fillers("heat, heat track, marker, remove, clear, take, pull, off, from, newest, latest"),
         "ambush" => form.verbs("shoot first, bushwhack").fillers(RIVAL),

@@ -31,7 +31,8 @@ pub fn add(form: Form) -> Form {
         "hire" => form
             .verbs(
                 "recruit, enlist, employ, get, procure, engage, bring in, take on, put on the payroll, \
-                 put on my payroll, put on our payroll, add to the payroll, sign, sign up, try for, roll for, buy, pick up, retain, bring on board, bring aboard, add to the gang, look for?, specialist:",
+                 put on my payroll, put on our payroll, add to the payroll, sign, sign up, try for, roll for, buy, \
+                 pick up, retain, bring on board, bring aboard, add to the gang, look for?, specialist:",
             )
             .fillers("spec, services"),
         "assassinate" => form
@@ -53,10 +54,16 @@ pub fn add(form: Form) -> Form {
         "expand" => form
             .verbs("grow, expansion, scale up")
             .fillers("organization, organisation, org, gang, operation, business, empire, outfit"),
-        "raid" => form.verbs("rob, loot, plunder, steal from, shake down?").fillers(DISTRICT).fillers("for loot, for funds, for cash"),
+        "raid" => form
+            .verbs("rob, loot, plunder, steal from, shake down?")
+            .fillers(DISTRICT)
+            .fillers("for loot, for funds, for cash"),
         "bomb" => form.verbs("blow up, firebomb").fillers(DISTRICT),
         "war" => form
-            .verbs("attack, invade, assault, storm, fight, turf war, go to war, warfare, open warfare, take by force, take?")
+            .verbs(
+                "attack, invade, assault, storm, fight, turf war, go to war, warfare, open warfare, take by force, \
+                 take?",
+            )
             .word("thugs", "men, guys, goons, T")
             .fillers(DISTRICT),
         "deal" => form

@@ -7,7 +7,7 @@ use crate::engine::grammar::spoken::Listener;
 use crate::engine::words::is_in;
 
 const GOING_ON: &str = "then next also too plus after finally lastly spare spares backup backups";
-const CORRECTING: &str = "sorry oops no actually wait instead";
+const CORRECTING: &str = "sorry oops no actually wait instead rather";
 /// A longer list is not added to.
 const LONGEST: usize = 200;
 
@@ -40,9 +40,11 @@ fn joins(listener: &Listener, earlier: &mut Attempt, next: &Attempt) -> bool {
     let (Ok(first), Ok(second)) = (&earlier.order, &next.order) else { return false };
     let Some((verb, names)) = second.split_once(' ') else { return false };
     let is_new = || names.split(' ').all(|name| first.split(' ').all(|listed| listed != name));
+    let says = |attempt: &Attempt, keys| attempt.text.split(' ').take(LONGEST).any(|word| is_in(keys, &fold(word)));
     let is_joined = first.split(' ').next() == Some(verb)
         && first.len() <= LONGEST
-        && earlier.sequence != Sequence::Last
+        && !says(earlier, "last spare spares backup backups")
+        && !says(next, "first")
         && matches!(next.sequence, Sequence::AsWritten | Sequence::Next | Sequence::Last)
         && listener.is_a_list(first)
         && is_new();

@@ -18,6 +18,8 @@ pub fn settle(listener: &Listener, items: &mut [Item]) {
             goes_on && (follows_plan || above.said.attempts.is_empty() && listener.is_for_another_turn(above.words()));
         if follows_plan {
             item.doubt("It goes on from talk of another turn, so it may not be for now.", item.orders());
+        } else if goes_on && above.text.ends_with('?') && item.words().starts_with("Then ") {
+            item.doubt("It goes on from a question, and an order cannot have a condition.", item.orders());
         }
     }
 }

@@ -159,11 +159,11 @@ impl Clause<'_, '_> {
         strays.len() <= most
     }
 
-    fn lacks_its_name(&self, link: &Word) -> bool {
-        let takes = |part: &Part| {
-            part.is_required()
-                && matches!(link.role, Role::Link(link) if part.links.contains(&link) || link == Link::At && part.links.is_empty() && part.name_kind().is_some())
-        };
+    fn lacks_its_name(&self, word: &Word) -> bool {
+        let Role::Link(link) = word.role else { return false };
+        let is_plain = |part: &Part| part.links.is_empty() && part.name_kind().is_some();
+        let takes =
+            |part: &Part| part.is_required() && (part.links.contains(&link) || link == Link::At && is_plain(part));
         self.head.trust == Trust::Own && self.head.at() == 0 && self.head.outline.parts.iter().any(takes)
     }
 

@@ -91,7 +91,7 @@ pub fn hear<'a>(
     let bare = fit.bare.map(|at| &words[at]);
     let clause = Clause { listener, head, words, setting, before: &before, lead };
     if lead == Lead::Talk
-        || is_anothers(listener, lead, &before)
+        || has_another_subject(listener, lead, &before)
         || bare.is_some_and(|bare| is_subject(listener, head, bare, words))
         || clause.is_statement(&fit)
         || is_an_idle_noun(head, &fit, words, setting)
@@ -149,7 +149,7 @@ fn announces(head: &Head, fit: &Fit, words: &[Word], setting: Setting) -> bool {
 }
 
 /// "I want Blue to", "Blue's gang is going to", "the task force will probably".
-fn is_anothers(listener: &Listener, lead: Lead, before: &[&Word]) -> bool {
+fn has_another_subject(listener: &Listener, lead: Lead, before: &[&Word]) -> bool {
     let is_foretold = match before {
         [owner, side, ..] if side.role == Role::Followers && owner.owner().is_some() => {
             listener.is_anothers_seat(owner)

@@ -44,13 +44,14 @@ pub fn mark(listener: &Listener, words: &mut [Word]) {
 /// "A pass for my gang" is one "for me", unless the game counts such followers.
 pub fn mark_own_side<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
     const SIDES: &str = "gang mob crew organisation organization side faction team family syndicate empire outfit lot";
+    let is_over = |next: &Word| !next.continues_clause() || matches!(next.role, Role::Courtesy | Role::Now);
     let is_own_side = |at: &usize| {
         matches!(&words[*at..], [link, my, side, rest @ ..]
             if english::is_in("for from", &link.key)
                 && my.role == Role::Mine
                 && english::is_in(SIDES, &side.key)
                 && !listener.lexicon.is_label(&side.key)
-                && rest.first().is_none_or(|next| !next.continues_clause() || matches!(next.role, Role::Courtesy | Role::Now)))
+                && rest.first().is_none_or(is_over))
     };
     let Some(at) = (1..words.len()).find(is_own_side) else { return };
     let side = word::merged(line, &words[at..], 3, Role::Courtesy);

@@ -145,13 +145,15 @@ impl Listener<'_> {
                 || roles::thanks(&word.key)
                 || is_in("regards please", &word.key)
         };
-        let greets = words.iter().any(is_a_greeting);
-        let is_formal = |word: &Word| match word.role {
-            Role::Plain => word.is_capitalised() && !self.is_anothers_seat(word) && (greets || self.is_seat(word)),
+        let is_addressed = |at: usize| at > 0 && is_a_greeting(&words[at - 1]) && !words[at - 1].pleads();
+        let is_formal = |(at, word): (usize, &Word)| match word.role {
+            Role::Plain => {
+                !self.is_anothers_seat(word) && (self.is_seat(word) || word.is_capitalised() && is_addressed(at))
+            }
             Role::Mine | Role::Article | Role::Be | Role::Now | Role::Link(_) | Role::All | Role::Number => true,
             _ => is_a_greeting(word) || is_in("orders actions moves plays turn here", &word.key),
         };
-        words.iter().all(is_formal)
+        words.iter().enumerate().all(is_formal)
     }
 
     fn form(&self, order: &str) -> Option<&Form> {

@@ -314,8 +314,9 @@ impl Fitter<'_> {
 
     /// "second" in "on the second and third day".
     fn is_one_of_two_days(&self, at: usize) -> bool {
+        let is_rank = |word: &Word| numbers::ordinal(&word.key).is_some();
         matches!(&self.words[at..], [one, and, other, day, ..]
-            if [one, other].iter().all(|it| numbers::ordinal(&it.key).is_some()) && and.key == "and" && day.key.starts_with("day"))
+            if is_rank(one) && and.key == "and" && is_rank(other) && day.key.starts_with("day"))
     }
 
     fn ranks_its_list(&self) -> bool {

@@ -75,7 +75,7 @@ pub struct Listener<'a> {
     writer: Option<&'a str>,
     period: Option<&'a str>,
     month: Option<&'a str>,
-    wanted: &'a [&'a str],
+    open_forms: &'a [&'a str],
     lexicon: &'a Lexicon,
     searches: Cell<usize>,
     /// Those for slips in talk, which must not use up the searches of the orders below it.
@@ -117,7 +117,7 @@ impl<'a> Listener<'a> {
     pub fn new(
         grammar: &'a Grammar,
         vocabulary: &'a Vocabulary,
-        Occasion { writer, period, month, wanted }: Occasion<'a>,
+        Occasion { writer, period, month, open_forms }: Occasion<'a>,
     ) -> Self {
         Self {
             grammar,
@@ -125,7 +125,7 @@ impl<'a> Listener<'a> {
             writer,
             period,
             month,
-            wanted,
+            open_forms,
             lexicon: &grammar.lexicon,
             searches: Cell::new(0),
             glances: Cell::new(0),
@@ -136,7 +136,7 @@ impl<'a> Listener<'a> {
     fn split<'t>(&self, text: &'t str) -> Vec<Word<'t>> {
         let mut words = word::split(text, self.vocabulary);
         roles::name_open_period(self, text, &mut words);
-        times::mark(self, text, &mut words);
+        let mut words = times::marked(self, text, words);
         conditions::mark(self, &mut words);
         words
     }
@@ -163,7 +163,7 @@ impl<'a> Listener<'a> {
     }
 
     fn is_wanted(&self, outline: &Outline) -> bool {
-        self.wanted.contains(&self.id(outline))
+        self.open_forms.contains(&self.id(outline))
     }
 
     /// "Eve's".

@@ -8,11 +8,8 @@ use super::{Listener, actions, neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
 pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
-    let mut all = Vec::with_capacity(words.len());
-    let mut words = words.into_iter();
-    while let [first, ..] = words.as_slice() {
-        let rest = words.as_slice();
-        let phrase = english::phrases(&first.key).iter().find_map(|phrase| {
+    word::with_merged(line, words, |rest| {
+        english::phrases(&rest[0].key).iter().find_map(|phrase| {
             let length = phrase.split('-').count();
             let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
             // A day that has a number is not some later day: "with one day 3", "next day 2".
@@ -23,16 +20,8 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
                 && run_together(rest, length + 1)
                 && rest.get(length).is_some_and(is_number);
             (is_said && !is_dated && run_together(rest, length)).then_some((length, english::role(phrase)))
-        });
-        match phrase {
-            Some((length, role)) => {
-                all.extend(merged(line, rest, length, role));
-                words.nth(length - 1);
-            }
-            None => all.extend(words.next()),
-        }
-    }
-    all
+        })
+    })
 }
 
 /// "Days 1, 3 and 5" is day 1, day 3 and day 5.
@@ -167,21 +156,29 @@ pub fn thanks(key: &str) -> bool {
 }
 
 /// "Level 2, column C, row 3" is 2C3, on a map that has one.
-pub fn name_cells<'t>(line: &'t str, words: &mut Vec<Word<'t>>, vocabulary: &Vocabulary) {
-    const AXES: [&str; 3] = ["level", "column", "row"];
-    let mut at = 0;
-    while at < words.len() {
-        let is_given = |pair: &&[Word]| pair.len() == 2 && AXES.contains(&&*pair[0].key) && pair[1].follows_on();
-        let pairs: Vec<&[Word]> = words[at..].chunks(2).take(AXES.len()).take_while(is_given).collect();
-        let figures = AXES.iter().flat_map(|axis| pairs.iter().filter(move |pair| pair[0].key == *axis));
-        let key: String = figures.map(|pair| pair[1].number.as_deref().unwrap_or(&pair[1].key)).collect();
-        let length = 2 * pairs.len();
-        if length > 2 && vocabulary.knows(&key) {
-            let cell = merged(line, &words[at..], length, Role::Plain).map(|cell| Word { key, ..cell });
-            words.splice(at..at + length, cell);
+pub fn with_cells<'t>(line: &'t str, words: Vec<Word<'t>>, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
+    let mut all = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let rest @ [_, ..] = words.as_slice() {
+        match cell(rest).filter(|(key, _)| vocabulary.knows(key)) {
+            Some((key, length)) => {
+                all.extend(merged(line, rest, length, Role::Plain).map(|cell| Word { key, ..cell }));
+                words.nth(length - 1);
+            }
+            None => all.extend(words.next()),
         }
-        at += 1;
     }
+    all
+}
+
+/// The name that the first words spell out, and how many do.
+fn cell(words: &[Word]) -> Option<(String, usize)> {
+    const AXES: [&str; 3] = ["level", "column", "row"];
+    let is_given = |pair: &&[Word]| pair.len() == 2 && AXES.contains(&&*pair[0].key) && pair[1].follows_on();
+    let pairs = || words.chunks(2).take(AXES.len()).take_while(is_given);
+    let length = Some(2 * pairs().count()).filter(|length| *length > 2)?;
+    let figures = AXES.iter().flat_map(|axis| pairs().filter(move |pair| pair[0].key == *axis));
+    Some((figures.map(|pair| pair[1].number.as_deref().unwrap_or(&pair[1].key)).collect(), length))
 }
 
 /// "Five Points" counts nothing, and "Dustgate/trader" lists nothing.

@@ -9,15 +9,12 @@ const SEASONS: &str = "spring summer autumn winter endgame";
 const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// Makes one word of each.
-pub fn mark<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
-    let Some((at, length)) = (0..words.len()).find_map(|at| Some((at, length(listener, &words[at..])?))) else {
-        return;
-    };
-    if word::run_together(&words[at..], length) {
-        let role = if words[at + length - 1].key == "ago" { Role::Past } else { Role::Later };
-        let time = word::merged(line, &words[at..], length, role);
-        words.splice(at..at + length, time);
-    }
+pub fn marked<'t>(listener: &Listener, line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
+    word::with_merged(line, words, |rest| {
+        let length = length(listener, rest).filter(|length| word::run_together(rest, *length))?;
+        let role = if rest[length - 1].key == "ago" { Role::Past } else { Role::Later };
+        Some((length, role))
+    })
 }
 
 fn length(listener: &Listener, words: &[Word]) -> Option<usize> {

@@ -124,10 +124,7 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
         return None;
     }
     let has_seats = listener.vocabulary.spellings("seat").is_some();
-    // "a fair bit", "the highest bidder".
-    let describes = |word: &Word| english::is_in("a an", &word.key) || english::is_in(english::MOST, &word.key);
-    let is_described = !word.is_capitalised()
-        && matches!(&words[..at], [.., last] if describes(last) || at > 1 && last.role == Role::Plain && describes(&words[at - 2]) && !head.places.contains(&(at - 1)));
+    let is_described = !word.is_capitalised() && is_described(head, &words[..at]);
     let is_adverb = word.key.ends_with("ly") && at < head.at();
     if !has_seats && (is_described || is_adverb || !listener.may_be_a_seat(word.owner().unwrap_or(word.text))) {
         return None;
@@ -138,6 +135,16 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
     let length = 1 + words.iter().skip(at + 1).take_while(|next| next.hyphened && !needs_two).count();
     let pieces: Vec<&str> = words[at..at + length].iter().map(|word| word.owner().unwrap_or(word.text)).collect();
     Some((pieces.join("-"), length))
+}
+
+/// Whether the words before a noun are such as those of "a fair bit" and "the highest bidder".
+fn is_described(head: &Head, before: &[Word]) -> bool {
+    let describes = |word: &Word| english::is_in("a an", &word.key) || english::is_in(english::MOST, &word.key);
+    match before {
+        [.., last] if describes(last) => true,
+        [.., first, last] => describes(first) && last.role == Role::Plain && !head.places.contains(&(before.len() - 1)),
+        _ => false,
+    }
 }
 
 /// The name of any kind that starts at a word, folded, and how many words make it.

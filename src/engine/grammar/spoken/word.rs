@@ -2,7 +2,7 @@
 
 use super::english::{self, Joint, Role};
 use super::numbers;
-use super::roles::{keep_names_whole, name_cells, settle_roles, spread_days, with_phrases};
+use super::roles::{keep_names_whole, settle_roles, spread_days, with_cells, with_phrases};
 use crate::engine::grammar::{Vocabulary, fold};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,8 +86,7 @@ pub fn split<'t>(line: &'t str, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
             at += cutter.mark(at);
         }
     }
-    let mut words = numbers::read(line, with_phrases(line, cutter.words));
-    name_cells(line, &mut words, vocabulary);
+    let mut words = with_cells(line, numbers::read(line, with_phrases(line, cutter.words)), vocabulary);
     spread_days(&mut words);
     settle_roles(&mut words);
     keep_names_whole(&mut words, vocabulary);
@@ -304,6 +303,26 @@ pub fn merged<'t>(line: &'t str, words: &[Word<'t>], length: usize, role: Role) 
     let (first, last) = (words.first()?, words.last()?);
     let key = words.iter().map(|word| word.key.as_str()).collect();
     Some(Word { text: &line[first.start..last.end()], key, role, stop: last.stop, ..first.clone() })
+}
+
+/// Makes one word wherever `phrase` finds one at the start of the rest, and gives its length and its role.
+pub fn with_merged<'t>(
+    line: &'t str,
+    words: Vec<Word<'t>>,
+    phrase: impl Fn(&[Word]) -> Option<(usize, Role)>,
+) -> Vec<Word<'t>> {
+    let mut all = Vec::with_capacity(words.len());
+    let mut words = words.into_iter();
+    while let rest @ [_, ..] = words.as_slice() {
+        match phrase(rest) {
+            Some((length, role)) => {
+                all.extend(merged(line, rest, length, role));
+                words.nth(length - 1);
+            }
+            None => all.extend(words.next()),
+        }
+    }
+    all
 }
 
 /// Whether nothing parts the first `length` of `words`.

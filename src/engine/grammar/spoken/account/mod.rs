@@ -65,7 +65,7 @@ impl Account<'_> {
     /// Whether the open step takes none of its orders.
     fn is_untimely(&self, listener: &Listener) -> bool {
         let is_wanted = |heard: &Heard| listener.is_wanted(heard.head.outline);
-        !listener.wanted.is_empty() && !self.orders.iter().any(is_wanted)
+        !listener.open_forms.is_empty() && !self.orders.iter().any(is_wanted)
     }
 
     pub fn is_sure(&self) -> bool {

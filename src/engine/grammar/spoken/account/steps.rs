@@ -103,5 +103,5 @@ fn as_a_command<'t>(words: &[Word<'t>]) -> Option<Vec<Word<'t>>> {
 
 /// Whether it is that "make", which has the article's text.
 fn is_put_in(word: &Word) -> bool {
-    word.key == "make" && word.text.len() < "make".len()
+    word.key == "make" && is_in(ARTICLES, &word.text.to_lowercase())
 }

@@ -137,8 +137,8 @@ impl Shape<'_, '_> {
 
     /// "I can't decide between a raid and a bribe".
     fn wavers(&self) -> bool {
-        const WAVERING: &str = "notdecide notchoosebetween notsurewhether notsureyetwhether intwominds onthefence weighingup \
-            mayormaynot tornbetween halfofme halftempted";
+        const WAVERING: &str = "notdecide notchoosebetween notsurewhether notsureyetwhether intwominds onthefence \
+            weighingup mayormaynot tornbetween halfofme halftempted";
         let words = self.sentence.words;
         (0..words.len()).any(|at| values::runs(words, at).any(|(key, _)| is_in(WAVERING, &key)))
             && words.iter().any(|word| self.listener.grammar.has_verb(&word.key))

@@ -9,7 +9,7 @@ use crate::engine::grammar::spoken::word::{self, Word};
 use crate::engine::grammar::spoken::{Listener, numbers, sequence, values};
 
 /// They choose, and leave it to the step to say for what.
-const CHOOSING: &str = "choose pick take select claim grab want give gimme prefer request bags dibs gofor gowith \
+const WISHING: &str = "choose pick take select claim grab want give gimme prefer request bags dibs gofor gowith \
     putmedown putusdown choice choices picks preference preferences wish wishlist";
 const AT_THE_END: &str = "last lastly finally spare spares backup backups reserve reserves fallback fallbacks";
 const IDLE: &str = "as me us those these them its boss mob crew gangers ones following follows go goes";
@@ -91,8 +91,8 @@ impl Marker<'_> {
             Role::Have => word::has(before, "will lets letme like"),
             _ if is_in("go goes", &word.key) => self.has_subject(at),
             _ if word.key == "going" => self.next_has(at, |next| is_in("for with", &next.key)),
-            _ if self.has_subject(at) && is_in(CHOOSING, word.key.trim_end_matches('s')) => true,
-            _ => is_in(CHOOSING, &word.key) || word.asks_for(),
+            _ if self.has_subject(at) && is_in(WISHING, word.key.trim_end_matches('s')) => true,
+            _ => is_in(WISHING, &word.key) || word.asks_for(),
         }
     }
 

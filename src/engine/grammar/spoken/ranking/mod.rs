@@ -79,7 +79,7 @@ impl List<'_> {
     /// Whether words that only choose can be for no other order. The open step tells or, with no game, the synonyms.
     fn is_the_likeliest(&self) -> bool {
         let chooses = self.chooses() || self.has(|mark| matches!(mark, Mark::Count(_)));
-        if self.listener.wanted.is_empty() {
+        if self.listener.open_forms.is_empty() {
             let is_guessed = self.has(|mark| *mark == Mark::Verb(Trust::Guess));
             return self.names() > 1 && (is_guessed || chooses && self.outline.is_liked());
         }

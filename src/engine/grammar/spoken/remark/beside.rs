@@ -97,6 +97,7 @@ impl After<'_> {
         qualifies(words)
             || words[0].bracket.is_some() && (wavers || unsettles(words) || brackets::leaves_open(listener, words))
             || says_the_same(words)
+            || order.head.outline.has_list() && self.has(|word| is_in("latter former way reverse", &word.key))
             || is_bound_up(listener, words)
             || corrects_a_figure(listener, words)
             || adds_to(listener, words, order)
@@ -229,7 +230,8 @@ fn is_a_vague_step(words: &[Word]) -> bool {
         || matches!(words, [its, noun] if its.key == "its" && noun.key.ends_with('s'))
 }
 
-/// "having first declared war" and "keep Quarry defended" are further orders, and "that's all Green does", "says Bob" and "and you'll be sorry" make talk of one.
+/// "having first declared war" and "keep Quarry defended" are further orders, and "that's all Green does" and "says Bob"
+/// make talk of one.
 fn is_bound_up(listener: &Listener, words: &[Word]) -> bool {
     let is_verb = |word: &Word| english::presents(&word.key).iter().any(|verb| listener.grammar.has_verb(verb));
     match words {
