@@ -115,9 +115,11 @@ impl Fitter<'_> {
 
     /// "My men carry 3 rum" counts no men, and "my men attack" need not say with how many.
     fn pass_over_subject(&mut self) {
-        let is_subject = |pair: &[Word]| pair[0].role == Role::Mine && pair[1].role == Role::Followers;
-        if let Some(part) = self.label.take_if(|_| self.words[..self.head.at()].windows(2).any(is_subject))
-            && self.parts[part].links.contains(&Link::With)
+        let is_subject = |pair: &[Word]| pair[0].role == Role::Mine && self.listener.lexicon.is_label(&pair[1].key);
+        if let Some(part) = self.label.take_if(|part| {
+            self.parts[*part].labels.iter().any(|it| it == "men")
+                && self.words[..self.head.at()].windows(2).any(is_subject)
+        }) && self.parts[part].links.contains(&Link::With)
         {
             self.fit.named.retain(|named| *named != part);
         }

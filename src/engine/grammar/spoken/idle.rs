@@ -99,10 +99,20 @@ impl Fitter<'_> {
         // A preposition passes on to a name, as in "to the planet Fay", and is otherwise spent.
         let name = at + length + usize::from(self.names_filler(at + length));
         let has_name = self.parts.iter().any(|part| self.offers(part, at + length) || self.offers(part, name));
+        if !has_name && self.link.is_some() && self.is_another_place(at) {
+            return None;
+        }
         if !has_name && !self.next_has(at + length - 1, |next| next.key == "of") {
             self.link = None;
         }
         Some(length)
+    }
+
+    /// "planet" in "on the new planet", where the order may name one.
+    fn is_another_place(&self, at: usize) -> bool {
+        let is_open =
+            |part: &Part| part.name_kind().is_some() && self.link.is_some_and(|(link, _)| part.links.contains(&link));
+        self.words[at - 1].key == "new" && self.fit.lacks(self.parts, is_open)
     }
 
     /// "Attack Quarry and take the 12 power" tells of the spoils.

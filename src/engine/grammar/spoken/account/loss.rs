@@ -96,12 +96,7 @@ impl Accountant<'_, '_> {
         // "Claim Boreal, to be run as a trading planet".
         let takes_as =
             previous.lacks(|part| part.takes(Link::As)) && is_in("as to", &self.sentence.whole(clause)[0].key);
-        // "Claim Boreal as tradign".
-        let is_a_label = self.sentence.whole(clause)[0].key == "as"
-            && words.len() <= 3
-            && !words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Vague);
-        let is_vague = words.first().is_some_and(|first| first.role == Role::Vague);
-        if takes_as && (is_a_label || is_vague) && self.after_order {
+        if takes_as && self.after_order && self.sentence.whole(clause)[0].key == "as" && is_a_description(words) {
             return true;
         }
         (self.sentence.clauses[clause].joint < Some(Joint::Because) || takes_as)
@@ -126,5 +121,15 @@ impl Accountant<'_, '_> {
         opens_step
             && self.sentence.clauses[clause].joint == Some(Joint::Because)
             && clause + 1 == self.sentence.clauses.len()
+    }
+}
+
+/// "tradign", "a kind of fortress" and "whichever earns more" after "as", where "it is empty" gives a reason.
+fn is_a_description(words: &[Word]) -> bool {
+    let has_verb = words.iter().any(|word| word.role.is_of_a_sentence() && word.role != Role::Past);
+    match words.first().map(|first| first.role) {
+        Some(Role::Vague) => true,
+        Some(Role::Article) => !has_verb,
+        _ => !has_verb && words.len() <= 3,
     }
 }

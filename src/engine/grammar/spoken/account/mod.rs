@@ -150,7 +150,7 @@ impl<'a> Accountant<'_, 'a> {
     fn take(&mut self, clause: usize) -> usize {
         let joint = self.sentence.clauses[clause].joint;
         self.is_conditional |= joint == Some(Joint::If);
-        if self.follows_bracket(clause) {
+        if self.follows_bracket(clause) || self.follows_slash(clause) {
             self.scope = Scope::default();
         } else if self.resumes_orders(clause) {
             self.scope.resume(!self.sentence.whole(clause)[0].follows_on());
@@ -185,6 +185,15 @@ impl<'a> Accountant<'_, 'a> {
             && (1..=LONGEST_BRACKET).contains(&(clause - self.talk_from))
             && (self.talk_from..clause).all(is_in_brackets)
             && self.sentence.whole(clause)[0].bracket.is_none()
+    }
+
+    /// A slash ends the reason in "claim Riga as it is cheap / launder".
+    fn follows_slash(&self, clause: usize) -> bool {
+        let joint = |clause: usize| self.sentence.clauses[clause].joint;
+        !self.account.orders.is_empty()
+            && clause == self.talk_from + 1
+            && (joint(clause - 1), joint(clause)) == (Some(Joint::Because), Some(Joint::Slash))
+            && !self.sentence.clauses[clause - 1].has_verb()
     }
 
     /// Whether a clause may go on with the orders before a remark. Most remarks can have an "and" of their own, as in

@@ -7,7 +7,7 @@ use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
 use crate::engine::grammar::spoken::lexicon::{Head, Trust};
 use crate::engine::grammar::spoken::mend::Doubt;
 use crate::engine::grammar::spoken::sentence::{Sentence, leads_in};
-use crate::engine::grammar::spoken::word::Word;
+use crate::engine::grammar::spoken::word::{self, Word};
 use crate::engine::grammar::spoken::{Listener, remark, request, values, wish};
 
 /// Verbs that open a command, beside the light ones and the game's own.
@@ -35,6 +35,7 @@ pub fn is_attempt(listener: &Listener, sentence: &Sentence) -> bool {
     let shape = Shape { listener, sentence };
     shape.reports()
         || shape.keeps_on()
+        || shape.wishes_for_any()
         || slips::is_attempt(listener, sentence.words)
         || !sentence.clauses.is_empty() && is_a_strange_command(listener, sentence.body(0), sentence.words)
         || matches!(sentence.words, [same, seat, ..] if same.key == "sameas" && listener.is_seats_own(seat))
@@ -317,6 +318,17 @@ impl Shape<'_, '_> {
         let opens_with_it = self.sentence.clauses.first().is_some_and(|first| first.joint == Some(Joint::If));
         let asks = words.iter().any(|word| word.pleads() || word.key == "kindly");
         opens_with_it && asks && !words.iter().any(|word| word.role == Role::Reports) && self.names_the_game(words)
+    }
+
+    /// "I'll have whichever hex is better".
+    fn wishes_for_any(&self) -> bool {
+        let words = self.sentence.words;
+        let opening = &words[..words.len().min(5)];
+        word::has_pair(opening, "want wants have like take", "whichever whatever")
+            && matches!(opening[0].role, Role::Me | Role::Mine)
+            && !opening.iter().any(|word| word.role == Role::Not || word.role == Role::Did)
+            && self.is_of_now(0)
+            && self.names_the_game(words)
     }
 
     /// "Keep attacking every day".

@@ -89,6 +89,7 @@ impl Marker<'_> {
         match word.role {
             Role::Like => word::has(before, "would"),
             Role::Have => word::has(before, "will lets letme like"),
+            Role::Light if word.key == "have" => word::has(before, "could can may"),
             _ if is_in("go goes", &word.key) => self.has_subject(at),
             _ if word.key == "going" => self.next_has(at, |next| is_in("for with", &next.key)),
             _ if self.has_subject(at) && is_in(WISHING, word.key.trim_end_matches('s')) => true,

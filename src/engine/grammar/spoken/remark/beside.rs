@@ -3,7 +3,7 @@
 use super::brackets;
 use super::signs::{SHORT, adds_to, corrects_a_figure, holds_back, qualifies, says_the_same, unsettles};
 use crate::engine::grammar::spoken::clause::Heard;
-use crate::engine::grammar::spoken::english::{self, Ending, Joint, Role, is_in};
+use crate::engine::grammar::spoken::english::{self, Ending, Joint, Link, Role, is_in};
 use crate::engine::grammar::spoken::mend::{Doubt, quoted};
 use crate::engine::grammar::spoken::outline::Part;
 use crate::engine::grammar::spoken::sentence::leads_in;
@@ -96,11 +96,35 @@ impl After<'_> {
             matches!(words[0].role, Role::Hedge | Role::Vague) || matches!(words, [only] if only.key == "ithink");
         qualifies(words)
             || words[0].bracket.is_some() && (wavers || unsettles(words) || brackets::leaves_open(listener, words))
+            || self.describes_a_part()
             || says_the_same(words)
             || order.head.outline.has_list() && self.has(|word| is_in("latter former way reverse", &word.key))
             || is_bound_up(listener, words)
             || corrects_a_figure(listener, words)
             || adds_to(listener, words, order)
+    }
+
+    /// "with a small party", "from my best world" and "a couple of times", where the order lacks such a part.
+    fn describes_a_part(&self) -> bool {
+        const AMOUNTS: &str = "lot couple several afew max maximum ashighas asmuchas asmanyas";
+        let Self { listener, words, order, .. } = *self;
+        let is_a_load =
+            || self.has(|word| word.key == "some" || word.role == Role::Plain && listener.lexicon.has_word(&word.key));
+        let is_its_link = match words[0].role {
+            Role::Link(Link::With)
+                if order.lacks(|part| part.is_number() && part.links.is_empty() && part.marked) && is_a_load() =>
+            {
+                true
+            }
+            Role::Link(link) => order.lacks(|part| part.links.contains(&link)),
+            _ => false,
+        };
+        let is_an_amount = words.len() <= 2 * SHORT && self.has(|word| is_in(AMOUNTS, &word.key));
+        let is_a_sentence = self.has(|word| matches!(word.role, Role::Be | Role::Did | Role::Will | Role::Not));
+        self.joint == Some(Joint::Comma)
+            && words[0].bracket.is_none()
+            && !is_a_sentence
+            && (is_its_link || is_an_amount && order.lacks(|part| part.takes(Link::By) && part.is_number()))
     }
 
     fn is_a_further_attempt(&self) -> bool {
