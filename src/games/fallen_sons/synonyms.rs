@@ -31,7 +31,7 @@ pub fn add(form: Form) -> Form {
                  take supplies, get supplies",
             )
             .word("by", "with, garrison")
-            .fillers("commodity, supplies, power, henchmen, resources, stock, d6, half garrison option"),
+            .fillers("commodity, supplies, power, henchmen, resources, stock, d6"),
         "trade" => form
             .spoken("trade <amount:number> <goods:commodity> for <lot:number> <wanted:commodity> [day <day:number>]")
             .spoken("buy|purchase <wanted:commodity> with|for <amount:number> <goods:commodity> [day <day:number>]")

@@ -17,8 +17,8 @@ pub fn add(form: Form) -> Form {
             ),
         "claim" => form
             .verbs(
-                "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, make my turf, \
-                 make our turf, expand into?",
+                "take, take over, grab, seize, annex, occupy, buy, purchase, buy up, stake claim, claim for, \
+                 make my turf, make our turf, expand into?",
             )
             .fillers(DISTRICT),
         "launder" => form

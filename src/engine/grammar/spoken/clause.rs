@@ -116,6 +116,8 @@ fn lead_of<'w>(
     setting: Setting,
 ) -> Lead<'w> {
     let last = (0..head.at()).rfind(|at| words[*at].joint().is_none());
+    let before_pleas =
+        (0..head.at()).rfind(|at| words[*at].joint().is_none() && !english::is_in("please kindly", &words[*at].key));
     let verb = Verb {
         ending: head.ending,
         reports: head.outline.reports,
@@ -124,7 +126,7 @@ fn lead_of<'w>(
         has_text: setting.has_text(),
         is_exclaimed: setting.ending == Some('!')
             && fit.args.iter().all(|(part, _)| head.outline.parts[*part].kind.is_none()),
-        follows_part: last.is_some_and(|last| !fit.lead.contains(&last)),
+        follows_part: before_pleas.is_some_and(|last| !fit.lead.contains(&last)),
         is_asked_for: words.iter().any(Word::asks_for),
         shares_subject: setting.previous.is_some_and(Heard::runs_on_in_third_person),
     };

@@ -18,7 +18,7 @@ impl Accountant<'_, '_> {
         let beside = || remark::harm(self.listener, words, joint, previous).filter(|_| self.scope.is_clear());
         // "Place 1A2 or 1B4, whichever is better" ranks neither.
         let leaves_it_open = word::has(&previous.words, "or") && word::has(words, LEAVING_IT_OPEN)
-            || word::has_pair(words, "think see", "best fit")
+            || word::has_pair(words, "think see your", "best fit choosing")
             || self.account.orders.len() > 1 && words.first().is_some_and(|first| first.key == "whichever");
         remark::retraction(words).or(leaves_it_open.then(Doubt::undecided)).or_else(beside).or_else(|| {
             let would_be_lost = self.adds_part(clause, previous)

@@ -110,12 +110,9 @@ impl After<'_> {
         let Self { listener, words, order, .. } = *self;
         let is_a_load =
             || self.has(|word| word.key == "some" || word.role == Role::Plain && listener.lexicon.has_word(&word.key));
+        let counts = |part: &Part| part.is_number() && !is_in("day power", &part.name);
         let is_its_link = match words[0].role {
-            Role::Link(Link::With)
-                if order.lacks(|part| part.is_number() && part.links.is_empty() && part.marked) && is_a_load() =>
-            {
-                true
-            }
+            Role::Link(Link::With) if order.lacks(counts) && is_a_load() => true,
             Role::Link(link) => order.lacks(|part| part.links.contains(&link)),
             _ => false,
         };
