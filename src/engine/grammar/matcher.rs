@@ -145,7 +145,7 @@ impl<'g> Matcher<'g, '_> {
             Kind::Name(kind) if self.vocabulary.spellings(kind).is_some() => return self.names(kind, at),
             // Before there are seats any word may name one, but "Deal done" does not.
             Kind::Name(kind) if kind != "word" && is_small_word(&token.key) => None,
-            Kind::Name(_) if self.vocabulary.spellings("seat").is_none() && self.is_no_name(kind, token) => None,
+            Kind::Name(_) if !self.vocabulary.has_seats() && self.is_no_name(kind, token) => None,
             Kind::Name(_) => Some((token.text.into(), at + 1)),
             Kind::Choice(choices) => self.spelt(choices, at).map(|(text, next)| (text.into(), next)),
             Kind::Number | Kind::Amount => kind.number(token.text).map(|number| (number, at + 1)),

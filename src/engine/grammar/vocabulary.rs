@@ -32,6 +32,11 @@ impl Vocabulary {
         self.kinds.values().any(|names| names.contains_key(key))
     }
 
+    /// It has none before there is a game.
+    pub(super) fn has_seats(&self) -> bool {
+        self.kinds.contains_key("seat")
+    }
+
     /// Each kind's spellings.
     pub(super) fn kinds(&self) -> impl Iterator<Item = &BTreeMap<String, String>> {
         self.kinds.values()

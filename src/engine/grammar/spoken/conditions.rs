@@ -54,6 +54,9 @@ fn opens_condition(listener: &Listener, phrase: &[Word]) -> bool {
 /// "Should Blue attack", "were it cheaper", "had I the cash".
 fn is_inverted(listener: &Listener, before: Option<&Word>, phrase: &[Word]) -> bool {
     let [verb, subject, rest @ ..] = phrase else { return false };
+    if !is_in("should were had", &verb.key) || rest.is_empty() {
+        return false;
+    }
     let has_own_subject = before.is_some_and(|before| {
         verb.follows_on()
             && (before.role.is_of_a_sentence() && (before.role != Role::Pronoun || verb.key != "should")
@@ -63,17 +66,14 @@ fn is_inverted(listener: &Listener, before: Option<&Word>, phrase: &[Word]) -> b
     let is_another = listener.is_rival(subject) || is_in("it he she they", &subject.key);
     let is_inverted = match &*verb.key {
         "should" => {
-            is_another
-                || before.is_some() && subject.role == Role::Me
-                || before.is_some() && (subject.role == Role::Mine || subject.key == "the")
+            is_another || before.is_some() && (matches!(subject.role, Role::Me | Role::Mine) || subject.key == "the")
         }
         "were" => {
             subject.key == "it"
                 || (is_another || subject.role == Role::Me || before.is_none() && subject.role == Role::Plain)
                     && rest.iter().any(|it| it.key == "to")
         }
-        "had" => subject.role == Role::Me,
-        _ => false,
+        _ => subject.role == Role::Me,
     };
-    is_inverted && !rest.is_empty() && !has_own_subject
+    is_inverted && !has_own_subject
 }

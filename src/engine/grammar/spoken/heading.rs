@@ -133,8 +133,8 @@ impl Listener<'_> {
     }
 
     pub fn is_a_list(&self, order: &str) -> bool {
-        let is_its_own = |outline: &Outline| self.form(order).is_some_and(|form| form.id == self.id(outline));
-        self.lexicon.outlines.iter().filter(|outline| outline.lists_names()).any(is_its_own)
+        let mut lists = self.lexicon.outlines.iter().filter(|outline| outline.lists_names());
+        self.form(order).is_some_and(|form| lists.any(|outline| form.id == self.id(outline)))
     }
 
     /// "Hi GM,", "My orders:", "Thanks, Ann".

@@ -7,22 +7,12 @@ use super::word::Word;
 use super::{numbers, values};
 
 impl Fitter<'_> {
-    fn next_has(&self, at: usize, test: impl Fn(&Word) -> bool) -> bool {
+    pub fn next_has(&self, at: usize, test: impl Fn(&Word) -> bool) -> bool {
         self.words.get(at + 1).is_some_and(test)
     }
 
-    fn offers(&self, part: &Part, at: usize) -> bool {
+    pub fn offers(&self, part: &Part, at: usize) -> bool {
         at < self.words.len() && values::of(self.listener, self.head, part, self.words, at).is_some()
-    }
-
-    /// The length of a price, as in "for 8 Funds and 8 Thugs" and "spend 10 Exp to", unless the order has such a part.
-    pub fn cost(&mut self, at: usize) -> Option<usize> {
-        if is_in("take gain earn get bank", &self.words[at].key) && self.is_set_off(at) {
-            let number =
-                at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Article | Role::Mine)));
-            return self.price(number, true).map(|length| number + length - at);
-        }
-        self.price(at, self.is_set_off(at))
     }
 
     /// The length of the last words of "defend Quarry, and spend 2 power on it" and "attack Quarry with 6 of them".
@@ -41,40 +31,9 @@ impl Fitter<'_> {
     }
 
     /// Whether a comma, a dash or "and" stands before a word.
-    fn is_set_off(&self, at: usize) -> bool {
+    pub fn is_set_off(&self, at: usize) -> bool {
         self.words[at].gap.is_some_and(|gap| gap != Joint::Colon)
             || at > 0 && self.words[at - 1].joint() == Some(Joint::And)
-    }
-
-    fn price(&mut self, at: usize, is_set_off: bool) -> Option<usize> {
-        if self.words.get(at)?.role != Role::Number || self.labelled(at + 1, Part::is_number).is_some() {
-            return None;
-        }
-        let has_unit = self.next_has(at, |unit| is_in(english::COSTS, &unit.key));
-        let mut end = at + 1 + usize::from(has_unit);
-        let is_lacking = |(index, part): (usize, &Part)| {
-            part.is_number() && (part.links.contains(&Link::For) || part.is_required() && !self.fit.has(index))
-        };
-        let is_apart = is_set_off || matches!(self.link, Some((Link::For | Link::Of, _))) || at + 1 == self.head.at();
-        // "A loan of $3,000" may be two.
-        let is_apart = is_apart && !(self.head.outline.is_counted && matches!(self.link, Some((Link::Of, _))));
-        let is_price = is_apart && !self.parts.iter().enumerate().any(is_lacking);
-        let before = self.words[..at].iter().rfind(|word| word.key != "the");
-        let is_outlay = self.head.places.iter().any(|verb| at < *verb)
-            && before.is_some_and(|verb| is_in("spend spending pay paying use", &verb.key));
-        if !(is_price || is_outlay) || !(has_unit || self.words[at].text.starts_with('$')) {
-            return None;
-        }
-        let joined = end + usize::from(self.words.get(end).is_some_and(|word| word.key == "and"));
-        if let Some([number, unit]) = self.words.get(joined..joined + 2)
-            && number.role == Role::Number
-            && self.labelled(joined + 1, Part::is_number).is_none()
-            && !self.listener.lexicon.is_verb(&unit.key)
-        {
-            end = joined + 2;
-        }
-        self.link = None;
-        Some(end - at)
     }
 
     /// The length of a word that the game, or the order's help, uses for this order.
@@ -125,36 +84,6 @@ impl Fitter<'_> {
         let is_some = matches!(&self.words[..at], [.., and, some] if and.key == "and" && is_in("some afew", &some.key));
         let is_added = self.link.is_some_and(|(_, link)| self.words[link].key == "plus") && at + 1 == self.words.len();
         is_some && self.parts.iter().any(Part::is_number) || is_added
-    }
-
-    /// A price, as in "buy caravan - 15", or a name, as in "loan number 2".
-    pub fn counts_nothing(&self, at: usize) -> bool {
-        let word = &self.words[at];
-        let is_apart = word.bracket.is_some() || word.gap == Some(Joint::Dash);
-        is_apart && word.text.len() > 1 && word.text.bytes().all(|byte| byte.is_ascii_digit())
-            || word.gap == Some(Joint::Comma) && !self.words[at - 1].key.ends_with('s')
-            || self.words[at - 1].key == "number"
-    }
-
-    pub fn counts_only_a_name(&self, at: usize) -> bool {
-        let name = at + 1 + usize::from(self.next_has(at, |next| matches!(next.role, Role::Link(Link::To | Link::At))));
-        let is_its_noun = self.labelled(at + 1, |part| part.kind.is_none() && part.is_required()).is_some();
-        !self.parts.iter().any(Part::is_number)
-            && (is_its_noun || self.parts.iter().any(|part| self.offers(part, name)))
-    }
-
-    pub fn counts_the_order(&self, at: usize) -> bool {
-        let opens = self.words[..at]
-            .iter()
-            .all(|word| matches!(word.role, Role::Courtesy | Role::Light) || word.joint().is_some());
-        opens && !self.head.outline.reports && !self.parts.iter().any(Part::is_number)
-    }
-
-    /// "second" in "Bob's second newest marker" may be the number that the order lacks.
-    pub fn may_be_a_rank(&self, at: usize) -> bool {
-        let is_owned = at > 0 && self.words[at - 1].owner().is_some() && self.next_has(at, |next| next.follows_on());
-        let lacks_number = self.fit.lacks(self.parts, Part::is_number);
-        is_owned && lacks_number && numbers::ordinal(&self.words[at].key).is_some_and(|rank| rank > 1)
     }
 
     pub fn is_origin(&self, at: usize) -> bool {

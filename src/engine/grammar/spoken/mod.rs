@@ -12,6 +12,7 @@ mod clause;
 mod colour;
 mod conditions;
 mod correction;
+mod counting;
 mod courtesies;
 mod echo;
 mod english;
@@ -27,6 +28,7 @@ mod neighbours;
 mod numbers;
 mod outline;
 mod passage;
+mod price;
 mod ranking;
 mod reasons;
 mod recast;
@@ -175,7 +177,7 @@ impl<'a> Listener<'a> {
 
     /// Before there are seats, any word may name one that means nothing else.
     fn may_be_a_seat(&self, text: &str) -> bool {
-        self.vocabulary.spellings("seat").is_none() && {
+        !self.vocabulary.has_seats() && {
             let key = super::fold(text);
             !is_no_seat(&key)
                 && english::role(&key) == Role::Plain

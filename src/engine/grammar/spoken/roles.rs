@@ -8,7 +8,7 @@ use super::{Listener, actions, neighbours, values};
 use crate::engine::grammar::Vocabulary;
 
 pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
-    word::with_merged(line, words, |rest| {
+    word::with_merged(words, |rest| {
         english::phrases(&rest[0].key).iter().find_map(|phrase| {
             let length = phrase.split('-').count();
             let is_said = phrase.split('-').eq(rest.iter().take(length).map(|word| &*word.key));
@@ -19,7 +19,8 @@ pub fn with_phrases<'t>(line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
                 && phrase.ends_with("-day")
                 && run_together(rest, length + 1)
                 && rest.get(length).is_some_and(is_number);
-            (is_said && !is_dated && run_together(rest, length)).then_some((length, english::role(phrase)))
+            (is_said && !is_dated && run_together(rest, length)).then_some(())?;
+            Some((length, merged(line, rest, length, english::role(phrase))?))
         })
     })
 }
@@ -100,8 +101,9 @@ pub fn mark_arrows(listener: &Listener, words: &mut [Word]) {
 /// "For round 3", "on day 3" and "in March" mean now, while that one is open.
 pub fn name_open_period<'t>(listener: &Listener, line: &'t str, words: &mut Vec<Word<'t>>) {
     // With no game, it is the first.
-    let first = ["turn", "round", "day"].into_iter().find(|unit| words.iter().any(|word| word.key.starts_with(unit)));
-    let open = listener.period.map_or(first.map(|unit| (unit, "1")), |period| period.rsplit_once(' '));
+    let first =
+        || ["turn", "round", "day"].into_iter().find(|unit| words.iter().any(|word| word.key.starts_with(unit)));
+    let open = listener.period.map_or_else(|| Some((first()?, "1")), |period| period.rsplit_once(' '));
     let Some((unit, number)) = open else { return };
     let is_unit = |key: &str| key.get(..unit.len()).is_some_and(|start| start.eq_ignore_ascii_case(unit));
     let has_number = |word: &Word| word.number.as_deref() == Some(number);
@@ -157,18 +159,10 @@ pub fn thanks(key: &str) -> bool {
 
 /// "Level 2, column C, row 3" is 2C3, on a map that has one.
 pub fn with_cells<'t>(line: &'t str, words: Vec<Word<'t>>, vocabulary: &Vocabulary) -> Vec<Word<'t>> {
-    let mut all = Vec::with_capacity(words.len());
-    let mut words = words.into_iter();
-    while let rest @ [_, ..] = words.as_slice() {
-        match cell(rest).filter(|(key, _)| vocabulary.knows(key)) {
-            Some((key, length)) => {
-                all.extend(merged(line, rest, length, Role::Plain).map(|cell| Word { key, ..cell }));
-                words.nth(length - 1);
-            }
-            None => all.extend(words.next()),
-        }
-    }
-    all
+    word::with_merged(words, |rest| {
+        let (key, length) = cell(rest).filter(|(key, _)| vocabulary.knows(key))?;
+        Some((length, Word { key, ..merged(line, rest, length, Role::Plain)? }))
+    })
 }
 
 /// The name that the first words spell out, and how many do.

@@ -10,10 +10,10 @@ const MONTHS: &str = "january february march april may june july august septembe
 
 /// Makes one word of each.
 pub fn marked<'t>(listener: &Listener, line: &'t str, words: Vec<Word<'t>>) -> Vec<Word<'t>> {
-    word::with_merged(line, words, |rest| {
+    word::with_merged(words, |rest| {
         let length = length(listener, rest).filter(|length| word::run_together(rest, *length))?;
         let role = if rest[length - 1].key == "ago" { Role::Past } else { Role::Later };
-        Some((length, role))
+        Some((length, word::merged(line, rest, length, role)?))
     })
 }
 

@@ -123,10 +123,11 @@ fn any_word(listener: &Listener, head: &Head, words: &[Word], at: usize) -> Opti
     if word.role != Role::Plain || is_known || head.places.contains(&at) {
         return None;
     }
-    let has_seats = listener.vocabulary.spellings("seat").is_some();
     let is_described = !word.is_capitalised() && is_described(head, &words[..at]);
     let is_adverb = word.key.ends_with("ly") && at < head.at();
-    if !has_seats && (is_described || is_adverb || !listener.may_be_a_seat(word.owner().unwrap_or(word.text))) {
+    if !listener.vocabulary.has_seats()
+        && (is_described || is_adverb || !listener.may_be_a_seat(word.owner().unwrap_or(word.text)))
+    {
         return None;
     }
     // "The Dan-Fay route" has two names.

@@ -305,18 +305,17 @@ pub fn merged<'t>(line: &'t str, words: &[Word<'t>], length: usize, role: Role) 
     Some(Word { text: &line[first.start..last.end()], key, role, stop: last.stop, ..first.clone() })
 }
 
-/// Makes one word wherever `phrase` finds one at the start of the rest, and gives its length and its role.
+/// Puts one word in place of several, wherever `phrase` finds some at the start of the rest, and gives their number.
 pub fn with_merged<'t>(
-    line: &'t str,
     words: Vec<Word<'t>>,
-    phrase: impl Fn(&[Word]) -> Option<(usize, Role)>,
+    phrase: impl Fn(&[Word<'t>]) -> Option<(usize, Word<'t>)>,
 ) -> Vec<Word<'t>> {
     let mut all = Vec::with_capacity(words.len());
     let mut words = words.into_iter();
     while let rest @ [_, ..] = words.as_slice() {
         match phrase(rest) {
-            Some((length, role)) => {
-                all.extend(merged(line, rest, length, role));
+            Some((length, word)) => {
+                all.push(word);
                 words.nth(length - 1);
             }
             None => all.extend(words.next()),

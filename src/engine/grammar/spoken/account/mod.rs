@@ -85,20 +85,15 @@ fn in_any_shape<'a>(listener: &Listener<'a>, words: &[Word<'a>], setting: Settin
         return account;
     }
     let written = as_written(listener, words, setting, |sentence| faint::account(listener, sentence, setting));
-    if written.is_sure() && written.talk.is_empty() && !written.is_untimely(listener) {
+    // "I pick 2B3, and then I pick 2A3", where the step wants a list.
+    let is_untimely = written.is_sure() && written.is_untimely(listener);
+    if written.is_sure() && written.talk.is_empty() && !is_untimely {
         return written;
     }
     let mut recasts = recast::all(listener, words)
         .map(|recast| (as_written(listener, &recast.words, setting, |_| None), recast.doubt));
     let is_better = |(account, doubt): &(Account, Option<Doubt>)| match written.orders.len() {
-        // "I pick 2B3, and then I pick 2A3", where the step wants a list.
-        _ if written.is_sure()
-            && written.is_untimely(listener)
-            && account.is_sure()
-            && !account.is_untimely(listener) =>
-        {
-            true
-        }
+        _ if is_untimely && account.is_sure() && !account.is_untimely(listener) => true,
         // In "Port is claimed, so I claim Riga" the news is no further order.
         count if written.is_sure() => account.is_sure() && doubt.is_none() && account.orders.len() > count,
         0 if written.doubts.is_empty() => !account.orders.is_empty(),
@@ -242,11 +237,9 @@ impl<'a> Accountant<'_, 'a> {
         }
         if account.orders.is_empty() {
             let attempt = || verbless::account(self.listener, sentence, self.setting).or_else(|| last_look(sentence));
-            return (!is_question
-                || (0..sentence.clauses.len()).take(2).any(|at| request::asked_for(sentence.body(at)).is_some()))
-            .then(attempt)
-            .flatten()
-            .unwrap_or(account);
+            let asks_for = |at: usize| request::asked_for(sentence.body(at)).is_some();
+            let may_be_meant = !is_question || (0..sentence.clauses.len()).take(2).any(asks_for);
+            return may_be_meant.then(attempt).flatten().unwrap_or(account);
         }
         if let Some(attempt) = self.unread.iter().find(|clause| faint::is_step(self.listener, sentence, **clause)) {
             account.doubts.push(Doubt::unclear(sentence.body(*attempt)));

@@ -43,13 +43,11 @@ pub fn account<'a>(listener: &Listener<'a>, sentence: &Sentence<'_, 'a>, setting
 /// Whether a clause of talk is an attempt in a row of orders, as in "I'm off to see Shylock, and then I'll recruit".
 pub fn is_step(listener: &Listener, sentence: &Sentence, clause: usize) -> bool {
     let joint = sentence.clauses.get(clause.max(1)).and_then(|clause| clause.joint);
-    let is_attempt = match joint {
-        _ if sentence.words.len() > LONGEST_SENTENCE => return false,
-        Some(Joint::And | Joint::Then) => share::is_the_writers(listener, sentence, clause),
-        Some(Joint::Comma | Joint::Slash) => false,
-        _ => return false,
-    };
-    is_attempt
+    let is_joined = matches!(joint, Some(Joint::And | Joint::Then));
+    if sentence.words.len() > LONGEST_SENTENCE || !is_joined && !matches!(joint, Some(Joint::Comma | Joint::Slash)) {
+        return false;
+    }
+    is_joined && share::is_the_writers(listener, sentence, clause)
         || is_done_by_a_place(listener, sentence, clause)
         || clause == 0 && shape::is_a_strange_command(listener, sentence.body(0), sentence.body(0))
 }
