@@ -145,7 +145,7 @@ impl<'g> Matcher<'g, '_> {
             Kind::Name(kind) if self.vocabulary.spellings(kind).is_some() => return self.names(kind, at),
             // Before there are seats any word may name one, but "Deal done" does not.
             Kind::Name(kind) if kind != "word" && is_small_word(&token.key) => None,
-            Kind::Name(_) if !self.vocabulary.has_seats() && self.is_no_name(kind, token) => None,
+            Kind::Name(kind) if !self.vocabulary.has_seats() && is_no_name(kind, token) => None,
             Kind::Name(_) => Some((token.text.into(), at + 1)),
             Kind::Choice(choices) => self.spelt(choices, at).map(|(text, next)| (text.into(), next)),
             Kind::Number | Kind::Amount => kind.number(token.text).map(|number| (number, at + 1)),
@@ -153,11 +153,6 @@ impl<'g> Matcher<'g, '_> {
             Kind::Line | Kind::Text => Some((self.line[token.start..].trim().into(), self.tokens.len())),
         };
         value.into_iter().collect()
-    }
-
-    /// Nor do "shake down my districts" and "raid Bob's route".
-    fn is_no_name(&self, kind: &Kind, token: &Token) -> bool {
-        token.text.ends_with("'s") || matches!(kind, Kind::Name(kind) if kind == "seat") && is_no_seat(&token.key)
     }
 
     /// A number as it was typed, with its leading point and its groups of thousands, and the position after it.
@@ -236,4 +231,9 @@ impl<'g> Matcher<'g, '_> {
             _ => format!("'{typed}' does not belong there. {write}"),
         }
     }
+}
+
+/// "down" in "shake down my districts", and "Bob's" in "raid Bob's route". A `word` may be anything.
+fn is_no_name(kind: &str, token: &Token) -> bool {
+    kind != "word" && token.text.ends_with("'s") || kind == "seat" && is_no_seat(&token.key)
 }

@@ -89,6 +89,14 @@ fn end_stops_the_reading() {
 }
 
 #[test]
+fn without_seats_a_possessive_is_a_word_but_no_seat() {
+    let forms = ["guess <answer:word>", "deal <seat>"].map(|pattern| Form::new(pattern, pattern, ""));
+    let (grammar, vocabulary) = (Grammar::new(forms.into()).unwrap(), Vocabulary::default());
+    assert_eq!(grammar.matching("guess Bob's", &vocabulary).unwrap().canonical(), "guess Bob's");
+    assert!(grammar.matching("deal Bob's", &vocabulary).is_none());
+}
+
+#[test]
 fn nothing_cuts_into_free_text() {
     for text in ["peace; then #2 goes // to you.", "#1 is *mine*", "end", "is it a deal?"] {
         reads_as(&format!("1. launder; Shake RED {text}"), &["launder", &format!("shake red {text}")]);
